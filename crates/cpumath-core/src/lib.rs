@@ -1,0 +1,1 @@
+//! Aligned arrays, a vector trait and kernels.

@@ -1,0 +1,64 @@
+//! `cargo xtask TASK [ARGUMENT...]` builds one of the workspace's tools in release mode and runs
+//! it. Each tool reads its own arguments, so this crate needs no dependency and builds at once.
+
+use std::env;
+use std::process::{Command, ExitCode};
+
+/// A binary in one of the unpublished crates.
+struct Task {
+    name: &'static str,
+    package: &'static str,
+    about: &'static str,
+}
+
+const TASKS: &[Task] = &[
+    Task {
+        name: "bench-matrix",
+        package: "perf",
+        about: "Time every operation beside its peers",
+    },
+    Task {
+        name: "verify-ulp",
+        package: "conformance",
+        about: "Measure the error of this workspace, or of another maths library",
+    },
+    Task {
+        name: "generate",
+        package: "generate",
+        about: "Write rootmath's tables and coefficients",
+    },
+];
+
+fn usage() -> String {
+    let mut text = "Usage: cargo xtask TASK [--features LIST] [ARGUMENT...]\n\nTasks:\n".to_owned();
+    for task in TASKS {
+        text += &format!("  {:14}{}\n", task.name, task.about);
+    }
+    text + "\n`cargo xtask TASK --help` lists a task's arguments."
+}
+
+fn main() -> ExitCode {
+    let mut arguments = env::args_os().skip(1).peekable();
+    let name = arguments.next().unwrap_or_else(|| "--help".into());
+    if name == "--help" || name == "-h" {
+        println!("{}", usage());
+        return ExitCode::SUCCESS;
+    }
+    let Some(task) = TASKS.iter().find(|task| name == task.name) else {
+        eprintln!("error: unknown task {name:?}\n\n{}", usage());
+        return ExitCode::from(2);
+    };
+
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["run", "--release", "-p", task.package, "--bin", task.name]);
+    if let Some(flag) = arguments.next_if(|argument| argument == "--features") {
+        cargo.arg(flag).args(arguments.next());
+    }
+    match cargo.arg("--").args(arguments).status() {
+        Ok(status) => ExitCode::from(status.code().map_or(1, |code| code as u8)),
+        Err(error) => {
+            eprintln!("error: cannot start cargo: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
