@@ -1,0 +1,88 @@
+//! [`Mask`]: the result of a comparison.
+
+use core::ops::{BitAnd, BitOr, Not};
+
+use super::{Simd, Vector};
+use crate::Float;
+
+/// One truth value for each lane of a [`Vector`], combined with `&`, `|` and `!`. No method panics.
+#[derive(Clone, Copy)]
+pub struct Mask<S: Simd<T>, T: Float> {
+    token: S,
+    raw: S::Mask,
+}
+
+impl<S: Simd<T>, T: Float> Mask<S, T> {
+    #[inline(always)]
+    pub(super) fn from_raw(token: S, raw: S::Mask) -> Self {
+        Self { token, raw }
+    }
+
+    /// Lane i's truth value in bit i.
+    /// ```
+    /// # use cpumath_core::vector::*;
+    /// # let v = |x: f32| Vector::splat(Scalar, x);
+    /// assert_eq!(v(1.0).lt(v(2.0)).bits(), 1);
+    /// ```
+    #[inline(always)]
+    pub fn bits(self) -> u64 {
+        self.token.mask_bits(self.raw)
+    }
+
+    /// Whether any lane is set.
+    /// ```
+    /// # use cpumath_core::vector::*;
+    /// # let v = |x: f32| Vector::splat(Scalar, x);
+    /// assert!(v(1.0).lt(v(2.0)).any());
+    /// ```
+    #[inline(always)]
+    pub fn any(self) -> bool {
+        self.bits() != 0
+    }
+
+    /// Whether every lane is set.
+    /// ```
+    /// # use cpumath_core::vector::*;
+    /// # let v = |x: f32| Vector::splat(Scalar, x);
+    /// assert!(v(1.0).lt(v(2.0)).all());
+    /// ```
+    #[inline(always)]
+    pub fn all(self) -> bool {
+        self.bits() == u64::MAX >> (64 - S::LANES)
+    }
+
+    /// The bits of `yes` in the lanes that are set, and of `no` in the others.
+    /// ```
+    /// # use cpumath_core::vector::*;
+    /// # let v = |x: f32| Vector::splat(Scalar, x);
+    /// assert_eq!(v(1.0).lt(v(2.0)).select(v(3.0), v(4.0)).lane(0), 3.0);
+    /// ```
+    #[inline(always)]
+    pub fn select(self, yes: Vector<S, T>, no: Vector<S, T>) -> Vector<S, T> {
+        yes.with(self.token.select(self.raw, yes.raw, no.raw))
+    }
+}
+
+impl<S: Simd<T>, T: Float> BitAnd for Mask<S, T> {
+    type Output = Self;
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self::from_raw(self.token, self.token.mask_and(self.raw, other.raw))
+    }
+}
+
+impl<S: Simd<T>, T: Float> BitOr for Mask<S, T> {
+    type Output = Self;
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self::from_raw(self.token, self.token.mask_or(self.raw, other.raw))
+    }
+}
+
+impl<S: Simd<T>, T: Float> Not for Mask<S, T> {
+    type Output = Self;
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self::from_raw(self.token, self.token.mask_not(self.raw))
+    }
+}

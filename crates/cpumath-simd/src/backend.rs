@@ -1,0 +1,304 @@
+//! Which back ends this CPU can run, and which one is the default.
+
+use core::fmt;
+use core::str::FromStr;
+use core::sync::atomic::{AtomicU8, Ordering};
+
+#[cfg(target_arch = "aarch64")]
+use crate::backends::Neon;
+use crate::backends::Scalar;
+#[cfg(target_arch = "x86_64")]
+use crate::backends::{Avx2, Avx512, Sse2};
+
+/// The token inside a [`Backend`]. Reach it through [`dispatch!`](crate::dispatch).
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub enum AnyToken {
+    Scalar(Scalar),
+    #[cfg(target_arch = "x86_64")]
+    Sse2(Sse2),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
+    #[cfg(target_arch = "aarch64")]
+    Neon(Neon),
+}
+
+/// Evaluates an expression with a back end's token, for code written over
+/// [`vector`](crate::vector). The expression is compiled once for each back end. It must call
+/// [`enter`](crate::vector::Token::enter) itself to get that back end's instructions.
+///
+/// ```
+/// use cpumath_simd::vector::Vector;
+/// use cpumath_simd::{Backend, dispatch};
+///
+/// let root = dispatch!(Backend::active(), s => Vector::splat(s, 4.0f32).sqrt().lane(0));
+/// assert_eq!(root, 2.0);
+/// ```
+#[macro_export]
+macro_rules! dispatch {
+    ($backend:expr, $token:ident => $body:expr) => {
+        match $crate::Backend::token($backend) {
+            $crate::AnyToken::Scalar($token) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::AnyToken::Sse2($token) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::AnyToken::Avx2($token) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::AnyToken::Avx512($token) => $body,
+            #[cfg(target_arch = "aarch64")]
+            $crate::AnyToken::Neon($token) => $body,
+        }
+    };
+}
+
+/// An instruction set that this CPU can run.
+///
+/// Every operation of this crate is also a method here, which runs it on this back end whatever
+/// the default is. All back ends give the same bits.
+///
+/// ```
+/// use cpumath_simd::Backend;
+///
+/// for backend in Backend::available() {
+///     assert_eq!(backend.sum(&[0.1f32; 1000]), cpumath_simd::sum(&[0.1f32; 1000]));
+/// }
+/// ```
+#[derive(Clone, Copy)]
+pub struct Backend(AnyToken);
+
+/// The index of the active back end, once it is chosen.
+static ACTIVE: AtomicU8 = AtomicU8::new(u8::MAX);
+
+impl Backend {
+    /// The portable back end, which runs everywhere.
+    pub const SCALAR: Self = Self(AnyToken::Scalar(Scalar));
+
+    /// The names of all back ends, whether or not they run here.
+    pub const NAMES: [&'static str; 5] = ["scalar", "sse2", "avx2", "avx512", "neon"];
+
+    /// The back ends that this CPU can run, from slowest to fastest. Without the `std` feature
+    /// these are the ones whose instructions the build enables, as only the operating system knows
+    /// whether it saves the wide registers.
+    ///
+    /// ```
+    /// # use cpumath_simd::Backend;
+    /// assert_eq!(Backend::available().next(), Some(Backend::SCALAR));
+    /// ```
+    pub fn available() -> impl Iterator<Item = Self> + Clone {
+        #[cfg(target_arch = "x86_64")]
+        let may_use = |enabled_in_build| cfg!(feature = "std") || enabled_in_build;
+        [
+            Some(AnyToken::Scalar(Scalar)),
+            #[cfg(target_arch = "x86_64")]
+            Sse2::try_new()
+                .filter(|_| may_use(cfg!(target_feature = "sse2")))
+                .map(AnyToken::Sse2),
+            #[cfg(target_arch = "x86_64")]
+            Avx2::try_new()
+                .filter(|_| may_use(cfg!(target_feature = "avx2")))
+                .map(AnyToken::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Avx512::try_new()
+                .filter(|_| may_use(cfg!(target_feature = "avx512f")))
+                .map(AnyToken::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            Neon::try_new().map(AnyToken::Neon),
+        ]
+        .into_iter()
+        .flatten()
+        .map(Self)
+    }
+
+    /// The fastest back end that this CPU can run.
+    ///
+    /// ```
+    /// # use cpumath_simd::Backend;
+    /// assert_eq!(Backend::available().last(), Some(Backend::best()));
+    /// ```
+    pub fn best() -> Self {
+        Self::available().last().unwrap_or(Self::SCALAR)
+    }
+
+    /// The back end that the free functions use: the one that `CPUMATH_BACKEND` names, or else the
+    /// best. The variable is read once. If it names no usable back end, one line goes to stderr.
+    ///
+    /// ```
+    /// # use cpumath_simd::Backend;
+    /// assert!(Backend::available().any(|backend| backend == Backend::active()));
+    /// ```
+    #[inline]
+    pub fn active() -> Self {
+        match Self::chosen() {
+            Some(backend) => backend,
+            None => Self::choose(),
+        }
+    }
+
+    /// The active back end, if it has been chosen. This is one load: asking the tokens again would
+    /// add a second, and a cold path, to every call.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    fn chosen() -> Option<Self> {
+        let index = ACTIVE.load(Ordering::Relaxed);
+        // SAFETY: `choose` alone writes `ACTIVE`, with the index of a token that it holds.
+        unsafe {
+            Some(Self(match index {
+                0 => AnyToken::Scalar(Scalar),
+                #[cfg(target_arch = "x86_64")]
+                1 => AnyToken::Sse2(Sse2::new_unchecked()),
+                #[cfg(target_arch = "x86_64")]
+                2 => AnyToken::Avx2(Avx2::new_unchecked()),
+                #[cfg(target_arch = "x86_64")]
+                3 => AnyToken::Avx512(Avx512::new_unchecked()),
+                #[cfg(target_arch = "aarch64")]
+                4 => AnyToken::Neon(Neon::new_unchecked()),
+                _ => return None,
+            }))
+        }
+    }
+
+    #[cold]
+    fn choose() -> Self {
+        #[cfg(feature = "std")]
+        let backend = {
+            use std::io::Write;
+            static ONCE: std::sync::OnceLock<Backend> = std::sync::OnceLock::new();
+            *ONCE.get_or_init(|| {
+                let best = Self::best();
+                let named = Self::from_env().unwrap_or_else(|error| {
+                    // A closed stderr must not make a kernel panic.
+                    let _ = writeln!(
+                        std::io::stderr(),
+                        "cpumath: CPUMATH_BACKEND: {error}; using {best}"
+                    );
+                    None
+                });
+                named.unwrap_or(best)
+            })
+        };
+        #[cfg(not(feature = "std"))]
+        let backend = Self::best();
+        ACTIVE.store(backend.index(), Ordering::Relaxed);
+        backend
+    }
+
+    /// The back end that `CPUMATH_BACKEND` names now, or `None` if it is unset or blank.
+    ///
+    /// # Errors
+    /// If the name is unknown or cannot run here.
+    ///
+    /// ```
+    /// # use cpumath_simd::Backend;
+    /// if let Ok(Some(named)) = Backend::from_env() {
+    ///     assert_eq!(named, Backend::active());
+    /// }
+    /// ```
+    #[cfg(feature = "std")]
+    pub fn from_env() -> Result<Option<Self>, BackendError> {
+        let value = std::env::var_os("CPUMATH_BACKEND").unwrap_or_default();
+        match value.to_string_lossy().trim() {
+            "" => Ok(None),
+            name => name.parse().map(Some),
+        }
+    }
+
+    /// One of [`NAMES`](Self::NAMES).
+    ///
+    /// ```
+    /// assert_eq!(cpumath_simd::Backend::SCALAR.name(), "scalar");
+    /// ```
+    pub fn name(self) -> &'static str {
+        Self::NAMES[usize::from(self.index())]
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn token(self) -> AnyToken {
+        self.0
+    }
+
+    /// The position in [`NAMES`](Self::NAMES).
+    #[inline(always)]
+    fn index(self) -> u8 {
+        match self.0 {
+            AnyToken::Scalar(_) => 0,
+            #[cfg(target_arch = "x86_64")]
+            AnyToken::Sse2(_) => 1,
+            #[cfg(target_arch = "x86_64")]
+            AnyToken::Avx2(_) => 2,
+            #[cfg(target_arch = "x86_64")]
+            AnyToken::Avx512(_) => 3,
+            #[cfg(target_arch = "aarch64")]
+            AnyToken::Neon(_) => 4,
+        }
+    }
+}
+
+impl PartialEq for Backend {
+    fn eq(&self, other: &Self) -> bool {
+        self.index() == other.index()
+    }
+}
+
+impl Eq for Backend {}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl fmt::Debug for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// Takes a name in any letter case, with or without space around it.
+impl FromStr for Backend {
+    type Err = BackendError;
+
+    fn from_str(name: &str) -> Result<Self, BackendError> {
+        let matches = |known: &str| known.eq_ignore_ascii_case(name.trim());
+        Self::available()
+            .find(|backend| matches(backend.name()))
+            .ok_or_else(|| BackendError {
+                #[cfg(feature = "std")]
+                name: name.into(),
+                is_known: Self::NAMES.into_iter().any(matches),
+            })
+    }
+}
+
+/// A name that is unknown, or whose back end cannot run here. Its message lists those that can.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BackendError {
+    #[cfg(feature = "std")]
+    name: std::string::String,
+    is_known: bool,
+}
+
+impl fmt::Display for BackendError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("back end ")?;
+        #[cfg(feature = "std")]
+        write!(f, "{:?} ", self.name)?;
+        f.write_str(if self.is_known {
+            "cannot run on this CPU"
+        } else {
+            "is unknown"
+        })?;
+        for (i, backend) in Backend::available().enumerate() {
+            write!(
+                f,
+                "{}{backend}",
+                if i == 0 { " (available: " } else { ", " }
+            )?;
+        }
+        f.write_str(")")
+    }
+}
+
+impl core::error::Error for BackendError {}

@@ -1,0 +1,259 @@
+//! AVX2 with FMA and F16C: 256-bit registers.
+
+// Masked loads take pointers. They make a tail one instruction instead of a loop. And pulp
+// does not wrap the `f16` conversions.
+#![allow(unsafe_code)]
+
+use core::arch::x86_64::*;
+
+use bytemuck::{cast, must_cast};
+use cpumath_core::Float;
+use cpumath_core::vector::{Isa, OneLane, Pair, Simd, Token, Vector};
+
+use super::sse2::shift_count;
+
+pulp::simd_type!({
+    /// The `avx2` back end.
+    pub struct Avx2 {
+        pub(super) sse: f!("sse"),
+        pub(super) sse2: f!("sse2"),
+        pub(super) avx: f!("avx"),
+        pub(super) avx2: f!("avx2"),
+        pub(super) fma: f!("fma"),
+        pub(super) f16c: f!("f16c"),
+        pub(super) bmi1: f!("bmi1"),
+        pub(super) bmi2: f!("bmi2"),
+    }
+});
+
+impl Token for Avx2 {
+    const FUSED: bool = true;
+
+    #[inline(always)]
+    fn enter<R>(self, f: impl FnOnce() -> R) -> R {
+        self.vectorize(f)
+    }
+
+    #[inline(always)]
+    fn prefetch<T>(self, value: *const T) {
+        self.sse._mm_prefetch::<_MM_HINT_T0>(value.cast());
+    }
+}
+
+impl Simd<f32> for Avx2 {
+    type Raw = __m256;
+    type Mask = __m256;
+
+    // The manuals bound the error by 1.5·2^−12.
+    const RSQRT_BITS: u32 = 11;
+
+    primitives! {
+        add(a: Raw, b: Raw) -> Raw = avx._mm256_add_ps(a, b);
+        sub(a: Raw, b: Raw) -> Raw = avx._mm256_sub_ps(a, b);
+        mul(a: Raw, b: Raw) -> Raw = avx._mm256_mul_ps(a, b);
+        div(a: Raw, b: Raw) -> Raw = avx._mm256_div_ps(a, b);
+        min(a: Raw, b: Raw) -> Raw = avx._mm256_min_ps(a, b);
+        max(a: Raw, b: Raw) -> Raw = avx._mm256_max_ps(a, b);
+        sqrt(a: Raw) -> Raw = avx._mm256_sqrt_ps(a);
+        and(a: Raw, b: Raw) -> Raw = avx._mm256_and_ps(a, b);
+        or(a: Raw, b: Raw) -> Raw = avx._mm256_or_ps(a, b);
+        xor(a: Raw, b: Raw) -> Raw = avx._mm256_xor_ps(a, b);
+        int_add(a: Raw, b: Raw) -> Raw = avx2._mm256_add_epi32(a, b);
+        int_sub(a: Raw, b: Raw) -> Raw = avx2._mm256_sub_epi32(a, b);
+        mul_add(a: Raw, b: Raw, c: Raw) -> Raw = fma._mm256_fmadd_ps(a, b, c);
+        mask_and(a: Mask, b: Mask) -> Mask = avx._mm256_and_ps(a, b);
+        mask_or(a: Mask, b: Mask) -> Mask = avx._mm256_or_ps(a, b);
+        mask_not(a: Mask) -> Mask = avx._mm256_xor_ps(a, [u64::MAX; 4]);
+        rsqrt_estimate(a: Raw) -> Raw = avx._mm256_rsqrt_ps(a);
+        lt(a: Raw, b: Raw) -> Mask = avx._mm256_cmp_ps::<_CMP_LT_OQ>(a, b);
+        le(a: Raw, b: Raw) -> Mask = avx._mm256_cmp_ps::<_CMP_LE_OQ>(a, b);
+        eq(a: Raw, b: Raw) -> Mask = avx._mm256_cmp_ps::<_CMP_EQ_OQ>(a, b);
+        unordered(a: Raw, b: Raw) -> Mask = avx._mm256_cmp_ps::<_CMP_UNORD_Q>(a, b);
+        int_gt(a: Raw, b: Raw) -> Mask = avx2._mm256_cmpgt_epi32(a, b);
+        select(mask: Mask, yes: Raw, no: Raw) -> Raw = avx._mm256_blendv_ps(no, yes, mask);
+        max_magnitude(a: Raw, b: Raw) -> Raw = avx2._mm256_max_epi32(a, b);
+    }
+
+    #[inline(always)]
+    fn splat(self, x: f32) -> Self::Raw {
+        self.avx._mm256_set1_ps(x)
+    }
+    #[inline(always)]
+    fn shl(self, a: Self::Raw, count: u32) -> Self::Raw {
+        must_cast(self.avx2._mm256_sll_epi32(must_cast(a), shift_count(count)))
+    }
+    #[inline(always)]
+    fn shr(self, a: Self::Raw, count: u32) -> Self::Raw {
+        must_cast(self.avx2._mm256_srl_epi32(must_cast(a), shift_count(count)))
+    }
+    #[inline(always)]
+    fn mask_bits(self, a: Self::Mask) -> u64 {
+        self.avx._mm256_movemask_ps(a) as u64
+    }
+    #[inline(always)]
+    fn load_partial(self, x: &[f32]) -> Self::Raw {
+        let len = self.avx._mm256_set1_epi32(x.len().min(8) as i32);
+        let mask = self
+            .avx2
+            ._mm256_cmpgt_epi32(len, must_cast([0, 1, 2, 3, 4, 5, 6, 7i32]));
+        // SAFETY: the token proves AVX, and the mask selects only lanes inside `x`.
+        unsafe { _mm256_maskload_ps(x.as_ptr(), mask) }
+    }
+    #[inline(always)]
+    fn lookup<const N: usize>(self, index: Self::Raw, table: &[f32; N]) -> Self::Raw {
+        if N > 8 {
+            return Vector::from_raw(self, index).lookup_by_lane(table).raw();
+        }
+        let table = Vector::from_fn(self, |i| table[i % N]).raw();
+        self.avx2._mm256_permutevar8x32_ps(table, must_cast(index))
+    }
+}
+
+impl Simd<f64> for Avx2 {
+    type Raw = __m256d;
+    type Mask = __m256d;
+
+    primitives! {
+        add(a: Raw, b: Raw) -> Raw = avx._mm256_add_pd(a, b);
+        sub(a: Raw, b: Raw) -> Raw = avx._mm256_sub_pd(a, b);
+        mul(a: Raw, b: Raw) -> Raw = avx._mm256_mul_pd(a, b);
+        div(a: Raw, b: Raw) -> Raw = avx._mm256_div_pd(a, b);
+        min(a: Raw, b: Raw) -> Raw = avx._mm256_min_pd(a, b);
+        max(a: Raw, b: Raw) -> Raw = avx._mm256_max_pd(a, b);
+        sqrt(a: Raw) -> Raw = avx._mm256_sqrt_pd(a);
+        and(a: Raw, b: Raw) -> Raw = avx._mm256_and_pd(a, b);
+        or(a: Raw, b: Raw) -> Raw = avx._mm256_or_pd(a, b);
+        xor(a: Raw, b: Raw) -> Raw = avx._mm256_xor_pd(a, b);
+        int_add(a: Raw, b: Raw) -> Raw = avx2._mm256_add_epi64(a, b);
+        int_sub(a: Raw, b: Raw) -> Raw = avx2._mm256_sub_epi64(a, b);
+        mul_add(a: Raw, b: Raw, c: Raw) -> Raw = fma._mm256_fmadd_pd(a, b, c);
+        mask_and(a: Mask, b: Mask) -> Mask = avx._mm256_and_pd(a, b);
+        mask_or(a: Mask, b: Mask) -> Mask = avx._mm256_or_pd(a, b);
+        mask_not(a: Mask) -> Mask = avx._mm256_xor_pd(a, [u64::MAX; 4]);
+        lt(a: Raw, b: Raw) -> Mask = avx._mm256_cmp_pd::<_CMP_LT_OQ>(a, b);
+        le(a: Raw, b: Raw) -> Mask = avx._mm256_cmp_pd::<_CMP_LE_OQ>(a, b);
+        eq(a: Raw, b: Raw) -> Mask = avx._mm256_cmp_pd::<_CMP_EQ_OQ>(a, b);
+        unordered(a: Raw, b: Raw) -> Mask = avx._mm256_cmp_pd::<_CMP_UNORD_Q>(a, b);
+        int_gt(a: Raw, b: Raw) -> Mask = avx2._mm256_cmpgt_epi64(a, b);
+        select(mask: Mask, yes: Raw, no: Raw) -> Raw = avx._mm256_blendv_pd(no, yes, mask);
+    }
+
+    #[inline(always)]
+    fn splat(self, x: f64) -> Self::Raw {
+        self.avx._mm256_set1_pd(x)
+    }
+    #[inline(always)]
+    fn shl(self, a: Self::Raw, count: u32) -> Self::Raw {
+        must_cast(self.avx2._mm256_sll_epi64(must_cast(a), shift_count(count)))
+    }
+    #[inline(always)]
+    fn shr(self, a: Self::Raw, count: u32) -> Self::Raw {
+        must_cast(self.avx2._mm256_srl_epi64(must_cast(a), shift_count(count)))
+    }
+    #[inline(always)]
+    fn mask_bits(self, a: Self::Mask) -> u64 {
+        self.avx._mm256_movemask_pd(a) as u64
+    }
+    #[inline(always)]
+    fn load_partial(self, x: &[f64]) -> Self::Raw {
+        let len = self.avx._mm256_set1_epi64x(x.len().min(4) as i64);
+        let mask = self
+            .avx2
+            ._mm256_cmpgt_epi64(len, must_cast([0, 1, 2, 3i64]));
+        // SAFETY: the token proves AVX, and the mask selects only lanes inside `x`.
+        unsafe { _mm256_maskload_pd(x.as_ptr(), mask) }
+    }
+}
+
+impl Isa for Avx2 {
+    type Wide = Pair<Self>;
+    type Single = SingleFma;
+    type Halves = __m128i;
+
+    #[inline(always)]
+    fn wide(self) -> Self::Wide {
+        Pair(self)
+    }
+    #[inline(always)]
+    fn single(self) -> Self::Single {
+        SingleFma(self)
+    }
+    #[inline(always)]
+    fn widen(self, a: __m256) -> [__m256d; 2] {
+        let [low, high]: [__m128; 2] = must_cast(a);
+        [
+            self.avx._mm256_cvtps_pd(low),
+            self.avx._mm256_cvtps_pd(high),
+        ]
+    }
+    #[inline(always)]
+    fn widen_ints(self, a: __m256) -> [__m256d; 2] {
+        let [low, high]: [__m128i; 2] = must_cast(a);
+        [
+            self.avx._mm256_cvtepi32_pd(low),
+            self.avx._mm256_cvtepi32_pd(high),
+        ]
+    }
+    #[inline(always)]
+    fn narrow(self, a: [__m256d; 2]) -> __m256 {
+        self.avx._mm256_set_m128(
+            self.avx._mm256_cvtpd_ps(a[1]),
+            self.avx._mm256_cvtpd_ps(a[0]),
+        )
+    }
+    #[inline(always)]
+    fn ints_to_floats(self, a: __m256) -> __m256 {
+        self.avx._mm256_cvtepi32_ps(must_cast(a))
+    }
+    #[inline(always)]
+    fn floats_to_ints(self, a: __m256) -> __m256 {
+        must_cast(self.avx._mm256_cvttps_epi32(a))
+    }
+    #[inline(always)]
+    fn mul_low_words(self, a: __m256d, b: __m256d) -> __m256d {
+        must_cast(self.avx2._mm256_mul_epu32(must_cast(a), must_cast(b)))
+    }
+    #[inline(always)]
+    fn narrow_f16(self, a: __m256) -> __m128i {
+        // SAFETY: the token proves F16C.
+        unsafe { _mm256_cvtps_ph::<_MM_FROUND_TO_NEAREST_INT>(a) }
+    }
+    #[inline(always)]
+    fn widen_bf16(self, a: __m128i) -> __m256 {
+        must_cast(
+            self.avx2
+                ._mm256_slli_epi32::<16>(self.avx2._mm256_cvtepu16_epi32(a)),
+        )
+    }
+    #[inline(always)]
+    fn widen_f16(self, a: __m128i) -> __m256 {
+        // SAFETY: the token proves F16C.
+        unsafe { _mm256_cvtph_ps(a) }
+    }
+}
+
+/// One lane with the FMA instructions.
+#[derive(Clone, Copy, Debug)]
+pub struct SingleFma(pub(super) Avx2);
+
+impl Token for SingleFma {
+    const FUSED: bool = true;
+
+    #[inline(always)]
+    fn enter<R>(self, f: impl FnOnce() -> R) -> R {
+        self.0.enter(f)
+    }
+}
+
+impl OneLane for SingleFma {
+    #[inline(always)]
+    fn scalar_mul_add<T: Float>(self, a: T, b: T, c: T) -> T {
+        if T::BITS == 32 {
+            let lane = |x: T| must_cast([cast::<T, f32>(x); 4]);
+            cast(must_cast::<_, [f32; 4]>(self.0.fma._mm_fmadd_ss(lane(a), lane(b), lane(c)))[0])
+        } else {
+            let lane = |x: T| must_cast([cast::<T, f64>(x); 2]);
+            cast(must_cast::<_, [f64; 2]>(self.0.fma._mm_fmadd_sd(lane(a), lane(b), lane(c)))[0])
+        }
+    }
+}

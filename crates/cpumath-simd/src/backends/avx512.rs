@@ -1,0 +1,338 @@
+//! AVX-512 (F, BW, DQ and VL): 512-bit registers and mask registers.
+
+// Masked loads and stores take pointers. They make a tail one instruction instead of a loop.
+#![allow(unsafe_code)]
+
+use core::arch::x86_64::*;
+
+use bytemuck::must_cast;
+use cpumath_core::Float;
+use cpumath_core::vector::{Isa, Pair, Simd, Token, Vector};
+
+use super::avx2::{Avx2, SingleFma};
+use super::sse2::shift_count;
+
+pulp::simd_type!({
+    /// The `avx512` back end.
+    pub struct Avx512 {
+        pub(super) sse: f!("sse"),
+        pub(super) sse2: f!("sse2"),
+        pub(super) avx: f!("avx"),
+        pub(super) avx2: f!("avx2"),
+        pub(super) fma: f!("fma"),
+        pub(super) f16c: f!("f16c"),
+        pub(super) bmi1: f!("bmi1"),
+        pub(super) bmi2: f!("bmi2"),
+        pub(super) avx512f: f!("avx512f"),
+        pub(super) avx512bw: f!("avx512bw"),
+        pub(super) avx512dq: f!("avx512dq"),
+        pub(super) avx512vl: f!("avx512vl"),
+    }
+});
+
+impl Token for Avx512 {
+    const FUSED: bool = true;
+
+    #[inline(always)]
+    fn enter<R>(self, f: impl FnOnce() -> R) -> R {
+        self.vectorize(f)
+    }
+
+    #[inline(always)]
+    fn prefetch<T>(self, value: *const T) {
+        self.sse._mm_prefetch::<_MM_HINT_T0>(value.cast());
+    }
+}
+
+/// The mask of the first `count` lanes, out of 16.
+#[inline(always)]
+fn first_lanes(count: usize) -> u16 {
+    !(u32::MAX << count.min(16)) as u16
+}
+
+/// Register `n` of a table, which repeats if it is shorter.
+#[inline(always)]
+fn table_register<S: Simd<T>, T: Float, const N: usize>(s: S, table: &[T; N], n: usize) -> S::Raw {
+    match table.get(n * S::LANES..(n + 1) * S::LANES) {
+        Some(whole) => Vector::load(s, whole).raw(),
+        None => Vector::from_fn(s, |i| table[i % N]).raw(),
+    }
+}
+
+impl Simd<f32> for Avx512 {
+    type Raw = __m512;
+    type Mask = u16;
+
+    const RSQRT_BITS: u32 = 14;
+
+    primitives! {
+        add(a: Raw, b: Raw) -> Raw = avx512f._mm512_add_ps(a, b);
+        sub(a: Raw, b: Raw) -> Raw = avx512f._mm512_sub_ps(a, b);
+        mul(a: Raw, b: Raw) -> Raw = avx512f._mm512_mul_ps(a, b);
+        div(a: Raw, b: Raw) -> Raw = avx512f._mm512_div_ps(a, b);
+        min(a: Raw, b: Raw) -> Raw = avx512f._mm512_min_ps(a, b);
+        max(a: Raw, b: Raw) -> Raw = avx512f._mm512_max_ps(a, b);
+        sqrt(a: Raw) -> Raw = avx512f._mm512_sqrt_ps(a);
+        and(a: Raw, b: Raw) -> Raw = avx512dq._mm512_and_ps(a, b);
+        or(a: Raw, b: Raw) -> Raw = avx512dq._mm512_or_ps(a, b);
+        xor(a: Raw, b: Raw) -> Raw = avx512dq._mm512_xor_ps(a, b);
+        int_add(a: Raw, b: Raw) -> Raw = avx512f._mm512_add_epi32(a, b);
+        int_sub(a: Raw, b: Raw) -> Raw = avx512f._mm512_sub_epi32(a, b);
+        mul_add(a: Raw, b: Raw, c: Raw) -> Raw = avx512f._mm512_fmadd_ps(a, b, c);
+        rsqrt_estimate(a: Raw) -> Raw = avx512f._mm512_rsqrt14_ps(a);
+        max_magnitude(a: Raw, b: Raw) -> Raw = avx512f._mm512_max_epi32(a, b);
+        lt(a: Raw, b: Raw) -> Mask = avx512f._mm512_cmp_ps_mask::<_CMP_LT_OQ>(a, b);
+        le(a: Raw, b: Raw) -> Mask = avx512f._mm512_cmp_ps_mask::<_CMP_LE_OQ>(a, b);
+        eq(a: Raw, b: Raw) -> Mask = avx512f._mm512_cmp_ps_mask::<_CMP_EQ_OQ>(a, b);
+        unordered(a: Raw, b: Raw) -> Mask = avx512f._mm512_cmp_ps_mask::<_CMP_UNORD_Q>(a, b);
+        int_gt(a: Raw, b: Raw) -> Mask = avx512f._mm512_cmpgt_epi32_mask(a, b);
+        select(mask: Mask, yes: Raw, no: Raw) -> Raw = avx512f._mm512_mask_blend_ps(mask, no, yes);
+    }
+
+    #[inline(always)]
+    fn splat(self, x: f32) -> Self::Raw {
+        self.avx512f._mm512_set1_ps(x)
+    }
+    #[inline(always)]
+    fn shl(self, a: Self::Raw, count: u32) -> Self::Raw {
+        must_cast(
+            self.avx512f
+                ._mm512_sll_epi32(must_cast(a), shift_count(count)),
+        )
+    }
+    #[inline(always)]
+    fn shr(self, a: Self::Raw, count: u32) -> Self::Raw {
+        must_cast(
+            self.avx512f
+                ._mm512_srl_epi32(must_cast(a), shift_count(count)),
+        )
+    }
+    #[inline(always)]
+    fn mask_and(self, a: Self::Mask, b: Self::Mask) -> Self::Mask {
+        a & b
+    }
+    #[inline(always)]
+    fn mask_or(self, a: Self::Mask, b: Self::Mask) -> Self::Mask {
+        a | b
+    }
+    #[inline(always)]
+    fn mask_not(self, a: Self::Mask) -> Self::Mask {
+        !a
+    }
+    #[inline(always)]
+    fn mask_bits(self, a: Self::Mask) -> u64 {
+        a.into()
+    }
+    #[inline(always)]
+    fn load_partial(self, x: &[f32]) -> Self::Raw {
+        // SAFETY: the token proves AVX-512F, and the mask selects only lanes inside `x`.
+        unsafe { _mm512_maskz_loadu_ps(first_lanes(x.len()), x.as_ptr()) }
+    }
+    #[inline(always)]
+    fn store_partial(self, a: Self::Raw, out: &mut [f32]) {
+        // SAFETY: the token proves AVX-512F, and the mask selects only lanes inside `out`.
+        unsafe { _mm512_mask_storeu_ps(out.as_mut_ptr(), first_lanes(out.len()), a) }
+    }
+    #[inline(always)]
+    fn lookup<const N: usize>(self, index: Self::Raw, table: &[f32; N]) -> Self::Raw {
+        if N > 64 {
+            return Vector::from_raw(self, index).lookup_by_lane(table).raw();
+        }
+        let (s, index) = (self.avx512f, must_cast(index));
+        let part = |n| table_register(self, table, n);
+        if N <= 16 {
+            return s._mm512_permutexvar_ps(index, part(0));
+        }
+        let low = s._mm512_permutex2var_ps(part(0), index, part(1));
+        if N == 32 {
+            return low;
+        }
+        let high = s._mm512_permutex2var_ps(part(2), index, part(3));
+        let is_high = s._mm512_test_epi32_mask(index, s._mm512_set1_epi32(32));
+        s._mm512_mask_blend_ps(is_high, low, high)
+    }
+}
+
+impl Simd<f64> for Avx512 {
+    type Raw = __m512d;
+    type Mask = u8;
+
+    const RSQRT_BITS: u32 = 14;
+
+    primitives! {
+        add(a: Raw, b: Raw) -> Raw = avx512f._mm512_add_pd(a, b);
+        sub(a: Raw, b: Raw) -> Raw = avx512f._mm512_sub_pd(a, b);
+        mul(a: Raw, b: Raw) -> Raw = avx512f._mm512_mul_pd(a, b);
+        div(a: Raw, b: Raw) -> Raw = avx512f._mm512_div_pd(a, b);
+        min(a: Raw, b: Raw) -> Raw = avx512f._mm512_min_pd(a, b);
+        max(a: Raw, b: Raw) -> Raw = avx512f._mm512_max_pd(a, b);
+        sqrt(a: Raw) -> Raw = avx512f._mm512_sqrt_pd(a);
+        and(a: Raw, b: Raw) -> Raw = avx512dq._mm512_and_pd(a, b);
+        or(a: Raw, b: Raw) -> Raw = avx512dq._mm512_or_pd(a, b);
+        xor(a: Raw, b: Raw) -> Raw = avx512dq._mm512_xor_pd(a, b);
+        int_add(a: Raw, b: Raw) -> Raw = avx512f._mm512_add_epi64(a, b);
+        int_sub(a: Raw, b: Raw) -> Raw = avx512f._mm512_sub_epi64(a, b);
+        mul_add(a: Raw, b: Raw, c: Raw) -> Raw = avx512f._mm512_fmadd_pd(a, b, c);
+        rsqrt_estimate(a: Raw) -> Raw = avx512f._mm512_rsqrt14_pd(a);
+        max_magnitude(a: Raw, b: Raw) -> Raw = avx512f._mm512_max_epi64(a, b);
+        lt(a: Raw, b: Raw) -> Mask = avx512f._mm512_cmp_pd_mask::<_CMP_LT_OQ>(a, b);
+        le(a: Raw, b: Raw) -> Mask = avx512f._mm512_cmp_pd_mask::<_CMP_LE_OQ>(a, b);
+        eq(a: Raw, b: Raw) -> Mask = avx512f._mm512_cmp_pd_mask::<_CMP_EQ_OQ>(a, b);
+        unordered(a: Raw, b: Raw) -> Mask = avx512f._mm512_cmp_pd_mask::<_CMP_UNORD_Q>(a, b);
+        int_gt(a: Raw, b: Raw) -> Mask = avx512f._mm512_cmpgt_epi64_mask(a, b);
+        select(mask: Mask, yes: Raw, no: Raw) -> Raw = avx512f._mm512_mask_blend_pd(mask, no, yes);
+    }
+
+    #[inline(always)]
+    fn splat(self, x: f64) -> Self::Raw {
+        self.avx512f._mm512_set1_pd(x)
+    }
+    #[inline(always)]
+    fn shl(self, a: Self::Raw, count: u32) -> Self::Raw {
+        must_cast(
+            self.avx512f
+                ._mm512_sll_epi64(must_cast(a), shift_count(count)),
+        )
+    }
+    #[inline(always)]
+    fn shr(self, a: Self::Raw, count: u32) -> Self::Raw {
+        must_cast(
+            self.avx512f
+                ._mm512_srl_epi64(must_cast(a), shift_count(count)),
+        )
+    }
+    #[inline(always)]
+    fn mask_and(self, a: Self::Mask, b: Self::Mask) -> Self::Mask {
+        a & b
+    }
+    #[inline(always)]
+    fn mask_or(self, a: Self::Mask, b: Self::Mask) -> Self::Mask {
+        a | b
+    }
+    #[inline(always)]
+    fn mask_not(self, a: Self::Mask) -> Self::Mask {
+        !a
+    }
+    #[inline(always)]
+    fn mask_bits(self, a: Self::Mask) -> u64 {
+        a.into()
+    }
+    #[inline(always)]
+    fn load_partial(self, x: &[f64]) -> Self::Raw {
+        // SAFETY: the token proves AVX-512F, and the mask selects only lanes inside `x`.
+        unsafe { _mm512_maskz_loadu_pd(first_lanes(x.len()) as u8, x.as_ptr()) }
+    }
+    #[inline(always)]
+    fn store_partial(self, a: Self::Raw, out: &mut [f64]) {
+        // SAFETY: the token proves AVX-512F, and the mask selects only lanes inside `out`.
+        unsafe { _mm512_mask_storeu_pd(out.as_mut_ptr(), first_lanes(out.len()) as u8, a) }
+    }
+    #[inline(always)]
+    fn lookup<const N: usize>(self, index: Self::Raw, table: &[f64; N]) -> Self::Raw {
+        if N > 32 {
+            return Vector::from_raw(self, index).lookup_by_lane(table).raw();
+        }
+        let (s, index) = (self.avx512f, must_cast(index));
+        let part = |n| table_register(self, table, n);
+        if N <= 8 {
+            return s._mm512_permutexvar_pd(index, part(0));
+        }
+        let low = s._mm512_permutex2var_pd(part(0), index, part(1));
+        if N == 16 {
+            return low;
+        }
+        let high = s._mm512_permutex2var_pd(part(2), index, part(3));
+        let is_high = s._mm512_test_epi64_mask(index, s._mm512_set1_epi64(16));
+        s._mm512_mask_blend_pd(is_high, low, high)
+    }
+}
+
+impl Isa for Avx512 {
+    type Wide = Pair<Self>;
+    type Single = SingleFma;
+    type Halves = __m256i;
+
+    #[inline(always)]
+    fn wide(self) -> Self::Wide {
+        Pair(self)
+    }
+    #[inline(always)]
+    fn single(self) -> Self::Single {
+        let Self {
+            sse,
+            sse2,
+            avx,
+            avx2,
+            fma,
+            f16c,
+            bmi1,
+            bmi2,
+            ..
+        } = self;
+        SingleFma(Avx2 {
+            sse,
+            sse2,
+            avx,
+            avx2,
+            fma,
+            f16c,
+            bmi1,
+            bmi2,
+        })
+    }
+    #[inline(always)]
+    fn widen(self, a: __m512) -> [__m512d; 2] {
+        let [low, high]: [__m256; 2] = must_cast(a);
+        [
+            self.avx512f._mm512_cvtps_pd(low),
+            self.avx512f._mm512_cvtps_pd(high),
+        ]
+    }
+    #[inline(always)]
+    fn widen_ints(self, a: __m512) -> [__m512d; 2] {
+        let [low, high]: [__m256i; 2] = must_cast(a);
+        [
+            self.avx512f._mm512_cvtepi32_pd(low),
+            self.avx512f._mm512_cvtepi32_pd(high),
+        ]
+    }
+    #[inline(always)]
+    fn narrow(self, a: [__m512d; 2]) -> __m512 {
+        let s = self.avx512f;
+        let low = s._mm512_castps256_ps512(s._mm512_cvtpd_ps(a[0]));
+        self.avx512dq
+            ._mm512_insertf32x8::<1>(low, s._mm512_cvtpd_ps(a[1]))
+    }
+    #[inline(always)]
+    fn ints_to_floats(self, a: __m512) -> __m512 {
+        self.avx512f._mm512_cvtepi32_ps(must_cast(a))
+    }
+    #[inline(always)]
+    fn floats_to_ints(self, a: __m512) -> __m512 {
+        must_cast(self.avx512f._mm512_cvttps_epi32(a))
+    }
+    #[inline(always)]
+    fn mul_low_words(self, a: __m512d, b: __m512d) -> __m512d {
+        must_cast(self.avx512f._mm512_mul_epu32(must_cast(a), must_cast(b)))
+    }
+    #[inline(always)]
+    fn narrow_f16(self, a: __m512) -> __m256i {
+        self.avx512f._mm512_cvtps_ph::<_MM_FROUND_TO_NEAREST_INT>(a)
+    }
+    #[inline(always)]
+    fn widen_bf16(self, a: __m256i) -> __m512 {
+        must_cast(
+            self.avx512f
+                ._mm512_slli_epi32::<16>(self.avx512f._mm512_cvtepu16_epi32(a)),
+        )
+    }
+    #[inline(always)]
+    fn widen_f16(self, a: __m256i) -> __m512 {
+        self.avx512f._mm512_cvtph_ps(a)
+    }
+    #[inline(always)]
+    fn load_halves_partial(self, x: &[u16]) -> __m256i {
+        // SAFETY: the token proves AVX-512BW and VL, and the mask selects only lanes inside `x`.
+        unsafe { _mm256_maskz_loadu_epi16(first_lanes(x.len()), x.as_ptr().cast()) }
+    }
+}

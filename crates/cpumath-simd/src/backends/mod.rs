@@ -1,0 +1,37 @@
+//! The instruction sets: primitives only, no algorithms.
+//!
+//! Each back end is a pulp token with the vector traits implemented on it. `unsafe` appears only
+//! where an instruction takes a pointer or pulp has no wrapper.
+
+/// Implements primitives that are one intrinsic each. A row reads
+/// `name(arguments) -> Result = feature.intrinsic(operands);`, and values are reinterpreted between
+/// float and integer registers as the intrinsic needs.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+macro_rules! primitives {
+    ($(
+        $name:ident($($argument:ident: $type:ident),*) -> $result:ident
+            = $feature:ident.$intrinsic:ident $(::<$constant:ident>)? ($($operand:expr),*);
+    )*) => {$(
+        #[inline(always)]
+        fn $name(self, $($argument: Self::$type),*) -> Self::$result {
+            bytemuck::must_cast(
+                self.$feature.$intrinsic $(::<$constant>)? ($(bytemuck::must_cast($operand)),*)
+            )
+        }
+    )*};
+}
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+#[cfg(target_arch = "x86_64")]
+mod sse2;
+
+pub use cpumath_core::vector::Scalar;
+#[cfg(target_arch = "aarch64")]
+pub use neon::Neon;
+#[cfg(target_arch = "x86_64")]
+pub use {avx2::Avx2, avx512::Avx512, sse2::Sse2};
