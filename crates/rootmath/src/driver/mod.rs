@@ -1,0 +1,333 @@
+//! The one loop behind every element-wise function.
+//!
+//! A [`Kernel`] offers up to three tiers. The branch-free `fast` runs on every vector. If it
+//! leaves a lane unsettled, `general` runs on that vector, and any lane still left goes to the
+//! scalar `exact`.
+
+mod operand;
+
+use core::cmp::Ordering;
+
+use cpumath_core::Float;
+use cpumath_simd::Backend;
+use cpumath_simd::vector::{Isa, Mask, Pair, Simd, Vector};
+pub use operand::{Lane, Operand};
+
+use crate::width::{Job, Width};
+
+/// Results, and the lanes in which they are known to be correctly rounded.
+#[derive(Clone, Copy)]
+pub struct Rounded<S: Simd<T>, T: Float> {
+    pub value: Vector<S, T>,
+    pub settled: Mask<S, T>,
+}
+
+impl<S: Simd<T>, T: Float> Rounded<S, T> {
+    /// The lanes that `self` settles, and the others from `other`.
+    #[inline(always)]
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            value: self.settled.select(self.value, other.value),
+            settled: self.settled | other.settled,
+        }
+    }
+}
+
+/// A function of x and `N` more arguments. Its vector methods must be `#[inline(always)]`.
+pub trait Kernel<T: Float, const N: usize>: Copy {
+    /// The type of the arguments after x.
+    type Arg: Lane<T>;
+    /// Whether to work on two registers at a time, to hide latency.
+    const PAIRED: bool = false;
+    /// Whether to try [`general`](Self::general) before [`exact`](Self::exact).
+    const SECOND_TIER: bool = false;
+
+    /// Settles nearly all ordinary lanes.
+    fn fast<S: Isa + Simd<T>>(
+        self,
+        s: S,
+        x: Vector<S, T>,
+        rest: [Vector<S, T>; N],
+    ) -> Rounded<S, T>;
+
+    /// Settles lanes that `fast` has no time for, such as special values.
+    #[inline(always)]
+    fn general<S: Isa + Simd<T>>(
+        self,
+        s: S,
+        x: Vector<S, T>,
+        rest: [Vector<S, T>; N],
+    ) -> Rounded<S, T> {
+        self.fast(s, x, rest)
+    }
+
+    /// The correctly rounded result for any input.
+    fn exact(self, x: T, rest: [Self::Arg; N]) -> T;
+}
+
+/// A function's entry points. Their impls are not generic, so they are compiled once, here.
+pub trait Function<T, A, const N: usize> {
+    fn one(backend: Backend, x: T, rest: [A; N]) -> T;
+
+    /// Without `x`, works in place. All slices have the same length.
+    fn many(backend: Backend, x: Option<&[T]>, rest: [Operand<'_, A>; N], out: &mut [T]);
+
+    /// Which side of `midpoint` the exact result is on, given that its `f64` rounding is that
+    /// midpoint of a half-precision type and the arguments are of that type. Only a norm can come
+    /// so close without being equal.
+    fn side_of(_midpoint: T, _x: T, _rest: [A; N]) -> Ordering {
+        Ordering::Equal
+    }
+}
+
+/// The type of [`Function::many`].
+pub type Many<T, A, const N: usize> = fn(Backend, Option<&[T]>, [Operand<'_, A>; N], &mut [T]);
+
+/// Implements [`Function`] for a unit struct that is its own [`Kernel`]. Any items after a
+/// semicolon join the impl.
+macro_rules! entry_points {
+    ($kernel:ident, $type:ty, $arg:ty, $count:literal $(; $($item:item)*)?) => {
+        impl $crate::driver::Function<$type, $arg, $count> for $kernel {
+            #[inline(never)]
+            fn one(backend: $crate::Backend, x: $type, rest: [$arg; $count]) -> $type {
+                $crate::driver::one($kernel {}, backend, x, rest)
+            }
+
+            #[inline(never)]
+            fn many(
+                backend: $crate::Backend,
+                x: Option<&[$type]>,
+                rest: [$crate::driver::Operand<'_, $arg>; $count],
+                out: &mut [$type],
+            ) {
+                $crate::driver::many($kernel {}, backend, x, rest, out);
+            }
+
+            $($($item)*)?
+        }
+    };
+}
+pub(crate) use entry_points;
+
+/// Runs `kernel` on one value.
+#[inline(always)]
+pub fn one<T: Width, K: Kernel<T, N>, const N: usize>(
+    kernel: K,
+    backend: Backend,
+    x: T,
+    rest: [K::Arg; N],
+) -> T {
+    T::with_one_lane(backend, OneValue { kernel, x, rest })
+}
+
+/// Runs `kernel` over slices of one length. Without `x`, works in place.
+#[inline(always)]
+pub fn many<T: Width, K: Kernel<T, N>, const N: usize>(
+    kernel: K,
+    backend: Backend,
+    x: Option<&[T]>,
+    rest: [Operand<'_, K::Arg>; N],
+    out: &mut [T],
+) {
+    T::with_vectors(
+        backend,
+        Slices {
+            kernel,
+            x,
+            rest: &rest,
+            out,
+        },
+    );
+}
+
+struct OneValue<T: Float, K: Kernel<T, N>, const N: usize> {
+    kernel: K,
+    x: T,
+    rest: [K::Arg; N],
+}
+
+impl<T: Float, K: Kernel<T, N>, const N: usize> Job<T> for OneValue<T, K, N> {
+    type Output = T;
+
+    #[inline(always)]
+    fn run<S: Isa + Simd<T>>(self, s: S) -> T {
+        outlined(
+            s,
+            #[inline(always)]
+            move || {
+                let x = Vector::splat(s, self.x);
+                let mut rest = [x; N];
+                for (lanes, value) in rest.iter_mut().zip(self.rest) {
+                    *lanes = Vector::splat(s, value.to_lane());
+                }
+                match both_tiers(self.kernel, s, x, rest) {
+                    (value, 0) => value.lane(0),
+                    _ => exact(self.kernel, self.x, self.rest),
+                }
+            },
+        )
+    }
+}
+
+struct Slices<'a, T: Float, K: Kernel<T, N>, const N: usize> {
+    kernel: K,
+    x: Option<&'a [T]>,
+    rest: &'a [Operand<'a, K::Arg>; N],
+    out: &'a mut [T],
+}
+
+impl<T: Float, K: Kernel<T, N>, const N: usize> Job<T> for Slices<'_, T, K, N> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Isa + Simd<T>>(self, s: S) {
+        if const { K::PAIRED && <S as Simd<T>>::LANES > 1 } {
+            outlined(
+                s,
+                #[inline(always)]
+                move || self.sweep(Pair(s)),
+            );
+        } else {
+            outlined(
+                s,
+                #[inline(always)]
+                move || self.sweep(s),
+            );
+        }
+    }
+}
+
+impl<T: Float, K: Kernel<T, N>, const N: usize> Slices<'_, T, K, N> {
+    /// Whole vectors and the tail share one copy of the kernel, which halves the build time.
+    #[inline(always)]
+    fn sweep<S: Isa + Simd<T>>(self, s: S) {
+        let Self {
+            kernel,
+            x,
+            rest: operands,
+            out,
+        } = self;
+        let lanes = Vector::<S, T>::LANES;
+        let len = out.len();
+
+        // One value acts as an empty slice padded with that value, so that the bounds check of
+        // each load also tells the two kinds of operand apart.
+        let one = Vector::splat(s, T::ONE);
+        let (mut slices, mut padding) = ([&[][..]; N], [one; N]);
+        for i in 0..N {
+            let value;
+            (slices[i], value) = match operands[i] {
+                Operand::Slice(values) => (values, K::Arg::PADDING),
+                Operand::One(value) => (&[][..], value),
+            };
+            padding[i] = Vector::splat(s, value.to_lane());
+        }
+
+        let mut at = 0;
+        while at < len {
+            let x = load(x.unwrap_or(out), at, one);
+            let mut rest = padding;
+            for i in 0..N {
+                rest[i] = load(slices[i], at, padding[i]);
+            }
+            let (value, unsettled) = both_tiers(kernel, s, x, rest);
+            match out.get_mut(at..at + lanes) {
+                Some(whole) => value.store(whole),
+                None => value.store_partial(&mut out[at..]),
+            }
+            if unsettled != 0 {
+                repair(kernel, operands, out, at, unsettled);
+            }
+            at += lanes;
+        }
+    }
+}
+
+/// The vector of `values` that starts at `at`, with `padding` past their end.
+#[inline(always)]
+fn load<S: Simd<T>, T: Float, A: Lane<T>>(
+    values: &[A],
+    at: usize,
+    padding: Vector<S, T>,
+) -> Vector<S, T> {
+    let s = padding.token();
+    if let Some(whole) = values.get(at..at + S::LANES) {
+        return A::load(s, whole);
+    }
+    if at >= values.len() {
+        return padding;
+    }
+    unlikely();
+    let index = Vector::from_fn(
+        s,
+        #[inline(always)]
+        |i| T::from_word(i as u64),
+    );
+    let inside = index.word((values.len() - at) as u64).int_gt(index);
+    inside.select(A::load_partial(s, &values[at..]), padding)
+}
+
+/// The results, and a bit for each lane that is unsettled. Such a lane holds its x, which an
+/// in-place call would otherwise lose.
+#[inline(always)]
+fn both_tiers<S: Isa + Simd<T>, T: Float, K: Kernel<T, N>, const N: usize>(
+    kernel: K,
+    s: S,
+    x: Vector<S, T>,
+    rest: [Vector<S, T>; N],
+) -> (Vector<S, T>, u64) {
+    let mut result = kernel.fast(s, x, rest);
+    if result.settled.all() {
+        return (result.value, 0);
+    }
+    unlikely();
+    if K::SECOND_TIER {
+        result = result.or(kernel.general(s, x, rest));
+    }
+    (
+        result.settled.select(result.value, x),
+        (!result.settled).bits(),
+    )
+}
+
+/// Replaces the x in `out[at + i]` by its result, for each bit i of `lanes`.
+#[cold]
+#[inline(never)]
+fn repair<T: Float, K: Kernel<T, N>, const N: usize>(
+    kernel: K,
+    operands: &[Operand<'_, K::Arg>; N],
+    out: &mut [T],
+    at: usize,
+    mut lanes: u64,
+) {
+    while lanes != 0 {
+        let index = at + lanes.trailing_zeros() as usize;
+        let Some(element) = out.get_mut(index) else {
+            return;
+        };
+        *element = exact(kernel, *element, operands.map(|operand| operand.get(index)));
+        lanes &= lanes - 1;
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn exact<T: Float, K: Kernel<T, N>, const N: usize>(kernel: K, x: T, rest: [K::Arg; N]) -> T {
+    kernel.exact(x, rest)
+}
+
+/// Runs `f` with the back end's instructions, in a function of its own. Baseline code would
+/// otherwise be inlined into the dispatch, and every back end would pay for its stack frame.
+#[inline(always)]
+pub fn outlined<S: Isa, R>(s: S, f: impl FnOnce() -> R) -> R {
+    #[inline(never)]
+    fn call<S: Isa, R>(s: S, f: impl FnOnce() -> R) -> R {
+        s.enter(f)
+    }
+    if S::FUSED { s.enter(f) } else { call(s, f) }
+}
+
+/// Tells the compiler to keep the calling branch out of the way.
+#[cold]
+#[inline(always)]
+fn unlikely() {}

@@ -1,0 +1,209 @@
+//! `f16` and `bf16`: the `f32` result, narrowed without double rounding.
+//!
+//! Every midpoint of a half type is an `f32`, so the `f32` result is on the same side of each
+//! midpoint as the exact one, unless it is that midpoint. Only then is the side looked up, from the
+//! `f64` result or failing that from [`Function::side_of`], and the `f32` moved one step that way.
+
+use core::cmp::Ordering;
+
+use cpumath_simd::{Backend, dispatch};
+use half::slice::HalfFloatSliceExt;
+use half::{bf16, f16};
+
+use crate::driver::{Function, Operand, outlined};
+use crate::root::length::{self, SquareSum};
+use crate::root::norm;
+
+/// How many elements are widened at a time. Five such buffers stay in the first-level cache.
+const BLOCK: usize = 512;
+
+/// An argument of a half-precision function, which is exact in both wider precisions.
+pub trait Widen: Copy {
+    type Single: Copy + Default + Into<f64>;
+    type Double;
+
+    fn single(self) -> Self::Single;
+    fn double(self) -> Self::Double;
+    /// `values` in single precision, in `buffer` if they need converting.
+    fn widen<'a>(
+        backend: Backend,
+        values: &'a [Self],
+        buffer: &'a mut [Self::Single],
+    ) -> &'a [Self::Single];
+}
+
+/// `f16` or `bf16`.
+pub trait Half: Widen<Single = f32, Double = f64> + Into<f64> {
+    fn round(value: f32) -> Self;
+    /// Rounds each of `values`, and says whether [`may_tie`](Self::may_tie) holds for any.
+    fn narrow(backend: Backend, values: &[f32], out: &mut [Self]) -> bool;
+    /// True for each midpoint, and only for values whose `f32` neighbours are not midpoints.
+    fn may_tie(value: f32) -> bool;
+}
+
+impl Widen for i32 {
+    type Single = i32;
+    type Double = i32;
+
+    #[inline]
+    fn single(self) -> i32 {
+        self
+    }
+    #[inline]
+    fn double(self) -> i32 {
+        self
+    }
+    #[inline]
+    fn widen<'a>(_: Backend, values: &'a [i32], _: &'a mut [i32]) -> &'a [i32] {
+        values
+    }
+}
+
+macro_rules! half_type {
+    ($type:ident, $may_tie:ident) => {
+        impl Widen for $type {
+            type Single = f32;
+            type Double = f64;
+
+            #[inline]
+            fn single(self) -> f32 {
+                self.to_f32()
+            }
+            #[inline]
+            fn double(self) -> f64 {
+                self.to_f64()
+            }
+            fn widen<'a>(backend: Backend, values: &'a [Self], buffer: &'a mut [f32]) -> &'a [f32] {
+                let buffer = &mut buffer[..values.len()];
+                dispatch!(backend, s => outlined(s, #[inline(always)] || values.convert_to_f32_slice(buffer)));
+                buffer
+            }
+        }
+
+        impl Half for $type {
+            #[inline]
+            fn round(value: f32) -> Self {
+                Self::from_f32(value)
+            }
+            fn narrow(backend: Backend, values: &[f32], out: &mut [Self]) -> bool {
+                dispatch!(backend, s => outlined(s, #[inline(always)] || out.convert_from_f32_slice(values)));
+                length::any(backend, values, $may_tie)
+            }
+            #[inline]
+            fn may_tie(value: f32) -> bool {
+                $may_tie(value)
+            }
+        }
+    };
+}
+
+half_type!(f16, may_tie_f16);
+half_type!(bf16, may_tie_bf16);
+
+#[inline(always)]
+fn may_tie_f16(value: f32) -> bool {
+    // Adding the least normal number lines a subnormal's last place up with a normal one's.
+    let (size, least) = (value.abs(), f16::MIN_POSITIVE.to_f32_const());
+    let aligned = if size < least { size + least } else { size };
+    (aligned.to_bits() & 0x1fff == 0x1000) & (value.to_bits() & 0xfff == 0)
+}
+
+#[inline(always)]
+fn may_tie_bf16(value: f32) -> bool {
+    value.to_bits() & 0xffff == 0x8000
+}
+
+/// Rounds a number that is within half an `f32` step of `value`, on the given side of it.
+#[inline]
+fn round_beside<H: Half>(value: f32, side: Ordering) -> H {
+    H::round(match side {
+        Ordering::Less => value.next_down(),
+        Ordering::Equal => value,
+        Ordering::Greater => value.next_up(),
+    })
+}
+
+#[cold]
+fn break_tie<F, H: Half, A: Widen, const N: usize>(
+    backend: Backend,
+    value: f32,
+    x: H,
+    rest: [A; N],
+) -> H
+where
+    F: Function<f64, A::Double, N>,
+{
+    let side = match F::one(backend, x.double(), rest.map(A::double)).partial_cmp(&value.into()) {
+        Some(Ordering::Equal) => F::side_of(value.into(), x.double(), rest.map(A::double)),
+        side => side.unwrap_or(Ordering::Equal),
+    };
+    round_beside(value, side)
+}
+
+#[inline]
+pub(crate) fn one<F, H: Half, A: Widen, const N: usize>(backend: Backend, x: H, rest: [A; N]) -> H
+where
+    F: Function<f32, A::Single, N> + Function<f64, A::Double, N>,
+{
+    let value = F::one(backend, x.single(), rest.map(A::single));
+    if H::may_tie(value) {
+        break_tie::<F, H, A, N>(backend, value, x, rest)
+    } else {
+        H::round(value)
+    }
+}
+
+pub(crate) fn many<F, H: Half, A: Widen, const N: usize>(
+    backend: Backend,
+    x: Option<&[H]>,
+    rest: [Operand<'_, A>; N],
+    out: &mut [H],
+) where
+    F: Function<f32, A::Single, N> + Function<f64, A::Double, N>,
+{
+    let (mut x_buffer, mut results) = ([0.0; BLOCK], [0.0; BLOCK]);
+    let mut buffers = [[A::Single::default(); BLOCK]; N];
+    for (block, out) in out.chunks_mut(BLOCK).enumerate() {
+        let range = block * BLOCK..block * BLOCK + out.len();
+        let rest = rest.map(|operand| operand.part(range.clone()));
+        let mut wide_rest = [Operand::One(A::Single::default()); N];
+        for ((wide, operand), buffer) in wide_rest.iter_mut().zip(rest).zip(&mut buffers) {
+            *wide = match operand {
+                Operand::Slice(values) => Operand::Slice(A::widen(backend, values, buffer)),
+                Operand::One(value) => Operand::One(value.single()),
+            };
+        }
+        H::widen(backend, x.map_or(out, |x| &x[range]), &mut x_buffer);
+        let (wide_x, results) = (&x_buffer[..out.len()], &mut results[..out.len()]);
+        F::many(backend, Some(wide_x), wide_rest, results);
+
+        if H::narrow(backend, results, out) {
+            for (i, &value) in results
+                .iter()
+                .enumerate()
+                .filter(|&(_, &value)| H::may_tie(value))
+            {
+                let rest = rest.map(|operand| operand.get(i));
+                out[i] = break_tie::<F, H, A, N>(backend, value, H::round(wide_x[i]), rest);
+            }
+        }
+    }
+}
+
+pub(crate) fn square_sum<H: Half>(backend: Backend, x: &[H]) -> SquareSum {
+    let mut buffer = [0.0; BLOCK];
+    x.chunks(BLOCK)
+        .map(|block| length::square_sum_f32(backend, H::widen(backend, block, &mut buffer)))
+        .fold(SquareSum::default(), SquareSum::join)
+}
+
+pub(crate) fn finish<H: Half>(backend: Backend, x: &[H], sum: SquareSum, reciprocal: bool) -> H {
+    let value = length::finish_f32(backend, x, sum, reciprocal);
+    if !H::may_tie(value) {
+        return H::round(value);
+    }
+    round_beside(
+        value,
+        norm::side_of(value.into(), x.iter().map(|&x| x.into()), reciprocal),
+    )
+}

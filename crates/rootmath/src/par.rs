@@ -1,0 +1,116 @@
+//! The slice functions and norms, spread over the caller's rayon pool.
+//!
+//! They take the same arguments as those in [`slice`](crate::slice) and return the same bits, for
+//! any number of threads. A slice too short to repay the hand-over stays on the calling thread.
+//!
+//! ```
+//! let mut x = vec![8.0_f32; 1_000_000];
+//! rootmath::par::cbrt_in_place(&mut x);
+//! assert_eq!(rootmath::par::norm(&x), 2000.0);
+//! ```
+
+use cpumath_simd::Backend;
+use rayon::prelude::*;
+
+use crate::Real;
+use crate::driver::{Many, Operand};
+use crate::root::length::SquareSum;
+
+/// The number of elements of a norm that is worth giving to another thread.
+const NORM_GRAIN: usize = 1 << 17;
+
+/// This module's functions on a chosen back end. The bits are the same on all of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct On(pub Backend);
+
+/// The length of the pieces to cut `len` elements into, or `None` to stay on this thread.
+fn piece_len(len: usize, grain: usize) -> Option<usize> {
+    // Equal pieces balance the load; whole cache lines keep the threads' writes apart.
+    (len >= 2 * grain && rayon::current_num_threads() > 1)
+        .then(|| len.div_ceil((len / grain) & !1).next_multiple_of(64))
+}
+
+fn run<T: Real, A: Copy + Sync, const N: usize>(
+    many: Many<T, A, N>,
+    grain: usize,
+    backend: Backend,
+    x: Option<&[T]>,
+    rest: [Operand<'_, A>; N],
+    out: &mut [T],
+) {
+    let Some(piece) = piece_len(out.len(), grain) else {
+        return many(backend, x, rest, out);
+    };
+    out.par_chunks_mut(piece)
+        .enumerate()
+        .for_each(|(index, out)| {
+            let range = index * piece..index * piece + out.len();
+            let rest = rest.map(|operand| operand.part(range.clone()));
+            many(backend, x.map(|x| &x[range]), rest, out);
+        });
+}
+
+crate::api::forms::element_wise!(par);
+
+/// [`norm`](crate::norm) on several threads: correctly rounded, with the same special values.
+/// Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::par::norm(&vec![0.5_f32; 1_000_000]), 500.0);
+/// ```
+#[must_use]
+pub fn norm<T: Real>(x: &[T]) -> T {
+    On(Backend::active()).norm(x)
+}
+
+/// [`rnorm`](crate::rnorm) on several threads: correctly rounded, with the same special values.
+/// Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::par::rnorm(&vec![1.0_f64; 1_000_000]), 0.001);
+/// ```
+#[must_use]
+pub fn rnorm<T: Real>(x: &[T]) -> T {
+    On(Backend::active()).rnorm(x)
+}
+
+impl On {
+    /// [`norm`] on this back end, with the same rounding and special values. Never panics.
+    ///
+    /// ```
+    /// let on = rootmath::par::On(rootmath::Backend::SCALAR);
+    /// assert_eq!(on.norm(&[3.0_f32, 4.0]), 5.0);
+    /// ```
+    #[must_use]
+    pub fn norm<T: Real>(self, x: &[T]) -> T {
+        self.length(x, false)
+    }
+
+    /// [`rnorm`] on this back end, with the same rounding and special values. Never panics.
+    ///
+    /// ```
+    /// let on = rootmath::par::On(rootmath::Backend::SCALAR);
+    /// assert_eq!(on.rnorm(&[3.0_f32, 4.0]), 0.2);
+    /// ```
+    #[must_use]
+    pub fn rnorm<T: Real>(self, x: &[T]) -> T {
+        self.length(x, true)
+    }
+
+    fn length<T: Real>(self, x: &[T], reciprocal: bool) -> T {
+        let Some(piece) = piece_len(x.len(), NORM_GRAIN) else {
+            return T::length(self.0, x, reciprocal);
+        };
+        // The order of the joins varies, but each sum carries its own error bound, and only one
+        // result is correctly rounded.
+        let sums = x
+            .par_chunks(piece)
+            .map(|piece| T::square_sum(self.0, piece));
+        T::length_from(
+            self.0,
+            x,
+            sums.reduce(SquareSum::default, SquareSum::join),
+            reciprocal,
+        )
+    }
+}

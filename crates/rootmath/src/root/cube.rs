@@ -1,0 +1,175 @@
+//! ∛x and 1/∛x.
+//!
+//! Both are odd. ±0 gives ±0 and ±∞, and ±∞ gives ±∞ and ±0.
+//!
+//! # Method
+//!
+//! A float's bit pattern is nearly its logarithm, so dividing the pattern by −3 guesses z ≈ 1/∛x.
+//! With r = 1 − x·z³, the exact value is z·(1 − r)^(−1/3), and a polynomial in r gives a seed with a
+//! relative error of at most δ. One Newton step with a nearly exact residual follows. Nothing divides.
+//!
+//! # Error budget
+//!
+//! **1/∛x** is z + (z/3)·r·(1 + 2r/3 + …), and |r| ≤ 3δ. The roundings in r, and the product of the
+//! two low words that it omits, come to 3u·|r| + 6u². In [`Estimate`]'s measure that is
+//! 2δ + 3u + 8u.
+//!
+//! **∛x** = c. The float y = x·z² is within 2δ + 2u of it, and c = y + (x − y³)/(c² + c·y + y²).
+//! Using z²/3 for that quotient's factor costs 4δ + 3u. The roundings in x − y³ come to
+//! 2u·|x − y³| + 2u²·|x|, or 2u + 2.7u.
+
+use cpumath_simd::vector::{Scalar, Simd, Vector};
+
+use super::estimate::{Estimate, remainder};
+use super::{Method, is_special};
+use crate::driver::{Rounded, entry_points};
+use crate::exact::{Dyadic, Root};
+use crate::width::Width;
+
+/// How far below the exponent's bias the guess puts the logarithm of 1. This centres r on zero.
+const OFFSET: f64 = 0.051;
+
+/// ρ, the largest |r| of the guess.
+pub(super) const RADIUS: f64 = 0.103;
+
+/// ((1 − r)^(−1/3) − 1)/r on [−ρ, ρ]: six terms of the binomial series, with r⁵ and r⁶ replaced by
+/// the lower terms of the Chebyshev polynomials T₅ and T₆ + 1.
+pub(super) const SERIES: [f64; 4] = {
+    let (square, fifth, sixth) = (RADIUS * RADIUS, 91.0 / 729.0, 728.0 / 6561.0);
+    [
+        1.0 / 3.0 - fifth * square * square * 5.0 / 16.0,
+        2.0 / 9.0 - sixth * square * square * 18.0 / 32.0,
+        14.0 / 81.0 + fifth * square * 20.0 / 16.0,
+        35.0 / 243.0 + sixth * square * 48.0 / 32.0,
+    ]
+};
+
+/// The relative error that [`SERIES`] leaves: 91ρ⁵/(729·16) + 728ρ⁶/(6561·16) for the replaced
+/// terms, and 0.101ρ⁷/(1 − ρ) for the omitted ones, times (1 + ρ)^(1/3).
+pub(super) const SERIES_ERROR: f64 = 1.17e-7;
+
+/// δ. The three products in r cost u/3 each, the polynomial u/5 and the last sum u. In `f64` a
+/// Newton step turns an error e into 2e².
+pub(super) const fn seed_error<T: Width>() -> f64 {
+    let truncation = if T::BITS == 32 {
+        SERIES_ERROR
+    } else {
+        2.01 * SERIES_ERROR * SERIES_ERROR
+    };
+    truncation + 2.3 * T::U
+}
+
+/// 1/∛x within 3.5%.
+#[inline(always)]
+pub(super) fn guess<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Vector<S, T> {
+    // The exponent and fraction become the fraction of a float in [1, 2), so that a multiply-add
+    // does the division. The sign lands on a bit that 1.0 has set.
+    let shift = T::BITS - T::DIGITS;
+    let pattern = (x >> shift) | T::ONE;
+    let origin = (f64::from(T::BIAS) - OFFSET) / f64::from(1 << shift);
+    let (slope, intercept) = (
+        T::from_f64(-2.0 / 3.0),
+        T::from_f64(8.0 / 3.0 * (1.0 + origin)),
+    );
+    // The result is in [2, 4), whose exponent is even and so leaves the sign bit clear.
+    (pattern.mul_add(x.constant(slope), x.constant(intercept)) << shift) | x.sign_bit()
+}
+
+/// 1 − x·z³, roughly.
+#[inline(always)]
+fn defect<S: Simd<T>, T: Width>(x: Vector<S, T>, z: Vector<S, T>) -> Vector<S, T> {
+    (x * z).neg_mul_add(z * z, x.constant(T::ONE))
+}
+
+/// 1/∛x, within δ.
+#[inline(always)]
+pub(super) fn seed<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Vector<S, T> {
+    let z = guess(x);
+    let r = defect(x, z);
+    let mut series = x.constant(T::from_f64(SERIES[3]));
+    for i in (0..3).rev() {
+        series = series.mul_add(r, x.constant(T::from_f64(SERIES[i])));
+    }
+    let z = (z * r).mul_add(series, z);
+    if T::BITS == 32 {
+        z
+    } else {
+        (z * T::from_f64(1.0 / 3.0)).mul_add(defect(x, z), z)
+    }
+}
+
+/// ∛x or its reciprocal.
+#[derive(Clone, Copy)]
+pub struct CubeRoot<const RECIPROCAL: bool>;
+pub type Cbrt = CubeRoot<false>;
+pub type Rcbrt = CubeRoot<true>;
+
+impl<const RECIPROCAL: bool> Method<0> for CubeRoot<RECIPROCAL> {
+    const ORDER: i32 = if RECIPROCAL { -3 } else { 3 };
+
+    #[inline(always)]
+    fn radicand<S: Simd<T>, T: Width>(x: Vector<S, T>, []: [Vector<S, T>; 0]) -> Vector<S, T> {
+        x.abs()
+    }
+
+    #[inline(always)]
+    fn estimate<S: Simd<T>, T: Width>(x: Vector<S, T>, []: [Vector<S, T>; 0]) -> Estimate<S, T> {
+        let (z, delta, factor) = (seed(x), seed_error::<T>(), 1.0 / 3.0);
+        if RECIPROCAL {
+            let ((a, a_low), (b, b_low)) = (z.exact_product(z), x.exact_product(z));
+            let residual =
+                a_low.neg_mul_add(b, a.neg_mul_add(b_low, remainder(x.constant(T::ONE), a, b)));
+            Estimate {
+                value: z,
+                residual,
+                slope: z,
+                factor,
+                error: 2.1 * delta + 11.0 * T::U,
+            }
+        } else {
+            let slope = z * z;
+            let y = x * slope;
+            let (square, square_low) = y.exact_product(y);
+            let residual = square_low.neg_mul_add(y, remainder(x, square, y));
+            Estimate {
+                value: y,
+                residual,
+                slope,
+                factor,
+                error: 4.1 * delta + 8.0 * T::U,
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn special<S: Simd<T>, T: Width>(x: Vector<S, T>, []: [Vector<S, T>; 0]) -> Rounded<S, T> {
+        // The sum makes a signalling NaN quiet.
+        let value = if RECIPROCAL {
+            x.constant(T::ONE) / x
+        } else {
+            x + x
+        };
+        Rounded {
+            value,
+            settled: is_special(x),
+        }
+    }
+
+    fn fall_back<T: Width>(x: T, []: [T; 0]) -> T {
+        let special = Self::special(Vector::splat(Scalar, x), []);
+        if special.settled.all() {
+            return special.value.lane(0);
+        }
+        let size: T = Root {
+            degree: 3,
+            reciprocal: RECIPROCAL,
+        }
+        .round(&Dyadic::magnitude(x.to_f64()));
+        if x < T::ZERO { -size } else { size }
+    }
+}
+
+entry_points!(Cbrt, f32, f32, 0);
+entry_points!(Cbrt, f64, f64, 0);
+entry_points!(Rcbrt, f32, f32, 0);
+entry_points!(Rcbrt, f64, f64, 0);

@@ -1,0 +1,163 @@
+//! √x and 1/√x, and the square roots of a two-word radicand that the norms share.
+//!
+//! ±0 gives ±0 and ±∞, +∞ gives +∞ and +0, and anything below zero gives NaN.
+//!
+//! # Method
+//!
+//! `sqrt` is the CPU's instruction. The others refine the CPU's estimate into a seed y ≈ 1/√S with a
+//! relative error of at most δ, then take one Newton step whose residual is nearly exact.
+//!
+//! # Error budget
+//!
+//! The radicand is Q = S + `low`, with |`low`| ≤ n·u·S. For `rsqrt`, n = 0.
+//!
+//! **1/√Q.** With r = 1 − Q·y², the result is y + (y/2)·r·(1 + 3r/4 + …), and |r| ≤ 2δ + n·u. The
+//! roundings in r come to 2u·|r| + (4n + 3)·u². In [`Estimate`]'s measure that is
+//! 1.5δ + 0.75n·u + 2u + (8n + 6)·u.
+//!
+//! **√Q.** h = S·y is within δ + u + n·u/2 of it, and the result is h + (Q − h²)/(√Q + h). Using y/2
+//! for that quotient's factor costs 1.5δ + (0.75n + 0.5)·u, and the roundings in Q − h² cost
+//! 2u + 2n·u.
+//!
+//! Both are below 1.6δ + (9n + 8)·u.
+
+use cpumath_simd::vector::{Isa, Scalar, Simd, Vector};
+
+use super::estimate::{Estimate, remainder};
+use super::{Method, is_special};
+use crate::driver::{Kernel, Rounded, entry_points};
+use crate::exact::{Dyadic, Root};
+use crate::width::Width;
+
+/// How many terms of (1 − r)^(−1/2) − 1 = r/2 + 3r²/8 + … refine the CPU's estimate.
+const fn seed_terms<S: Simd<T>, T: Width>() -> u32 {
+    match (S::RSQRT_BITS + 2 >= T::DIGITS, T::BITS) {
+        (true, _) => 0,
+        (false, 32) => 1,
+        (false, _) => 2,
+    }
+}
+
+/// δ. An estimate's error e leaves 3e²/2 after one term and 5e³/2 after two. The roundings add u/2
+/// for each of the two products in r, and u for the last sum.
+pub(super) const fn seed_error<S: Simd<T>, T: Width>() -> f64 {
+    let e = 1.0 / (1u64 << S::RSQRT_BITS) as f64;
+    match seed_terms::<S, T>() {
+        0 => e,
+        1 => 1.51 * e * e + 2.1 * T::U,
+        _ => 2.51 * e * e * e + 2.1 * T::U,
+    }
+}
+
+/// 1/√x, within δ.
+#[inline(always)]
+pub(super) fn seed<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Vector<S, T> {
+    let y = x.rsqrt_estimate();
+    let r = (x * y).neg_mul_add(y, x.constant(T::ONE));
+    let half = x.constant(T::from_f64(0.5));
+    match const { seed_terms::<S, T>() } {
+        0 => y,
+        // Halving through the exponent field leaves the multipliers free.
+        1 => y.int_sub(y.word(1 << T::FRACTION_BITS)).mul_add(r, y),
+        _ => (y * r).mul_add(r.mul_add(x.constant(T::from_f64(0.375)), half), y),
+    }
+}
+
+#[inline(always)]
+fn budget<S: Simd<T>, T: Width>(n: usize) -> f64 {
+    1.6 * const { seed_error::<S, T>() } + (9 * n + 8) as f64 * T::U
+}
+
+/// √(`high` + `low`) or its reciprocal, where |`low`| ≤ `n`·u·`high`.
+#[inline(always)]
+pub(super) fn root_of_pair<S: Simd<T>, T: Width>(
+    high: Vector<S, T>,
+    low: Vector<S, T>,
+    n: usize,
+    reciprocal: bool,
+) -> Estimate<S, T> {
+    let y = seed(high);
+    let (root, lost) = high.exact_product(y);
+    let (value, residual) = if reciprocal {
+        let rest = if n == 0 { lost } else { low.mul_add(y, lost) };
+        (
+            y,
+            rest.neg_mul_add(y, remainder(y.constant(T::ONE), root, y)),
+        )
+    } else {
+        (root, remainder(high, root, root) + low)
+    };
+    Estimate {
+        value,
+        residual,
+        slope: y,
+        factor: 0.5,
+        error: budget::<S, T>(n),
+    }
+}
+
+/// √x.
+#[derive(Clone, Copy)]
+pub struct Sqrt;
+
+impl<T: Width> Kernel<T, 0> for Sqrt {
+    type Arg = T;
+    const PAIRED: bool = true;
+
+    #[inline(always)]
+    fn fast<S: Isa + Simd<T>>(self, _: S, x: Vector<S, T>, []: [Vector<S, T>; 0]) -> Rounded<S, T> {
+        let one = x.constant(T::ONE);
+        Rounded {
+            value: x.sqrt(),
+            settled: one.eq(one),
+        }
+    }
+
+    fn exact(self, x: T, []: [T; 0]) -> T {
+        Vector::splat(Scalar, x).sqrt().lane(0)
+    }
+}
+
+/// 1/√x.
+#[derive(Clone, Copy)]
+pub struct Rsqrt;
+
+impl Method<0> for Rsqrt {
+    const ORDER: i32 = -2;
+
+    #[inline(always)]
+    fn radicand<S: Simd<T>, T: Width>(x: Vector<S, T>, []: [Vector<S, T>; 0]) -> Vector<S, T> {
+        x
+    }
+
+    #[inline(always)]
+    fn estimate<S: Simd<T>, T: Width>(x: Vector<S, T>, []: [Vector<S, T>; 0]) -> Estimate<S, T> {
+        root_of_pair(x, x.constant(T::ZERO), 0, true)
+    }
+
+    #[inline(always)]
+    fn special<S: Simd<T>, T: Width>(x: Vector<S, T>, []: [Vector<S, T>; 0]) -> Rounded<S, T> {
+        let is_negative = x.lt(x.constant(T::ZERO));
+        Rounded {
+            value: is_negative.select(x.constant(T::NAN), x.constant(T::ONE) / x),
+            settled: is_negative | is_special(x),
+        }
+    }
+
+    fn fall_back<T: Width>(x: T, []: [T; 0]) -> T {
+        let special = Self::special(Vector::splat(Scalar, x), []);
+        if special.settled.all() {
+            return special.value.lane(0);
+        }
+        Root {
+            degree: 2,
+            reciprocal: true,
+        }
+        .round(&Dyadic::magnitude(x.to_f64()))
+    }
+}
+
+entry_points!(Sqrt, f32, f32, 0);
+entry_points!(Sqrt, f64, f64, 0);
+entry_points!(Rsqrt, f32, f32, 0);
+entry_points!(Rsqrt, f64, f64, 0);

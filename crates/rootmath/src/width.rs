@@ -1,0 +1,56 @@
+//! What the algorithms need to know about `f32` and `f64`.
+
+use cpumath_core::Float;
+use cpumath_simd::vector::{Isa, Simd};
+use cpumath_simd::{Backend, dispatch};
+
+/// Work that can run on any back end, in lanes of `T`.
+pub trait Job<T: Float> {
+    type Output;
+
+    /// Does the work. It must call `s.enter` to get the back end's instructions.
+    fn run<S: Isa + Simd<T>>(self, s: S) -> Self::Output;
+}
+
+/// A type that the kernels compute in.
+pub trait Width: Float {
+    /// The precision p, in bits.
+    const DIGITS: u32 = Self::FRACTION_BITS + 1;
+    /// The exponent of the least subnormal number.
+    const LEAST_EXPONENT: i32 = 1 - Self::BIAS - Self::FRACTION_BITS as i32;
+    /// u = 2^−p, the largest relative error of one rounding.
+    const U: f64 = 1.0 / (1u64 << Self::DIGITS) as f64;
+    /// The roots' fast paths take radicands from 2^`SAFE.0` up to 2^`SAFE.1`. There nothing
+    /// overflows, and what underflows is below 2^−10·u² of the radicand.
+    const SAFE: (i32, i32);
+    /// Arguments times 2^±`RESCALE` have a radicand in that range. A multiple of 2 and of 3.
+    const RESCALE: i32;
+
+    /// Runs `job` with the back end's full registers.
+    fn with_vectors<J: Job<Self>>(backend: Backend, job: J) -> J::Output;
+
+    /// Runs `job` with the back end's one-lane token.
+    fn with_one_lane<J: Job<Self>>(backend: Backend, job: J) -> J::Output;
+}
+
+macro_rules! width {
+    ($type:ty, $safe:expr, $rescale:expr) => {
+        impl Width for $type {
+            const SAFE: (i32, i32) = $safe;
+            const RESCALE: i32 = $rescale;
+
+            #[inline(always)]
+            fn with_vectors<J: Job<Self>>(backend: Backend, job: J) -> J::Output {
+                dispatch!(backend, s => job.run(s))
+            }
+
+            #[inline(always)]
+            fn with_one_lane<J: Job<Self>>(backend: Backend, job: J) -> J::Output {
+                dispatch!(backend, s => job.run(s.single()))
+            }
+        }
+    };
+}
+
+width!(f32, (-90, 100), 90);
+width!(f64, (-900, 900), 702);
