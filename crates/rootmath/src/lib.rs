@@ -12,7 +12,6 @@ mod exact;
 mod narrow;
 #[cfg(feature = "rayon")]
 pub mod par;
-#[path = "pending.rs"]
 mod power;
 mod root;
 pub mod slice;

@@ -1,0 +1,78 @@
+//! Polynomials with a proved error, by Chebyshev economisation of a Taylor series.
+//!
+//! On [−h, h] the Chebyshev polynomial of degree d, scaled to a leading coefficient of 1, is at
+//! most h^d / 2^(d−1) in size. Subtracting a multiple of it removes a series' highest term at that
+//! known cost. The result is close to the best polynomial, and its error is a sum, not a search.
+
+use crate::real::Real;
+
+/// Terms of the series to start from.
+const TERMS: usize = 60;
+
+/// Coefficients, lowest degree first, and a bound on the distance from the function.
+pub struct Fit {
+    pub coefficients: Vec<f64>,
+    pub error: f64,
+}
+
+/// Fits Σ `taylor(k)`·x^k on [−`radius`, `radius`] with a polynomial of the given degree.
+///
+/// The bound covers the rounding of the coefficients. It needs |`taylor(k)`| ≤ 3 and a radius of
+/// at most 1/2, so that the terms never looked at add up to 6·radius^[`TERMS`] or less.
+pub fn fit(taylor: impl Fn(i64) -> Real, radius: &Real, degree: usize) -> Fit {
+    let mut series: Vec<Real> = (0..TERMS as i64).map(taylor).collect();
+    assert!(*radius <= Real::ratio(1, 2) && series.iter().all(|a| a.abs() <= Real::integer(3)));
+    let mut error = radius.pow(TERMS) * &Real::integer(6);
+
+    let chebyshev = monic_chebyshev(radius);
+    for d in (degree + 1..TERMS).rev() {
+        let leading = series[d].clone();
+        for (a, t) in series.iter_mut().zip(&chebyshev[d]) {
+            *a = a.clone() - &(leading.clone() * t);
+        }
+        let size = (radius.clone() * &Real::ratio(1, 2)).pow(d) * &Real::integer(2);
+        error = error + &(leading.abs() * &size);
+    }
+
+    let coefficients: Vec<f64> = series[..=degree].iter().map(Real::to_f64).collect();
+    for (k, &rounded) in coefficients.iter().enumerate() {
+        error = error + &((Real::from_f64(rounded) - &series[k]).abs() * &radius.pow(k));
+    }
+    Fit {
+        coefficients,
+        error: error.to_f64().next_up(),
+    }
+}
+
+/// The coefficients of each scaled Chebyshev polynomial of degree below [`TERMS`].
+fn monic_chebyshev(radius: &Real) -> Vec<Vec<Real>> {
+    let [zero, one] = [0, 1].map(Real::integer);
+    let mut all = vec![vec![one.clone()], vec![zero.clone(), one]];
+    for d in 2..TERMS {
+        let weight = radius.pow(2) * &Real::ratio(1, if d == 2 { 2 } else { 4 });
+        let mut next = [std::slice::from_ref(&zero), &all[d - 1]].concat();
+        for (a, older) in next.iter_mut().zip(&all[d - 2]) {
+            *a = a.clone() - &(weight.clone() * older);
+        }
+        all.push(next);
+    }
+    all
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_bound_holds_and_is_nearly_reached() {
+        // 1/(1 − x) on [−1/4, 1/4].
+        let fit = fit(|_| Real::integer(1), &Real::ratio(1, 4), 6);
+        let error_at = |x: f64| {
+            let value = fit.coefficients.iter().rfold(0.0, |sum, c| sum * x + c);
+            (value - 1.0 / (1.0 - x)).abs()
+        };
+        let errors = (-1000..=1000).map(|i| error_at(f64::from(i) / 4000.0));
+        let worst = errors.fold(0.0, f64::max);
+        assert!(worst <= fit.error + 1e-15 && worst > 0.9 * fit.error);
+    }
+}

@@ -1,0 +1,143 @@
+//! Real numbers in fixed point, with far more bits than any table keeps.
+
+use std::iter::Sum;
+use std::ops::{Add, Div, Mul, Neg, Sub};
+
+use num_bigint::BigInt;
+use num_traits::{FromPrimitive, Signed, ToPrimitive, Zero};
+
+/// Bits after the point. Each operation loses at most one unit in the last of them.
+const POINT: usize = 640;
+
+/// A multiple of 2^-[`POINT`].
+#[derive(Clone, Debug, PartialEq, PartialOrd)]
+pub struct Real(BigInt);
+
+impl Real {
+    pub fn ratio(numerator: i64, denominator: i64) -> Self {
+        Self((BigInt::from(numerator) << POINT) / denominator)
+    }
+
+    pub fn integer(n: i64) -> Self {
+        Self::ratio(n, 1)
+    }
+
+    pub fn from_f64(x: f64) -> Self {
+        Self(BigInt::from_f64(x * 2f64.powi(POINT as i32)).expect("a finite value"))
+    }
+
+    /// The nearest `f64`.
+    pub fn to_f64(&self) -> f64 {
+        self.0.to_f64().expect("a finite value") / 2f64.powi(POINT as i32)
+    }
+
+    /// The nearest multiple of 2^-`bits`.
+    pub fn round(&self, bits: usize) -> Self {
+        let dropped = POINT - bits;
+        Self((&self.0 + (BigInt::from(1) << (dropped - 1))) >> dropped << dropped)
+    }
+
+    /// The first `count` 64-bit words after the point, for a value that is not negative.
+    pub fn words(&self, count: usize) -> Vec<u64> {
+        let word = |i| (&self.0 >> (POINT - 64 * i)) & BigInt::from(u64::MAX);
+        (1..=count).filter_map(|i| word(i).to_u64()).collect()
+    }
+
+    pub fn abs(&self) -> Self {
+        Self(self.0.abs())
+    }
+
+    pub fn pow(&self, n: usize) -> Self {
+        (0..n).fold(Self::integer(1), |product, _| product * self)
+    }
+
+    /// The natural logarithm, as 2·atanh((x − 1)/(x + 1)).
+    pub fn ln(&self) -> Self {
+        let one = Self::integer(1);
+        let t = (self.clone() - &one) / &(self.clone() + &one);
+        let square = t.pow(2);
+        series(t * &Self::integer(2), |k| {
+            Self::ratio(2 * k - 1, 2 * k + 1) * &square
+        })
+    }
+
+    pub fn exp(&self) -> Self {
+        series(Self::integer(1), |k| self.clone() / &Self::integer(k))
+    }
+}
+
+/// Sums a series in which term k is term k − 1 times `ratio(k)`, until the terms vanish.
+fn series(first: Real, ratio: impl Fn(i64) -> Real) -> Real {
+    (1..)
+        .scan(first, |term, k| {
+            let next = term.clone() * &ratio(k);
+            Some(std::mem::replace(term, next))
+        })
+        .take_while(|term| !term.0.is_zero())
+        .sum()
+}
+
+impl Add<&Real> for Real {
+    type Output = Self;
+    fn add(self, other: &Self) -> Self {
+        Self(self.0 + &other.0)
+    }
+}
+
+impl Sub<&Real> for Real {
+    type Output = Self;
+    fn sub(self, other: &Self) -> Self {
+        Self(self.0 - &other.0)
+    }
+}
+
+impl Mul<&Real> for Real {
+    type Output = Self;
+    fn mul(self, other: &Self) -> Self {
+        // Rounding the magnitude lets negative terms of a series reach zero too.
+        let (sign, magnitude) = (self.0 * &other.0).into_parts();
+        Self(BigInt::from_biguint(sign, magnitude >> POINT))
+    }
+}
+
+impl Div<&Real> for Real {
+    type Output = Self;
+    fn div(self, other: &Self) -> Self {
+        Self((self.0 << POINT) / &other.0)
+    }
+}
+
+impl Neg for Real {
+    type Output = Self;
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl Sum for Real {
+    fn sum<I: Iterator<Item = Self>>(terms: I) -> Self {
+        Self(terms.map(|term| term.0).sum())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::f64::consts::{E, LN_2, LN_10};
+
+    #[test]
+    fn known_constants_come_out() {
+        assert_eq!(Real::integer(2).ln().to_f64(), LN_2);
+        assert_eq!(Real::ratio(1, 10).ln().to_f64(), -LN_10);
+        assert_eq!(Real::integer(1).exp().to_f64(), E);
+        assert_eq!(Real::ratio(1, 3).words(2), [u64::MAX / 3; 2]);
+    }
+
+    #[test]
+    fn exp_undoes_ln_to_600_bits() {
+        for numerator in [33, 50, 64, 127] {
+            let x = Real::ratio(numerator, 64);
+            assert_eq!(x.ln().exp().round(600), x);
+        }
+    }
+}

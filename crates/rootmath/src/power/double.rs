@@ -1,0 +1,181 @@
+//! |x|^y for `f64`, as e^(y·ln x) in pairs of `f64` with 32-entry tables.
+//!
+//! # Method
+//!
+//! Let L = ln(2)/32. Round 1/x to six bits, c = 2^e·(1 + j/32), and let k = 32·e + j. Then
+//! r = x·c − 1 is exact, |r| ≤ 0.0154, and
+//!
+//! ```text
+//! ln x = (−k·L + table[j]) + (r − r²/2) + r³·P(r)
+//! ```
+//!
+//! The high parts of L and of the table are multiples of 2^-43, so the first bracket's high part
+//! is exact. Next to x = 1, k is 0 and the bracket vanishes.
+//!
+//! Then z = y·ln x is reduced by the nearest multiple m·L, and with T the 26-bit value of
+//! 2^(m/32), whose own error joins the reduced argument t,
+//!
+//! ```text
+//! e^z = T·(1 + t + t²·Q(t)),   |t| ≤ 0.01084
+//! ```
+//!
+//! # Error budget
+//!
+//! The relative error is at most |y·r³|·[`LN_ERROR`] + t²·[`EXP_ERROR`] + [`OTHER_ERROR`], fused or
+//! not, for |z| < 708. Each lane gets its own bound, since most are far below the worst.
+
+use core::f64::consts::LN_2;
+
+use cpumath_core::Float;
+use cpumath_core::vector::{Simd, Vector};
+
+use super::arithmetic::{ROUNDER, UNIT, add_product, exact_sum, polynomial, reciprocal};
+use super::rules::Bracket;
+use super::tables::{
+    EXP_HIGH, EXP_LOW, EXP_TAIL, EXP_TAIL_ERROR, LN_HIGH, LN_LOW, LN_TAIL, LN_TAIL_ERROR,
+    STEP_HIGH, STEP_LOW,
+};
+
+/// r², r³ and the product with P ≤ 0.338 round once each: 1.02u. The last sum in P has u/4, and
+/// its other terms 0.02u.
+const LN_ERROR: f64 = 1.35 * UNIT + LN_TAIL_ERROR;
+
+/// Seven roundings scale with Q ≤ 0.502: t (twice), t², t²·Q, the sum with the rest of t, the
+/// product with T, and adding the bound itself. That is 3.52u. Q has 0.51u of its own, and the
+/// result may be as little as 0.989·T.
+const EXP_ERROR: f64 = 4.2 * UNIT + EXP_TAIL_ERROR;
+
+/// 2^-74. The low part of ln x is at most 2^-36 of it and takes six roundings, which is 2^-76.9 in
+/// z. The low part of t is below 2^-24.7: forming it costs 2^-76.3, and five later roundings 2^-75.4.
+const OTHER_ERROR: f64 = UNIT / (1 << 21) as f64;
+
+/// For |z| below this, the result is a normal number.
+pub const NORMAL_RANGE: f64 = 708.0;
+
+/// (`high` + `low`)·2^`scale`, within a relative `error` if |`z`| < [`NORMAL_RANGE`].
+pub struct Estimate<S: Simd<f64>> {
+    pub high: Vector<S, f64>,
+    pub low: Vector<S, f64>,
+    /// An integer, placed in the exponent field.
+    pub scale: Vector<S, f64>,
+    pub error: Vector<S, f64>,
+    /// Roughly the result's logarithm. NaN if x is zero, infinite or NaN.
+    pub z: Vector<S, f64>,
+}
+
+/// ln |x| in two parts, and r³.
+#[inline(always)]
+fn ln<S: Simd<f64>>(x: Vector<S, f64>) -> [Vector<S, f64>; 3] {
+    let mut x = x.abs();
+    let mut bias = x.constant(ROUNDER + 32.0 * 1023.0);
+    let (least, most) = (f64::power_of_two(-1000), f64::power_of_two(1000));
+    let (small, large) = (x.lt(x.constant(least)), x.gt(x.constant(most)));
+    if (small | large).any() {
+        // Keeps both x and 1/x normal.
+        let (up, down) = (f64::power_of_two(64), f64::power_of_two(-64));
+        x = x * small.select(
+            x.constant(up),
+            large.select(x.constant(down), x.constant(1.0)),
+        );
+        bias = small.select(bias - 2048.0, large.select(bias + 2048.0, bias));
+    }
+
+    let reciprocal = (x.constant(1.0) / x).int_add(x.word(1 << 46));
+    let (c, index) = (reciprocal & x.word(u64::MAX << 47), reciprocal >> 47);
+    let minus_k = bias - (index | ROUNDER);
+    let r = if S::FUSED {
+        x.mul_sub(c, x.constant(1.0))
+    } else {
+        let top = x & x.word(u64::MAX << 6);
+        (top * c - 1.0) + (x - top) * c
+    };
+    let table_high = minus_k.mul_add(x.constant(STEP_HIGH), index.lookup(&LN_HIGH));
+    let table_low = minus_k.mul_add(x.constant(STEP_LOW), index.lookup(&LN_LOW));
+
+    let (square, square_error) = r.exact_product(r);
+    let (near, near_low) = if S::FUSED {
+        add_product(r, r, r * -0.5)
+    } else {
+        let (near, near_low) = exact_sum(r, square * -0.5);
+        (near, near_low - square_error * 0.5)
+    };
+    let (sum, sum_low) = exact_sum(table_high, near);
+    let cube = square * r;
+    let tail = polynomial(&LN_TAIL[1..], r, square).mul_add(r, x.constant(LN_TAIL[0]));
+    let (high, tail_low) = add_product(sum, cube, tail);
+    [high, table_low + near_low + sum_low + tail_low, cube]
+}
+
+/// |x|^y, where `y_low` holds any bits of y beyond the first 53.
+#[inline(always)]
+pub fn estimate<S: Simd<f64>>(
+    x: Vector<S, f64>,
+    y: Vector<S, f64>,
+    y_low: Option<Vector<S, f64>>,
+) -> Estimate<S> {
+    let [ln_high, ln_low, cube] = ln(x);
+    let (z, mut z_low) = y.exact_product(ln_high);
+    if let Some(y_low) = y_low {
+        z_low = y_low.mul_add(ln_high, z_low);
+    }
+    let z_low = y.mul_add(ln_low, z_low);
+
+    let index = z.mul_add(x.constant(32.0 / LN_2), x.constant(ROUNDER));
+    let m = index - ROUNDER;
+    let t_high = m.mul_add(x.constant(-STEP_HIGH), z);
+    let t_low = m.mul_add(x.constant(-STEP_LOW), z_low) + index.lookup(&EXP_LOW);
+    let t = t_high + t_low;
+    let square = t * t;
+    let tail = polynomial(&EXP_TAIL[1..], t, square).mul_add(t, x.constant(EXP_TAIL[0]));
+
+    let table = index.lookup(&EXP_HIGH);
+    let (high, low) = if S::FUSED {
+        let (high, low) = add_product(table, table, t_high);
+        (high, table.mul_add(square.mul_add(tail, t_low), low))
+    } else {
+        // With t cut to a multiple of 2^-26, T·(1 + t) fits 53 bits.
+        let rounder = ROUNDER * f64::power_of_two(-26);
+        let top = t_high + rounder - rounder;
+        let rest = square * tail + (t_high - top + t_low);
+        (table * (top + 1.0), table * rest)
+    };
+
+    let ln_error = (y * cube)
+        .abs()
+        .mul_add(x.constant(LN_ERROR), x.constant(OTHER_ERROR));
+    Estimate {
+        high,
+        low,
+        scale: (index << 47) & x.word(u64::MAX << 52),
+        error: square.mul_add(x.constant(EXP_ERROR), ln_error),
+        z,
+    }
+}
+
+/// The n-th root of |x|.
+#[inline(always)]
+pub fn estimate_root<S: Simd<f64>>(x: Vector<S, f64>, n: Vector<S, f64>) -> Estimate<S> {
+    let (y, residual) = reciprocal(n);
+    estimate(x, y, Some(y * residual))
+}
+
+impl<S: Simd<f64>> Estimate<S> {
+    /// Rounds both ends. Results that are subnormal, or close to that or to overflow, stay open.
+    #[inline(always)]
+    pub fn bracket(self) -> Bracket<S, f64> {
+        let Self { high, low, z, .. } = self;
+        let near = (high + high.neg_mul_add(self.error, low)).int_add(self.scale);
+        let far = (high + high.mul_add(self.error, low)).int_add(self.scale);
+        let normal = z.abs().lt(z.constant(NORMAL_RANGE));
+        if normal.all() {
+            return Bracket { near, far };
+        }
+        let (overflows, vanishes) = (z.gt(z.constant(709.8)), z.lt(z.constant(-745.2)));
+        let beyond = vanishes.select(z.constant(0.0), z.constant(f64::NAN));
+        let beyond = overflows.select(z.constant(f64::INFINITY), beyond);
+        Bracket {
+            near: normal.select(near, beyond),
+            far: normal.select(far, beyond),
+        }
+    }
+}
