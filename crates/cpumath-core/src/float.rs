@@ -1,15 +1,9 @@
 //! The two floating-point types that lanes hold.
 
-use core::fmt::{Debug, Display};
+use core::fmt::Display;
 use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
-use bytemuck::Pod;
-
-mod sealed {
-    pub trait Sealed {}
-    impl Sealed for f32 {}
-    impl Sealed for f64 {}
-}
+use crate::Element;
 
 /// `f32` or `f64`. Sealed.
 ///
@@ -26,11 +20,7 @@ mod sealed {
 /// assert!(!Float::is_nan(1.0f64));
 /// ```
 pub trait Float:
-    sealed::Sealed
-    + Pod
-    + Send
-    + Sync
-    + Debug
+    Element<Wide = Self>
     + Display
     + Default
     + PartialOrd

@@ -1,4 +1,4 @@
-//! SIMD vector kernels that give the same bits on every CPU.
+#![doc = include_str!("../README.md")]
 #![no_std]
 
 #[cfg(feature = "std")]
@@ -6,6 +6,14 @@ extern crate std;
 
 mod backend;
 mod backends;
+mod entries;
+mod ops;
 
 pub use backend::{AnyToken, Backend, BackendError};
-pub use cpumath_core::vector;
+#[cfg(feature = "alloc")]
+pub use cpumath_core::{AlignedArray, AllocError};
+pub use cpumath_core::{Matrix, ShapeError, Sparse, vector};
+pub use entries::{Element, Float};
+#[cfg(feature = "half")]
+pub use half::{bf16, f16};
+pub use ops::*;

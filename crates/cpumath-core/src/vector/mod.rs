@@ -41,3 +41,8 @@ pub use mask::Mask;
 pub use pair::Pair;
 pub use scalar::{OneLane, Scalar};
 pub use simd::{Simd, Token};
+
+/// A whole back end, seen from code that is generic over the float type `T`.
+pub trait Lanes<T: crate::Float>: Isa + Simd<T> {}
+
+impl<S: Isa + Simd<T>, T: crate::Float> Lanes<T> for S {}

@@ -1,0 +1,232 @@
+//! [`AlignedArray`]: a heap array whose first element has a chosen alignment.
+
+use core::alloc::Layout;
+use core::fmt;
+use core::ops::{Deref, DerefMut};
+
+use aligned_vec::{AVec, RuntimeAlign};
+use bytemuck::Pod;
+
+/// A fixed-length array on the heap that starts on a 64-byte boundary, or on one you choose.
+///
+/// The kernels take any slice and give the same bits at any address. An aligned one is faster while
+/// it fits the first-level cache, because no load straddles two lines. Constructors copy values
+/// exactly, and return an error rather than panic or abort.
+///
+/// ```
+/// use cpumath_core::AlignedArray;
+///
+/// let mut weights = AlignedArray::<f32>::zeroed(100)?;
+/// weights[3] = 1.0;
+/// assert_eq!(weights.as_ptr() as usize % 64, 0);
+/// # Ok::<(), cpumath_core::AllocError>(())
+/// ```
+#[derive(Clone)]
+pub struct AlignedArray<T: Pod>(AVec<T, RuntimeAlign>);
+
+/// Why an [`AlignedArray`] could not be made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AllocError {
+    /// The alignment is not a power of two, or is above 2^29.
+    Alignment(usize),
+    /// This many elements exceed the address space, or the allocator refused them.
+    Length(usize),
+}
+
+/// A cache line, and the widest register.
+const DEFAULT_ALIGNMENT: usize = 64;
+/// The most that Rust lets a type ask for.
+const MAX_ALIGNMENT: u64 = 1 << 29;
+
+impl<T: Pod> AlignedArray<T> {
+    /// `len` zeros, aligned to 64 bytes.
+    ///
+    /// # Errors
+    /// If that much memory cannot be had.
+    ///
+    /// ```
+    /// # use cpumath_core::AlignedArray;
+    /// assert_eq!(*AlignedArray::<f64>::zeroed(2).unwrap(), [0.0, 0.0]);
+    /// assert!(AlignedArray::<f64>::zeroed(usize::MAX).is_err());
+    /// ```
+    pub fn zeroed(len: usize) -> Result<Self, AllocError> {
+        Self::zeroed_aligned(len, DEFAULT_ALIGNMENT)
+    }
+
+    /// `len` zeros, aligned to `alignment` bytes or to `T`'s own alignment, whichever is larger.
+    ///
+    /// # Errors
+    /// If the alignment is impossible or that much memory cannot be had.
+    ///
+    /// ```
+    /// # use cpumath_core::AlignedArray;
+    /// assert!(AlignedArray::<f32>::zeroed_aligned(8, 4096).is_ok());
+    /// assert!(AlignedArray::<f32>::zeroed_aligned(8, 48).is_err());
+    /// ```
+    pub fn zeroed_aligned(len: usize, alignment: usize) -> Result<Self, AllocError> {
+        let mut array = Self::with_room(len, alignment)?;
+        array.0.resize(len, T::zeroed());
+        Ok(array)
+    }
+
+    /// A copy of `values`, aligned to 64 bytes.
+    ///
+    /// # Errors
+    /// If the memory cannot be had.
+    ///
+    /// ```
+    /// # use cpumath_core::AlignedArray;
+    /// assert_eq!(*AlignedArray::from_slice(&[1.0, 2.0]).unwrap(), [1.0, 2.0]);
+    /// ```
+    pub fn from_slice(values: &[T]) -> Result<Self, AllocError> {
+        Self::from_slice_aligned(values, DEFAULT_ALIGNMENT)
+    }
+
+    /// A copy of `values`, aligned as in [`zeroed_aligned`](Self::zeroed_aligned).
+    ///
+    /// # Errors
+    /// If the alignment is impossible or the memory cannot be had.
+    ///
+    /// ```
+    /// # use cpumath_core::AlignedArray;
+    /// assert_eq!(AlignedArray::from_slice_aligned(&[1.0], 128).unwrap().alignment(), 128);
+    /// ```
+    pub fn from_slice_aligned(values: &[T], alignment: usize) -> Result<Self, AllocError> {
+        let mut array = Self::with_room(values.len(), alignment)?;
+        array.0.extend_from_slice(values);
+        Ok(array)
+    }
+
+    /// The items of an iterator, aligned to 64 bytes.
+    ///
+    /// # Errors
+    /// If the memory cannot be had.
+    ///
+    /// ```
+    /// # use cpumath_core::AlignedArray;
+    /// assert_eq!(*AlignedArray::try_from_iter((1..3).map(f64::from)).unwrap(), [1.0, 2.0]);
+    /// ```
+    pub fn try_from_iter(values: impl IntoIterator<Item = T>) -> Result<Self, AllocError> {
+        Self::try_from_iter_aligned(values, DEFAULT_ALIGNMENT)
+    }
+
+    /// The items of an iterator, aligned as in [`zeroed_aligned`](Self::zeroed_aligned).
+    ///
+    /// # Errors
+    /// If the alignment is impossible or the memory cannot be had.
+    ///
+    /// ```
+    /// # use cpumath_core::AlignedArray;
+    /// assert!(AlignedArray::try_from_iter_aligned(std::iter::repeat(0f32), 32).is_err());
+    /// ```
+    pub fn try_from_iter_aligned(
+        values: impl IntoIterator<Item = T>,
+        alignment: usize,
+    ) -> Result<Self, AllocError> {
+        let values = values.into_iter();
+        let mut array = Self::with_room(values.size_hint().0, alignment)?;
+        for value in values {
+            if array.len() == array.0.capacity() {
+                array.reserve(array.len().saturating_mul(2).max(8))?;
+            }
+            array.0.push(value);
+        }
+        Ok(array)
+    }
+
+    /// The alignment of the first element, in bytes.
+    ///
+    /// ```
+    /// # use cpumath_core::AlignedArray;
+    /// assert_eq!(AlignedArray::<f32>::zeroed(1).unwrap().alignment(), 64);
+    /// ```
+    pub fn alignment(&self) -> usize {
+        self.0.alignment()
+    }
+
+    fn with_room(capacity: usize, alignment: usize) -> Result<Self, AllocError> {
+        if !alignment.is_power_of_two() || alignment as u64 > MAX_ALIGNMENT {
+            return Err(AllocError::Alignment(alignment));
+        }
+        let mut array = Self(AVec::new(alignment.max(align_of::<T>())));
+        array.reserve(capacity)?;
+        Ok(array)
+    }
+
+    fn reserve(&mut self, capacity: usize) -> Result<(), AllocError> {
+        let error = AllocError::Length(capacity);
+        // aligned-vec does not reject sizes above `isize::MAX` itself.
+        let layout = Layout::array::<T>(capacity).map_err(|_| error)?;
+        layout.align_to(self.alignment()).map_err(|_| error)?;
+        self.0
+            .try_reserve_exact(capacity - self.len())
+            .map_err(|_| error)
+    }
+}
+
+impl<T: Pod> Deref for AlignedArray<T> {
+    type Target = [T];
+    fn deref(&self) -> &[T] {
+        &self.0
+    }
+}
+
+impl<T: Pod> DerefMut for AlignedArray<T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.0
+    }
+}
+
+impl<T: Pod> AsRef<[T]> for AlignedArray<T> {
+    fn as_ref(&self) -> &[T] {
+        self
+    }
+}
+
+impl<T: Pod> AsMut<[T]> for AlignedArray<T> {
+    fn as_mut(&mut self) -> &mut [T] {
+        self
+    }
+}
+
+impl<'a, T: Pod> IntoIterator for &'a AlignedArray<T> {
+    type Item = &'a T;
+    type IntoIter = core::slice::Iter<'a, T>;
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<'a, T: Pod> IntoIterator for &'a mut AlignedArray<T> {
+    type Item = &'a mut T;
+    type IntoIter = core::slice::IterMut<'a, T>;
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter_mut()
+    }
+}
+
+impl<T: Pod + PartialEq> PartialEq for AlignedArray<T> {
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
+    }
+}
+
+impl<T: Pod + fmt::Debug> fmt::Debug for AlignedArray<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (**self).fmt(f)
+    }
+}
+
+impl fmt::Display for AllocError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Alignment(bytes) => {
+                write!(f, "alignment {bytes} is not a power of two up to 2^29")
+            }
+            Self::Length(len) => write!(f, "cannot allocate {len} elements"),
+        }
+    }
+}
+
+impl core::error::Error for AllocError {}

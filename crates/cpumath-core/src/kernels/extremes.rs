@@ -1,0 +1,249 @@
+//! The least and greatest elements. These are exact, so any order gives the same answer.
+
+use super::operands::{Centred, Operands, keep_first};
+use crate::vector::{Lanes, Vector};
+use crate::{Element, Float};
+
+/// Independent running extremes, to hide the latency of each step.
+const UNROLL: usize = 4;
+/// `argmin` and `argmax` find the best stretch of this many elements, then search only that one.
+const STRETCH: usize = 2048;
+
+/// The largest |x|.
+///
+/// ```
+/// # use cpumath_core::{kernels, vector::Scalar};
+/// assert_eq!(kernels::max_abs(Scalar, &[3.0f32, -4.0]), 4.0);
+/// ```
+#[inline(always)]
+pub fn max_abs<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T]) -> T::Wide {
+    largest_magnitude(s, x)
+}
+
+/// The largest |x − m|.
+///
+/// ```
+/// # use cpumath_core::{kernels, vector::Scalar};
+/// assert_eq!(kernels::max_abs_diff(Scalar, 1.0, &[3.0f32, -4.0]), 5.0);
+/// ```
+#[inline(always)]
+pub fn max_abs_diff<S: Lanes<T::Wide>, T: Element>(s: S, m: T::Wide, x: &[T]) -> T::Wide {
+    largest_magnitude(s, Centred(x, m))
+}
+
+/// The least element, or `None` if there is none.
+///
+/// ```
+/// # use cpumath_core::{kernels, vector::Scalar};
+/// assert_eq!(kernels::min(Scalar, &[3.0f32, -4.0]), Some(-4.0));
+/// ```
+#[inline(always)]
+pub fn min<S: Lanes<T>, T: Float>(s: S, x: &[T]) -> Option<T> {
+    (!x.is_empty()).then(|| extreme::<S, T, false>(s, x))
+}
+
+/// The index of the least element, or `None` if there is none.
+///
+/// ```
+/// # use cpumath_core::{kernels, vector::Scalar};
+/// assert_eq!(kernels::argmin(Scalar, &[3.0f32, -4.0]), Some(1));
+/// ```
+#[inline(always)]
+pub fn argmin<S: Lanes<T>, T: Float>(s: S, x: &[T]) -> Option<usize> {
+    position::<S, T, false>(s, x)
+}
+
+/// The greatest element, or `None` if there is none.
+///
+/// ```
+/// # use cpumath_core::{kernels, vector::Scalar};
+/// assert_eq!(kernels::max(Scalar, &[3.0f32, -4.0]), Some(3.0));
+/// ```
+#[inline(always)]
+pub fn max<S: Lanes<T>, T: Float>(s: S, x: &[T]) -> Option<T> {
+    (!x.is_empty()).then(|| extreme::<S, T, true>(s, x))
+}
+
+/// The index of the greatest element, or `None` if there is none.
+///
+/// ```
+/// # use cpumath_core::{kernels, vector::Scalar};
+/// assert_eq!(kernels::argmax(Scalar, &[3.0f32, -4.0]), Some(0));
+/// ```
+#[inline(always)]
+pub fn argmax<S: Lanes<T>, T: Float>(s: S, x: &[T]) -> Option<usize> {
+    position::<S, T, true>(s, x)
+}
+
+#[inline(always)]
+fn largest_magnitude<S: Lanes<T>, T: Float, O>(s: S, operands: O) -> T
+where
+    O: Operands<T, Loaded<S> = Vector<S, T>>,
+{
+    s.enter(
+        #[inline(always)]
+        move || {
+            let width = Vector::<S, T>::LANES;
+            let mut best = [Vector::splat(s, T::ZERO); UNROLL];
+            let (mut head, mut rest);
+            rest = operands;
+            while rest.len() >= UNROLL * width {
+                (head, rest) = rest.split_at(UNROLL * width);
+                for n in 0..UNROLL {
+                    best[n] = best[n].max_magnitude(head.split_at(n * width).1.load(s).abs());
+                }
+            }
+            let mut best = best[0]
+                .max_magnitude(best[1])
+                .max_magnitude(best[2].max_magnitude(best[3]));
+            while rest.len() >= width {
+                (head, rest) = rest.split_at(width);
+                best = best.max_magnitude(head.load(s).abs());
+            }
+            if rest.len() > 0 {
+                best = best.max_magnitude(rest.load_partial(s).abs());
+            }
+            best.fold(
+                #[inline(always)]
+                |a, b| a.max_magnitude(b),
+            )
+        },
+    )
+}
+
+/// The better of two numbers, with −0 below +0.
+///
+/// The least of some numbers is negative if any is, and the greatest only if all are. So `|` or `&`
+/// of their bits has the right sign, which `min` and `max` lose between zeros.
+#[derive(Clone, Copy)]
+struct Best<S: Lanes<T>, T: Float, const MAX: bool> {
+    value: Vector<S, T>,
+    sign: Vector<S, T>,
+}
+
+impl<S: Lanes<T>, T: Float, const MAX: bool> Best<S, T, MAX> {
+    #[inline(always)]
+    fn of(x: Vector<S, T>) -> Self {
+        Self { value: x, sign: x }
+    }
+
+    #[inline(always)]
+    fn join(self, other: Self) -> Self {
+        if MAX {
+            Self {
+                value: self.value.max(other.value),
+                sign: self.sign & other.sign,
+            }
+        } else {
+            Self {
+                value: self.value.min(other.value),
+                sign: self.sign | other.sign,
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn finish(self) -> T {
+        let value = self.value.fold(
+            #[inline(always)]
+            |a, b| Self::of(a).join(Self::of(b)).value,
+        );
+        if value != T::ZERO {
+            return value;
+        }
+        let negative = self.sign.constant(T::ZERO).int_gt(self.sign);
+        if if MAX { negative.all() } else { negative.any() } {
+            -T::ZERO
+        } else {
+            T::ZERO
+        }
+    }
+}
+
+/// The least or greatest element of a slice that is not empty.
+#[inline(always)]
+fn extreme<S: Lanes<T>, T: Float, const MAX: bool>(s: S, x: &[T]) -> T {
+    s.enter(
+        #[inline(always)]
+        move || {
+            let width = Vector::<S, T>::LANES;
+            // Seeing an element twice does no harm, so the last register overlaps the others.
+            let last = match x.len().checked_sub(width) {
+                Some(start) => Vector::load(s, &x[start..]),
+                None => keep_first(x.len(), Vector::load_partial(s, x), x[0]),
+            };
+            let (mut best, mut nan) = (Best::<S, T, MAX>::of(last), last.is_nan());
+            let mut rest = x;
+            while rest.len() >= UNROLL * width {
+                let (a, b) = (Vector::load(s, rest), Vector::load(s, &rest[width..]));
+                let (c, d) = (
+                    Vector::load(s, &rest[2 * width..]),
+                    Vector::load(s, &rest[3 * width..]),
+                );
+                best = best.join(
+                    Best::of(a)
+                        .join(Best::of(b))
+                        .join(Best::of(c).join(Best::of(d))),
+                );
+                nan = nan | (a.unordered(b) | c.unordered(d));
+                rest = &rest[UNROLL * width..];
+            }
+            while rest.len() > width {
+                let a = Vector::load(s, rest);
+                (best, nan) = (best.join(Best::of(a)), nan | a.is_nan());
+                rest = &rest[width..];
+            }
+            if nan.any() { T::NAN } else { best.finish() }
+        },
+    )
+}
+
+#[inline(always)]
+fn position<S: Lanes<T>, T: Float, const MAX: bool>(s: S, x: &[T]) -> Option<usize> {
+    let mut stretches = x
+        .chunks(STRETCH)
+        .map(|stretch| extreme::<S, T, MAX>(s, stretch));
+    let (mut best, mut start) = (stretches.next()?, 0);
+    let below = |a: T, b: T| a < b || (a == b && a.to_word() > b.to_word());
+    for (n, value) in stretches.enumerate() {
+        if best.is_nan() {
+            break;
+        }
+        if value.is_nan()
+            || if MAX {
+                below(best, value)
+            } else {
+                below(value, best)
+            }
+        {
+            (best, start) = (value, (n + 1) * STRETCH);
+        }
+    }
+    Some(start + find(s, &x[start..], best))
+}
+
+/// The first element of `x` that is a NaN or has the bits of `target`. There must be one.
+#[inline(always)]
+fn find<S: Lanes<T>, T: Float>(s: S, x: &[T], target: T) -> usize {
+    s.enter(
+        #[inline(always)]
+        move || {
+            let width = Vector::<S, T>::LANES;
+            let target = Vector::splat(s, target);
+            let mut rest = x;
+            loop {
+                let is_last = rest.len() < width;
+                let a = if is_last {
+                    Vector::load_partial(s, rest)
+                } else {
+                    Vector::load(s, rest)
+                };
+                let hits = (a.is_nan() | !(a.int_gt(target) | target.int_gt(a))).bits();
+                if hits != 0 || is_last {
+                    return x.len() - rest.len() + hits.trailing_zeros() as usize;
+                }
+                rest = &rest[width..];
+            }
+        },
+    )
+}

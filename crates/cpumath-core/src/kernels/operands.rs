@@ -1,0 +1,136 @@
+//! What a reduction reads: slices, centred slices, gathered cells, and pairs of these.
+
+use crate::vector::{Lanes, Vector};
+use crate::{Element, Float};
+
+/// A sequence that can be cut up and loaded into registers of `T`.
+pub(super) trait Operands<T: Float>: Copy {
+    /// One vector for each sequence.
+    type Loaded<S: Lanes<T>>;
+
+    fn len(self) -> usize;
+    /// The first `mid` positions and the rest.
+    fn split_at(self, mid: usize) -> (Self, Self);
+    /// The first register's worth.
+    fn load<S: Lanes<T>>(self, s: S) -> Self::Loaded<S>;
+    /// Less than a register's worth, with +0 in the other lanes of every vector. Each kernel's term
+    /// is a zero there, so padding never counts.
+    fn load_partial<S: Lanes<T>>(self, s: S) -> Self::Loaded<S>;
+}
+
+impl<E: Element> Operands<E::Wide> for &[E] {
+    type Loaded<S: Lanes<E::Wide>> = Vector<S, E::Wide>;
+
+    #[inline(always)]
+    fn len(self) -> usize {
+        <[E]>::len(self)
+    }
+    #[inline(always)]
+    fn split_at(self, mid: usize) -> (Self, Self) {
+        <[E]>::split_at(self, mid)
+    }
+    #[inline(always)]
+    fn load<S: Lanes<E::Wide>>(self, s: S) -> Self::Loaded<S> {
+        E::load(s, self)
+    }
+    #[inline(always)]
+    fn load_partial<S: Lanes<E::Wide>>(self, s: S) -> Self::Loaded<S> {
+        E::load_partial(s, self)
+    }
+}
+
+/// The first sequence decides the length, and the second must be at least as long.
+impl<T: Float, A: Operands<T>, B: Operands<T>> Operands<T> for (A, B) {
+    type Loaded<S: Lanes<T>> = (A::Loaded<S>, B::Loaded<S>);
+
+    #[inline(always)]
+    fn len(self) -> usize {
+        self.0.len()
+    }
+    #[inline(always)]
+    fn split_at(self, mid: usize) -> (Self, Self) {
+        let (a, b) = (self.0.split_at(mid), self.1.split_at(mid));
+        ((a.0, b.0), (a.1, b.1))
+    }
+    #[inline(always)]
+    fn load<S: Lanes<T>>(self, s: S) -> Self::Loaded<S> {
+        (self.0.load(s), self.1.load(s))
+    }
+    #[inline(always)]
+    fn load_partial<S: Lanes<T>>(self, s: S) -> Self::Loaded<S> {
+        (self.0.load_partial(s), self.1.load_partial(s))
+    }
+}
+
+/// A slice with one value subtracted from each element.
+#[derive(Clone, Copy)]
+pub(super) struct Centred<'a, E: Element>(pub &'a [E], pub E::Wide);
+
+impl<E: Element> Operands<E::Wide> for Centred<'_, E> {
+    type Loaded<S: Lanes<E::Wide>> = Vector<S, E::Wide>;
+
+    #[inline(always)]
+    fn len(self) -> usize {
+        self.0.len()
+    }
+    #[inline(always)]
+    fn split_at(self, mid: usize) -> (Self, Self) {
+        let (head, rest) = self.0.split_at(mid);
+        (Self(head, self.1), Self(rest, self.1))
+    }
+    #[inline(always)]
+    fn load<S: Lanes<E::Wide>>(self, s: S) -> Self::Loaded<S> {
+        E::load(s, self.0) - self.1
+    }
+    #[inline(always)]
+    fn load_partial<S: Lanes<E::Wide>>(self, s: S) -> Self::Loaded<S> {
+        keep_first(self.len(), E::load_partial(s, self.0) - self.1, Float::ZERO)
+    }
+}
+
+/// The cells of a dense slice at the listed positions.
+#[derive(Clone, Copy)]
+pub(super) struct Gathered<'a, T>(pub &'a [u32], pub &'a [T]);
+
+impl<T: Float> Operands<T> for Gathered<'_, T> {
+    type Loaded<S: Lanes<T>> = Vector<S, T>;
+
+    #[inline(always)]
+    fn len(self) -> usize {
+        self.0.len()
+    }
+    #[inline(always)]
+    fn split_at(self, mid: usize) -> (Self, Self) {
+        let (head, rest) = self.0.split_at(mid);
+        (Self(head, self.1), Self(rest, self.1))
+    }
+    #[inline(always)]
+    fn load<S: Lanes<T>>(self, s: S) -> Vector<S, T> {
+        Vector::from_fn(
+            s,
+            #[inline(always)]
+            |i| self.1[self.0[i] as usize],
+        )
+    }
+    #[inline(always)]
+    fn load_partial<S: Lanes<T>>(self, s: S) -> Vector<S, T> {
+        Vector::from_fn(
+            s,
+            #[inline(always)]
+            |i| self.0.get(i).map_or(T::ZERO, |&k| self.1[k as usize]),
+        )
+    }
+}
+
+/// The first `count` lanes of `x`, and `fill` in the others. `count` is at most the number of lanes.
+#[inline(always)]
+pub(super) fn keep_first<S: Lanes<T>, T: Float>(
+    count: usize,
+    x: Vector<S, T>,
+    fill: T,
+) -> Vector<S, T> {
+    let position = Vector::from_fn(x.token(), |i| T::from_word(i as u64));
+    x.word(count as u64)
+        .int_gt(position)
+        .select(x, x.constant(fill))
+}

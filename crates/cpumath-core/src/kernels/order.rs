@@ -1,0 +1,166 @@
+//! The order of summation, which is part of the API.
+//!
+//! There are L virtual lanes: 64 for `f32` and 32 for `f64`, whatever the registers hold. A block
+//! is 64·L terms.
+//!
+//! 1. In a block, every lane starts at +0, and term i is added to lane i mod L, in order.
+//! 2. The lanes fold by halves: lane j gains lane j + L/2, then lane j + L/4, and so on.
+//! 3. More than one block is cut at [`split_point`], and the sum is left + right.
+//!
+//! `matvec_transposed` sums each column the same way with L = 1.
+//!
+//! A term is rounded at most 3 times as it is formed, 63 times in its lane and ⌈log₂(n/64)⌉ times
+//! after that, so the error is at most (70 + log₂ n)·u·Σ|term|, with u half of `EPSILON`.
+
+use super::operands::Operands;
+use crate::Float;
+use crate::vector::{Lanes, Vector};
+
+/// The number of terms that one lane adds in a row.
+pub const DEPTH: usize = 64;
+
+/// The bytes of all virtual lanes together.
+const LANE_BYTES: usize = 256;
+
+/// The number of terms in a block of a sum in `T`.
+///
+/// ```
+/// assert_eq!(cpumath_core::kernels::order::block_len::<f32>(), 4096);
+/// ```
+pub const fn block_len<T: Float>() -> usize {
+    DEPTH * LANE_BYTES / size_of::<T>()
+}
+
+/// Where a sum of `len` terms is cut: after the largest power-of-two number of blocks that leaves
+/// something over. `None` if there is only one block. `block_len` must be a power of two.
+///
+/// ```
+/// use cpumath_core::kernels::order::split_point;
+///
+/// assert_eq!(split_point(4096, 4096), None);
+/// assert_eq!(split_point(10_000, 4096), Some(8192));
+/// ```
+#[inline(always)]
+pub const fn split_point(len: usize, block_len: usize) -> Option<usize> {
+    if len > block_len {
+        Some(1 << (len - 1).ilog2())
+    } else {
+        None
+    }
+}
+
+/// `K` sums of terms made from the same operands.
+#[inline(always)]
+pub(super) fn sums<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
+    s: S,
+    operands: O,
+    terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K] + Copy,
+) -> [T; K] {
+    if operands.len() > block_len::<T>() {
+        return join_blocks(s, operands, terms);
+    }
+    s.enter(
+        #[inline(always)]
+        move || {
+            let registers = block(s, operands, terms);
+            let mut totals = [T::ZERO; K];
+            for k in 0..K {
+                totals[k] = fold(registers[k]);
+            }
+            totals
+        },
+    )
+}
+
+/// One sum.
+#[inline(always)]
+pub(super) fn sum<S: Lanes<T>, T: Float, O: Operands<T>>(
+    s: S,
+    operands: O,
+    term: impl Fn(O::Loaded<S>) -> Vector<S, T> + Copy,
+) -> T {
+    sums(
+        s,
+        operands,
+        #[inline(always)]
+        move |loaded| [term(loaded)],
+    )[0]
+}
+
+#[inline(never)]
+fn join_blocks<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
+    s: S,
+    operands: O,
+    terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K] + Copy,
+) -> [T; K] {
+    let mid = split_point(operands.len(), block_len::<T>()).unwrap_or_default();
+    let (left, right) = operands.split_at(mid);
+    let (left, right) = (sums(s, left, terms), sums(s, right, terms));
+    core::array::from_fn(|k| left[k] + right[k])
+}
+
+/// The last steps of the fold, inside one register.
+#[inline(always)]
+pub(super) fn fold<S: Lanes<T>, T: Float>(register: Vector<S, T>) -> T {
+    register.fold(
+        #[inline(always)]
+        |a, b| a + b,
+    )
+}
+
+/// Sums at most one block, and folds the virtual lanes of each sum down to one register.
+#[inline(always)]
+pub(super) fn block<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
+    s: S,
+    operands: O,
+    terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K] + Copy,
+) -> [Vector<S, T>; K] {
+    let width = Vector::<S, T>::LANES;
+    let registers = LANE_BYTES / size_of::<Vector<S, T>>();
+    let zero = [Vector::splat(s, T::ZERO); K];
+    // Sized for the scalar back end. The loops unroll, and the unused part disappears.
+    let mut lanes = [zero; 64];
+
+    let mut rest = operands;
+    while rest.len() >= registers * width {
+        let row;
+        (row, rest) = rest.split_at(registers * width);
+        for r in 0..registers {
+            lanes[r] = add(lanes[r], terms(row.split_at(r * width).1.load(s)));
+        }
+    }
+    if rest.len() > 0 {
+        let whole = rest.len() / width;
+        let ragged = rest.split_at(whole * width).1;
+        let last = if ragged.len() > 0 {
+            terms(ragged.load_partial(s))
+        } else {
+            zero
+        };
+        for r in 0..registers {
+            if r == whole {
+                lanes[r] = add(lanes[r], last);
+                break;
+            }
+            lanes[r] = add(lanes[r], terms(rest.split_at(r * width).1.load(s)));
+        }
+    }
+
+    for level in (0..registers.ilog2()).rev() {
+        for r in 0..1 << level {
+            lanes[r] = add(lanes[r], lanes[r + (1 << level)]);
+        }
+    }
+    lanes[0]
+}
+
+#[inline(always)]
+fn add<S: Lanes<T>, T: Float, const K: usize>(
+    mut a: [Vector<S, T>; K],
+    b: [Vector<S, T>; K],
+) -> [Vector<S, T>; K] {
+    for k in 0..K {
+        a[k] = a[k] + b[k];
+    }
+    a
+}

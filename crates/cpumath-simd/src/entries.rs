@@ -1,0 +1,170 @@
+//! The non-generic entry points: a table of functions for each element type and back end.
+//!
+//! The tables are statics, so the kernels are compiled once, here, and a call from another crate
+//! is one load and one indirect jump.
+
+// An entry point that took the token from a `Backend` would need a second, slower dispatch.
+#![allow(unsafe_code)]
+
+use cpumath_core::kernels;
+use cpumath_core::vector::Lanes;
+
+use crate::backends::*;
+use crate::{Backend, Matrix, Sparse, dispatch};
+
+/// `f32` or `f64`. Sealed.
+pub trait Float: cpumath_core::Float + Element + sealed::Float {}
+
+/// What a sum can read: `f32` or `f64`, and with the `half` feature `f16` or `bf16`. Sealed.
+///
+/// Arithmetic is done in `T::Wide`, which is `f32` for the half types and otherwise `T`.
+pub trait Element: cpumath_core::Element + sealed::Element {}
+
+mod sealed {
+    use super::{Backend, Entries, Readers};
+
+    pub trait Float: cpumath_core::Float {
+        fn entries(backend: Backend) -> &'static Entries<Self>;
+    }
+
+    pub trait Element: cpumath_core::Element {
+        fn readers(backend: Backend) -> &'static Readers<Self>;
+    }
+}
+
+/// Declares a table with a field for each listed kernel.
+macro_rules! table {
+    ($table:ident<T: $bound:ident> {
+        $($name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*
+    }) => {
+        #[allow(clippy::type_complexity)]
+        pub struct $table<T: cpumath_core::$bound> {
+            $(pub(crate) $name: fn($($type),*) $(-> $result)?,)*
+        }
+
+        impl<T: cpumath_core::$bound> $table<T> {
+            const fn new<S: Assumed + Lanes<T::Wide>>() -> Self {
+                Self { $($name: |$($argument),*| kernels::$name(S::TOKEN, $($argument),*),)* }
+            }
+        }
+    };
+}
+
+table! {
+    Entries<T: Float> {
+        add_scalar(a: T, d: &mut [T]);
+        scale(a: T, d: &mut [T]);
+        scale_into(a: T, x: &[T], d: &mut [T]);
+        scale_add(a: T, b: T, d: &mut [T]);
+        add_scaled(a: T, x: &[T], d: &mut [T]);
+        add_scaled_into(a: T, x: &[T], y: &[T], d: &mut [T]);
+        add(x: &[T], d: &mut [T]);
+        sub(x: &[T], d: &mut [T]);
+        mul(x: &[T], d: &mut [T]);
+        div(x: &[T], d: &mut [T]);
+        sub_into(x: &[T], y: &[T], d: &mut [T]);
+        mul_into(x: &[T], y: &[T], d: &mut [T]);
+        div_into(x: &[T], y: &[T], d: &mut [T]);
+        clamp(lo: T, hi: T, d: &mut [T]);
+        clamp_into(lo: T, hi: T, x: &[T], d: &mut [T]);
+        sdca_l1_update(p: T, x: &[T], t: T, v: &mut [T], w: &mut [T]);
+        add_sparse(s: Sparse<'_, T>, d: &mut [T]);
+        add_scaled_sparse(a: T, s: Sparse<'_, T>, d: &mut [T]);
+        sdca_l1_update_sparse(p: T, s: Sparse<'_, T>, t: T, v: &mut [T], w: &mut [T]);
+        dot_sparse(s: Sparse<'_, T>, y: &[T]) -> T;
+        min(x: &[T]) -> Option<T>;
+        argmin(x: &[T]) -> Option<usize>;
+        max(x: &[T]) -> Option<T>;
+        argmax(x: &[T]) -> Option<usize>;
+        normalize(d: &mut [T]);
+        matvec_sparse(m: Matrix<'_, T>, s: Sparse<'_, T>, y: &mut [T]);
+    }
+}
+
+table! {
+    Readers<T: Element> {
+        sum(x: &[T]) -> T::Wide;
+        sum_sq(x: &[T]) -> T::Wide;
+        sum_abs(x: &[T]) -> T::Wide;
+        sum_sq_diff(m: T::Wide, x: &[T]) -> T::Wide;
+        sum_abs_diff(m: T::Wide, x: &[T]) -> T::Wide;
+        dot(x: &[T], y: &[T]) -> T::Wide;
+        dist_sq(x: &[T], y: &[T]) -> T::Wide;
+        max_abs(x: &[T]) -> T::Wide;
+        max_abs_diff(m: T::Wide, x: &[T]) -> T::Wide;
+        cosine_similarity(x: &[T], y: &[T]) -> T::Wide;
+        matvec(m: Matrix<'_, T>, x: &[T], y: &mut [T::Wide]);
+        matvec_transposed(m: Matrix<'_, T>, x: &[T], y: &mut [T::Wide]);
+        dist_sq_rows(m: Matrix<'_, T>, x: &[T], y: &mut [T::Wide]);
+    }
+}
+
+/// A token made without asking the CPU. It is used only inside that back end's tables, which
+/// `tables!` hands out only for a `Backend` that holds the real token.
+trait Assumed {
+    const TOKEN: Self;
+    /// The position of the back end's table.
+    const SLOT: usize;
+
+    fn slot(&self) -> usize {
+        Self::SLOT
+    }
+}
+
+impl Assumed for Scalar {
+    const TOKEN: Self = Scalar;
+    const SLOT: usize = 0;
+}
+
+macro_rules! assumed {
+    ($architecture:literal, $token:ident, $slot:literal) => {
+        #[cfg(target_arch = $architecture)]
+        impl Assumed for $token {
+            // SAFETY: see the trait.
+            const TOKEN: Self = unsafe { Self::new_unchecked() };
+            const SLOT: usize = $slot;
+        }
+    };
+}
+
+assumed!("x86_64", Sse2, 1);
+assumed!("x86_64", Avx2, 2);
+assumed!("x86_64", Avx512, 3);
+assumed!("aarch64", Neon, 1);
+
+const SLOTS: usize =
+    1 + 3 * cfg!(target_arch = "x86_64") as usize + cfg!(target_arch = "aarch64") as usize;
+
+/// Implements a public trait and its sealed half for an element type.
+macro_rules! tables {
+    ($type:ty: $trait:ident, $method:ident -> $table:ident) => {
+        impl $trait for $type {}
+
+        impl sealed::$trait for $type {
+            #[inline(always)]
+            fn $method(backend: Backend) -> &'static $table<Self> {
+                static TABLES: [$table<$type>; SLOTS] = [
+                    $table::new::<Scalar>(),
+                    #[cfg(target_arch = "x86_64")]
+                    $table::new::<Sse2>(),
+                    #[cfg(target_arch = "x86_64")]
+                    $table::new::<Avx2>(),
+                    #[cfg(target_arch = "x86_64")]
+                    $table::new::<Avx512>(),
+                    #[cfg(target_arch = "aarch64")]
+                    $table::new::<Neon>(),
+                ];
+                &TABLES[dispatch!(backend, s => s.slot())]
+            }
+        }
+    };
+}
+
+tables!(f32: Float, entries -> Entries);
+tables!(f64: Float, entries -> Entries);
+tables!(f32: Element, readers -> Readers);
+tables!(f64: Element, readers -> Readers);
+#[cfg(feature = "half")]
+tables!(half::f16: Element, readers -> Readers);
+#[cfg(feature = "half")]
+tables!(half::bf16: Element, readers -> Readers);

@@ -1,0 +1,56 @@
+//! Kernels that divide by a vector's length.
+
+use cpumath_core::same_length;
+
+use crate::{Backend, Element, Float};
+
+/// The cosine of the angle between x and y: Σx·y / √(Σx²·Σy²).
+///
+/// The result is in −1..=1, within (142 + 2·log₂ n)·u of the exact one, where u is half of
+/// `EPSILON`. No finite input overflows or underflows on the way. It is NaN if any element is NaN or
+/// infinite, and otherwise +0 if either vector is all zeros or empty.
+///
+/// # Panics
+/// If the slices differ in length.
+///
+/// ```
+/// assert_eq!(cpumath_simd::cosine_similarity(&[3.0f32, -4.0], &[-6e30, 8e30]), -1.0);
+/// ```
+#[inline]
+#[track_caller]
+pub fn cosine_similarity<T: Element>(x: &[T], y: &[T]) -> T::Wide {
+    Backend::active().cosine_similarity(x, y)
+}
+
+/// Divides d by its Euclidean length.
+///
+/// Each normal result has a relative error of at most (37 + log₂ n / 2)·u, where u is half of
+/// `EPSILON`. No finite input overflows or underflows on the way. A vector of zeros is left as it
+/// is. If any element is NaN or infinite, all become NaN.
+/// Never panics.
+///
+/// ```
+/// let mut d = [3.0f32, 4.0];
+/// cpumath_simd::normalize(&mut d);
+/// assert_eq!(d, [0.6, 0.8]);
+/// ```
+#[inline]
+pub fn normalize<T: Float>(d: &mut [T]) {
+    Backend::active().normalize(d)
+}
+
+impl Backend {
+    /// [`cosine_similarity`] on this back end. Its contract and example apply.
+    #[inline]
+    #[track_caller]
+    pub fn cosine_similarity<T: Element>(self, x: &[T], y: &[T]) -> T::Wide {
+        same_length("x and y", x.len(), y.len());
+        (T::readers(self).cosine_similarity)(x, y)
+    }
+
+    /// [`normalize`] on this back end. Its contract and example apply.
+    #[inline]
+    pub fn normalize<T: Float>(self, d: &mut [T]) {
+        (T::entries(self).normalize)(d)
+    }
+}
