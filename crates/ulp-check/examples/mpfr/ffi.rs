@@ -1,0 +1,194 @@
+//! The 16 functions on MPFR 4.2 or later, loaded at run time.
+
+#![allow(unsafe_code)]
+
+use libloading::Library;
+use std::ffi::{c_int, c_long, c_void};
+use ulp_check::{Format, Function};
+
+/// `__mpfr_struct` on 64-bit Unix.
+#[repr(C)]
+struct Raw {
+    precision: c_long,
+    sign: c_int,
+    exponent: c_long,
+    limbs: *mut c_void,
+}
+
+type Ptr = *mut Raw;
+
+const NEAREST: c_int = 0;
+
+/// Holds the exact sum of up to 2^100 squares of `f64`.
+const SUM_BITS: c_long = 4300;
+
+macro_rules! bindings {
+    ($($name:ident($($arg:ty),*) -> $result:ty;)*) => {
+        pub struct Mpfr {
+            $($name: unsafe extern "C" fn($($arg),*) -> $result,)*
+            _library: Library,
+        }
+
+        impl Mpfr {
+            pub fn load() -> Result<Self, libloading::Error> {
+                // SAFETY: loading MPFR has no preconditions, the signatures are those of mpfr.h, and
+                // the pointers are stored beside the library that they point into.
+                unsafe {
+                    let library = Library::new("libmpfr.so.6")?;
+                    Ok(Self { $($name: *library.get(concat!("mpfr_", stringify!($name)))?,)* _library: library })
+                }
+            }
+        }
+    };
+}
+
+bindings! {
+    init2(Ptr, c_long) -> ();
+    clear(Ptr) -> ();
+    set_d(Ptr, f64, c_int) -> c_int;
+    get_d(Ptr, c_int) -> f64;
+    get_d_2exp(*mut c_long, Ptr, c_int) -> f64;
+    sub_d(Ptr, Ptr, f64, c_int) -> c_int;
+    mul_2si(Ptr, Ptr, c_long, c_int) -> c_int;
+    fma(Ptr, Ptr, Ptr, Ptr, c_int) -> c_int;
+    sqrt(Ptr, Ptr, c_int) -> c_int;
+    rec_sqrt(Ptr, Ptr, c_int) -> c_int;
+    cbrt(Ptr, Ptr, c_int) -> c_int;
+    hypot(Ptr, Ptr, Ptr, c_int) -> c_int;
+    pow(Ptr, Ptr, Ptr, c_int) -> c_int;
+    powr(Ptr, Ptr, Ptr, c_int) -> c_int;
+    pow_si(Ptr, Ptr, c_long, c_int) -> c_int;
+    rootn_si(Ptr, Ptr, c_long, c_int) -> c_int;
+    get_emin() -> c_long;
+    get_emax() -> c_long;
+    set_emin(c_long) -> c_int;
+    set_emax(c_long) -> c_int;
+    check_range(Ptr, c_int, c_int) -> c_int;
+    subnormalize(Ptr, c_int, c_int) -> c_int;
+}
+
+/// An initialised MPFR number.
+struct Number<'a>(Raw, &'a Mpfr);
+
+impl Drop for Number<'_> {
+    fn drop(&mut self) {
+        // SAFETY: it was initialised, and is cleared only here.
+        unsafe { (self.1.clear)(&mut self.0) }
+    }
+}
+
+impl Mpfr {
+    fn number(&self, precision: c_long, value: f64) -> Number<'_> {
+        let mut raw = Raw {
+            precision: 0,
+            sign: 0,
+            exponent: 0,
+            limbs: std::ptr::null_mut(),
+        };
+        // SAFETY: `raw` is writable, and is initialised before it is set.
+        unsafe {
+            (self.init2)(&mut raw, precision);
+            (self.set_d)(&mut raw, value, NEAREST);
+        }
+        Number(raw, self)
+    }
+
+    /// The result to `precision` bits, and the sign of its rounding error.
+    fn evaluate(
+        &self,
+        function: Function,
+        floats: &[f64],
+        n: i32,
+        precision: c_long,
+    ) -> (Number<'_>, c_int) {
+        use Function::*;
+        let mut result = self.number(precision, 0.0);
+        let [mut x, mut y] = [0, 1].map(|i| self.number(53, floats.get(i).copied().unwrap_or(0.0)));
+        let (out, x, y) = (&raw mut result.0, &raw mut x.0, &raw mut y.0);
+        // SAFETY: all pointers are to live, initialised numbers, and MPFR allows them to alias.
+        let ternary = unsafe {
+            match function {
+                Sqrt => (self.sqrt)(out, x, NEAREST),
+                // IEEE 754 keeps the sign of a zero here; MPFR does not.
+                Rsqrt if floats[0] == 0.0 => (self.pow_si)(out, x, -1, NEAREST),
+                Rsqrt => (self.rec_sqrt)(out, x, NEAREST),
+                Cbrt => (self.cbrt)(out, x, NEAREST),
+                Rcbrt => (self.rootn_si)(out, x, -3, NEAREST),
+                Hypot => (self.hypot)(out, x, y, NEAREST),
+                Pow => (self.pow)(out, x, y, NEAREST),
+                // IEEE 754 gives NaN for any NaN here; MPFR gives 1 for powr(1, NaN).
+                Powr if floats[0] == 1.0 && floats[1].is_nan() => {
+                    (self.set_d)(out, f64::NAN, NEAREST)
+                }
+                Powr => (self.powr)(out, x, y, NEAREST),
+                Pown => (self.pow_si)(out, x, n.into(), NEAREST),
+                Rootn => (self.rootn_si)(out, x, n.into(), NEAREST),
+                Norm3d | Norm4d | Norm => {
+                    (self.sqrt)(out, &mut self.sum_of_squares(floats).0, NEAREST)
+                }
+                Rhypot | Rnorm3d | Rnorm4d | Rnorm => {
+                    (self.rec_sqrt)(out, &mut self.sum_of_squares(floats).0, NEAREST)
+                }
+            }
+        };
+        (result, ternary)
+    }
+
+    /// Exact. As in `hypot`, an infinity wins over NaN.
+    fn sum_of_squares(&self, floats: &[f64]) -> Number<'_> {
+        if floats.iter().any(|x| x.is_infinite()) {
+            return self.number(53, f64::INFINITY);
+        }
+        let (mut sum, mut term) = (self.number(SUM_BITS, 0.0), self.number(53, 0.0));
+        let (total, x) = (&raw mut sum.0, &raw mut term.0);
+        for value in floats {
+            // SAFETY: both numbers are live and initialised, and MPFR allows aliasing.
+            unsafe {
+                (self.set_d)(x, *value, NEAREST);
+                (self.fma)(total, x, x, total, NEAREST);
+            }
+        }
+        sum
+    }
+
+    /// The result correctly rounded to `format`, and whether that took no rounding.
+    pub fn rounded(
+        &self,
+        function: Function,
+        format: Format,
+        floats: &[f64],
+        n: i32,
+    ) -> (f64, bool) {
+        let precision = c_long::from(format.precision());
+        let emax = 1 << (c_long::from(format.width()) - precision - 1);
+        let (mut result, ternary) = self.evaluate(function, floats, n, precision);
+        // SAFETY: `result` is initialised, and no other number is used while the range is narrowed.
+        unsafe {
+            let wide = ((self.get_emin)(), (self.get_emax)());
+            (self.set_emin)(4 - emax - precision);
+            (self.set_emax)(emax);
+            let ternary = (self.check_range)(&mut result.0, ternary, NEAREST);
+            let ternary = (self.subnormalize)(&mut result.0, ternary, NEAREST);
+            (self.set_emin)(wide.0);
+            (self.set_emax)(wide.1);
+            ((self.get_d)(&mut result.0, NEAREST), ternary == 0)
+        }
+    }
+
+    /// A finite result to 159 bits, as the sum of three parts times a power of two.
+    pub fn unrounded(&self, function: Function, floats: &[f64], n: i32) -> ([f64; 3], i32) {
+        let mut result = self.evaluate(function, floats, n, 200).0;
+        let (rest, mut exponent) = (&raw mut result.0, 0);
+        // SAFETY: `result` is live and initialised, and MPFR allows aliasing.
+        unsafe {
+            (self.get_d_2exp)(&mut exponent, rest, NEAREST);
+            (self.mul_2si)(rest, rest, -exponent, NEAREST);
+            let parts = std::array::from_fn(|_| {
+                let part = (self.get_d)(rest, NEAREST);
+                (self.sub_d)(rest, rest, part, NEAREST);
+                part
+            });
+            (parts, exponent as i32)
+        }
+    }
+}

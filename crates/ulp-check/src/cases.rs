@@ -1,0 +1,259 @@
+//! Files of inputs with their right results.
+//!
+//! Each line is `function type argument... = result`. Floats are bit patterns in hexadecimal with
+//! the prefix `0x`, or `nan` for any NaN. The n of `pown` and `rootn` is decimal. `#` starts a
+//! comment. Letter case, spacing, blank lines, line endings and a byte-order mark do not matter.
+
+use crate::{Float, Format, Function, Shape, UnknownName, oracle};
+use std::{
+    fmt, fs,
+    path::{Path, PathBuf},
+};
+
+/// An input and its correctly rounded result. It displays as its line in a case file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Case {
+    /// The function.
+    pub function: Function,
+    /// The format of the floats.
+    pub format: Format,
+    /// The bit patterns of the floating-point arguments.
+    pub floats: Vec<u64>,
+    /// The integer argument; 0 if there is none.
+    pub n: i32,
+    /// The bit pattern of the result.
+    pub result: u64,
+}
+
+impl Case {
+    /// The floating-point arguments.
+    ///
+    /// # Panics
+    /// If `T` is not the case's type.
+    ///
+    /// ```
+    /// let cases = ulp_check::cases::parse("sqrt f32 0x40800000 = 0x40000000").unwrap();
+    /// assert_eq!(cases[0].args::<f32>(), [4.0]);
+    /// ```
+    pub fn args<T: Float>(&self) -> Vec<T> {
+        assert_eq!(T::FORMAT, self.format, "wrong type for `{self}`");
+        self.floats.iter().copied().map(T::from_raw).collect()
+    }
+
+    /// The result.
+    ///
+    /// # Panics
+    /// If `T` is not the case's type.
+    ///
+    /// ```
+    /// let cases = ulp_check::cases::parse("sqrt f32 0x40800000 = 0x40000000").unwrap();
+    /// assert_eq!(cases[0].expected::<f32>(), 2.0);
+    /// ```
+    pub fn expected<T: Float>(&self) -> T {
+        assert_eq!(T::FORMAT, self.format, "wrong type for `{self}`");
+        T::from_raw(self.result)
+    }
+
+    /// Whether the stated result is the oracle's, any NaN matching any other.
+    ///
+    /// ```
+    /// let cases = ulp_check::cases::parse("sqrt f32 0x40800000 = 0x40000001").unwrap();
+    /// assert!(!cases[0].agrees_with_oracle());
+    /// ```
+    pub fn agrees_with_oracle(&self) -> bool {
+        let floats: Vec<f64> = self
+            .floats
+            .iter()
+            .map(|bits| self.format.decode(*bits))
+            .collect();
+        self.function
+            .shape()
+            .floats()
+            .is_none_or(|count| count == floats.len())
+            && self.format.same(
+                self.result,
+                oracle::nearest(self.function, self.format, &floats, self.n).0,
+            )
+    }
+}
+
+impl fmt::Display for Case {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.function, self.format)?;
+        self.floats
+            .iter()
+            .try_for_each(|bits| write!(f, " {bits:#x}"))?;
+        if self.function.shape() == Shape::WithInteger {
+            write!(f, " {}", self.n)?;
+        }
+        if self.format.is_nan(self.result) {
+            write!(f, " = nan")
+        } else {
+            write!(f, " = {:#x}", self.result)
+        }
+    }
+}
+
+/// Why cases could not be read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CaseError {
+    /// The file or directory, if the cases came from one.
+    pub path: Option<PathBuf>,
+    /// The line at fault, counted from 1.
+    pub line: Option<usize>,
+    /// What is wrong.
+    pub cause: String,
+}
+
+impl fmt::Display for CaseError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(path) = &self.path {
+            write!(f, "{}: ", path.display())?;
+        }
+        if let Some(line) = self.line {
+            write!(f, "line {line}: ")?;
+        }
+        f.write_str(&self.cause)
+    }
+}
+
+impl std::error::Error for CaseError {}
+
+/// The cases in a text.
+///
+/// # Errors
+/// Names the first malformed line and the cause.
+///
+/// ```
+/// let cases = ulp_check::cases::parse("pown f64 0x4000000000000000 -1074 = 0x1 # subnormal")?;
+/// assert_eq!(cases[0].n, -1074);
+/// # Ok::<(), ulp_check::CaseError>(())
+/// ```
+pub fn parse(text: &str) -> Result<Vec<Case>, CaseError> {
+    let mut cases = Vec::new();
+    for (i, line) in text.lines().flat_map(|line| line.split('\r')).enumerate() {
+        let content = line
+            .trim_start_matches('\u{feff}')
+            .split('#')
+            .next()
+            .unwrap_or("")
+            .trim();
+        if !content.is_empty() {
+            cases.push(parse_line(content).map_err(|cause| CaseError {
+                path: None,
+                line: Some(i + 1),
+                cause,
+            })?);
+        }
+    }
+    Ok(cases)
+}
+
+/// The cases in a file, or in a directory's `.txt` files in the order of their names.
+///
+/// # Errors
+/// If a file cannot be read, has a malformed line, or the directory has no such files.
+///
+/// ```
+/// let error = ulp_check::cases::read("no-such-file.txt").unwrap_err();
+/// assert!(error.to_string().starts_with("no-such-file.txt: "));
+/// ```
+pub fn read(path: impl AsRef<Path>) -> Result<Vec<Case>, CaseError> {
+    let path = path.as_ref();
+    let fail = |cause: String| CaseError {
+        path: Some(path.into()),
+        line: None,
+        cause,
+    };
+    if !path.is_dir() {
+        let bytes = fs::read(path).map_err(|error| fail(error.to_string()))?;
+        if bytes.contains(&0) {
+            return Err(fail(
+                "not UTF-8 text; if it is UTF-16, save it as UTF-8".into(),
+            ));
+        }
+        // Only comments can hold anything but ASCII, so their encoding does not matter.
+        return parse(&String::from_utf8_lossy(&bytes)).map_err(|error| CaseError {
+            path: Some(path.into()),
+            ..error
+        });
+    }
+    let entries =
+        fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut files: Vec<PathBuf> = entries.map_err(|error| fail(error.to_string()))?;
+    files.retain(|file| {
+        !file.is_dir()
+            && file
+                .extension()
+                .is_some_and(|end| end.eq_ignore_ascii_case("txt"))
+    });
+    if files.is_empty() {
+        return Err(fail("no .txt case files here".into()));
+    }
+    files.sort();
+    Ok(files
+        .iter()
+        .map(read)
+        .collect::<Result<Vec<_>, _>>()?
+        .concat())
+}
+
+fn parse_line(line: &str) -> Result<Case, String> {
+    const FORM: &str = "expected `function type argument... = result`";
+    let (input, result) = line.split_once('=').ok_or(FORM)?;
+    let words: Vec<&str> = input.split_whitespace().collect();
+    let [function, format, args @ ..] = &words[..] else {
+        return Err(FORM.into());
+    };
+    let function: Function = function
+        .parse()
+        .map_err(|error: UnknownName| error.to_string())?;
+    let format: Format = format
+        .parse()
+        .map_err(|error: UnknownName| error.to_string())?;
+    let floats = function.shape().floats().unwrap_or(args.len());
+    let (given, wanted) = (
+        args.len(),
+        floats + usize::from(function.shape() == Shape::WithInteger),
+    );
+    if given != wanted {
+        let plural = if wanted == 1 { "" } else { "s" };
+        return Err(format!(
+            "{function} takes {wanted} argument{plural}, not {given}"
+        ));
+    }
+    let n = args.get(floats).map_or(Ok(0), |word| {
+        word.parse()
+            .map_err(|_| format!("`{word}` is not a decimal i32"))
+    })?;
+    let floats = args[..floats]
+        .iter()
+        .map(|word| parse_float(format, word))
+        .collect::<Result<_, _>>()?;
+    Ok(Case {
+        function,
+        format,
+        floats,
+        n,
+        result: parse_float(format, result.trim())?,
+    })
+}
+
+fn parse_float(format: Format, word: &str) -> Result<u64, String> {
+    let lower = word.to_ascii_lowercase();
+    if lower == "nan" {
+        return Ok(format.nan());
+    }
+    let digits = lower
+        .strip_prefix("0x")
+        .filter(|digits| !digits.starts_with('+'));
+    digits
+        .and_then(|digits| u64::from_str_radix(digits, 16).ok())
+        .filter(|bits| bits.unbounded_shr(format.width()) == 0)
+        .ok_or_else(|| {
+            format!(
+                "`{word}` is not `nan` or an {format} bit pattern such as {:#x}",
+                format.one()
+            )
+        })
+}

@@ -1,0 +1,252 @@
+//! Estimates of ordinary results, without branches or tables so that loops over them vectorise.
+//!
+//! Logarithms sum 2·atanh s with s = (m − 1) / (m + 1) and m in [√½, √2], so s² < 2^-5. Exponentials
+//! sum the Taylor series for |r| < 0.35. The coefficients are plain reciprocals of integers.
+
+use super::pair::Pair;
+use crate::format::{scale, two_to};
+use std::f64::consts::{LN_2, LOG2_E, SQRT_2};
+
+/// The positive number `value` · 2^`exponent`.
+#[derive(Clone, Copy)]
+pub(crate) struct Estimate {
+    pub value: Pair,
+    pub exponent: i32,
+}
+
+/// The arithmetic in which a format's results are estimated.
+pub(crate) trait Arithmetic {
+    /// A bound on the relative error of results that lie in the format's range.
+    const BOUND: f64;
+
+    /// The length of a vector of up to [`LONGEST`] elements, or its reciprocal.
+    fn norm(floats: &[f64], reciprocal: bool) -> Estimate;
+
+    /// |x|^y, or |x|^(1 / y) for a `root`.
+    fn power(x: f64, y: f64, root: bool) -> Estimate;
+
+    /// √|x| or its reciprocal.
+    fn sqrt(x: f64, reciprocal: bool) -> Estimate;
+}
+
+/// The longest vector for which both bounds hold: each element adds at most 2^-53 to the error in
+/// [`Single`], which is only given four, and 2^-100 in [`Double`].
+pub(super) const LONGEST: usize = 1 << 24;
+
+/// Plain `f64`, for the narrower formats.
+///
+/// Powers are the worst. t = y·ln x takes fewer than 12 roundings' worth of relative error, under
+/// 2^-49.4, and |t| < 105 for results in range. So t, and with it the result, is off by 2^-42.6.
+pub(crate) struct Single;
+
+/// Pairs of `f64`.
+///
+/// Powers are the worst. The logarithm sums terms below 2^-39 in `f64` and drops those below 2^-91,
+/// so it is good to 2^-89, and t to 2^-79 as |t| < 746. The exponential sums terms below 2^-32 in
+/// `f64` and drops those below 2^-85. In all, the result is off by less than 2^-78.
+pub(crate) struct Double;
+
+const LN_2_PAIR: Pair = Pair {
+    hi: LN_2,
+    lo: 2.319_046_813_846_299_6e-17,
+};
+
+/// Adding this rounds to an integer, which then lies in the low bits.
+const ROUNDER: f64 = (3_u64 << 51) as f64;
+
+/// The coefficients 1 / (2k + 1) of atanh(s) / s and 1 / k! of exp(r). `lo` is kept where it is used.
+const SERIES: ([Pair; 19], [Pair; 19]) = {
+    let (mut odd, mut factorials) = ([Pair::of(1.0); 19], [Pair::of(1.0); 19]);
+    let (mut k, mut factorial) = (1, 1);
+    while k < 19 {
+        factorial *= k as i128;
+        odd[k] = Pair::one_over(2 * k as i128 + 1);
+        factorials[k] = if k < 9 {
+            Pair::one_over(factorial)
+        } else {
+            Pair::of(1.0 / factorial as f64)
+        };
+        k += 1;
+    }
+    (odd, factorials)
+};
+const ATANH: &[Pair; 19] = &SERIES.0;
+const EXP: &[Pair; 19] = &SERIES.1;
+
+#[inline(always)]
+fn horner(x: f64, coefficients: &[Pair]) -> f64 {
+    let mut k = coefficients.len() - 1;
+    let mut sum = coefficients[k].hi;
+    while k > 0 {
+        k -= 1;
+        sum = sum * x + coefficients[k].hi;
+    }
+    sum
+}
+
+/// |x| as m · 2^e with m in [1, 2).
+#[inline(always)]
+pub(crate) fn split(x: f64) -> (f64, i32) {
+    let subnormal = x.abs() < f64::MIN_POSITIVE;
+    let bits = (x.abs() * if subnormal { two_to(64) } else { 1.0 }).to_bits();
+    let m = f64::from_bits(bits & ((1 << 52) - 1) | 1_f64.to_bits());
+    (
+        m,
+        (bits >> 52) as i32 - if subnormal { 1023 + 64 } else { 1023 },
+    )
+}
+
+/// |x| as m · 2^e with m in [√½, √2].
+#[inline(always)]
+fn split_near_one(x: f64) -> (f64, f64) {
+    let (m, e) = split(x);
+    if m > SQRT_2 {
+        (0.5 * m, f64::from(e + 1))
+    } else {
+        (m, f64::from(e))
+    }
+}
+
+/// The integer nearest to t / ln 2, as a float and as an integer.
+#[inline(always)]
+fn binades(t: f64) -> (f64, i32) {
+    let shifted = t * LOG2_E + ROUNDER;
+    (shifted - ROUNDER, shifted.to_bits() as i32)
+}
+
+/// Beyond e^±this, every format overflows or underflows to zero.
+const OUT_OF_RANGE: f64 = 800.0;
+
+/// ln |x|.
+#[inline(always)]
+pub(crate) fn ln(x: f64) -> f64 {
+    let (m, e) = split_near_one(x);
+    let s = (m - 1.0) / (m + 1.0);
+    e * LN_2 + 2.0 * s * horner(s * s, &ATANH[..10])
+}
+
+#[inline(always)]
+pub(crate) fn exp(t: f64) -> Estimate {
+    let t = t.clamp(-OUT_OF_RANGE, OUT_OF_RANGE);
+    let (k, exponent) = binades(t);
+    Estimate {
+        value: Pair::of(horner(t - k * LN_2, &EXP[..13])),
+        exponent,
+    }
+}
+
+/// ln |x|. The steps are spelled out because a loop this large would not be unrolled.
+#[inline(always)]
+pub(crate) fn ln_pair(x: f64) -> Pair {
+    let (m, e) = split_near_one(x);
+    let s = Pair::of(m - 1.0) / Pair::sum(m, 1.0);
+    let (z, c) = (s * s, ATANH);
+    let tail = Pair::of(horner(z.hi, &c[7..17]));
+    let sum = c[0]
+        + z * (c[1] + z * (c[2] + z * (c[3] + z * (c[4] + z * (c[5] + z * (c[6] + z * tail))))));
+    Pair::of(e) * LN_2_PAIR + (s + s) * sum
+}
+
+#[inline(always)]
+fn exp_pair(t: Pair) -> Estimate {
+    let t = if t.hi.abs() < OUT_OF_RANGE {
+        t
+    } else {
+        Pair::of(OUT_OF_RANGE.copysign(t.hi))
+    };
+    let (k, exponent) = binades(t.hi);
+    let (r, c) = (t + Pair::of(-k) * LN_2_PAIR, EXP);
+    let tail = Pair::of(horner(r.hi, &c[9..]));
+    let tail = c[5] + r * (c[6] + r * (c[7] + r * (c[8] + r * tail)));
+    Estimate {
+        value: c[0] + r * (c[1] + r * (c[2] + r * (c[3] + r * (c[4] + r * tail)))),
+        exponent,
+    }
+}
+
+/// The sum of squares as a pair times 4^e, and e.
+#[inline(always)]
+pub(crate) fn sum_of_squares(floats: &[f64]) -> (Pair, i32) {
+    let mut largest = 0;
+    for x in floats {
+        largest = x.abs().to_bits().max(largest);
+    }
+    let e = split(f64::from_bits(largest)).1;
+    let mut sum = Pair::of(0.0);
+    for x in floats {
+        let x = scale(*x, -e);
+        sum = sum + Pair::product(x, x);
+    }
+    (sum, e)
+}
+
+/// √(`square` · 4^`e`) or its reciprocal.
+#[inline(always)]
+fn sqrt_pair(square: Pair, e: i32, reciprocal: bool) -> Estimate {
+    if reciprocal {
+        Estimate {
+            value: Pair::of(1.0) / square.sqrt(),
+            exponent: -e,
+        }
+    } else {
+        Estimate {
+            value: square.sqrt(),
+            exponent: e,
+        }
+    }
+}
+
+impl Arithmetic for Single {
+    const BOUND: f64 = 1.0 / (1_u64 << 40) as f64;
+
+    #[inline(always)]
+    fn norm(floats: &[f64], reciprocal: bool) -> Estimate {
+        let mut sum = 0.0;
+        for x in floats {
+            sum += x * x;
+        }
+        Self::sqrt(sum, reciprocal)
+    }
+
+    #[inline(always)]
+    fn power(x: f64, y: f64, root: bool) -> Estimate {
+        exp(if root { ln(x) / y } else { ln(x) * y })
+    }
+
+    #[inline(always)]
+    fn sqrt(x: f64, reciprocal: bool) -> Estimate {
+        let root = x.abs().sqrt();
+        Estimate {
+            value: Pair::of(if reciprocal { 1.0 / root } else { root }),
+            exponent: 0,
+        }
+    }
+}
+
+impl Arithmetic for Double {
+    const BOUND: f64 = 1.0 / (1_u128 << 70) as f64;
+
+    #[inline(always)]
+    fn norm(floats: &[f64], reciprocal: bool) -> Estimate {
+        let (sum, e) = sum_of_squares(floats);
+        sqrt_pair(sum, e, reciprocal)
+    }
+
+    #[inline(always)]
+    fn power(x: f64, y: f64, root: bool) -> Estimate {
+        // |ln x| is 0 or at least 2^-53, so a larger y changes nothing but could overflow.
+        let y = Pair::of(y.clamp(-1e30, 1e30));
+        let ln = ln_pair(x);
+        exp_pair(if root { ln / y } else { ln * y })
+    }
+
+    #[inline(always)]
+    fn sqrt(x: f64, reciprocal: bool) -> Estimate {
+        let (m, e) = split(x);
+        sqrt_pair(
+            Pair::of(if e & 1 == 1 { 2.0 * m } else { m }),
+            e >> 1,
+            reciprocal,
+        )
+    }
+}

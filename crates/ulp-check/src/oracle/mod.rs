@@ -1,0 +1,198 @@
+//! Correctly rounded and unrounded values of every [`Function`].
+//!
+//! An input is its floating-point arguments and an integer `n`, which only `pown` and `rootn` read.
+//! A signalling NaN is treated as a quiet one.
+//!
+//! A result is first estimated in `f64` or double-double arithmetic. If the estimate's error bound
+//! leaves the rounding in doubt, big integers settle it.
+
+mod big;
+pub(crate) mod estimate;
+pub(crate) mod pair;
+mod screen;
+mod special;
+
+use crate::{
+    Batch, Exact, Float, Format, Function, Shape, batch::Rows, cpu::vectorised, function::Family,
+};
+use special::ORDINARY;
+
+/// The correctly rounded result: to nearest, ties to even, subnormals included.
+///
+/// # Panics
+/// If the function takes another number of floats.
+///
+/// ```
+/// use ulp_check::{Function, oracle};
+/// assert_eq!(oracle::rounded(Function::Rootn, &[125.0_f32], 3), 5.0);
+/// assert_eq!(oracle::rounded(Function::Pow, &[10.0, -1.0], 0), 0.1);
+/// ```
+#[track_caller]
+pub fn rounded<T: Float>(function: Function, floats: &[T], n: i32) -> T {
+    T::from_raw(nearest(function, T::FORMAT, &widen(function, floats), n).0)
+}
+
+/// [`rounded`] for each input of a batch, at vector speed.
+///
+/// # Panics
+/// If the batch was made for a function of another [`Shape`].
+///
+/// ```
+/// use ulp_check::{Function, Inputs, oracle};
+/// let batch = Inputs::AllOnes { longest: 4 }.batches::<f32>(Function::Norm).next().unwrap();
+/// assert_eq!(oracle::rounded_batch(Function::Norm, &batch)[3], 2.0);
+/// ```
+#[track_caller]
+pub fn rounded_batch<T: Float>(function: Function, batch: &Batch<T>) -> Vec<T> {
+    assert_eq!(
+        function.shape(),
+        batch.rows.shape,
+        "the batch does not suit {function}"
+    );
+    let mut answers = Answers::default();
+    answers.compute(function, &batch.rows);
+    answers.bits.into_iter().map(T::from_raw).collect()
+}
+
+/// The unrounded result, always from big integers. Give it to [`ulp_error`](crate::ulp_error) for
+/// a fractional error. Powers beyond 2^±16384 are given as just over that.
+///
+/// # Panics
+/// If the function takes another number of floats.
+///
+/// ```
+/// use ulp_check::{Function, oracle, ulp_error};
+/// let error = ulp_error(2_f32.sqrt(), oracle::exact(Function::Sqrt, &[2.0_f32], 0));
+/// assert_eq!(format!("{error:.3}"), "-0.203");
+/// ```
+#[track_caller]
+pub fn exact<T: Float>(function: Function, floats: &[T], n: i32) -> Exact {
+    unrounded(function, &widen(function, floats), n)
+}
+
+#[track_caller]
+fn widen<T: Float>(function: Function, floats: &[T]) -> Vec<f64> {
+    let (given, wanted) = (
+        floats.len(),
+        function.shape().floats().unwrap_or(floats.len()),
+    );
+    assert!(
+        given == wanted,
+        "{function} takes {wanted} floats, not {given}"
+    );
+    floats
+        .iter()
+        .map(|x| T::FORMAT.decode(x.to_raw()))
+        .collect()
+}
+
+/// Whether the result comes from a table of special values.
+pub(crate) fn is_special(function: Function, floats: &[f64], n: i32) -> bool {
+    special::lookup(function, floats, n).abs() != ORDINARY
+}
+
+pub(crate) fn unrounded(function: Function, floats: &[f64], n: i32) -> Exact {
+    let special = special::lookup(function, floats, n);
+    if special.abs() != ORDINARY {
+        return special.into();
+    }
+    let size = match function.family() {
+        Family::Root(degree) => big::root(floats[0], degree),
+        Family::Norm { reciprocal } => big::norm(floats, reciprocal),
+        Family::Pow => big::power(floats[0], floats[1], 1),
+        Family::Pown => big::power(floats[0], n.into(), 1),
+        Family::Rootn => big::root(floats[0], n),
+    };
+    size.negated_if(special < 0.0)
+}
+
+/// The bits and excess, as in [`Answers`], for one input.
+pub(crate) fn nearest(function: Function, format: Format, floats: &[f64], n: i32) -> (u64, f32) {
+    let screened = if function.shape() == Shape::Vector {
+        screen::vector(format, floats, function == Function::Rnorm)
+    } else {
+        let args: [[f64; 1]; 4] =
+            std::array::from_fn(|i| [floats.get(i).copied().unwrap_or(n.into())]);
+        let (mut bits, mut excess) = ([0], [0.0]);
+        let out = screen::Output {
+            format,
+            bits: &mut bits,
+            excess: &mut excess,
+        };
+        screen::columns(function, args.each_ref().map(|arg| &arg[..]), out);
+        (bits[0], excess[0])
+    };
+    if screened.1.is_nan() {
+        unrounded(function, floats, n).nearest(format)
+    } else {
+        screened
+    }
+}
+
+/// How far an excess may be from the truth, in ULP: both screens' bounds, with room to spare.
+pub(crate) const EXCESS_TOLERANCE: f64 = 1.0 / 16384.0;
+
+/// The right results for a batch.
+#[derive(Default)]
+pub(crate) struct Answers {
+    /// The correctly rounded values.
+    pub bits: Vec<u64>,
+    /// (|rounded| − |exact|) / ulp(exact); zero for special values and overflow.
+    pub excess: Vec<f32>,
+    wide: [Vec<f64>; 4],
+}
+
+impl Answers {
+    pub fn compute(&mut self, function: Function, rows: &Rows) {
+        let (format, len) = (rows.format, rows.len());
+        self.bits.resize(len, 0);
+        self.excess.resize(len, 0.0);
+        for (wide, column) in self.wide.iter_mut().zip(&rows.columns) {
+            wide.resize(column.len(), 0.0);
+            vectorised(
+                #[inline(always)]
+                || {
+                    for (wide, bits) in wide.iter_mut().zip(column) {
+                        *wide = format.decode(*bits);
+                    }
+                },
+            );
+        }
+        if rows.shape == Shape::Vector {
+            for i in 0..len {
+                (self.bits[i], self.excess[i]) =
+                    nearest(function, format, &self.wide[0][rows.span(i)], 0);
+            }
+            return;
+        }
+        self.wide[1].extend(rows.integers.iter().map(|n| f64::from(*n)));
+        let columns = self.wide.each_ref().map(|wide| {
+            if wide.is_empty() {
+                &self.wide[0][..]
+            } else {
+                wide
+            }
+        });
+        screen::columns(
+            function,
+            columns,
+            screen::Output {
+                format,
+                bits: &mut self.bits,
+                excess: &mut self.excess,
+            },
+        );
+        if self
+            .excess
+            .iter()
+            .fold(false, |any, excess| any | excess.is_nan())
+        {
+            for i in 0..len {
+                if self.excess[i].is_nan() {
+                    (self.bits[i], self.excess[i]) =
+                        unrounded(function, &rows.values(i), rows.n(i)).nearest(format);
+                }
+            }
+        }
+    }
+}
