@@ -8,6 +8,8 @@ mod backend;
 mod backends;
 mod entries;
 mod ops;
+#[cfg(feature = "rayon")]
+pub mod par;
 
 pub use backend::{AnyToken, Backend, BackendError};
 #[cfg(feature = "alloc")]
