@@ -7,7 +7,7 @@ use crate::ShapeError;
 #[derive(Clone, Copy, Debug)]
 pub struct Matrix<'a, T> {
     /// Starts at the first cell, and reaches at least to the last.
-    pub(crate) data: &'a [T],
+    data: &'a [T],
     rows: usize,
     cols: usize,
     stride: usize,
@@ -74,6 +74,15 @@ impl<'a, T> Matrix<'a, T> {
             cols,
             stride,
         })
+    }
+
+    /// The borrowed slice, from the first cell on.
+    ///
+    /// ```
+    /// assert_eq!(cpumath_core::Matrix::new(&[1.0, 2.0], 2, 1).unwrap().data(), [1.0, 2.0]);
+    /// ```
+    pub fn data(&self) -> &'a [T] {
+        self.data
     }
 
     /// The number of rows.

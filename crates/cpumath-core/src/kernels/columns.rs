@@ -133,7 +133,7 @@ fn tile<S: Lanes<T::Wide>, T: Element, const N: usize, const RAGGED: bool>(
     }
     let mut start = rows.start * m.stride() + col;
     for weight in &x[rows] {
-        let cells = &m.data[start..start + y.len()];
+        let cells = &m.data()[start..start + y.len()];
         let weight = broadcast(s, *weight);
         for n in 0..N {
             sums[n] = sums[n] + load::<S, T, RAGGED>(s, &cells[n * width..]) * weight;

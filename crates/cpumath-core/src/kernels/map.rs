@@ -1,6 +1,6 @@
 //! The loop behind every element-wise kernel.
 
-use core::ops::Range;
+use core::mem::take;
 
 use crate::vector::{Lanes, Vector};
 use crate::{Float, same_length};
@@ -23,98 +23,123 @@ pub(super) fn map<S: Lanes<T>, T: Float, const I: usize, const O: usize>(
         #[inline(always)]
         move || {
             let width = Vector::<S, T>::LANES;
-            let len = outputs[0].len();
-            for i in 0..I {
-                same_length("input and output", inputs[i].len(), len);
-            }
-            for o in 1..O {
-                same_length("the outputs", len, outputs[o].len());
-            }
-            let mut slices = Slices { inputs, outputs };
-
-            let mut done = 0;
-            if len >= UNROLL * width {
-                if len >= ALIGN_FROM * width {
+            let mut rest = Rest::new(inputs, outputs);
+            if rest.len() >= UNROLL * width {
+                if rest.len() >= ALIGN_FROM * width {
                     // Elements are independent, so unlike in a sum this cannot change a result.
-                    done =
-                        (slices.outputs[0].as_ptr().addr() / size_of::<T>()).wrapping_neg() % width;
-                    slices.partial(s, 0..done, step);
+                    let position = rest.outputs[0].as_ptr().addr() / size_of::<T>();
+                    rest.partial(s, position.wrapping_neg() % width, step);
                 }
-                while done <= len - UNROLL * width {
-                    slices.whole::<S, UNROLL>(s, done, step);
-                    done += UNROLL * width;
+                while rest.len() >= UNROLL * width {
+                    rest.whole::<S, UNROLL>(s, step);
+                }
+                if rest.len() == 0 {
+                    return;
                 }
             }
-            if (len - done) & (2 * width) != 0 {
-                slices.whole::<S, 2>(s, done, step);
-                done += 2 * width;
+            if rest.len() >= 2 * width {
+                rest.whole::<S, 2>(s, step);
             }
-            if (len - done) & width != 0 {
-                slices.whole::<S, 1>(s, done, step);
-                done += width;
+            if rest.len() >= width {
+                rest.whole::<S, 1>(s, step);
             }
-            slices.partial(s, done..len, step);
+            rest.partial(s, rest.len(), step);
         },
     )
 }
 
-struct Slices<'a, T, const I: usize, const O: usize> {
+/// The parts of the slices that are still to do.
+struct Rest<'a, T, const I: usize, const O: usize> {
     inputs: [&'a [T]; I],
     outputs: [&'a mut [T]; O],
 }
 
-impl<T: Float, const I: usize, const O: usize> Slices<'_, T, I, O> {
-    /// `N` registers from `start` on. All loads come first, as the compiler cannot tell that the
-    /// slices are disjoint.
+impl<'a, T: Float, const I: usize, const O: usize> Rest<'a, T, I, O> {
+    #[inline(always)]
+    fn new(inputs: [&'a [T]; I], outputs: [&'a mut [T]; O]) -> Self {
+        let len = outputs[0].len();
+        for i in 0..I {
+            same_length("input and output", inputs[i].len(), len);
+        }
+        for o in 1..O {
+            same_length("the outputs", len, outputs[o].len());
+        }
+        // Cutting every slice to the same length lets the compiler drop the bounds checks.
+        Self { inputs, outputs }.take(len)
+    }
+
+    #[inline(always)]
+    fn len(&self) -> usize {
+        self.outputs[0].len()
+    }
+
+    /// Cuts off the first `count` positions and returns them.
+    #[inline(always)]
+    fn take(&mut self, count: usize) -> Self {
+        let mut head = Self {
+            inputs: self.inputs,
+            outputs: core::array::from_fn(|_| Default::default()),
+        };
+        for i in 0..I {
+            (head.inputs[i], self.inputs[i]) = self.inputs[i].split_at(count);
+        }
+        for o in 0..O {
+            (head.outputs[o], self.outputs[o]) = take(&mut self.outputs[o]).split_at_mut(count);
+        }
+        head
+    }
+
+    /// Does `N` registers. All loads come first, as the compiler cannot tell that the slices are
+    /// disjoint.
     #[inline(always)]
     fn whole<S: Lanes<T>, const N: usize>(
         &mut self,
         s: S,
-        start: usize,
         step: impl Fn([Vector<S, T>; I], [Vector<S, T>; O]) -> [Vector<S, T>; O],
     ) {
         let width = Vector::<S, T>::LANES;
+        let head = self.take(N * width);
         let zero = Vector::splat(s, T::ZERO);
-        let (mut inputs, mut outputs) = ([[zero; I]; N], [[zero; O]; N]);
+        let (mut inputs, mut outputs) = ([zero; I], [[zero; O]; N]);
         for n in 0..N {
             for i in 0..I {
-                inputs[n][i] = Vector::load(s, &self.inputs[i][start..][..N * width][n * width..]);
+                inputs[i] = Vector::load(s, &head.inputs[i][n * width..]);
             }
             for o in 0..O {
-                outputs[n][o] =
-                    Vector::load(s, &self.outputs[o][start..][..N * width][n * width..]);
+                outputs[n][o] = Vector::load(s, &head.outputs[o][n * width..]);
             }
-            outputs[n] = step(inputs[n], outputs[n]);
+            outputs[n] = step(inputs, outputs[n]);
         }
         for o in 0..O {
             for n in 0..N {
-                outputs[n][o].store(&mut self.outputs[o][start..][..N * width][n * width..]);
+                outputs[n][o].store(&mut head.outputs[o][n * width..]);
             }
         }
     }
 
-    /// Less than one register.
+    /// Does `count` positions, which are less than a register.
     #[inline(always)]
     fn partial<S: Lanes<T>>(
         &mut self,
         s: S,
-        range: Range<usize>,
+        count: usize,
         step: impl Fn([Vector<S, T>; I], [Vector<S, T>; O]) -> [Vector<S, T>; O],
     ) {
-        if range.is_empty() {
+        if count == 0 {
             return;
         }
+        let head = self.take(count);
         let zero = Vector::splat(s, T::ZERO);
         let (mut inputs, mut outputs) = ([zero; I], [zero; O]);
         for i in 0..I {
-            inputs[i] = Vector::load_partial(s, &self.inputs[i][range.clone()]);
+            inputs[i] = Vector::load_partial(s, head.inputs[i]);
         }
         for o in 0..O {
-            outputs[o] = Vector::load_partial(s, &self.outputs[o][range.clone()]);
+            outputs[o] = Vector::load_partial(s, head.outputs[o]);
         }
         outputs = step(inputs, outputs);
         for o in 0..O {
-            outputs[o].store_partial(&mut self.outputs[o][range.clone()]);
+            outputs[o].store_partial(head.outputs[o]);
         }
     }
 }

@@ -13,7 +13,7 @@ pub(super) trait Operands<T: Float>: Copy {
     fn split_at(self, mid: usize) -> (Self, Self);
     /// The first register's worth.
     fn load<S: Lanes<T>>(self, s: S) -> Self::Loaded<S>;
-    /// Less than a register's worth, with +0 in the other lanes of every vector. Each kernel's term
+    /// At most a register's worth, with +0 in the other lanes of every vector. Each kernel's term
     /// is a zero there, so padding never counts.
     fn load_partial<S: Lanes<T>>(self, s: S) -> Self::Loaded<S>;
 }

@@ -14,7 +14,7 @@
 
 use super::operands::Operands;
 use crate::Float;
-use crate::vector::{Lanes, Vector};
+use crate::vector::{Lanes, Token, Vector};
 
 /// The number of terms that one lane adds in a row.
 pub const DEPTH: usize = 64;
@@ -49,19 +49,43 @@ pub const fn split_point(len: usize, block_len: usize) -> Option<usize> {
     }
 }
 
-/// `K` sums of terms made from the same operands.
+/// The sum of one term for each position of the operands.
+#[inline(always)]
+pub(super) fn sum<S: Lanes<T>, T: Float, O: Operands<T>>(
+    s: S,
+    operands: O,
+    term: impl Fn(O::Loaded<S>) -> Vector<S, T> + Copy,
+) -> T {
+    tree(
+        s,
+        operands,
+        #[inline(always)]
+        move |operands| {
+            fold(
+                block(
+                    s,
+                    operands,
+                    #[inline(always)]
+                    |loaded| [term(loaded)],
+                )[0],
+            )
+        },
+        |a, b| a + b,
+    )
+}
+
+/// `K` sums in one pass over the operands.
 #[inline(always)]
 pub(super) fn sums<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
     s: S,
     operands: O,
     terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K] + Copy,
 ) -> [T; K] {
-    if operands.len() > block_len::<T>() {
-        return join_blocks(s, operands, terms);
-    }
-    s.enter(
+    tree(
+        s,
+        operands,
         #[inline(always)]
-        move || {
+        move |operands| {
             let registers = block(s, operands, terms);
             let mut totals = [T::ZERO; K];
             for k in 0..K {
@@ -69,34 +93,45 @@ pub(super) fn sums<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
             }
             totals
         },
+        |a, b| core::array::from_fn(|k| a[k] + b[k]),
     )
 }
 
-/// One sum.
 #[inline(always)]
-pub(super) fn sum<S: Lanes<T>, T: Float, O: Operands<T>>(
+fn tree<S: Token, T: Float, O: Operands<T>, R>(
     s: S,
     operands: O,
-    term: impl Fn(O::Loaded<S>) -> Vector<S, T> + Copy,
-) -> T {
-    sums(
-        s,
-        operands,
-        #[inline(always)]
-        move |loaded| [term(loaded)],
-    )[0]
+    one_block: impl Fn(O) -> R + Copy,
+    join: impl Fn(R, R) -> R + Copy,
+) -> R {
+    if operands.len() <= block_len::<T>() {
+        s.enter(
+            #[inline(always)]
+            move || one_block(operands),
+        )
+    } else {
+        // Through `enter` too, which passes the operands in registers and so leaves the common
+        // case above without a stack frame.
+        s.enter(
+            #[inline(always)]
+            move || branch(s, operands, one_block, join),
+        )
+    }
 }
 
 #[inline(never)]
-fn join_blocks<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
+fn branch<S: Token, T: Float, O: Operands<T>, R>(
     s: S,
     operands: O,
-    terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K] + Copy,
-) -> [T; K] {
+    one_block: impl Fn(O) -> R + Copy,
+    join: impl Fn(R, R) -> R + Copy,
+) -> R {
     let mid = split_point(operands.len(), block_len::<T>()).unwrap_or_default();
     let (left, right) = operands.split_at(mid);
-    let (left, right) = (sums(s, left, terms), sums(s, right, terms));
-    core::array::from_fn(|k| left[k] + right[k])
+    join(
+        tree(s, left, one_block, join),
+        tree(s, right, one_block, join),
+    )
 }
 
 /// The last steps of the fold, inside one register.
@@ -118,10 +153,14 @@ pub(super) fn block<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
     let width = Vector::<S, T>::LANES;
     let registers = LANE_BYTES / size_of::<Vector<S, T>>();
     let zero = [Vector::splat(s, T::ZERO); K];
+    // Cutting every slice to the same length lets the compiler drop the bounds checks.
+    let mut rest = operands.split_at(operands.len()).0;
+    if rest.len().wrapping_sub(1) < width {
+        return add(zero, terms(rest.load_partial(s)));
+    }
+
     // Sized for the scalar back end. The loops unroll, and the unused part disappears.
     let mut lanes = [zero; 64];
-
-    let mut rest = operands;
     while rest.len() >= registers * width {
         let row;
         (row, rest) = rest.split_at(registers * width);
@@ -130,19 +169,20 @@ pub(super) fn block<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
         }
     }
     if rest.len() > 0 {
-        let whole = rest.len() / width;
-        let ragged = rest.split_at(whole * width).1;
-        let last = if ragged.len() > 0 {
+        let ragged = rest.split_at(rest.len() - rest.len() % width).1;
+        let mut last = if ragged.len() > 0 {
             terms(ragged.load_partial(s))
         } else {
             zero
         };
+        // No early exit: with one, the compiler indexes the lanes at run time, in memory.
         for r in 0..registers {
-            if r == whole {
-                lanes[r] = add(lanes[r], last);
-                break;
-            }
-            lanes[r] = add(lanes[r], terms(rest.split_at(r * width).1.load(s)));
+            let term = if rest.len() >= (r + 1) * width {
+                terms(rest.split_at(r * width).1.load(s))
+            } else {
+                core::mem::replace(&mut last, zero)
+            };
+            lanes[r] = add(lanes[r], term);
         }
     }
 

@@ -111,7 +111,7 @@ fn each_row<S: Lanes<T::Wide>, T: Element>(
         move || {
             let mut rows = [Vector::splat(s, Float::ZERO); MAX_LANES];
             for first in (0..batched).step_by(width) {
-                let data = &m.data[first * m.stride()..];
+                let data = &m.data()[first * m.stride()..];
                 if x.len() <= width {
                     let lanes = T::load_partial(s, x);
                     for r in 0..width {
