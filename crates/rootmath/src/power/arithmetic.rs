@@ -8,28 +8,36 @@ pub const UNIT: f64 = f64::EPSILON / 2.0;
 /// 1.5·2^52. Adding it rounds to an integer, which the sum then holds in its low bits.
 pub const ROUNDER: f64 = 6_755_399_441_055_744.0;
 
-/// The polynomial with these coefficients, lowest degree first. The even and the odd terms form
-/// two chains, which halves the latency. `square` is x².
+/// The polynomial with five to ten coefficients, lowest degree first. Estrin's scheme keeps the
+/// chain of dependent steps short. `square` is x².
 #[inline(always)]
 pub fn polynomial<S: Simd<f64>>(
     coefficients: &[f64],
     x: Vector<S, f64>,
     square: Vector<S, f64>,
 ) -> Vector<S, f64> {
-    let odd = alternate_terms(&coefficients[1..], square);
-    odd.mul_add(x, alternate_terms(coefficients, square))
+    let mut terms = [x; 10];
+    let mut count = coefficients.len();
+    for i in 0..count {
+        terms[i] = x.constant(coefficients[i]);
+    }
+    let fourth = square * square;
+    count = join_pairs(&mut terms, count, x);
+    count = join_pairs(&mut terms, count, square);
+    if count == 3 {
+        terms[1] = terms[2].mul_add(fourth, terms[1]);
+    }
+    terms[1].mul_add(fourth, terms[0])
 }
 
-/// Horner's rule over coefficients 0, 2, 4 and so on.
+/// Turns `count` coefficients of a polynomial in x into half as many of one in x².
 #[inline(always)]
-fn alternate_terms<S: Simd<f64>>(coefficients: &[f64], x: Vector<S, f64>) -> Vector<S, f64> {
-    let mut index = (coefficients.len() - 1) & !1;
-    let mut sum = x.constant(coefficients[index]);
-    while index > 0 {
-        index -= 2;
-        sum = sum.mul_add(x, x.constant(coefficients[index]));
+fn join_pairs<S: Simd<f64>>(terms: &mut [Vector<S, f64>], count: usize, x: Vector<S, f64>) -> usize {
+    for i in 0..count / 2 {
+        terms[i] = terms[2 * i + 1].mul_add(x, terms[2 * i]);
     }
-    sum
+    terms[count / 2] = terms[count - 1];
+    count.div_ceil(2)
 }
 
 /// The rounded sum and its exact error, if `a` is a multiple of the last place of `b`.

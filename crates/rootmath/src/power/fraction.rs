@@ -57,9 +57,9 @@ impl<const N: usize> Fraction<N> {
     }
 
     fn add_with_carry(mut self, other: Self, mut carry: u64) -> Self {
-        for (word, other) in self.0.iter_mut().zip(other.0).rev() {
-            let wide = u128::from(*word) + u128::from(other) + u128::from(carry);
-            (carry, *word) = ((wide >> 64) as u64, wide as u64);
+        for i in (0..N).rev() {
+            let wide = u128::from(self.0[i]) + u128::from(other.0[i]) + u128::from(carry);
+            (carry, self.0[i]) = ((wide >> 64) as u64, wide as u64);
         }
         self
     }
@@ -77,7 +77,7 @@ impl<const N: usize> Sub for Fraction<N> {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        self.add_with_carry(Self(other.0.map(|word| !word)), 1)
+        self.add_with_carry(Self(array::from_fn(|i| !other.0[i])), 1)
     }
 }
 
