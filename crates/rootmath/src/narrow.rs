@@ -6,6 +6,7 @@
 
 use core::cmp::Ordering;
 
+use cpumath_simd::vector::{Isa, Mask, Scalar, Vector};
 use cpumath_simd::{Backend, dispatch};
 use half::slice::HalfFloatSliceExt;
 use half::{bf16, f16};
@@ -34,11 +35,14 @@ pub trait Widen: Copy {
 
 /// `f16` or `bf16`.
 pub trait Half: Widen<Single = f32, Double = f64> + Into<f64> {
+    /// How many more bits an `f32` has.
+    const DROPPED: u32;
+    /// The least normal number, if an `f32` of that size still has all its bits.
+    const SUBNORMAL_BELOW: Option<f32>;
+
     fn round(value: f32) -> Self;
-    /// Rounds each of `values`, and says whether [`may_tie`](Self::may_tie) holds for any.
+    /// Rounds each of `values`, and says whether any [`may_tie`].
     fn narrow(backend: Backend, values: &[f32], out: &mut [Self]) -> bool;
-    /// True for each midpoint, and only for values whose `f32` neighbours are not midpoints.
-    fn may_tie(value: f32) -> bool;
 }
 
 impl Widen for i32 {
@@ -60,7 +64,7 @@ impl Widen for i32 {
 }
 
 macro_rules! half_type {
-    ($type:ident, $may_tie:ident) => {
+    ($type:ident, $load:ident, $store:ident, $subnormal_below:expr) => {
         impl Widen for $type {
             type Single = f32;
             type Double = f64;
@@ -71,46 +75,86 @@ macro_rules! half_type {
             }
             #[inline]
             fn double(self) -> f64 {
-                self.to_f64()
+                self.to_f32().into()
             }
             fn widen<'a>(backend: Backend, values: &'a [Self], buffer: &'a mut [f32]) -> &'a [f32] {
-                let buffer = &mut buffer[..values.len()];
-                dispatch!(backend, s => outlined(s, #[inline(always)] || values.convert_to_f32_slice(buffer)));
-                buffer
+                #[inline(always)]
+                fn convert<S: Isa>(s: S, bits: &[u16], out: &mut [f32]) {
+                    let lanes = Vector::<S, f32>::LANES;
+                    let whole = bits.len() / lanes * lanes;
+                    for (bits, out) in bits.chunks_exact(lanes).zip(out.chunks_exact_mut(lanes)) {
+                        Vector::$load(s, bits).store(out);
+                    }
+                    if whole < bits.len() {
+                        Vector::$load(s, &bits[whole..]).store_partial(&mut out[whole..]);
+                    }
+                }
+                let (bits, out) = (values.reinterpret_cast(), &mut buffer[..values.len()]);
+                dispatch!(backend, s => outlined(s, #[inline(always)] || convert(s, bits, out)));
+                out
             }
         }
 
         impl Half for $type {
+            const DROPPED: u32 = f32::MANTISSA_DIGITS - $type::MANTISSA_DIGITS;
+            const SUBNORMAL_BELOW: Option<f32> = $subnormal_below;
+
             #[inline]
             fn round(value: f32) -> Self {
                 Self::from_f32(value)
             }
             fn narrow(backend: Backend, values: &[f32], out: &mut [Self]) -> bool {
-                dispatch!(backend, s => outlined(s, #[inline(always)] || out.convert_from_f32_slice(values)));
-                length::any(backend, values, $may_tie)
-            }
-            #[inline]
-            fn may_tie(value: f32) -> bool {
-                $may_tie(value)
+                #[inline(always)]
+                fn convert<S: Isa>(s: S, values: &[f32], out: &mut [u16]) -> bool {
+                    let lanes = Vector::<S, f32>::LANES;
+                    let whole = values.len() / lanes * lanes;
+                    let tail = Vector::load_partial(s, &values[whole..]);
+                    tail.$store(&mut out[whole..]);
+                    let mut ties = tie_lanes::<$type, S>(tail);
+                    for (values, out) in values.chunks_exact(lanes).zip(out.chunks_exact_mut(lanes)) {
+                        let values = Vector::load(s, values);
+                        values.$store(out);
+                        ties = ties | tie_lanes::<$type, S>(values);
+                    }
+                    ties.any()
+                }
+                let out = out.reinterpret_cast_mut();
+                dispatch!(backend, s => outlined(s, #[inline(always)] || convert(s, values, out)))
             }
         }
     };
 }
 
-half_type!(f16, may_tie_f16);
-half_type!(bf16, may_tie_bf16);
+half_type!(
+    f16,
+    load_f16,
+    store_f16,
+    Some(f16::MIN_POSITIVE.to_f32_const())
+);
+half_type!(bf16, load_bf16, store_bf16, None);
 
+/// Marks every midpoint of `H`, and nothing whose `f32` neighbours are midpoints.
 #[inline(always)]
-fn may_tie_f16(value: f32) -> bool {
-    // Adding the least normal number lines a subnormal's last place up with a normal one's.
-    let (size, least) = (value.abs(), f16::MIN_POSITIVE.to_f32_const());
-    let aligned = if size < least { size + least } else { size };
-    (aligned.to_bits() & 0x1fff == 0x1000) & (value.to_bits() & 0xfff == 0)
+fn tie_lanes<H: Half, S: Isa>(value: Vector<S, f32>) -> Mask<S, f32> {
+    let half_step = 1 << (H::DROPPED - 1);
+    let mut dropped = value;
+    if let Some(least) = H::SUBNORMAL_BELOW {
+        // Adding the least normal number lines a subnormal's last place up with a normal one's.
+        // That sum may be rounded, so the value's own low bits still count.
+        let aligned = value
+            .abs()
+            .lt(value.constant(least))
+            .select(value.abs() + least, value);
+        dropped = aligned | (value & value.word(half_step - 1));
+    }
+    // In the fraction of 1.0 the bits compare as normal numbers.
+    let one = value.constant(1.0);
+    ((dropped & value.word(2 * half_step - 1)) | one).eq(value.word(half_step) | one)
 }
 
-#[inline(always)]
-fn may_tie_bf16(value: f32) -> bool {
-    value.to_bits() & 0xffff == 0x8000
+#[inline]
+fn may_tie<H: Half>(value: f32) -> bool {
+    tie_lanes::<H, _>(Vector::splat(Scalar, value)).any()
 }
 
 /// Rounds a number that is within half an `f32` step of `value`, on the given side of it.
@@ -146,7 +190,7 @@ where
     F: Function<f32, A::Single, N> + Function<f64, A::Double, N>,
 {
     let value = F::one(backend, x.single(), rest.map(A::single));
-    if H::may_tie(value) {
+    if may_tie::<H>(value) {
         break_tie::<F, H, A, N>(backend, value, x, rest)
     } else {
         H::round(value)
@@ -181,7 +225,7 @@ pub(crate) fn many<F, H: Half, A: Widen, const N: usize>(
             for (i, &value) in results
                 .iter()
                 .enumerate()
-                .filter(|&(_, &value)| H::may_tie(value))
+                .filter(|&(_, &value)| may_tie::<H>(value))
             {
                 let rest = rest.map(|operand| operand.get(i));
                 out[i] = break_tie::<F, H, A, N>(backend, value, H::round(wide_x[i]), rest);
@@ -199,7 +243,7 @@ pub(crate) fn square_sum<H: Half>(backend: Backend, x: &[H]) -> SquareSum {
 
 pub(crate) fn finish<H: Half>(backend: Backend, x: &[H], sum: SquareSum, reciprocal: bool) -> H {
     let value = length::finish_f32(backend, x, sum, reciprocal);
-    if !H::may_tie(value) {
+    if !may_tie::<H>(value) {
         return H::round(value);
     }
     round_beside(

@@ -6,6 +6,7 @@
 
 mod operand;
 
+use core::borrow::Borrow;
 use core::cmp::Ordering;
 
 use cpumath_core::Float;
@@ -100,7 +101,7 @@ macro_rules! entry_points {
                 rest: [$crate::driver::Operand<'_, $arg>; $count],
                 out: &mut [$type],
             ) {
-                $crate::driver::many($kernel {}, backend, x, rest, out);
+                $crate::driver::many($kernel {}, backend, x, &rest, out);
             }
 
             $($($item)*)?
@@ -121,20 +122,25 @@ pub fn one<T: Width, K: Kernel<T, N>, const N: usize>(
 }
 
 /// Runs `kernel` over slices of one length. Without `x`, works in place.
+///
+/// Pass on operands that came from the caller by reference. Copying them reads narrow stores with
+/// wide loads, which stalls until the previous call has finished.
 #[inline(always)]
-pub fn many<T: Width, K: Kernel<T, N>, const N: usize>(
+pub fn many<'a, T: Width, K: Kernel<T, N>, const N: usize>(
     kernel: K,
     backend: Backend,
     x: Option<&[T]>,
-    rest: [Operand<'_, K::Arg>; N],
+    rest: impl Borrow<[Operand<'a, K::Arg>; N]>,
     out: &mut [T],
-) {
+) where
+    K::Arg: 'a,
+{
     T::with_vectors(
         backend,
         Slices {
             kernel,
             x,
-            rest: &rest,
+            rest: rest.borrow(),
             out,
         },
     );
@@ -208,33 +214,35 @@ impl<T: Float, K: Kernel<T, N>, const N: usize> Slices<'_, T, K, N> {
             out,
         } = self;
         let lanes = Vector::<S, T>::LANES;
-        let len = out.len();
+        let whole = out.len() / lanes * lanes;
 
-        // One value acts as an empty slice padded with that value, so that the bounds check of
-        // each load also tells the two kinds of operand apart.
-        let one = Vector::splat(s, T::ONE);
-        let (mut slices, mut padding) = ([&[][..]; N], [one; N]);
+        // Each argument is a slice, and a vector to use where no whole one is left in it: its
+        // padded tail, or its one value. So the bounds check is the only branch of a load.
+        let last_x = tail(s, x.unwrap_or(out), whole);
+        let (mut slices, mut last) = ([&[][..]; N], [last_x; N]);
         for i in 0..N {
-            let value;
-            (slices[i], value) = match operands[i] {
-                Operand::Slice(values) => (values, K::Arg::PADDING),
-                Operand::One(value) => (&[][..], value),
+            (slices[i], last[i]) = match operands[i] {
+                Operand::Slice(values) => (values, tail(s, values, whole)),
+                Operand::One(value) => (&[][..], Vector::splat(s, value.to_lane())),
             };
-            padding[i] = Vector::splat(s, value.to_lane());
         }
 
         let mut at = 0;
-        while at < len {
-            let x = load(x.unwrap_or(out), at, one);
-            let mut rest = padding;
+        while at < out.len() {
+            let x = load(x.unwrap_or(out), at, last_x);
+            let mut rest = last;
             for i in 0..N {
-                rest[i] = load(slices[i], at, padding[i]);
+                rest[i] = load(slices[i], at, last[i]);
             }
             let (value, unsettled) = both_tiers(kernel, s, x, rest);
-            match out.get_mut(at..at + lanes) {
-                Some(whole) => value.store(whole),
-                None => value.store_partial(&mut out[at..]),
-            }
+            let Some(destination) = out.get_mut(at..at + lanes) else {
+                value.store_partial(&mut out[whole..]);
+                if unsettled != 0 {
+                    repair(kernel, operands, out, whole, unsettled);
+                }
+                return;
+            };
+            value.store(destination);
             if unsettled != 0 {
                 repair(kernel, operands, out, at, unsettled);
             }
@@ -243,28 +251,33 @@ impl<T: Float, K: Kernel<T, N>, const N: usize> Slices<'_, T, K, N> {
     }
 }
 
-/// The vector of `values` that starts at `at`, with `padding` past their end.
+/// The vector of `values` that starts at `at`, or `last` if they end before it does.
 #[inline(always)]
 fn load<S: Simd<T>, T: Float, A: Lane<T>>(
     values: &[A],
     at: usize,
-    padding: Vector<S, T>,
+    last: Vector<S, T>,
 ) -> Vector<S, T> {
-    let s = padding.token();
-    if let Some(whole) = values.get(at..at + S::LANES) {
-        return A::load(s, whole);
+    match values.get(at..at + S::LANES) {
+        Some(values) => A::load(last.token(), values),
+        None => last,
     }
-    if at >= values.len() {
+}
+
+/// The `values` from `start` on, and padding in the other lanes.
+#[inline(always)]
+fn tail<S: Simd<T>, T: Float, A: Lane<T>>(s: S, values: &[A], start: usize) -> Vector<S, T> {
+    let padding = Vector::splat(s, A::PADDING.to_lane());
+    if start >= values.len() {
         return padding;
     }
-    unlikely();
     let index = Vector::from_fn(
         s,
         #[inline(always)]
         |i| T::from_word(i as u64),
     );
-    let inside = index.word((values.len() - at) as u64).int_gt(index);
-    inside.select(A::load_partial(s, &values[at..]), padding)
+    let inside = index.word((values.len() - start) as u64).int_gt(index);
+    inside.select(A::load_partial(s, &values[start..]), padding)
 }
 
 /// The results, and a bit for each lane that is unsettled. Such a lane holds its x, which an

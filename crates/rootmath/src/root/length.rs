@@ -70,17 +70,17 @@ impl SquareSum {
 pub(crate) fn square_sum_f32(backend: Backend, x: &[f32]) -> SquareSum {
     dispatch!(backend, s => outlined(s, #[inline(always)] move || {
         let (first, others) = x.split_at(x.len().min(BLOCK_F32));
-        let mut total = widened_block(Pair(s), first);
+        let mut total = widened_block(s, first);
         for block in others.chunks(BLOCK_F32) {
-            total = total.join(widened_block(Pair(s), block));
+            total = total.join(widened_block(s, block));
         }
         total
     }))
 }
 
 #[inline(always)]
-fn widened_block<S: Isa>(s: S, block: &[f32]) -> SquareSum {
-    let lanes = Vector::<S, f32>::LANES;
+fn widened_block<S: Isa>(register: S, block: &[f32]) -> SquareSum {
+    let (s, lanes) = (Pair(register), Vector::<Pair<S>, f32>::LANES);
     let mut sum = Vector::splat(s.wide(), 0.0);
     let mut chunks = block.chunks_exact(lanes);
     for chunk in &mut chunks {
@@ -91,7 +91,7 @@ fn widened_block<S: Isa>(s: S, block: &[f32]) -> SquareSum {
         let x = Vector::load_partial(s, chunks.remainder()).widen();
         sum = x.mul_add(x, sum);
     }
-    let high = total(sum);
+    let high = total(register, sum);
     SquareSum {
         high,
         low: 0.0,
@@ -100,14 +100,15 @@ fn widened_block<S: Isa>(s: S, block: &[f32]) -> SquareSum {
 }
 
 pub(crate) fn square_sum_f64(backend: Backend, x: &[f64]) -> SquareSum {
-    dispatch!(backend, s => outlined(s, #[inline(always)] move || biased_sum(Pair(Pair(s)), x)))
+    dispatch!(backend, s => outlined(s, #[inline(always)] move || biased_sum(s, x)))
 }
 
 #[inline(always)]
 fn biased_sum<S: Simd<f64>>(s: S, x: &[f64]) -> SquareSum {
-    let head = Vector::load_partial(s, x);
+    let head = Vector::load_partial(Pair(s), x);
     // So few elements say little about the rest, hence the extra room.
-    let mut expected = total(head * head) * (16 * x.len().min(BLOCK_F64).div_ceil(S::LANES)) as f64;
+    let mut expected =
+        total(s, head * head) * (16 * x.len().min(BLOCK_F64).div_ceil(2 * S::LANES)) as f64;
     let mut sum = SquareSum::default();
     let mut rest = x;
     while !rest.is_empty() {
@@ -138,7 +139,7 @@ fn biased_sum<S: Simd<f64>>(s: S, x: &[f64]) -> SquareSum {
 
 /// The sum of squares if `high` is below `bias`, and otherwise a rough one.
 #[inline(always)]
-fn biased_block<S: Simd<f64>>(s: S, block: &[f64], bias: f64) -> SquareSum {
+fn biased_block<S: Simd<f64>>(register: S, block: &[f64], bias: f64) -> SquareSum {
     #[inline(always)]
     fn add<S: Simd<f64>>(
         x: Vector<S, f64>,
@@ -147,25 +148,31 @@ fn biased_block<S: Simd<f64>>(s: S, block: &[f64], bias: f64) -> SquareSum {
         let grown = x.mul_add(x, high);
         [grown, low + square_minus(x, grown - high)]
     }
+    let (s, lanes) = (Pair(Pair(register)), 4 * S::LANES);
     let mut sums = [Vector::splat(s, bias), Vector::splat(s, 0.0)];
-    let mut chunks = block.chunks_exact(S::LANES);
+    let mut chunks = block.chunks_exact(lanes);
     for chunk in &mut chunks {
         sums = add(Vector::load(s, chunk), sums);
     }
     if !chunks.remainder().is_empty() {
         sums = add(Vector::load_partial(s, chunks.remainder()), sums);
     }
-    let weight = 2 * block.len() * (block.len() / S::LANES + 9);
+    let weight = 2 * block.len() * (block.len() / lanes + 9);
     SquareSum {
-        high: total(sums[0] - bias),
-        low: total(sums[1]),
+        high: total(register, sums[0] - bias),
+        low: total(register, sums[1]),
         error: bias * weight as f64,
     }
 }
 
+/// The sum of the lanes of up to four of `s`'s registers.
 #[inline(always)]
-fn total<S: Simd<f64>>(lanes: Vector<S, f64>) -> f64 {
-    lanes.fold(
+fn total<S: Simd<f64>, W: Simd<f64>>(s: S, registers: Vector<W, f64>) -> f64 {
+    let mut lanes = [-0.0; 32];
+    registers.store(&mut lanes);
+    let first = Vector::load(s, &lanes) + Vector::load(s, &lanes[S::LANES..]);
+    let second = Vector::load(s, &lanes[2 * S::LANES..]) + Vector::load(s, &lanes[3 * S::LANES..]);
+    (first + second).fold(
         #[inline(always)]
         |a, b| a + b,
     )
@@ -287,7 +294,7 @@ fn has_infinity<E: Copy + Into<f64>>(backend: Backend, x: &[E]) -> bool {
 }
 
 /// [`Iterator::any`] without the early exit, so that the compiler can vectorise it.
-pub(crate) fn any<E: Copy>(backend: Backend, x: &[E], test: impl Fn(E) -> bool) -> bool {
+fn any<E: Copy>(backend: Backend, x: &[E], test: impl Fn(E) -> bool) -> bool {
     dispatch!(backend, s => outlined(s, #[inline(always)] || {
         let mut found = false;
         for &x in x {
