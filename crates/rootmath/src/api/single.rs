@@ -18,12 +18,23 @@ use crate::root::{Cbrt, Norm, Rcbrt, Rnorm, Rsqrt, Sqrt};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct On(pub Backend);
 
-/// Defines each function for the active back end, and as a method of [`On`].
+macro_rules! default_backend {
+    () => {
+        Backend::active()
+    };
+    ($backend:expr) => {
+        $backend
+    };
+}
+
+/// Defines each function for its default back end, and as a method of [`On`]. `sqrt` needs no back
+/// end, and not asking for one lets a caller's loop vectorise.
 macro_rules! functions {
     ($(
         $(#[$doc:meta])*
         fn $name:ident($($arg:ident: $type:ty),*) = |$backend:ident| $body:expr;
         example($($value:expr),*) == $result:expr;
+        $(default $default:expr;)?
     )*) => {
         $(
             $(#[$doc])*
@@ -38,7 +49,7 @@ macro_rules! functions {
             #[inline]
             #[must_use]
             pub fn $name<T: Real>($($arg: $type),*) -> T {
-                On(Backend::active()).$name($($arg),*)
+                On(default_backend!($($default)?)).$name($($arg),*)
             }
         )*
 
@@ -66,6 +77,7 @@ functions! {
     /// ±0 and +∞ give themselves. NaN and anything below zero give NaN.
     fn sqrt(x: T) = |backend| T::one::<Sqrt, 0>(backend, x, []);
     example(2.25_f32) == 1.5;
+    default Backend::SCALAR;
 
     /// The reciprocal square root, 1/√x.
     ///

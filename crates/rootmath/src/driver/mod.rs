@@ -51,6 +51,17 @@ pub trait Kernel<T: Float, const N: usize>: Copy {
         rest: [Vector<S, T>; N],
     ) -> Rounded<S, T>;
 
+    /// `fast` on two registers, for a kernel that treats them differently.
+    #[inline(always)]
+    fn fast_pair<S: Isa + Simd<T>>(
+        self,
+        s: S,
+        x: Vector<Pair<S>, T>,
+        rest: [Vector<Pair<S>, T>; N],
+    ) -> Rounded<Pair<S>, T> {
+        self.fast(Pair(s), x, rest)
+    }
+
     /// Settles lanes that `fast` has no time for, such as special values.
     #[inline(always)]
     fn general<S: Isa + Simd<T>>(
@@ -118,7 +129,14 @@ pub fn one<T: Width, K: Kernel<T, N>, const N: usize>(
     x: T,
     rest: [K::Arg; N],
 ) -> T {
-    T::with_one_lane(backend, OneValue { kernel, x, rest })
+    T::with_one_lane(
+        backend,
+        OneValue {
+            kernel,
+            x: Word(x),
+            rest: rest.map(Word),
+        },
+    )
 }
 
 /// Runs `kernel` over slices of one length. Without `x`, works in place.
@@ -148,9 +166,15 @@ pub fn many<'a, T: Width, K: Kernel<T, N>, const N: usize>(
 
 struct OneValue<T: Float, K: Kernel<T, N>, const N: usize> {
     kernel: K,
-    x: T,
-    rest: [K::Arg; N],
+    x: Word<T>,
+    rest: [Word<K::Arg>; N],
 }
+
+/// A value with a register to itself. Packing two `f32` would read two stores with one load, which
+/// stalls.
+#[derive(Clone, Copy)]
+#[repr(align(8))]
+struct Word<A>(A);
 
 impl<T: Float, K: Kernel<T, N>, const N: usize> Job<T> for OneValue<T, K, N> {
     type Output = T;
@@ -161,14 +185,14 @@ impl<T: Float, K: Kernel<T, N>, const N: usize> Job<T> for OneValue<T, K, N> {
             s,
             #[inline(always)]
             move || {
-                let x = Vector::splat(s, self.x);
+                let x = Vector::splat(s, self.x.0);
                 let mut rest = [x; N];
-                for (lanes, value) in rest.iter_mut().zip(self.rest) {
+                for (lanes, Word(value)) in rest.iter_mut().zip(self.rest) {
                     *lanes = Vector::splat(s, value.to_lane());
                 }
-                match both_tiers(self.kernel, s, x, rest) {
+                match second_tier(self.kernel, self.kernel.fast(s, x, rest), x, rest) {
                     (value, 0) => value.lane(0),
-                    _ => exact(self.kernel, self.x, self.rest),
+                    _ => exact(self.kernel, self.x.0, self.rest.map(|word| word.0)),
                 }
             },
         )
@@ -187,17 +211,30 @@ impl<T: Float, K: Kernel<T, N>, const N: usize> Job<T> for Slices<'_, T, K, N> {
 
     #[inline(always)]
     fn run<S: Isa + Simd<T>>(self, s: S) {
+        let kernel = self.kernel;
         if const { K::PAIRED && <S as Simd<T>>::LANES > 1 } {
             outlined(
                 s,
                 #[inline(always)]
-                move || self.sweep(Pair(s)),
+                move || {
+                    self.sweep(
+                        Pair(s),
+                        #[inline(always)]
+                        |x, rest| kernel.fast_pair(s, x, rest),
+                    )
+                },
             );
         } else {
             outlined(
                 s,
                 #[inline(always)]
-                move || self.sweep(s),
+                move || {
+                    self.sweep(
+                        s,
+                        #[inline(always)]
+                        |x, rest| kernel.fast(s, x, rest),
+                    )
+                },
             );
         }
     }
@@ -206,7 +243,11 @@ impl<T: Float, K: Kernel<T, N>, const N: usize> Job<T> for Slices<'_, T, K, N> {
 impl<T: Float, K: Kernel<T, N>, const N: usize> Slices<'_, T, K, N> {
     /// Whole vectors and the tail share one copy of the kernel, which halves the build time.
     #[inline(always)]
-    fn sweep<S: Isa + Simd<T>>(self, s: S) {
+    fn sweep<S: Isa + Simd<T>>(
+        self,
+        s: S,
+        fast: impl Fn(Vector<S, T>, [Vector<S, T>; N]) -> Rounded<S, T>,
+    ) {
         let Self {
             kernel,
             x,
@@ -234,7 +275,7 @@ impl<T: Float, K: Kernel<T, N>, const N: usize> Slices<'_, T, K, N> {
             for i in 0..N {
                 rest[i] = load(slices[i], at, last[i]);
             }
-            let (value, unsettled) = both_tiers(kernel, s, x, rest);
+            let (value, unsettled) = second_tier(kernel, fast(x, rest), x, rest);
             let Some(destination) = out.get_mut(at..at + lanes) else {
                 value.store_partial(&mut out[whole..]);
                 if unsettled != 0 {
@@ -283,19 +324,18 @@ fn tail<S: Simd<T>, T: Float, A: Lane<T>>(s: S, values: &[A], start: usize) -> V
 /// The results, and a bit for each lane that is unsettled. Such a lane holds its x, which an
 /// in-place call would otherwise lose.
 #[inline(always)]
-fn both_tiers<S: Isa + Simd<T>, T: Float, K: Kernel<T, N>, const N: usize>(
+fn second_tier<S: Isa + Simd<T>, T: Float, K: Kernel<T, N>, const N: usize>(
     kernel: K,
-    s: S,
+    mut result: Rounded<S, T>,
     x: Vector<S, T>,
     rest: [Vector<S, T>; N],
 ) -> (Vector<S, T>, u64) {
-    let mut result = kernel.fast(s, x, rest);
     if result.settled.all() {
         return (result.value, 0);
     }
     unlikely();
     if K::SECOND_TIER {
-        result = result.or(kernel.general(s, x, rest));
+        result = result.or(kernel.general(x.token(), x, rest));
     }
     (
         result.settled.select(result.value, x),
@@ -343,4 +383,4 @@ pub fn outlined<S: Isa, R>(s: S, f: impl FnOnce() -> R) -> R {
 /// Tells the compiler to keep the calling branch out of the way.
 #[cold]
 #[inline(always)]
-fn unlikely() {}
+pub fn unlikely() {}

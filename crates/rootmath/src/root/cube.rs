@@ -62,11 +62,16 @@ pub(super) const fn seed_error<T: Width>() -> f64 {
 /// 1/∛x within 3.5%.
 #[inline(always)]
 pub(super) fn guess<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Vector<S, T> {
-    // The exponent and fraction become the fraction of a float in [1, 2), so that a multiply-add
+    let origin = f64::from(T::BIAS) - OFFSET;
+    if S::LANES == 1 {
+        let intercept = (4.0 / 3.0 * origin * (1u64 << T::FRACTION_BITS) as f64) as u64;
+        return x.word(intercept - x.abs().lane(0).to_word() / 3) | x.sign_bit();
+    }
+    // Vectors have no integer division. The exponent and fraction become the fraction of a float in [1, 2), so that a multiply-add
     // does the division. The sign lands on a bit that 1.0 has set.
     let shift = T::BITS - T::DIGITS;
     let pattern = (x >> shift) | T::ONE;
-    let origin = (f64::from(T::BIAS) - OFFSET) / f64::from(1 << shift);
+    let origin = origin / f64::from(1 << shift);
     let (slope, intercept) = (
         T::from_f64(-2.0 / 3.0),
         T::from_f64(8.0 / 3.0 * (1.0 + origin)),

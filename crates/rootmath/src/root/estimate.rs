@@ -26,14 +26,14 @@ impl<S: Simd<T>, T: Width> Estimate<S, T> {
     /// Otherwise all three round to y, as no midpoint is nearer to y than u·|y|/2.
     #[inline(always)]
     pub fn round(self) -> Rounded<S, T> {
-        // The constant, the slope and (unfused) the product are each rounded once.
-        let margin = self.error + 4.0 * T::U;
-        let least = self.slope * T::from_f64(self.factor * (1.0 - margin));
-        let most = self.slope * T::from_f64(self.factor * (1.0 + margin));
-        let value = self.residual.mul_add(least, self.value);
+        // The correction, the constant and (unfused) their product are each rounded once.
+        let (y, margin) = (self.value, self.error + 4.0 * T::U);
+        let correction = self.residual * self.slope;
+        let least = correction.mul_add(y.constant(T::from_f64(self.factor * (1.0 - margin))), y);
+        let most = correction.mul_add(y.constant(T::from_f64(self.factor * (1.0 + margin))), y);
         Rounded {
-            value,
-            settled: value.eq(self.residual.mul_add(most, self.value)),
+            value: least,
+            settled: least.eq(most),
         }
     }
 }

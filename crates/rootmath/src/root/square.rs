@@ -21,11 +21,12 @@
 //!
 //! Both are below 1.6δ + (9n + 8)·u.
 
-use cpumath_simd::vector::{Isa, Scalar, Simd, Vector};
+use cpumath_simd::Backend;
+use cpumath_simd::vector::{Isa, Pair, Scalar, Simd, Vector};
 
 use super::estimate::{Estimate, remainder};
-use super::{Method, is_special};
-use crate::driver::{Kernel, Rounded, entry_points};
+use super::{Method, is_safe, is_special};
+use crate::driver::{Function, Kernel, Operand, Rounded, entry_points, many, unlikely};
 use crate::exact::{Dyadic, Root};
 use crate::width::Width;
 
@@ -38,10 +39,14 @@ const fn seed_terms<S: Simd<T>, T: Width>() -> u32 {
     }
 }
 
+const fn estimate_error<S: Simd<T>, T: Width>() -> f64 {
+    1.0 / (1u64 << S::RSQRT_BITS) as f64
+}
+
 /// δ. An estimate's error e leaves 3e²/2 after one term and 5e³/2 after two. The roundings add u/2
 /// for each of the two products in r, and u for the last sum.
 pub(super) const fn seed_error<S: Simd<T>, T: Width>() -> f64 {
-    let e = 1.0 / (1u64 << S::RSQRT_BITS) as f64;
+    let e = estimate_error::<S, T>();
     match seed_terms::<S, T>() {
         0 => e,
         1 => 1.51 * e * e + 2.1 * T::U,
@@ -63,9 +68,24 @@ pub(super) fn seed<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Vector<S, T> {
     }
 }
 
+/// A rough √x and 1/√x, and the larger of their relative errors.
 #[inline(always)]
-fn budget<S: Simd<T>, T: Width>(n: usize) -> f64 {
-    1.6 * const { seed_error::<S, T>() } + (9 * n + 8) as f64 * T::U
+fn root_and_inverse<S: Simd<T>, T: Width>(x: Vector<S, T>) -> (Vector<S, T>, Vector<S, T>, f64) {
+    if const { S::RSQRT_BITS < 14 || seed_terms::<S, T>() == 0 } {
+        let root = x.sqrt();
+        (root, x.constant(T::ONE) / root, 2.0 * T::U)
+    } else if T::BITS == 32 {
+        // The multipliers are the bottleneck, and the divider is free. The inverse only scales a
+        // correction of about one step, so fourteen bits do.
+        (
+            x.sqrt(),
+            x.rsqrt_estimate(),
+            const { estimate_error::<S, T>() / 1.5 },
+        )
+    } else {
+        let y = seed(x);
+        (x * y, y, const { seed_error::<S, T>() })
+    }
 }
 
 /// √(`high` + `low`) or its reciprocal, where |`low`| ≤ `n`·u·`high`.
@@ -76,23 +96,36 @@ pub(super) fn root_of_pair<S: Simd<T>, T: Width>(
     n: usize,
     reciprocal: bool,
 ) -> Estimate<S, T> {
-    let y = seed(high);
-    let (root, lost) = high.exact_product(y);
-    let (value, residual) = if reciprocal {
+    let (value, residual, slope, delta) = if reciprocal {
+        let y = seed(high);
+        let (root, lost) = high.exact_product(y);
         let rest = if n == 0 { lost } else { low.mul_add(y, lost) };
-        (
-            y,
-            rest.neg_mul_add(y, remainder(y.constant(T::ONE), root, y)),
-        )
+        let residual = rest.neg_mul_add(y, remainder(y.constant(T::ONE), root, y));
+        (y, residual, y, const { seed_error::<S, T>() })
     } else {
-        (root, remainder(high, root, root) + low)
+        let (root, y, delta) = root_and_inverse(high);
+        (root, remainder(high, root, root) + low, y, delta)
     };
     Estimate {
         value,
         residual,
-        slope: y,
+        slope,
         factor: 0.5,
-        error: budget::<S, T>(n),
+        error: 1.6 * delta + (9 * n + 8) as f64 * T::U,
+    }
+}
+
+#[inline(always)]
+pub(super) fn root_without_divider<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Estimate<S, T> {
+    let slope = seed(x);
+    let value = x * slope;
+    let error = 1.6 * const { seed_error::<S, T>() } + 8.0 * T::U;
+    Estimate {
+        value,
+        residual: remainder(x, value, value),
+        slope,
+        factor: 0.5,
+        error,
     }
 }
 
@@ -113,6 +146,31 @@ impl<T: Width> Kernel<T, 0> for Sqrt {
         }
     }
 
+    /// One register goes to the divider, and the multipliers take the other meanwhile.
+    #[inline(always)]
+    fn fast_pair<S: Isa + Simd<T>>(
+        self,
+        s: S,
+        x: Vector<Pair<S>, T>,
+        []: [Vector<Pair<S>, T>; 0],
+    ) -> Rounded<Pair<S>, T> {
+        let plain = self.fast(Pair(s), x, []);
+        if const { !S::FUSED || seed_terms::<S, T>() == 0 } {
+            return plain;
+        }
+        let second = Vector::<S, T>::from_raw(s, x.raw()[1]);
+        let rounded = root_without_divider(second).round();
+        if !(rounded.settled & is_safe(second)).all() {
+            unlikely();
+            return plain;
+        }
+        Rounded {
+            value: Vector::from_raw(Pair(s), [plain.value.raw()[0], rounded.value.raw()]),
+            ..plain
+        }
+    }
+
+    #[inline]
     fn exact(self, x: T, []: [T; 0]) -> T {
         Vector::splat(Scalar, x).sqrt().lane(0)
     }
@@ -157,7 +215,23 @@ impl Method<0> for Rsqrt {
     }
 }
 
-entry_points!(Sqrt, f32, f32, 0);
-entry_points!(Sqrt, f64, f64, 0);
+macro_rules! sqrt_entry_points {
+    ($($type:ty),*) => {$(
+        impl Function<$type, $type, 0> for Sqrt {
+            /// One instruction on every back end, so it is worth no dispatch.
+            #[inline]
+            fn one(_: Backend, x: $type, []: [$type; 0]) -> $type {
+                Sqrt.exact(x, [])
+            }
+
+            #[inline(never)]
+            fn many(backend: Backend, x: Option<&[$type]>, []: [Operand<'_, $type>; 0], out: &mut [$type]) {
+                many(Sqrt, backend, x, [], out);
+            }
+        }
+    )*};
+}
+
+sqrt_entry_points!(f32, f64);
 entry_points!(Rsqrt, f32, f32, 0);
 entry_points!(Rsqrt, f64, f64, 0);
