@@ -1,0 +1,87 @@
+//! Every operation in the table, on every back end that this CPU has, against the promises.
+
+/// One `#[test]` for each named generic function and each element type.
+macro_rules! for_each_type {
+    ($($check:ident),+) => {$(
+        mod $check {
+            for_each_type!(@ $check, f32: f32, f64: f64, f16: half::f16, bf16: half::bf16);
+        }
+    )+};
+    (@ $check:ident, $($name:ident: $type:ty),+) => {$(
+        #[test]
+        fn $name() {
+            super::$check::<$type>();
+        }
+    )+};
+}
+
+mod aligned;
+mod backends;
+mod environment;
+mod examples;
+#[cfg(unix)]
+mod guard_pages;
+mod misuse;
+mod models;
+mod table;
+mod threads;
+
+use conformance::operations::{Case, Kind, Number, Operation, Run, Shape, Size, Values};
+use cpumath_simd::Backend;
+
+/// Every way to call `op` that takes the same slices.
+fn slice_forms<T: Number>(op: &Operation<T>) -> Vec<Run<T>> {
+    [Some(op.run), Some(op.free), op.par, op.par_free]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+/// The forms of `op` that run on a given back end and on the calling thread.
+fn serial_forms<T: Number>(op: &Operation<T>) -> Vec<Run<T>> {
+    match op.kind {
+        Kind::Function(forms) => [op.run, forms.in_place, forms.single]
+            .into_iter()
+            .chain(forms.broadcast)
+            .collect(),
+        _ => vec![op.run],
+    }
+}
+
+fn kernels<T: Number>() -> impl Iterator<Item = Operation<T>> {
+    T::operations().into_iter().filter(Operation::is_kernel)
+}
+
+/// A size at which each of `op`'s innermost sums or loops has `len` steps.
+fn size_of_length<T: Number>(op: &Operation<T>, len: usize) -> Size {
+    let rows = 1 + len % 6;
+    match op.shape {
+        Shape::Dense => Size::dense(len),
+        Shape::Sparse => Size::sparse(len, len + 2),
+        Shape::Rows | Shape::Columns => Size::matrix(rows, len),
+        Shape::SparseRows | Shape::Cells => Size {
+            len,
+            ..Size::matrix(rows, len + 2)
+        },
+    }
+}
+
+fn ordinary<T: Number>(op: &Operation<T>, len: usize) -> Case<T> {
+    Case::random(op, size_of_length(op, len), Values::Ordinary, len as u64)
+}
+
+/// Runs `case` on every back end and compares it with the model. `about` describes the inputs.
+#[track_caller]
+fn assert_promises<T: Number>(op: &Operation<T>, case: &Case<T>, about: impl std::fmt::Debug) {
+    let expected = op.expected(case);
+    for backend in Backend::available() {
+        if let Err(fault) = expected.check(&case.results(op.run, backend)) {
+            panic!(
+                "{} {} on {backend}, {:?}, {about:?}: {fault}",
+                op.name,
+                T::NAME,
+                case.size
+            );
+        }
+    }
+}
