@@ -1,0 +1,14 @@
+//! What the programs in `examples/` need besides arithmetic: their input files and a stopwatch.
+
+mod dataset;
+mod picture;
+mod stopwatch;
+
+pub use dataset::{Dataset, Example};
+pub use picture::Picture;
+pub use stopwatch::race;
+
+/// The CRC-32 of the values' bytes, in hexadecimal. Two runs can compare every bit through it.
+pub fn hash<T: bytemuck::Pod>(values: &[T]) -> String {
+    format!("{:08x}", crc32fast::hash(bytemuck::cast_slice(values)))
+}

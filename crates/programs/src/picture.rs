@@ -1,0 +1,106 @@
+//! PNG files as plain samples.
+
+use std::fs::{self, File};
+use std::io::{BufReader, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use png::{BitDepth, Decoder, Encoder, Info, Transformations};
+
+/// A still picture with 8 or 16 bits to a sample.
+pub struct Picture {
+    /// Pixel after pixel, each of [`channels`](Self::channels) samples.
+    pub samples: Vec<u16>,
+    info: Info<'static>,
+}
+
+impl Picture {
+    /// The most pixels that [`read`](Self::read) accepts.
+    pub const MAX_PIXELS: u64 = 1 << 27;
+
+    /// Reads a PNG, expanding its palette if it has one.
+    ///
+    /// # Errors
+    /// If the file is unreadable, damaged, animated or too large.
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::decode(path).with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    /// Writes a new PNG, with the colour space, resolution and Exif data of the one that was read.
+    ///
+    /// # Errors
+    /// If the file cannot be written, or exists: nothing is ever replaced.
+    pub fn write(&self, path: &Path) -> Result<()> {
+        let bytes = self.encode()?;
+        let failure = || format!("cannot write {}", path.display());
+        let mut file = File::create_new(path).with_context(failure)?;
+        let written = file.write_all(&bytes);
+        if written.is_err() {
+            // Half a picture would stand in the way of the next try.
+            let _ = fs::remove_file(path);
+        }
+        written.with_context(failure)
+    }
+
+    /// 1 for grey, 2 for grey and alpha, 3 for RGB and 4 for RGBA.
+    pub fn channels(&self) -> usize {
+        self.info.color_type.samples()
+    }
+
+    /// The largest value of a sample.
+    pub fn white(&self) -> u16 {
+        match self.info.bit_depth {
+            BitDepth::Sixteen => u16::MAX,
+            _ => u8::MAX.into(),
+        }
+    }
+
+    fn decode(path: &Path) -> Result<Self> {
+        let mut decoder = Decoder::new(BufReader::new(File::open(path)?));
+        decoder.set_transformations(Transformations::EXPAND);
+        let (width, height) = decoder.read_header_info()?.size();
+        ensure!(
+            u64::from(width) * u64::from(height) <= Self::MAX_PIXELS,
+            "{width} x {height} is more than the limit of {} pixels",
+            Self::MAX_PIXELS
+        );
+        let mut reader = decoder.read_info()?;
+        ensure!(!reader.info().is_animated(), "it is an animation");
+        let mut bytes = vec![0; reader.output_buffer_size().context("it is too large")?];
+        let frame = reader.next_frame(&mut bytes)?;
+        // Exif data, which says which way is up, may follow the pixels.
+        reader.finish()?;
+
+        let source = reader.info();
+        let mut info = Info::with_size(width, height);
+        info.color_type = frame.color_type;
+        info.bit_depth = frame.bit_depth;
+        info.pixel_dims = source.pixel_dims;
+        info.srgb = source.srgb;
+        info.source_gamma = source.gamma();
+        info.source_chromaticities = source.chromaticities();
+        info.icc_profile = source.icc_profile.clone();
+        info.exif_metadata = source.exif_metadata.clone();
+        let samples = match frame.bit_depth {
+            BitDepth::Sixteen => {
+                let (pairs, _) = bytes.as_chunks();
+                pairs.iter().copied().map(u16::from_be_bytes).collect()
+            }
+            _ => bytes.into_iter().map(u16::from).collect(),
+        };
+        Ok(Self { samples, info })
+    }
+
+    fn encode(&self) -> Result<Vec<u8>> {
+        let samples = self.samples.iter();
+        let pixels: Vec<u8> = match self.info.bit_depth {
+            BitDepth::Sixteen => samples.flat_map(|sample| sample.to_be_bytes()).collect(),
+            _ => samples.map(|&sample| sample as u8).collect(),
+        };
+        let mut bytes = Vec::new();
+        let mut writer = Encoder::with_info(&mut bytes, self.info.clone())?.write_header()?;
+        writer.write_image_data(&pixels)?;
+        writer.finish()?;
+        Ok(bytes)
+    }
+}

@@ -1,0 +1,188 @@
+//! Gravity by leapfrog integration in `f64`: the outer solar system, then a star cluster.
+//!
+//! The cluster is chaotic, so one different bit would in time move every star.
+
+use std::array::from_fn;
+
+use cpumath_simd as simd;
+use programs::{hash, race};
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+
+fn main() {
+    let args = xflags::parse_or_exit! {
+        /// Steps of 10 days for the solar system (default: 20000)
+        optional --solar-steps count: u32
+        /// Steps of 0.01 time units for the cluster (default: 100)
+        optional --cluster-steps count: u32
+    };
+    report(
+        "solar system",
+        &solar_system(),
+        10.0,
+        args.solar_steps.unwrap_or(20_000),
+    );
+    report(
+        "cluster",
+        &cluster(1000),
+        0.01,
+        args.cluster_steps.unwrap_or(100),
+    );
+}
+
+fn report(name: &str, start: &System, dt: f64, steps: u32) {
+    let (end, plain) = race(
+        name,
+        || start.leapfrog(dt, steps, gravity(start)),
+        || start.leapfrog(dt, steps, |x, a| plain_gravity(start, x, a)),
+    );
+    let energy = start.energy();
+    let drift = |end: &System| (end.energy() - energy) / energy.abs();
+    println!(
+        "{name}: bodies {}, steps {steps}, energy {energy:.9e}, drift {:.3e}, hash {}",
+        start.mass.len(),
+        drift(&end),
+        hash(&end.position.concat())
+    );
+    eprintln!("{name} in plain Rust: drift {:.3e}", drift(&plain));
+}
+
+/// Every x, every y and every z.
+type Vectors = [Vec<f64>; 3];
+
+#[derive(Clone)]
+struct System {
+    /// In units that make the gravitational constant 1.
+    mass: Vec<f64>,
+    position: Vectors,
+    velocity: Vectors,
+    /// Plummer's softening length, which bounds the force in a close pass. It enters each distance
+    /// as a fourth coordinate.
+    softening: f64,
+}
+
+impl System {
+    /// Kick, drift, kick. `gravity` turns positions into accelerations.
+    fn leapfrog(
+        &self,
+        dt: f64,
+        steps: u32,
+        mut gravity: impl FnMut(&Vectors, &mut Vectors),
+    ) -> Self {
+        let advance = |dt: f64, rate: &Vectors, state: &mut Vectors| {
+            (0..3).for_each(|c| simd::add_scaled(dt, &rate[c], &mut state[c]));
+        };
+        let mut now = self.clone();
+        let mut acceleration = self.position.clone();
+        gravity(&now.position, &mut acceleration);
+        for _ in 0..steps {
+            advance(dt / 2.0, &acceleration, &mut now.velocity);
+            advance(dt, &now.velocity, &mut now.position);
+            gravity(&now.position, &mut acceleration);
+            advance(dt / 2.0, &acceleration, &mut now.velocity);
+        }
+        now
+    }
+
+    fn energy(&self) -> f64 {
+        let shares = self.mass.iter().enumerate().map(|(i, mass)| {
+            let speed_sq = simd::sum_sq(&self.velocity.each_ref().map(|v| v[i]));
+            let potential = (0..i).map(|j| {
+                let [x, y, z] = self.position.each_ref().map(|x| x[j] - x[i]);
+                self.mass[j] * rootmath::rnorm4d(x, y, z, self.softening)
+            });
+            mass * (speed_sq / 2.0 - potential.sum::<f64>())
+        });
+        simd::sum(&shares.collect::<Vec<_>>())
+    }
+}
+
+/// Takes each body against all those before it at once.
+fn gravity(system: &System) -> impl FnMut(&Vectors, &mut Vectors) {
+    let mass = &system.mass;
+    let mut scratch: [Vec<f64>; 5] = from_fn(|_| vec![0.0; mass.len()]);
+    move |position, acceleration| {
+        acceleration.iter_mut().for_each(|a| a.fill(0.0));
+        for i in 1..mass.len() {
+            let [dx, dy, dz, inverse, cube] = scratch.each_mut().map(|s| &mut s[..i]);
+            let mut offsets = [dx, dy, dz];
+            for (offset, x) in offsets.iter_mut().zip(position) {
+                offset.copy_from_slice(&x[..i]);
+                simd::add_scalar(-x[i], offset);
+            }
+            let [dx, dy, dz] = &offsets;
+            rootmath::slice::rnorm4d(dx, &**dy, &**dz, system.softening, inverse);
+            simd::mul_into(inverse, inverse, cube);
+            simd::mul(inverse, cube);
+            for (pull, a) in offsets.into_iter().zip(&mut *acceleration) {
+                simd::mul(cube, pull);
+                a[i] = simd::dot(&mass[..i], pull);
+                simd::add_scaled(-mass[i], pull, &mut a[..i]);
+            }
+        }
+    }
+}
+
+/// The same pairs one at a time with the usual formula, to time against.
+fn plain_gravity(system: &System, position: &Vectors, acceleration: &mut Vectors) {
+    let mass = &system.mass;
+    let [x, y, z] = position.each_ref().map(|x| &x[..mass.len()]);
+    let mut a = acceleration.each_mut().map(|a| &mut a[..mass.len()]);
+    for i in 0..mass.len() {
+        let mut own = [0.0; 3];
+        for j in 0..i {
+            let d = [x[j] - x[i], y[j] - y[i], z[j] - z[i]];
+            let square =
+                d[0] * d[0] + d[1] * d[1] + d[2] * d[2] + system.softening * system.softening;
+            let cube = 1.0 / (square * square.sqrt());
+            for c in 0..3 {
+                own[c] += mass[j] * cube * d[c];
+                a[c][j] -= mass[i] * cube * d[c];
+            }
+        }
+        (0..3).for_each(|c| a[c][i] = own[c]);
+    }
+}
+
+/// The Sun with the inner planets, Jupiter, Saturn, Uranus, Neptune and Pluto on 5 September 1994,
+/// in astronomical units and days. The figures are those of Hairer, Lubich and Wanner's
+/// *Geometric Numerical Integration*.
+fn solar_system() -> System {
+    const G: f64 = 2.95912208286e-4;
+    #[rustfmt::skip]
+    let bodies = [
+        (1.00000597682,    [0.0; 3],                                [0.0; 3]),
+        (9.54786104043e-4, [-3.5023653, -3.8169847, -1.5507963],    [0.00565429, -0.00412490, -0.00190589]),
+        (2.85583733151e-4, [9.0755314, -3.0458353, -1.6483708],     [0.00168318, 0.00483525, 0.00192462]),
+        (4.37273164546e-5, [8.3101420, -16.2901086, -7.2521278],    [0.00354178, 0.00137102, 0.00055029]),
+        (5.17759138449e-5, [11.4707666, -25.7294829, -10.8169456],  [0.00288930, 0.00114527, 0.00039677]),
+        (1.0 / 1.3e8,      [-15.5387357, -25.2225594, -3.1902382],  [0.00276725, -0.00170702, -0.00136504]),
+    ];
+    System {
+        mass: bodies.map(|body| G * body.0).into(),
+        position: from_fn(|c| bodies.map(|body| body.1[c]).into()),
+        velocity: from_fn(|c| bodies.map(|body| body.2[c]).into()),
+        softening: 0.0,
+    }
+}
+
+/// Stars of total mass near 1, spread evenly through the unit ball. Their velocities fill the unit
+/// ball too, which gives the kinetic energy that holds such a cluster up.
+fn cluster(n: usize) -> System {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut in_ball = || {
+        let in_cube = std::iter::repeat_with(|| from_fn(|_| 2.0 * rng.random::<f64>() - 1.0));
+        let points: Vec<[f64; 3]> = in_cube
+            .filter(|p| rootmath::norm(p) < 1.0)
+            .take(n)
+            .collect();
+        from_fn(|c| points.iter().map(|p| p[c]).collect())
+    };
+    System {
+        position: in_ball(),
+        velocity: in_ball(),
+        mass: (0..n)
+            .map(|_| (0.5 + rng.random::<f64>()) / n as f64)
+            .collect(),
+        softening: 0.05,
+    }
+}

@@ -1,0 +1,245 @@
+//! sRGB to Björn Ottosson's Oklab and back, in `f32`, scaling the chroma on the way.
+//!
+//! With no argument it takes every 8-bit colour there and back. With a PNG it writes a new one.
+
+use std::array::from_fn;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use cpumath_simd as simd;
+use programs::{Picture, hash, race};
+use rootmath::slice;
+
+fn main() -> Result<()> {
+    let args = xflags::parse_or_exit! {
+        /// A PNG in sRGB (default: check the round trip of all 2^24 colours)
+        optional input: PathBuf
+        /// The PNG to write, which must not exist (default: INPUT-chroma.png)
+        optional output: PathBuf
+        /// From 0 for grey, through 1 for no change, up to 100 (default: 1.5)
+        optional --chroma factor: f32
+    };
+    let Some(input) = args.input else {
+        ensure!(args.chroma.is_none(), "--chroma needs a PNG");
+        return round_trip();
+    };
+    let chroma = args.chroma.unwrap_or(1.5);
+    ensure!(
+        (0.0..=100.0).contains(&chroma),
+        "--chroma must be from 0 to 100"
+    );
+    let output = args.output.unwrap_or_else(|| {
+        let mut name = input.file_stem().unwrap_or_default().to_owned();
+        name.push("-chroma.png");
+        input.with_file_name(name)
+    });
+    repaint(&input, &output, chroma)
+}
+
+fn round_trip() -> Result<()> {
+    let colours = (0..1 << 24).flat_map(|i: u32| [16, 8, 0].map(|bit| (i >> bit) as u16 & 255));
+    let before: Vec<u16> = colours.collect();
+    let job = Job::new(3, 255, 1.0);
+    let (after, plain) = race("round trip", || job.run(&before), || job.run_plain(&before));
+    let changed = job.pixels_changed(&before, &after);
+    println!(
+        "round trip: colours {}, changed {changed}",
+        before.len() / 3
+    );
+    eprintln!(
+        "round trip in plain Rust: changed {}",
+        job.pixels_changed(&before, &plain)
+    );
+
+    // The round trip hides small errors, so show the bits of Oklab itself as well.
+    let mut hashes = crc32fast::Hasher::new();
+    let (mut lab, mut spare) = ([0.0; 3 * BLOCK], [0.0; 3 * BLOCK]);
+    for pixels in before.chunks(3 * BLOCK) {
+        job.to_oklab(pixels, &mut lab, &mut spare);
+        hashes.update(bytemuck::cast_slice(&lab));
+    }
+    println!("Oklab: hash {:08x}", hashes.finalize());
+    for (name, pixel) in [
+        ("red", [255, 0, 0]),
+        ("green", [0, 255, 0]),
+        ("blue", [0, 0, 255]),
+    ] {
+        job.to_oklab(&pixel, &mut lab[..3], &mut spare[..3]);
+        println!("{name}: L {}, a {}, b {}", lab[0], lab[1], lab[2]);
+    }
+    ensure!(changed == 0, "some colours did not survive");
+    Ok(())
+}
+
+fn repaint(input: &Path, output: &Path, chroma: f32) -> Result<()> {
+    ensure!(
+        !output.exists(),
+        "{} exists: remove it or name another output",
+        output.display()
+    );
+    let mut picture = Picture::read(input)?;
+    let job = Job::new(picture.channels(), picture.white(), chroma);
+    let mut changed = 0;
+    // A grey picture has no chroma to scale.
+    if job.channels >= 3 {
+        let before = &picture.samples;
+        let (after, plain) = race("picture", || job.run(before), || job.run_plain(before));
+        changed = job.pixels_changed(before, &after);
+        eprintln!(
+            "picture in plain Rust: differing {}",
+            job.pixels_changed(&after, &plain)
+        );
+        picture.samples = after;
+    }
+    picture.write(output)?;
+    let pixels = picture.samples.len() / job.channels;
+    println!(
+        "picture: pixels {pixels}, changed {changed}, hash {}",
+        hash(&picture.samples)
+    );
+    eprintln!("wrote {}", output.display());
+    Ok(())
+}
+
+type Mix = [[f64; 3]; 3];
+
+/// The two matrices that define Oklab. A cube root comes between them.
+const RGB_TO_CONES: Mix = [
+    [0.4122214708, 0.5363325363, 0.0514459929],
+    [0.2119034982, 0.6806995451, 0.1073969566],
+    [0.0883024619, 0.2817188376, 0.6299787005],
+];
+const ROOTS_TO_LAB: Mix = [
+    [0.2104542553, 0.7936177850, -0.0040720468],
+    [1.9779984951, -2.4285922050, 0.4505937099],
+    [0.0259040371, 0.7827717662, -0.8086757660],
+];
+
+fn inverse(m: Mix) -> Mix {
+    let at = |r: usize, c: usize| m[r % 3][c % 3];
+    let cofactor = |r, c| at(r + 1, c + 1) * at(r + 2, c + 2) - at(r + 1, c + 2) * at(r + 2, c + 1);
+    let determinant: f64 = (0..3).map(|c| m[0][c] * cofactor(0, c)).sum();
+    from_fn(|r| from_fn(|c| cofactor(c, r) / determinant))
+}
+
+/// Pixels go through the steps this many at a time, to stay in the first-level cache.
+const BLOCK: usize = 1024;
+
+/// The conversion for one pixel format.
+struct Job {
+    channels: usize,
+    white: f32,
+    chroma: f32,
+    /// The linear light of each sample value.
+    linear: Vec<f32>,
+    /// To cones, to Oklab, and back from each.
+    mixes: [[[f32; 3]; 3]; 4],
+}
+
+impl Job {
+    fn new(channels: usize, white: u16, chroma: f32) -> Self {
+        let linear = (0..=white).map(|sample| match f64::from(sample) / f64::from(white) {
+            x @ ..=0.04045 => (x / 12.92) as f32,
+            x => rootmath::pow((x + 0.055) / 1.055, 2.4) as f32,
+        });
+        let mixes = [
+            RGB_TO_CONES,
+            ROOTS_TO_LAB,
+            inverse(ROOTS_TO_LAB),
+            inverse(RGB_TO_CONES),
+        ];
+        Self {
+            channels,
+            white: white.into(),
+            chroma,
+            linear: linear.collect(),
+            mixes: mixes.map(|m| m.map(|row| row.map(|x| x as f32))),
+        }
+    }
+
+    fn run(&self, samples: &[u16]) -> Vec<u16> {
+        let mut samples = samples.to_vec();
+        let (mut lab, mut spare) = ([0.0; 3 * BLOCK], [0.0; 3 * BLOCK]);
+        for pixels in samples.chunks_mut(self.channels * BLOCK) {
+            let n = pixels.len() / self.channels;
+            let (lab, spare) = (&mut lab[..3 * n], &mut spare[..3 * n]);
+            self.to_oklab(pixels, lab, spare);
+            simd::scale(self.chroma, &mut lab[n..]);
+            self.to_srgb(lab, spare, pixels);
+        }
+        samples
+    }
+
+    /// Fills `lab` with three planes: every L, then every a, then every b.
+    fn to_oklab(&self, pixels: &[u16], lab: &mut [f32], spare: &mut [f32]) {
+        for (c, plane) in lab.chunks_mut(lab.len() / 3).enumerate() {
+            for (light, pixel) in plane.iter_mut().zip(pixels.chunks_exact(self.channels)) {
+                *light = self.linear[usize::from(pixel[c])];
+            }
+        }
+        mix(&self.mixes[0], lab, spare);
+        slice::cbrt_in_place(spare);
+        mix(&self.mixes[1], spare, lab);
+    }
+
+    /// Uses up `planes`. Colours that sRGB cannot show are clipped.
+    fn to_srgb(&self, planes: &mut [f32], spare: &mut [f32], pixels: &mut [u16]) {
+        mix(&self.mixes[2], planes, spare);
+        simd::mul_into(spare, spare, planes);
+        simd::mul(planes, spare);
+        mix(&self.mixes[3], spare, planes);
+        simd::clamp(0.0, 1.0, planes);
+        slice::pow(planes, 1.0 / 2.4, spare);
+        for (light, &power) in planes.iter_mut().zip(&*spare) {
+            *light = self.level(*light, power);
+        }
+        for (c, plane) in planes.chunks(planes.len() / 3).enumerate() {
+            for (&level, pixel) in plane.iter().zip(pixels.chunks_exact_mut(self.channels)) {
+                pixel[c] = level as u16;
+            }
+        }
+    }
+
+    /// sRGB's curve, given light^(1/2.4). Its whole part is the nearest sample value.
+    fn level(&self, light: f32, power: f32) -> f32 {
+        let encoded = if light <= 0.0031308 {
+            12.92 * light
+        } else {
+            1.055 * power - 0.055
+        };
+        encoded * self.white + 0.5
+    }
+
+    /// The same steps a pixel at a time on the standard library, to time against.
+    fn run_plain(&self, samples: &[u16]) -> Vec<u16> {
+        let mix =
+            |m: usize, [x, y, z]: [f32; 3]| self.mixes[m].map(|r| r[0] * x + r[1] * y + r[2] * z);
+        let mut samples = samples.to_vec();
+        for pixel in samples.chunks_exact_mut(self.channels) {
+            let rgb = from_fn(|c| self.linear[usize::from(pixel[c])]);
+            let [l, a, b] = mix(1, mix(0, rgb).map(f32::cbrt));
+            let cones = mix(2, [l, a * self.chroma, b * self.chroma]).map(|x| x * x * x);
+            for (sample, light) in pixel.iter_mut().zip(mix(3, cones)) {
+                let light = light.clamp(0.0, 1.0);
+                *sample = self.level(light, light.powf(1.0 / 2.4)) as u16;
+            }
+        }
+        samples
+    }
+
+    fn pixels_changed(&self, before: &[u16], after: &[u16]) -> usize {
+        let pairs = before
+            .chunks(self.channels)
+            .zip(after.chunks(self.channels));
+        pairs.filter(|(before, after)| before != after).count()
+    }
+}
+
+/// Multiplies each pixel of three planes by a matrix.
+fn mix(m: &[[f32; 3]; 3], planes: &[f32], out: &mut [f32]) {
+    let n = planes.len() / 3;
+    let planes = simd::Matrix::new(planes, 3, n).expect("there are three planes");
+    for (row, plane) in m.iter().zip(out.chunks_mut(n)) {
+        simd::matvec_transposed(planes, row, plane);
+    }
+}
