@@ -21,12 +21,22 @@ fn single(ln2: &Real) -> Vec<String> {
     let atanh = |k| Real::ratio(if k % 2 == 0 { 2 } else { 0 }, k + 1) / ln2;
     let mut log2 = fit(atanh, &Real::ratio(1716, 10_000), 10);
     log2.coefficients = log2.coefficients.into_iter().step_by(2).collect();
+    let near_one = |k| alternating(k, k + 1) / ln2;
+    let steps: Vec<f64> = (0..32)
+        .map(|j| (Real::ratio(j, 32) - &(Real::ratio(32 + j, 32).ln() / ln2)).to_f64())
+        .collect();
     let exp2 = |k| ln2.pow(k as usize) * &inverse_factorial(k);
     vec![
         polynomial(
             "LOG2",
             "log2((1 + t)/(1 − t)) / t in powers of t², for |t| ≤ 0.1716.",
             &log2,
+        ),
+        floats("LOG2_STEPS", "j/32 − log2(1 + j/32).", &steps),
+        polynomial(
+            "LOG2_NEAR_ONE",
+            "log2(1 + r) / r for |r| ≤ 0.0176.",
+            &fit(near_one, &Real::ratio(176, 10_000), 6),
         ),
         polynomial(
             "EXP2",
@@ -51,8 +61,16 @@ fn double(ln2: &Real) -> Vec<String> {
             (high.to_f64(), (multiple(j) - &high.ln()).to_f64())
         })
         .unzip();
-    let ln_tail = |k| Real::ratio(if k % 2 == 0 { 1 } else { -1 }, k + 3);
+    let reciprocals: Vec<f64> = (0..128)
+        .map(|i| Real::ratio(256, 257 + 2 * i).round(6).to_f64())
+        .collect();
+    let ln_tail = |k| alternating(k, k + 3);
     vec![
+        floats(
+            "RECIPROCALS",
+            "1/(1 + (i + 1/2)/128), to a multiple of 1/64.",
+            &reciprocals,
+        ),
         float("STEP_HIGH", "ln(2)/32, to a multiple of 2^-43.", step_high),
         float("STEP_LOW", "The rest of ln(2)/32.", step_low),
         floats(
@@ -63,8 +81,8 @@ fn double(ln2: &Real) -> Vec<String> {
         floats("LN_LOW", "What [`LN_HIGH`] leaves out.", &log_low),
         polynomial(
             "LN_TAIL",
-            "(ln(1 + r) − r + r²/2) / r³ for |r| ≤ 0.0154.",
-            &fit(ln_tail, &Real::ratio(154, 10_000), 7),
+            "(ln(1 + r) − r + r²/2) / r³ for |r| ≤ 0.0176.",
+            &fit(ln_tail, &Real::ratio(176, 10_000), 7),
         ),
         floats("EXP_HIGH", "2^(j/32), to 26 bits.", &exp_high),
         floats("EXP_LOW", "ln(2^(j/32) / [`EXP_HIGH`]).", &exp_low),
@@ -119,6 +137,11 @@ fn fall_back(ln2: &Real) -> Vec<String> {
             (2..=38).map(inverse_factorial),
         ),
     ]
+}
+
+/// (−1)^k / `denominator`.
+fn alternating(k: i64, denominator: i64) -> Real {
+    Real::ratio(if k % 2 == 0 { 1 } else { -1 }, denominator)
 }
 
 fn inverse_factorial(n: i64) -> Real {

@@ -16,6 +16,9 @@ pub use operand::{Lane, Operand};
 
 use crate::width::{Job, Width};
 
+/// How many vectors get their [`Kernel::head`] at a time.
+const AHEAD: usize = 8;
+
 /// Results, and the lanes in which they are known to be correctly rounded.
 #[derive(Clone, Copy)]
 pub struct Rounded<S: Simd<T>, T: Float> {
@@ -38,15 +41,21 @@ impl<S: Simd<T>, T: Float> Rounded<S, T> {
 pub trait Kernel<T: Float, const N: usize>: Copy {
     /// The type of the arguments after x.
     type Arg: Lane<T>;
+    /// What [`head`](Self::head) hands to [`fast`](Self::fast): `()` for a kernel in one piece.
+    type Head<S: Isa + Simd<T>>: Copy;
     /// Whether to work on two registers at a time, to hide latency.
     const PAIRED: bool = false;
     /// Whether to try [`general`](Self::general) before [`exact`](Self::exact).
     const SECOND_TIER: bool = false;
 
+    /// The first half of a long computation. The loop runs it on several vectors before it runs
+    /// [`fast`](Self::fast) on any, because a CPU overlaps short chains of steps better than long ones.
+    fn head<S: Isa + Simd<T>>(self, x: Vector<S, T>, rest: [Vector<S, T>; N]) -> Self::Head<S>;
+
     /// Settles nearly all ordinary lanes.
     fn fast<S: Isa + Simd<T>>(
         self,
-        s: S,
+        head: Self::Head<S>,
         x: Vector<S, T>,
         rest: [Vector<S, T>; N],
     ) -> Rounded<S, T>;
@@ -55,22 +64,22 @@ pub trait Kernel<T: Float, const N: usize>: Copy {
     #[inline(always)]
     fn fast_pair<S: Isa + Simd<T>>(
         self,
-        s: S,
+        head: Self::Head<Pair<S>>,
         x: Vector<Pair<S>, T>,
         rest: [Vector<Pair<S>, T>; N],
     ) -> Rounded<Pair<S>, T> {
-        self.fast(Pair(s), x, rest)
+        self.fast::<Pair<S>>(head, x, rest)
     }
 
     /// Settles lanes that `fast` has no time for, such as special values.
     #[inline(always)]
     fn general<S: Isa + Simd<T>>(
         self,
-        s: S,
+        _: S,
         x: Vector<S, T>,
         rest: [Vector<S, T>; N],
     ) -> Rounded<S, T> {
-        self.fast(s, x, rest)
+        self.fast(self.head(x, rest), x, rest)
     }
 
     /// The correctly rounded result for any input.
@@ -190,7 +199,8 @@ impl<T: Float, K: Kernel<T, N>, const N: usize> Job<T> for OneValue<T, K, N> {
                 for (lanes, Word(value)) in rest.iter_mut().zip(self.rest) {
                     *lanes = Vector::splat(s, value.to_lane());
                 }
-                match second_tier(self.kernel, self.kernel.fast(s, x, rest), x, rest) {
+                let result = self.kernel.fast(self.kernel.head(x, rest), x, rest);
+                match second_tier(self.kernel, result, x, rest) {
                     (value, 0) => value.lane(0),
                     _ => exact(self.kernel, self.x.0, self.rest.map(|word| word.0)),
                 }
@@ -220,7 +230,7 @@ impl<T: Float, K: Kernel<T, N>, const N: usize> Job<T> for Slices<'_, T, K, N> {
                     self.sweep(
                         Pair(s),
                         #[inline(always)]
-                        |x, rest| kernel.fast_pair(s, x, rest),
+                        |head, x, rest| kernel.fast_pair(head, x, rest),
                     )
                 },
             );
@@ -232,7 +242,7 @@ impl<T: Float, K: Kernel<T, N>, const N: usize> Job<T> for Slices<'_, T, K, N> {
                     self.sweep(
                         s,
                         #[inline(always)]
-                        |x, rest| kernel.fast(s, x, rest),
+                        |head, x, rest| kernel.fast(head, x, rest),
                     )
                 },
             );
@@ -246,7 +256,7 @@ impl<T: Float, K: Kernel<T, N>, const N: usize> Slices<'_, T, K, N> {
     fn sweep<S: Isa + Simd<T>>(
         self,
         s: S,
-        fast: impl Fn(Vector<S, T>, [Vector<S, T>; N]) -> Rounded<S, T>,
+        fast: impl Fn(K::Head<S>, Vector<S, T>, [Vector<S, T>; N]) -> Rounded<S, T>,
     ) {
         let Self {
             kernel,
@@ -268,28 +278,58 @@ impl<T: Float, K: Kernel<T, N>, const N: usize> Slices<'_, T, K, N> {
             };
         }
 
+        let staged = size_of::<K::Head<S>>() > 0;
+        let mut heads = [None; AHEAD];
         let mut at = 0;
         while at < out.len() {
-            let x = load(x.unwrap_or(out), at, last_x);
-            let mut rest = last;
-            for i in 0..N {
-                rest[i] = load(slices[i], at, last[i]);
-            }
-            let (value, unsettled) = second_tier(kernel, fast(x, rest), x, rest);
-            let Some(destination) = out.get_mut(at..at + lanes) else {
-                value.store_partial(&mut out[whole..]);
-                if unsettled != 0 {
-                    repair(kernel, operands, out, whole, unsettled);
+            let mut end = out.len();
+            if staged {
+                end = end.min(at + AHEAD * lanes);
+                let mut next = at;
+                while next < end {
+                    let x = load(x.unwrap_or(out), next, last_x);
+                    let rest = load_each(slices, next, last);
+                    heads[next / lanes % AHEAD] = Some(kernel.head(x, rest));
+                    next += lanes;
                 }
-                return;
-            };
-            value.store(destination);
-            if unsettled != 0 {
-                repair(kernel, operands, out, at, unsettled);
             }
-            at += lanes;
+            while at < end {
+                let x = load(x.unwrap_or(out), at, last_x);
+                let rest = load_each(slices, at, last);
+                let head = if staged {
+                    heads[at / lanes % AHEAD].expect("the loop above has been here")
+                } else {
+                    kernel.head(x, rest)
+                };
+                let (value, unsettled) = second_tier(kernel, fast(head, x, rest), x, rest);
+                let Some(destination) = out.get_mut(at..at + lanes) else {
+                    value.store_partial(&mut out[whole..]);
+                    if unsettled != 0 {
+                        repair(kernel, operands, out, whole, unsettled);
+                    }
+                    return;
+                };
+                value.store(destination);
+                if unsettled != 0 {
+                    repair(kernel, operands, out, at, unsettled);
+                }
+                at += lanes;
+            }
         }
     }
+}
+
+/// [`load`] for each argument after x.
+#[inline(always)]
+fn load_each<S: Simd<T>, T: Float, A: Lane<T>, const N: usize>(
+    slices: [&[A]; N],
+    at: usize,
+    mut last: [Vector<S, T>; N],
+) -> [Vector<S, T>; N] {
+    for i in 0..N {
+        last[i] = load(slices[i], at, last[i]);
+    }
+    last
 }
 
 /// The vector of `values` that starts at `at`, or `last` if they end before it does.

@@ -2,11 +2,16 @@
 
 use cpumath_core::vector::{Simd, Vector};
 
+use super::tables::RECIPROCALS;
+
 /// The largest relative error of one `f64` operation, 2^-53. The error budgets call it u.
 pub const UNIT: f64 = f64::EPSILON / 2.0;
 
 /// 1.5·2^52. Adding it rounds to an integer, which the sum then holds in its low bits.
 pub const ROUNDER: f64 = 6_755_399_441_055_744.0;
+
+/// Rounds to an integer, and leaves in the low bits an exponent field and a table index.
+pub const BIASED_ROUNDER: f64 = ROUNDER + 32.0 * 1023.0;
 
 /// The polynomial with five to ten coefficients, lowest degree first. Estrin's scheme keeps the
 /// chain of dependent steps short. `square` is x².
@@ -32,7 +37,11 @@ pub fn polynomial<S: Simd<f64>>(
 
 /// Turns `count` coefficients of a polynomial in x into half as many of one in x².
 #[inline(always)]
-fn join_pairs<S: Simd<f64>>(terms: &mut [Vector<S, f64>], count: usize, x: Vector<S, f64>) -> usize {
+fn join_pairs<S: Simd<f64>>(
+    terms: &mut [Vector<S, f64>],
+    count: usize,
+    x: Vector<S, f64>,
+) -> usize {
     for i in 0..count / 2 {
         terms[i] = terms[2 * i + 1].mul_add(x, terms[2 * i]);
     }
@@ -71,4 +80,15 @@ pub fn reciprocal<S: Simd<f64>>(x: Vector<S, f64>) -> (Vector<S, f64>, Vector<S,
     }
     let (product, error) = quotient.exact_product(x);
     (quotient, one - product - error)
+}
+
+/// A c = 2^e·(1 + j/32) with |x·c − 1| ≤ 0.0176, for x within 2^±1000. It is 1 next to x = 1.
+#[inline(always)]
+pub fn short_reciprocal<S: Simd<f64>>(x: Vector<S, f64>) -> Vector<S, f64> {
+    if S::LANES == 1 {
+        // One load takes less time than a division, but a load for each lane takes more.
+        let negated_exponent = x.constant(1.0).int_sub(x & f64::INFINITY);
+        return (x >> 45).lookup(&RECIPROCALS).int_add(negated_exponent);
+    }
+    (x.constant(1.0) / x).int_add(x.word(1 << 46)) & x.word(u64::MAX << 47)
 }

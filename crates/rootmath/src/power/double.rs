@@ -3,7 +3,7 @@
 //! # Method
 //!
 //! Let L = ln(2)/32. Round 1/x to six bits, c = 2^e·(1 + j/32), and let k = 32·e + j. Then
-//! r = x·c − 1 is exact, |r| ≤ 0.0154, and
+//! r = x·c − 1 is exact, |r| ≤ 0.0176, and
 //!
 //! ```text
 //! ln x = (−k·L + table[j]) + (r − r²/2) + r³·P(r)
@@ -29,7 +29,9 @@ use core::f64::consts::LN_2;
 use cpumath_core::Float;
 use cpumath_core::vector::{Simd, Vector};
 
-use super::arithmetic::{ROUNDER, UNIT, add_product, exact_sum, polynomial, reciprocal};
+use super::arithmetic::{
+    BIASED_ROUNDER, ROUNDER, UNIT, add_product, exact_sum, polynomial, reciprocal, short_reciprocal,
+};
 use super::rules::Bracket;
 use super::tables::{
     EXP_HIGH, EXP_LOW, EXP_TAIL, EXP_TAIL_ERROR, LN_HIGH, LN_LOW, LN_TAIL, LN_TAIL_ERROR,
@@ -46,20 +48,20 @@ const LN_ERROR: f64 = 1.35 * UNIT + LN_TAIL_ERROR;
 const EXP_ERROR: f64 = 4.2 * UNIT + EXP_TAIL_ERROR;
 
 /// 2^-74. The low part of ln x is at most 2^-36 of it and takes six roundings, which is 2^-76.9 in
-/// z. The low part of t is below 2^-24.7: forming it costs 2^-76.3, and five later roundings 2^-75.4.
+/// z. The low part of t is below 2^-24.7: forming it costs 2^-76, and five later roundings 2^-75.4.
 const OTHER_ERROR: f64 = UNIT / (1 << 21) as f64;
 
 /// For |z| below this, the result is a normal number.
 pub const NORMAL_RANGE: f64 = 708.0;
 
-/// (`high` + `low`)·2^`scale`, within a relative `error` if |`z`| < [`NORMAL_RANGE`].
+/// (`high` + `low`)·`scale`, within a relative `error` if |`z`| < [`NORMAL_RANGE`].
 pub struct Estimate<S: Simd<f64>> {
     pub high: Vector<S, f64>,
     pub low: Vector<S, f64>,
-    /// An integer, placed in the exponent field.
+    /// A power of two.
     pub scale: Vector<S, f64>,
     pub error: Vector<S, f64>,
-    /// Roughly the result's logarithm. NaN if x is zero, infinite or NaN.
+    /// Roughly the result's logarithm.
     pub z: Vector<S, f64>,
 }
 
@@ -67,7 +69,7 @@ pub struct Estimate<S: Simd<f64>> {
 #[inline(always)]
 fn ln<S: Simd<f64>>(x: Vector<S, f64>) -> [Vector<S, f64>; 3] {
     let mut x = x.abs();
-    let mut bias = x.constant(ROUNDER + 32.0 * 1023.0);
+    let mut bias = x.constant(BIASED_ROUNDER);
     let (least, most) = (f64::power_of_two(-1000), f64::power_of_two(1000));
     let (small, large) = (x.lt(x.constant(least)), x.gt(x.constant(most)));
     if (small | large).any() {
@@ -80,8 +82,8 @@ fn ln<S: Simd<f64>>(x: Vector<S, f64>) -> [Vector<S, f64>; 3] {
         bias = small.select(bias - 2048.0, large.select(bias + 2048.0, bias));
     }
 
-    let reciprocal = (x.constant(1.0) / x).int_add(x.word(1 << 46));
-    let (c, index) = (reciprocal & x.word(u64::MAX << 47), reciprocal >> 47);
+    let c = short_reciprocal(x);
+    let index = c >> 47;
     let minus_k = bias - (index | ROUNDER);
     let r = if S::FUSED {
         x.mul_sub(c, x.constant(1.0))
@@ -106,57 +108,73 @@ fn ln<S: Simd<f64>>(x: Vector<S, f64>) -> [Vector<S, f64>; 3] {
     [high, table_low + near_low + sum_low + tail_low, cube]
 }
 
-/// |x|^y, where `y_low` holds any bits of y beyond the first 53.
-#[inline(always)]
-pub fn estimate<S: Simd<f64>>(
-    x: Vector<S, f64>,
-    y: Vector<S, f64>,
-    y_low: Option<Vector<S, f64>>,
-) -> Estimate<S> {
-    let [ln_high, ln_low, cube] = ln(x);
-    let (z, mut z_low) = y.exact_product(ln_high);
-    if let Some(y_low) = y_low {
-        z_low = y_low.mul_add(ln_high, z_low);
-    }
-    let z_low = y.mul_add(ln_low, z_low);
-
-    let index = z.mul_add(x.constant(32.0 / LN_2), x.constant(ROUNDER));
-    let m = index - ROUNDER;
-    let t_high = m.mul_add(x.constant(-STEP_HIGH), z);
-    let t_low = m.mul_add(x.constant(-STEP_LOW), z_low) + index.lookup(&EXP_LOW);
-    let t = t_high + t_low;
-    let square = t * t;
-    let tail = polynomial(&EXP_TAIL[1..], t, square).mul_add(t, x.constant(EXP_TAIL[0]));
-
-    let table = index.lookup(&EXP_HIGH);
-    let (high, low) = if S::FUSED {
-        let (high, low) = add_product(table, table, t_high);
-        (high, table.mul_add(square.mul_add(tail, t_low), low))
-    } else {
-        // With t cut to a multiple of 2^-26, T·(1 + t) fits 53 bits.
-        let rounder = ROUNDER * f64::power_of_two(-26);
-        let top = t_high + rounder - rounder;
-        let rest = square * tail + (t_high - top + t_low);
-        (table * (top + 1.0), table * rest)
-    };
-
-    let ln_error = (y * cube)
-        .abs()
-        .mul_add(x.constant(LN_ERROR), x.constant(OTHER_ERROR));
-    Estimate {
-        high,
-        low,
-        scale: (index << 47) & x.word(u64::MAX << 52),
-        error: square.mul_add(x.constant(EXP_ERROR), ln_error),
-        z,
-    }
+/// The logarithm z of a result, in two parts, and the error that it brings to that result.
+#[derive(Clone, Copy)]
+pub struct Logarithm<S: Simd<f64>> {
+    high: Vector<S, f64>,
+    low: Vector<S, f64>,
+    error: Vector<S, f64>,
 }
 
-/// The n-th root of |x|.
-#[inline(always)]
-pub fn estimate_root<S: Simd<f64>>(x: Vector<S, f64>, n: Vector<S, f64>) -> Estimate<S> {
-    let (y, residual) = reciprocal(n);
-    estimate(x, y, Some(y * residual))
+impl<S: Simd<f64>> Logarithm<S> {
+    /// y·ln |x|.
+    #[inline(always)]
+    pub fn of_power(x: Vector<S, f64>, y: Vector<S, f64>) -> Self {
+        let [ln_high, ln_low, cube] = ln(x);
+        let (high, low) = y.exact_product(ln_high);
+        Self {
+            high,
+            low: y.mul_add(ln_low, low),
+            error: (y * cube)
+                .abs()
+                .mul_add(x.constant(LN_ERROR), x.constant(OTHER_ERROR)),
+        }
+    }
+
+    /// (ln |x|)/n.
+    #[inline(always)]
+    pub fn of_root(x: Vector<S, f64>, n: Vector<S, f64>) -> Self {
+        let (y, residual) = reciprocal(n);
+        let z = Self::of_power(x, y);
+        // 1/n is y·(1 + residual). The terms that this leaves out are below 2^-79.
+        Self {
+            low: z.high.mul_add(residual, z.low),
+            ..z
+        }
+    }
+
+    /// e^z.
+    #[inline(always)]
+    pub fn exp(self) -> Estimate<S> {
+        let z = self.high;
+        let index = z.mul_add(z.constant(32.0 / LN_2), z.constant(BIASED_ROUNDER));
+        let m = index - BIASED_ROUNDER;
+        let t_high = m.mul_add(z.constant(-STEP_HIGH), z);
+        let t_low = m.mul_add(z.constant(-STEP_LOW), self.low) + index.lookup(&EXP_LOW);
+        let t = t_high + t_low;
+        let square = t * t;
+        let tail = polynomial(&EXP_TAIL[1..], t, square).mul_add(t, z.constant(EXP_TAIL[0]));
+
+        let table = index.lookup(&EXP_HIGH);
+        let (high, low) = if S::FUSED {
+            let (high, low) = add_product(table, table, t_high);
+            (high, table.mul_add(square.mul_add(tail, t_low), low))
+        } else {
+            // With t cut to a multiple of 2^-26, T·(1 + t) fits 53 bits.
+            let rounder = ROUNDER * f64::power_of_two(-26);
+            let top = t_high + rounder - rounder;
+            let rest = square * tail + (t_high - top + t_low);
+            (table * (top + 1.0), table * rest)
+        };
+
+        Estimate {
+            high,
+            low,
+            scale: (index << 47) & f64::INFINITY,
+            error: square.mul_add(z.constant(EXP_ERROR), self.error),
+            z,
+        }
+    }
 }
 
 impl<S: Simd<f64>> Estimate<S> {
@@ -164,8 +182,8 @@ impl<S: Simd<f64>> Estimate<S> {
     #[inline(always)]
     pub fn bracket(self) -> Bracket<S, f64> {
         let Self { high, low, z, .. } = self;
-        let near = (high + high.neg_mul_add(self.error, low)).int_add(self.scale);
-        let far = (high + high.mul_add(self.error, low)).int_add(self.scale);
+        let near = (high + high.neg_mul_add(self.error, low)) * self.scale;
+        let far = (high + high.mul_add(self.error, low)) * self.scale;
         let normal = z.abs().lt(z.constant(NORMAL_RANGE));
         if normal.all() {
             return Bracket { near, far };

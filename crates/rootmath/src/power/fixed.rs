@@ -135,13 +135,17 @@ fn all_settled<S: Isa + Simd<T>, T: Float>(value: Vector<S, T>) -> Rounded<S, T>
 
 impl Kernel<f32, 0> for Fixed {
     type Arg = f32;
+    type Head<S: Isa> = ();
     const PAIRED: bool = true;
 
     #[inline(always)]
-    fn fast<S: Isa>(self, s: S, x: Vector<S, f32>, _: [Vector<S, f32>; 0]) -> Rounded<S, f32> {
+    fn head<S: Isa>(self, _: Vector<S, f32>, _: [Vector<S, f32>; 0]) {}
+
+    #[inline(always)]
+    fn fast<S: Isa>(self, (): (), x: Vector<S, f32>, _: [Vector<S, f32>; 0]) -> Rounded<S, f32> {
         all_settled(match self.start(x) {
             (value, None) => value,
-            (x, Some(n)) => Vector::narrow(s, plain_power(x.widen(), n)),
+            (x, Some(n)) => Vector::narrow(x.token(), plain_power(x.widen(), n)),
         })
     }
 
@@ -152,10 +156,14 @@ impl Kernel<f32, 0> for Fixed {
 
 impl Kernel<f64, 0> for Fixed {
     type Arg = f64;
+    type Head<S: Isa> = ();
     const PAIRED: bool = true;
 
     #[inline(always)]
-    fn fast<S: Isa>(self, _: S, x: Vector<S, f64>, _: [Vector<S, f64>; 0]) -> Rounded<S, f64> {
+    fn head<S: Isa>(self, _: Vector<S, f64>, _: [Vector<S, f64>; 0]) {}
+
+    #[inline(always)]
+    fn fast<S: Isa>(self, (): (), x: Vector<S, f64>, _: [Vector<S, f64>; 0]) -> Rounded<S, f64> {
         let (x, n) = match self.start(x) {
             (value, None) => return all_settled(value),
             (x, Some(n)) => (x, n),

@@ -9,19 +9,22 @@ mod double;
 mod fallback;
 mod fixed;
 mod fraction;
+mod kernels;
 mod rules;
 mod single;
 #[rustfmt::skip]
+#[allow(clippy::approx_constant, reason = "a coefficient may equal a named constant")]
 mod tables;
 
 use cpumath_core::Float;
-use cpumath_core::vector::{Isa, Scalar, Vector};
+use cpumath_core::vector::{Scalar, Vector};
 use cpumath_simd::Backend;
 
 use self::fallback::{Exponent, Format};
 use self::fixed::Fixed;
+use self::kernels::{IntegerExponent, RealExponent};
 use self::rules::{Family, Rules, Second};
-use crate::driver::{self, Function, Kernel, Operand, Rounded};
+use crate::driver::{self, Function, Operand};
 
 /// The function's value at any input, with no fast path. `y` is n for `pown` and `rootn`.
 #[inline(never)]
@@ -42,106 +45,6 @@ fn exact<T: Float>(family: Family, x: T, y: f64) -> T {
         -magnitude
     } else {
         magnitude
-    }
-}
-
-/// The kernel of `pow` or `powr`, which differ only off the fast path.
-#[derive(Clone, Copy)]
-struct RealExponent(Family);
-
-impl Kernel<f32, 1> for RealExponent {
-    type Arg = f32;
-    const PAIRED: bool = true;
-
-    #[inline(always)]
-    fn fast<S: Isa>(self, _: S, x: Vector<S, f32>, [y]: [Vector<S, f32>; 1]) -> Rounded<S, f32> {
-        single::bracket(x, y.widen()).finish(self.family(), x, Second::exactly(y))
-    }
-
-    fn exact(self, x: f32, [y]: [f32; 1]) -> f32 {
-        exact(self.0, x, y.into())
-    }
-}
-
-impl Kernel<f64, 1> for RealExponent {
-    type Arg = f64;
-    const PAIRED: bool = true;
-
-    #[inline(always)]
-    fn fast<S: Isa>(self, _: S, x: Vector<S, f64>, [y]: [Vector<S, f64>; 1]) -> Rounded<S, f64> {
-        let bracket = double::estimate(x, y, None).bracket();
-        bracket.finish(self.family(), x, Second::exactly(y))
-    }
-
-    fn exact(self, x: f64, [y]: [f64; 1]) -> f64 {
-        exact(self.0, x, y)
-    }
-}
-
-impl RealExponent {
-    /// Shows the compiler that the other two families' rules are not needed.
-    #[inline(always)]
-    fn family(self) -> Family {
-        if self.0 == Family::Powr {
-            Family::Powr
-        } else {
-            Family::Pow
-        }
-    }
-}
-
-/// The kernel of `rootn` if `ROOT`, or else of `pown`.
-#[derive(Clone, Copy)]
-struct IntegerExponent<const ROOT: bool>;
-
-impl<const ROOT: bool> IntegerExponent<ROOT> {
-    const FAMILY: Family = if ROOT { Family::Rootn } else { Family::Pown };
-}
-
-impl<const ROOT: bool> Kernel<f32, 1> for IntegerExponent<ROOT> {
-    type Arg = i32;
-    const PAIRED: bool = true;
-
-    #[inline(always)]
-    fn fast<S: Isa>(self, _: S, x: Vector<S, f32>, [n]: [Vector<S, f32>; 1]) -> Rounded<S, f32> {
-        let wide = n.widen_ints();
-        let y = if ROOT {
-            wide.constant(1.0) / wide
-        } else {
-            wide
-        };
-        let second = Second {
-            value: n.ints_to_floats(),
-            bits: Some(n),
-        };
-        single::bracket(x, y).finish(Self::FAMILY, x, second)
-    }
-
-    fn exact(self, x: f32, [n]: [i32; 1]) -> f32 {
-        exact(Self::FAMILY, x, n.into())
-    }
-}
-
-impl<const ROOT: bool> Kernel<f64, 1> for IntegerExponent<ROOT> {
-    type Arg = i32;
-    const PAIRED: bool = true;
-
-    #[inline(always)]
-    fn fast<S: Isa>(self, _: S, x: Vector<S, f64>, [n]: [Vector<S, f64>; 1]) -> Rounded<S, f64> {
-        let estimate = if ROOT {
-            double::estimate_root(x, n)
-        } else {
-            double::estimate(x, n, None)
-        };
-        let second = Second {
-            value: n,
-            bits: Some(n + arithmetic::ROUNDER),
-        };
-        estimate.bracket().finish(Self::FAMILY, x, second)
-    }
-
-    fn exact(self, x: f64, [n]: [i32; 1]) -> f64 {
-        exact(Self::FAMILY, x, n.into())
     }
 }
 
@@ -169,13 +72,13 @@ macro_rules! function {
                 {
                     return driver::many(fixed, backend, x, [], out);
                 }
-                driver::many($kernel, backend, x, rest, out);
+                driver::many($kernel, backend, x, &rest, out);
             }
         })*
     };
 }
 
-function!(Pow, RealExponent(Family::Pow), f32: f32, f64: f64);
-function!(Powr, RealExponent(Family::Powr), f32: f32, f64: f64);
+function!(Pow, RealExponent::Pow, f32: f32, f64: f64);
+function!(Powr, RealExponent::Powr, f32: f32, f64: f64);
 function!(Pown, IntegerExponent::<false>, f32: i32, f64: i32);
 function!(Rootn, IntegerExponent::<true>, f32: i32, f64: i32);

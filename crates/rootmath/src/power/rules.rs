@@ -95,7 +95,8 @@ impl<S: Simd<T>, T: Float> Rules<S, T> {
 }
 
 /// The roundings of the two ends of an interval that holds the exact result, and is narrower than
-/// the gap between floats. Both are NaN where nothing is known.
+/// the gap between floats. They differ or are NaN where nothing is known, and may be anything for
+/// a base that is zero, infinite or NaN.
 #[derive(Clone, Copy)]
 pub struct Bracket<S: Simd<T>, T: Float> {
     pub near: Vector<S, T>,
@@ -106,11 +107,11 @@ impl<S: Isa + Simd<T>, T: Float> Bracket<S, T> {
     /// Turns a bracket of |x|^y, or of the root of |x|, into the function's result.
     #[inline(always)]
     pub fn finish(self, family: Family, x: Vector<S, T>, second: Second<S, T>) -> Rounded<S, T> {
-        let zero = x.constant(T::ZERO);
         let (mut value, mut settled) = (self.near, self.near.eq(self.far));
-        let mut plain = settled & x.gt(zero);
+        // Only a positive finite number is less than its double.
+        let mut plain = settled & x.lt(x + x);
         if family == Family::Rootn {
-            plain = plain & second.value.ne(zero);
+            plain = plain & second.value.ne(x.constant(T::ZERO));
         }
         if plain.all() {
             let settled = plain;

@@ -50,13 +50,17 @@ fn is_safe<S: Simd<T>, T: Width>(radicand: Vector<S, T>) -> Mask<S, T> {
 
 impl<M: Method<N>, T: Width, const N: usize> Kernel<T, N> for M {
     type Arg = T;
+    type Head<S: Isa + Simd<T>> = ();
     const PAIRED: bool = true;
     const SECOND_TIER: bool = true;
 
     #[inline(always)]
+    fn head<S: Isa + Simd<T>>(self, _: Vector<S, T>, _: [Vector<S, T>; N]) {}
+
+    #[inline(always)]
     fn fast<S: Isa + Simd<T>>(
         self,
-        _: S,
+        (): (),
         x: Vector<S, T>,
         rest: [Vector<S, T>; N],
     ) -> Rounded<S, T> {
@@ -71,7 +75,7 @@ impl<M: Method<N>, T: Width, const N: usize> Kernel<T, N> for M {
     #[inline(always)]
     fn general<S: Isa + Simd<T>>(
         self,
-        s: S,
+        _: S,
         x: Vector<S, T>,
         mut rest: [Vector<S, T>; N],
     ) -> Rounded<S, T> {
@@ -93,7 +97,7 @@ impl<M: Method<N>, T: Width, const N: usize> Kernel<T, N> for M {
         for argument in &mut rest {
             *argument = *argument * scale;
         }
-        let scaled = self.fast(s, x * scale, rest);
+        let scaled = self.fast((), x * scale, rest);
         // Scaling back is exact, or overflows just when the result does. Only a subnormal result
         // would be rounded twice.
         let value = scaled.value * unscale;

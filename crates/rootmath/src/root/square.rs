@@ -135,10 +135,19 @@ pub struct Sqrt;
 
 impl<T: Width> Kernel<T, 0> for Sqrt {
     type Arg = T;
+    type Head<S: Isa + Simd<T>> = ();
     const PAIRED: bool = true;
 
     #[inline(always)]
-    fn fast<S: Isa + Simd<T>>(self, _: S, x: Vector<S, T>, []: [Vector<S, T>; 0]) -> Rounded<S, T> {
+    fn head<S: Isa + Simd<T>>(self, _: Vector<S, T>, _: [Vector<S, T>; 0]) {}
+
+    #[inline(always)]
+    fn fast<S: Isa + Simd<T>>(
+        self,
+        (): (),
+        x: Vector<S, T>,
+        []: [Vector<S, T>; 0],
+    ) -> Rounded<S, T> {
         let one = x.constant(T::ONE);
         Rounded {
             value: x.sqrt(),
@@ -150,11 +159,12 @@ impl<T: Width> Kernel<T, 0> for Sqrt {
     #[inline(always)]
     fn fast_pair<S: Isa + Simd<T>>(
         self,
-        s: S,
+        (): (),
         x: Vector<Pair<S>, T>,
         []: [Vector<Pair<S>, T>; 0],
     ) -> Rounded<Pair<S>, T> {
-        let plain = self.fast(Pair(s), x, []);
+        let Pair(s) = x.token();
+        let plain = self.fast((), x, []);
         if const { !S::FUSED || seed_terms::<S, T>() == 0 } {
             return plain;
         }
