@@ -8,6 +8,9 @@ use crate::{
 };
 use std::{borrow::Cow, marker::PhantomData, num::NonZero, thread};
 
+/// The most inputs that all threads hold together. Each takes up to 140 bytes.
+const IN_FLIGHT: usize = 1 << 20;
+
 /// Judges implementations of one function in the type `T`.
 ///
 /// By default it demands correct rounding on [`Inputs::standard`] with 100,000 samples and the
@@ -164,6 +167,7 @@ impl<'a, T: Float> Check<'a, T> {
 
     /// Sets the typical length of a batch, kept within 128 to 2^20; the default is 2,048. Raise it
     /// for a subject that is costly to call, such as a GPU. Random inputs depend on it.
+    /// To bound the memory, no more threads run than hold 2^20 inputs together.
     ///
     /// ```
     /// use ulp_check::{Check, Function};
@@ -172,7 +176,7 @@ impl<'a, T: Float> Check<'a, T> {
     /// ```
     pub fn batch_len(self, batch_len: usize) -> Self {
         Self {
-            batch_len: batch_len.clamp(128, 1 << 20),
+            batch_len: batch_len.clamp(128, IN_FLIGHT),
             ..self
         }
     }
@@ -280,7 +284,11 @@ impl<'a, T: Float> Check<'a, T> {
             progress: &*self.progress,
         };
         let threads = NonZero::new(self.threads).or_else(|| thread::available_parallelism().ok());
-        run.reports(threads.map_or(1, NonZero::get))
+        run.reports(
+            threads
+                .map_or(1, NonZero::get)
+                .min(IN_FLIGHT / self.batch_len),
+        )
     }
 
     fn sources(&self) -> Cow<'_, [Inputs]> {

@@ -17,6 +17,9 @@ pub enum Format {
     F64,
 }
 
+/// The width and precision of each format.
+const LAYOUTS: &[(u32, i32); 4] = &[(16, 11), (16, 8), (32, 24), (64, 53)];
+
 impl Format {
     /// Every format.
     pub const ALL: [Self; 4] = [Self::F16, Self::Bf16, Self::F32, Self::F64];
@@ -37,7 +40,7 @@ impl Format {
     /// ```
     #[inline]
     pub const fn width(self) -> u32 {
-        [16, 16, 32, 64][self as usize]
+        LAYOUTS[self as usize].0
     }
 
     /// The number of significant bits, the hidden one included.
@@ -47,7 +50,7 @@ impl Format {
     /// ```
     #[inline]
     pub const fn precision(self) -> i32 {
-        [11, 8, 24, 53][self as usize]
+        LAYOUTS[self as usize].1
     }
 
     /// The value of a bit pattern, exactly. Every NaN gives a quiet NaN.
@@ -96,7 +99,7 @@ impl Format {
     /// The exponent of the largest binade.
     #[inline]
     pub(crate) const fn max_exponent(self) -> i32 {
-        [15, 127, 127, 1023][self as usize]
+        (1 << (self.width() as i32 - self.precision() - 1)) - 1
     }
 
     /// The exponent of the least normal value.

@@ -151,14 +151,8 @@ impl Mpfr {
         sum
     }
 
-    /// The result correctly rounded to `format`, and whether that took no rounding.
-    pub fn rounded(
-        &self,
-        function: Function,
-        format: Format,
-        floats: &[f64],
-        n: i32,
-    ) -> (f64, bool) {
+    /// The result correctly rounded to `format`.
+    pub fn rounded(&self, function: Function, format: Format, floats: &[f64], n: i32) -> f64 {
         let precision = c_long::from(format.precision());
         let emax = 1 << (c_long::from(format.width()) - precision - 1);
         let (mut result, ternary) = self.evaluate(function, floats, n, precision);
@@ -168,16 +162,17 @@ impl Mpfr {
             (self.set_emin)(4 - emax - precision);
             (self.set_emax)(emax);
             let ternary = (self.check_range)(&mut result.0, ternary, NEAREST);
-            let ternary = (self.subnormalize)(&mut result.0, ternary, NEAREST);
+            (self.subnormalize)(&mut result.0, ternary, NEAREST);
             (self.set_emin)(wide.0);
             (self.set_emax)(wide.1);
-            ((self.get_d)(&mut result.0, NEAREST), ternary == 0)
+            (self.get_d)(&mut result.0, NEAREST)
         }
     }
 
-    /// A finite result to 159 bits, as the sum of three parts times a power of two.
-    pub fn unrounded(&self, function: Function, floats: &[f64], n: i32) -> ([f64; 3], i32) {
-        let mut result = self.evaluate(function, floats, n, 200).0;
+    /// A finite result to 159 bits, as the sum of three parts times a power of two, and whether
+    /// 200 bits hold all of it.
+    pub fn unrounded(&self, function: Function, floats: &[f64], n: i32) -> ([f64; 3], i32, bool) {
+        let (mut result, ternary) = self.evaluate(function, floats, n, 200);
         let (rest, mut exponent) = (&raw mut result.0, 0);
         // SAFETY: `result` is live and initialised, and MPFR allows aliasing.
         unsafe {
@@ -188,7 +183,7 @@ impl Mpfr {
                 (self.sub_d)(rest, rest, part, NEAREST);
                 part
             });
-            (parts, exponent as i32)
+            (parts, exponent as i32, ternary == 0)
         }
     }
 }

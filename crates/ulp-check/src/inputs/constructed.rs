@@ -166,13 +166,14 @@ impl Sampler<'_> {
         self.push(scale(x, if root { e * q } else { e }));
     }
 
-    /// All coordinates but one are random. The last is small, and closes the gap to the next
-    /// midpoint to within about 2^-p ULP.
+    /// Random coordinates, then a small one that closes the gap to the next midpoint to within
+    /// about 2^-p ULP, and sometimes a smaller one that closes most of what is left.
     fn hard_length(&mut self, reciprocal: bool) {
         let (format, count) = (self.format, self.arity().max(2));
         let p = format.precision();
         let top = self.integer(format.min_exponent() + p, format.max_exponent() - 8);
-        for _ in 1..count {
+        let twice = count > 2 && self.one_in(2);
+        for _ in 1 + usize::from(twice)..count {
             let exponent = top - self.integer(0, 2);
             let bits = self.in_binade(exponent);
             self.floats.push(bits);
@@ -191,7 +192,14 @@ impl Sampler<'_> {
             (result / ulp).round() * ulp,
             if reciprocal { -offset } else { offset } * ulp,
         ));
-        self.push(scale((length * length + -squares).hi.sqrt(), e));
+        let mut gap = length * length + -squares;
+        if twice {
+            let bits = format.encode(scale(gap.hi.sqrt(), e)).saturating_sub(2);
+            let x = scale(format.decode(bits), -e);
+            self.floats.push(bits);
+            gap = gap + -Pair::product(x, x);
+        }
+        self.push(scale(gap.hi.sqrt(), e));
         self.shuffle_last();
     }
 

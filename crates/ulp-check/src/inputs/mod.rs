@@ -238,10 +238,11 @@ impl<'a> Plan<'a> {
             _ => 0,
         };
         let batch_len = batch_len as u64;
-        let batch_len = if shape == Shape::Vector {
-            (batch_len / 32).min(256)
-        } else {
-            batch_len
+        // Vectors are long, so fewer make a batch of the same size.
+        let batch_len = match (&*inputs, shape) {
+            (Inputs::AllOnes { .. }, _) => (batch_len / 8192).max(4),
+            (_, Shape::Vector) => batch_len / 32,
+            _ => batch_len,
         };
         Self {
             inputs,

@@ -19,6 +19,9 @@ pub(crate) trait Arithmetic {
     /// A bound on the relative error of results that lie in the format's range.
     const BOUND: f64;
 
+    /// Whether estimates have a low part.
+    const PAIRED: bool;
+
     /// The length of a vector of up to [`LONGEST`] elements, or its reciprocal.
     fn norm(floats: &[f64], reciprocal: bool) -> Estimate;
 
@@ -73,13 +76,20 @@ const SERIES: ([Pair; 19], [Pair; 19]) = {
 const ATANH: &[Pair; 19] = &SERIES.0;
 const EXP: &[Pair; 19] = &SERIES.1;
 
+/// A polynomial as c0 + x·(odd terms + x·even terms), two chains that the CPU runs side by side.
 #[inline(always)]
-fn horner(x: f64, coefficients: &[Pair]) -> f64 {
-    let mut k = coefficients.len() - 1;
-    let mut sum = coefficients[k].hi;
+fn polynomial(x: f64, c: &[Pair]) -> f64 {
+    c[0].hi + x * (every_other(x * x, &c[1..]) + x * every_other(x * x, &c[2..]))
+}
+
+/// Horner's rule on c0, c2, c4 and so on.
+#[inline(always)]
+fn every_other(x: f64, c: &[Pair]) -> f64 {
+    let mut k = (c.len() - 1) / 2;
+    let mut sum = c[2 * k].hi;
     while k > 0 {
         k -= 1;
-        sum = sum * x + coefficients[k].hi;
+        sum = sum * x + c[2 * k].hi;
     }
     sum
 }
@@ -122,7 +132,7 @@ const OUT_OF_RANGE: f64 = 800.0;
 pub(crate) fn ln(x: f64) -> f64 {
     let (m, e) = split_near_one(x);
     let s = (m - 1.0) / (m + 1.0);
-    e * LN_2 + 2.0 * s * horner(s * s, &ATANH[..10])
+    e * LN_2 + 2.0 * s * polynomial(s * s, &ATANH[..10])
 }
 
 #[inline(always)]
@@ -130,7 +140,7 @@ pub(crate) fn exp(t: f64) -> Estimate {
     let t = t.clamp(-OUT_OF_RANGE, OUT_OF_RANGE);
     let (k, exponent) = binades(t);
     Estimate {
-        value: Pair::of(horner(t - k * LN_2, &EXP[..13])),
+        value: Pair::of(polynomial(t - k * LN_2, &EXP[..13])),
         exponent,
     }
 }
@@ -141,7 +151,7 @@ pub(crate) fn ln_pair(x: f64) -> Pair {
     let (m, e) = split_near_one(x);
     let s = Pair::of(m - 1.0) / Pair::sum(m, 1.0);
     let (z, c) = (s * s, ATANH);
-    let tail = Pair::of(horner(z.hi, &c[7..17]));
+    let tail = Pair::of(polynomial(z.hi, &c[7..17]));
     let sum = c[0]
         + z * (c[1] + z * (c[2] + z * (c[3] + z * (c[4] + z * (c[5] + z * (c[6] + z * tail))))));
     Pair::of(e) * LN_2_PAIR + (s + s) * sum
@@ -156,7 +166,7 @@ fn exp_pair(t: Pair) -> Estimate {
     };
     let (k, exponent) = binades(t.hi);
     let (r, c) = (t + Pair::of(-k) * LN_2_PAIR, EXP);
-    let tail = Pair::of(horner(r.hi, &c[9..]));
+    let tail = Pair::of(polynomial(r.hi, &c[9..]));
     let tail = c[5] + r * (c[6] + r * (c[7] + r * (c[8] + r * tail)));
     Estimate {
         value: c[0] + r * (c[1] + r * (c[2] + r * (c[3] + r * (c[4] + r * tail)))),
@@ -198,6 +208,7 @@ fn sqrt_pair(square: Pair, e: i32, reciprocal: bool) -> Estimate {
 
 impl Arithmetic for Single {
     const BOUND: f64 = 1.0 / (1_u64 << 40) as f64;
+    const PAIRED: bool = false;
 
     #[inline(always)]
     fn norm(floats: &[f64], reciprocal: bool) -> Estimate {
@@ -225,6 +236,7 @@ impl Arithmetic for Single {
 
 impl Arithmetic for Double {
     const BOUND: f64 = 1.0 / (1_u128 << 70) as f64;
+    const PAIRED: bool = true;
 
     #[inline(always)]
     fn norm(floats: &[f64], reciprocal: bool) -> Estimate {

@@ -151,10 +151,12 @@ impl Answers {
             wide.resize(column.len(), 0.0);
             vectorised(
                 #[inline(always)]
-                || {
-                    for (wide, bits) in wide.iter_mut().zip(column) {
-                        *wide = format.decode(*bits);
-                    }
+                || match format {
+                    // A constant format in each loop lets it vectorise.
+                    Format::F16 => decode(Format::F16, column, wide),
+                    Format::Bf16 => decode(Format::Bf16, column, wide),
+                    Format::F32 => decode(Format::F32, column, wide),
+                    Format::F64 => decode(Format::F64, column, wide),
                 },
             );
         }
@@ -196,3 +198,13 @@ impl Answers {
         }
     }
 }
+
+#[inline(always)]
+fn decode(format: Format, bits: &[u64], values: &mut [f64]) {
+    for (value, bits) in values.iter_mut().zip(bits) {
+        *value = format.decode(*bits);
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -2,6 +2,7 @@
 
 use super::{
     estimate::{Arithmetic, Double, Estimate, LONGEST, Single},
+    pair::Pair,
     special::{self, ORDINARY},
 };
 use crate::{Format, Function, cpu::vectorised, format::two_to};
@@ -12,6 +13,33 @@ pub(super) struct Output<'a> {
     pub bits: &'a mut [u64],
     /// As in [`Answers`](super::Answers), or NaN for "undecided".
     pub excess: &'a mut [f32],
+}
+
+/// A format's constants, worked out before a loop so that it vectorises.
+#[derive(Clone, Copy)]
+struct Grid {
+    precision: i32,
+    min_exponent: i32,
+    max_exponent: i32,
+    sign: u64,
+    one: u64,
+    infinity: u64,
+    nan: u64,
+}
+
+impl Grid {
+    #[inline(always)]
+    fn of(format: Format) -> Self {
+        Self {
+            precision: format.precision(),
+            min_exponent: format.min_exponent(),
+            max_exponent: format.max_exponent(),
+            sign: format.sign(),
+            one: format.one(),
+            infinity: format.infinity(),
+            nan: format.nan(),
+        }
+    }
 }
 
 /// Screens a function of fixed arity. An integer argument comes as the second column.
@@ -32,7 +60,7 @@ pub(super) fn vector(format: Format, floats: &[f64], reciprocal: bool) -> (u64, 
         #[inline(always)]
         || {
             round::<Double>(
-                format,
+                Grid::of(format),
                 special::norm(floats, reciprocal),
                 Double::norm(floats, reciprocal),
             )
@@ -40,22 +68,87 @@ pub(super) fn vector(format: Format, floats: &[f64], reciprocal: bool) -> (u64, 
     )
 }
 
+const CHUNK: usize = 128;
+
+/// Special values and estimates that wait to be rounded. Two short loops overlap their iterations
+/// better than one long one.
+struct Pending {
+    special: [f64; CHUNK],
+    hi: [f64; CHUNK],
+    lo: [f64; CHUNK],
+    exponent: [i32; CHUNK],
+}
+
 fn dispatch<A: Arithmetic>(function: Function, columns: [&[f64]; 4], out: Output) {
+    let grid = Grid::of(out.format);
+    let mut pending = Pending {
+        special: [0.0; CHUNK],
+        hi: [0.0; CHUNK],
+        lo: [0.0; CHUNK],
+        exponent: [0; CHUNK],
+    };
+    for (k, (bits, excess)) in out
+        .bits
+        .chunks_mut(CHUNK)
+        .zip(out.excess.chunks_mut(CHUNK))
+        .enumerate()
+    {
+        estimate::<A>(
+            function,
+            columns.map(|column| &column[k * CHUNK..][..bits.len()]),
+            &mut pending,
+        );
+        vectorised(
+            #[inline(always)]
+            || round_all::<A>(grid, &pending, bits, excess),
+        );
+    }
+}
+
+#[inline(always)]
+fn round_all<A: Arithmetic>(grid: Grid, pending: &Pending, bits: &mut [u64], excess: &mut [f32]) {
+    for i in 0..CHUNK.min(bits.len()).min(excess.len()) {
+        let value = Pair {
+            hi: pending.hi[i],
+            lo: if A::PAIRED { pending.lo[i] } else { 0.0 },
+        };
+        (bits[i], excess[i]) = round::<A>(
+            grid,
+            pending.special[i],
+            Estimate {
+                value,
+                exponent: pending.exponent[i],
+            },
+        );
+    }
+}
+
+#[inline(always)]
+fn estimate_all(
+    [a, b, c, d]: [&[f64]; 4],
+    pending: &mut Pending,
+    f: impl Fn([f64; 4]) -> (f64, Estimate),
+) {
+    for i in 0..CHUNK.min(a.len()).min(b.len()).min(c.len()).min(d.len()) {
+        let (special, Estimate { value, exponent }) = f([a[i], b[i], c[i], d[i]]);
+        (pending.special[i], pending.exponent[i]) = (special, exponent);
+        (pending.hi[i], pending.lo[i]) = (value.hi, value.lo);
+    }
+}
+
+fn estimate<A: Arithmetic>(function: Function, columns: [&[f64]; 4], pending: &mut Pending) {
     // Each arm is a loop of its own, with the arity and the flags known to the compiler.
     macro_rules! each {
         ($args:pat => $special:expr, $estimate:expr) => {
             vectorised(
                 #[inline(always)]
                 || {
-                    let len = out.bits.len();
-                    let (bits, excess, format) =
-                        (&mut out.bits[..len], &mut out.excess[..len], out.format);
-                    let [a, b, c, d] = columns;
-                    let (a, b, c, d) = (&a[..len], &b[..len], &c[..len], &d[..len]);
-                    for i in 0..len {
-                        let $args = [a[i], b[i], c[i], d[i]];
-                        (bits[i], excess[i]) = round::<A>(format, $special, $estimate);
-                    }
+                    estimate_all(
+                        columns,
+                        pending,
+                        #[inline(always)]
+                        |$args| ($special, $estimate),
+                    )
                 },
             )
         };
@@ -83,20 +176,24 @@ fn dispatch<A: Arithmetic>(function: Function, columns: [&[f64]; 4], out: Output
 ///
 /// For a special value the estimate is rubbish, so nothing here may overflow an integer.
 #[inline(always)]
-fn round<A: Arithmetic>(format: Format, special: f64, estimate: Estimate) -> (u64, f32) {
+fn round<A: Arithmetic>(grid: Grid, special: f64, estimate: Estimate) -> (u64, f32) {
     let Estimate { value, exponent } = estimate;
-    let precision = format.precision();
+    let precision = grid.precision;
     let below = u64::from(value.lo < 0.0);
     let binade = (value.hi.to_bits().wrapping_sub(below) >> 52) as i32 - 1023 + exponent;
-    let binade = binade.max(format.min_exponent());
+    let binade = binade.max(grid.min_exponent);
 
     // Count in ulps. Both parts are scaled exactly, and hi is at most 2^53.
     let per_ulp = two_to((precision - 1 - binade + exponent).max(-500));
-    let (hi, lo) = (value.hi * per_ulp, value.lo * per_ulp);
+    let hi = value.hi * per_ulp;
     let whole = hi.round_ties_even();
-    let carry = ((hi - whole) + lo).round_ties_even();
-    let excess = ((whole - hi) + carry) - lo;
-    let whole = whole + carry;
+    let (whole, excess) = if A::PAIRED {
+        let lo = value.lo * per_ulp;
+        let carry = ((hi - whole) + lo).round_ties_even();
+        (whole + carry, ((whole - hi) + carry) - lo)
+    } else {
+        (whole, whole - hi)
+    };
 
     // From 2^52 to 2^53 the bit patterns count integers.
     let integers = two_to(52);
@@ -106,33 +203,26 @@ fn round<A: Arithmetic>(format: Format, special: f64, estimate: Estimate) -> (u6
         whole.to_bits().wrapping_add(1 << 52)
     };
     let count = count.wrapping_sub(integers.to_bits());
-    let size = (((binade - format.min_exponent()) as u64) << (precision - 1)).wrapping_add(count);
+    let size = (((binade - grid.min_exponent) as u64) << (precision - 1)).wrapping_add(count);
 
-    let overflows = binade > format.max_exponent();
+    let overflows = binade > grid.max_exponent;
     let decided = 0.5 - excess.abs() > (A::BOUND * hi).max(two_to(-50));
     let (size, excess) = if special.abs() != ORDINARY {
-        let finite = if special == 0.0 { 0 } else { format.one() };
+        let finite = if special == 0.0 { 0 } else { grid.one };
         let number = if special.is_infinite() {
-            format.infinity()
+            grid.infinity
         } else {
             finite
         };
-        (
-            if special.is_nan() {
-                format.nan()
-            } else {
-                number
-            },
-            0.0,
-        )
-    } else if overflows | (decided & (size == format.infinity())) {
-        (format.infinity(), 0.0)
+        (if special.is_nan() { grid.nan } else { number }, 0.0)
+    } else if overflows | (decided & (size == grid.infinity)) {
+        (grid.infinity, 0.0)
     } else {
         (size, if decided { excess } else { f64::NAN })
     };
     let negative = special.is_sign_negative() & !special.is_nan();
     (
-        if negative { size | format.sign() } else { size },
+        if negative { size | grid.sign } else { size },
         excess as f32,
     )
 }

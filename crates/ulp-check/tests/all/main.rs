@@ -1,0 +1,26 @@
+//! Tests through the public API, in one binary so that they link once.
+
+mod cases;
+mod faults;
+mod generators;
+mod measures;
+mod oracle;
+mod runs;
+
+use ulp_check::{Distribution, Float, Function, Inputs};
+
+/// Each input of a set, as its floats and its integer.
+fn each_input<T: Float>(inputs: &Inputs, function: Function) -> Vec<(Vec<T>, i32)> {
+    let batches = inputs.batches::<T>(function);
+    batches
+        .flat_map(|batch| (0..batch.len()).map(move |i| (batch.floats(i), batch.n(i))))
+        .collect()
+}
+
+fn random(distribution: Distribution, count: u64) -> Inputs {
+    Inputs::Random {
+        distribution,
+        count,
+        seed: 3,
+    }
+}
