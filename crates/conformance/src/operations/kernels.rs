@@ -62,7 +62,7 @@ fn element_wise<T: Number + cpumath_simd::Float>() -> Vec<Operation<T>> {
         row!(par Dense, clamp_into(Lo, Hi, X, D) -> unit,
             Loop(|_, o| each(o, |o, i| clamp(o.x[i], o.a, o.b)))),
         row!(par Dense, sdca_l1_update(A, X, B, Update, E) -> unit,
-            Loop(|_, o| Outcome::unit((0..o.x.len()).for_each(|i| sdca(o, i, o.x[i]))))),
+            Loop(|_, o| sdca_dense(o))),
         row!(Dense, normalize(Update) -> unit, Close(model::normalize)),
     ]
 }
@@ -146,6 +146,13 @@ fn sdca<T: Number + cpumath_simd::Float>(o: &mut Operands<'_, T>, k: usize, x: T
     } else {
         v + threshold
     };
+}
+
+fn sdca_dense<T: Number + cpumath_simd::Float>(o: &mut Operands<'_, T>) -> Outcome<T> {
+    for (i, &x) in o.x.iter().enumerate() {
+        sdca(o, i, x);
+    }
+    Outcome::Nothing
 }
 
 fn zero_items<T: Number + cpumath_simd::Float>(o: &mut Operands<'_, T>) -> Outcome<T> {
