@@ -65,7 +65,7 @@ pub struct Estimate<S: Simd<f64>> {
     pub z: Vector<S, f64>,
 }
 
-/// ln |x| in two parts, and r³.
+/// ln |x| in two parts, and r³. One lane leaves an x beyond 2^±1000 to the fall-back.
 #[inline(always)]
 fn ln<S: Simd<f64>>(x: Vector<S, f64>) -> [Vector<S, f64>; 3] {
     let mut x = x.abs();
@@ -73,6 +73,10 @@ fn ln<S: Simd<f64>>(x: Vector<S, f64>) -> [Vector<S, f64>; 3] {
     let (least, most) = (f64::power_of_two(-1000), f64::power_of_two(1000));
     let (small, large) = (x.lt(x.constant(least)), x.gt(x.constant(most)));
     if (small | large).any() {
+        if S::LANES == 1 {
+            // A second source for x would delay every call's look at its bits.
+            return [x.constant(f64::NAN); 3];
+        }
         // Keeps both x and 1/x normal.
         let (up, down) = (f64::power_of_two(64), f64::power_of_two(-64));
         x = x * small.select(

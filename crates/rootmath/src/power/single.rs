@@ -32,6 +32,7 @@ use super::rules::{Bracket, exponent};
 use super::tables::{
     EXP2, EXP2_ERROR, LOG2, LOG2_ERROR, LOG2_NEAR_ONE, LOG2_NEAR_ONE_ERROR, LOG2_STEPS,
 };
+use crate::driver::unlikely;
 
 /// The budget's total, about 2^-37.8.
 pub const ERROR: f64 =
@@ -62,17 +63,29 @@ fn log2_by_table<S: Simd<f64>>(x: Vector<S, f64>) -> Vector<S, f64> {
     r.mul_add(polynomial(&LOG2_NEAR_ONE, r, r * r), minus_log_c)
 }
 
+/// A positive x as an `f64`. The table needs its bits in an integer register, and converting it
+/// in a vector register would make them wait for a journey there and back.
+#[inline(always)]
+fn widen_bits(x: f32) -> f64 {
+    let mut bits = u64::from(x.to_bits()) << 29;
+    if bits < 1 << 52 {
+        unlikely();
+        let zeros = u64::from(bits.leading_zeros() - 11);
+        bits = (bits << zeros).wrapping_sub(zeros << 52);
+    }
+    f64::from_bits(bits.wrapping_add((1023 - 127) << 52))
+}
+
 /// z = y·log2 |x|, stopped at ±160.
 #[inline(always)]
 pub fn log2_of_power<S: Isa>(x: Vector<S, f32>, y: Vector<S::Wide, f64>) -> Vector<S::Wide, f64> {
-    let x = x.abs().widen();
     let log = if Vector::<S, f32>::LANES == 1 {
-        log2_by_table(x)
+        log2_by_table(y.constant(widen_bits(x.lane(0).abs())))
     } else {
-        log2_by_division(x)
+        log2_by_division(x.abs().widen())
     };
     // In this order of operands a NaN survives.
-    x.constant(-160.0).max(x.constant(160.0).min(y * log))
+    y.constant(-160.0).max(y.constant(160.0).min(y * log))
 }
 
 /// 2^z as a factor near 1, and the integer k placed in the exponent field.
