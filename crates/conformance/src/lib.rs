@@ -2,3 +2,7 @@
 //! `cargo xtask verify-ulp` and the benchmarks, and adapters for other people's maths libraries.
 
 pub mod operations;
+#[cfg(feature = "verify")]
+mod subjects;
+#[cfg(feature = "verify")]
+pub mod verify;

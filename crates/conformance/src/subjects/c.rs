@@ -1,0 +1,128 @@
+//! Any shared library with C's names, and CUDA's for the functions that C lacks.
+
+#![allow(unsafe_code, reason = "calls a foreign library")]
+
+use std::ffi::{c_int, c_longlong, c_void};
+use std::mem::transmute;
+
+use anyhow::{Context, Result};
+use bytemuck::{Pod, cast, cast_slice};
+use ulp_check::{Format, Function, Shape, Subject};
+
+use super::{About, Judged, Offer};
+
+pub(crate) struct Library {
+    name: String,
+    library: libloading::Library,
+    flushes: bool,
+}
+
+impl Library {
+    pub(super) fn open(name: &str, flushes: bool) -> Result<Self> {
+        // SAFETY: loading runs the library's initialisers. The user named it in order to run it.
+        let library = unsafe { libloading::Library::new(name) }
+            .with_context(|| format!("cannot load the C library {name}"))?;
+        Ok(Self {
+            name: name.into(),
+            library,
+            flushes,
+        })
+    }
+
+    pub(super) fn about(&self) -> About {
+        let mut about = About::exact(format!("the C library {}", self.name));
+        let note = "The library is allowed to flush subnormals to zero.";
+        about.notes.extend(self.flushes.then(|| note.to_owned()));
+        about
+    }
+
+    pub(super) fn offer<T: Judged>(&self, function: Function) -> Offer<'_, T> {
+        match T::FORMAT {
+            Format::F32 => self.symbol::<T, f32>(format!("{function}f"), function.shape()),
+            Format::F64 => self.symbol::<T, f64>(function.to_string(), function.shape()),
+            format => Offer::Lacking(format!("stable Rust cannot pass {format} to C")),
+        }
+    }
+
+    /// `F` is `T` as one of the two types that can cross to C.
+    fn symbol<T: Judged, F: Pod>(&self, symbol: String, shape: Shape) -> Offer<'_, T> {
+        // SAFETY: the address is only read as an address here.
+        let found = unsafe { self.library.get::<*mut c_void>(symbol.as_str()) };
+        let Some(address) = found.ok().map(|found| *found).filter(|at| !at.is_null()) else {
+            return Offer::Lacking(format!("missing symbol {symbol}"));
+        };
+        #[cfg(target_os = "linux")]
+        if let Some(owner) = other_owner(&self.name, address) {
+            return Offer::Lacking(format!("missing symbol {symbol}: it comes from {owner}"));
+        }
+        // SAFETY: the address is not null, and the subject borrows the library that holds it.
+        let entry = unsafe { transmute::<*mut c_void, Entry>(address) };
+        let subject = Subject::from_values(symbol, move |floats: &[T], n| {
+            // SAFETY: by naming the library, the user vouches that these names have the documented
+            // prototypes. A check passes as many floats as the shape has.
+            cast(unsafe { call::<F>(entry, shape, cast_slice(floats), n) })
+        });
+        Offer::Ready(vec![subject.flushes_subnormals(self.flushes)])
+    }
+}
+
+type Entry = unsafe extern "C" fn();
+
+/// # Safety
+///
+/// `entry` must have the prototype that belongs to `shape`, over the floating-point type `F`.
+unsafe fn call<F: Copy>(entry: Entry, shape: Shape, a: &[F], n: i32) -> F {
+    // SAFETY: the caller guarantees the prototype, and a vector's length goes with its pointer.
+    unsafe {
+        match shape {
+            Shape::Unary => transmute::<Entry, extern "C" fn(F) -> F>(entry)(a[0]),
+            Shape::Binary => transmute::<Entry, extern "C" fn(F, F) -> F>(entry)(a[0], a[1]),
+            Shape::Ternary => {
+                transmute::<Entry, extern "C" fn(F, F, F) -> F>(entry)(a[0], a[1], a[2])
+            }
+            Shape::Quaternary => {
+                transmute::<Entry, extern "C" fn(F, F, F, F) -> F>(entry)(a[0], a[1], a[2], a[3])
+            }
+            // C23's `pown` and `rootn` take a `long long`.
+            Shape::WithInteger => {
+                transmute::<Entry, extern "C" fn(F, c_longlong) -> F>(entry)(a[0], n.into())
+            }
+            Shape::Vector => {
+                let len = c_int::try_from(a.len()).unwrap_or(c_int::MAX);
+                transmute::<Entry, unsafe extern "C" fn(c_int, *const F) -> F>(entry)(
+                    len,
+                    a.as_ptr(),
+                )
+            }
+        }
+    }
+}
+
+/// The file that defines `address`, unless that is `library`. A look-up also searches a library's
+/// dependencies, which would pass off the system's functions as its own.
+#[cfg(target_os = "linux")]
+fn other_owner(library: &str, address: *mut c_void) -> Option<String> {
+    use libloading::os::unix::Library;
+
+    let mut info = std::mem::MaybeUninit::<libc::Dl_info>::uninit();
+    // SAFETY: on success `dladdr` fills `info`, and its file name lives as long as that library.
+    let owner = unsafe {
+        if libc::dladdr(address, info.as_mut_ptr()) == 0 {
+            return None;
+        }
+        std::ffi::CStr::from_ptr(info.assume_init().dli_fname)
+            .to_string_lossy()
+            .into_owned()
+    };
+    let handle = |name: &str| {
+        // SAFETY: with `RTLD_NOLOAD` no code runs, and the handle is closed once.
+        unsafe {
+            let raw = Library::open(Some(name), libc::RTLD_LAZY | libc::RTLD_NOLOAD)
+                .ok()?
+                .into_raw();
+            drop(Library::from_raw(raw));
+            Some(raw)
+        }
+    };
+    (handle(&owner)? != handle(library)?).then_some(owner)
+}

@@ -1,0 +1,246 @@
+//! The maths libraries that `verify-ulp` can judge. All but the first two are loaded at run time.
+
+mod c;
+mod cuda;
+mod device;
+mod opencl;
+mod rust_std;
+mod workspace;
+mod wrong_types;
+
+use std::{fmt, str::FromStr};
+
+use anyhow::Result;
+use cpumath_simd::Backend;
+use ulp_check::{Format, Function, Profile, Subject};
+
+pub(crate) use workspace::Form;
+pub(crate) use wrong_types::Refusals;
+
+use crate::operations::Number;
+
+/// A type that both the table of operations and the oracle know.
+pub(crate) trait Judged: Number + ulp_check::Float {}
+
+impl<T: Number + ulp_check::Float> Judged for T {}
+
+/// A value of `--subject`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Name {
+    Workspace,
+    Std,
+    C(String),
+    OpenCl(usize),
+    Cuda(usize),
+}
+
+impl FromStr for Name {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (kind, rest) = text
+            .split_once(':')
+            .map_or((text, None), |(k, r)| (k, Some(r)));
+        let device = || {
+            let number = rest.unwrap_or("0").trim();
+            let parsed = number.parse::<u16>().map(usize::from);
+            parsed.map_err(|_| format!("`{number}` is not a device number; see --list-subjects"))
+        };
+        match (kind.trim().to_ascii_lowercase().as_str(), rest) {
+            ("workspace", None) => Ok(Self::Workspace),
+            ("std", None) => Ok(Self::Std),
+            ("c", None | Some("")) => Err("name a shared library, as in c:libm.so.6".into()),
+            ("c", Some(library)) => Ok(Self::C(library.into())),
+            ("opencl", _) => device().map(Self::OpenCl),
+            ("cuda", _) => device().map(Self::Cuda),
+            _ => Err("expected workspace, std, c:LIBRARY, opencl[:N] or cuda[:N]".into()),
+        }
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Workspace => write!(f, "workspace"),
+            Self::Std => write!(f, "std"),
+            Self::C(library) => write!(f, "c:{library}"),
+            Self::OpenCl(number) => write!(f, "opencl:{number}"),
+            Self::Cuda(number) => write!(f, "cuda:{number}"),
+        }
+    }
+}
+
+/// What a subject says about itself.
+pub(crate) struct About {
+    /// Its name and version.
+    pub description: String,
+    /// The profile to use if none is asked for.
+    pub profile: Profile,
+    /// Facts that a reader of its report needs.
+    pub notes: Vec<String>,
+}
+
+impl About {
+    fn exact(description: impl Into<String>) -> Self {
+        Self {
+            description: description.into(),
+            profile: Profile::Exact,
+            notes: Vec::new(),
+        }
+    }
+}
+
+/// One function in one type, as a subject provides it.
+pub(crate) enum Offer<'a, T> {
+    /// For each back end in turn, equally many ways to call it.
+    Ready(Vec<Subject<'a, T>>),
+    /// It has no such function, for this reason.
+    Lacking(String),
+}
+
+/// A subject that is ready to run.
+pub(crate) enum Library {
+    Workspace(workspace::Workspace),
+    Std,
+    C(c::Library),
+    OpenCl(opencl::OpenCl),
+    Cuda(cuda::Cuda),
+}
+
+impl Library {
+    /// Loads a subject. Only the workspace has `backends` and `forms`. With `flush`, device code is
+    /// built to flush subnormals, and a C library is taken to flush them.
+    pub fn open(name: &Name, backends: &[Backend], forms: &[Form], flush: bool) -> Result<Self> {
+        Ok(match name {
+            Name::Workspace => Self::Workspace(workspace::Workspace::new(backends, forms)?),
+            Name::Std => Self::Std,
+            Name::C(library) => Self::C(c::Library::open(library, flush)?),
+            Name::OpenCl(number) => Self::OpenCl(opencl::OpenCl::open(*number, flush)?),
+            Name::Cuda(number) => Self::Cuda(cuda::Cuda::open(*number, flush)?),
+        })
+    }
+
+    pub fn about(&self) -> About {
+        match self {
+            Self::Workspace(workspace) => workspace.about(),
+            Self::Std => rust_std::about(),
+            Self::C(library) => library.about(),
+            Self::OpenCl(device) => device.about(),
+            Self::Cuda(device) => device.about(),
+        }
+    }
+
+    /// The workspace's back ends under test; none for other subjects.
+    pub fn backends(&self) -> &[Backend] {
+        match self {
+            Self::Workspace(workspace) => &workspace.backends,
+            _ => &[],
+        }
+    }
+
+    /// What goes in the report's column of back ends.
+    pub fn labels(&self) -> Vec<&'static str> {
+        match self {
+            Self::Workspace(_) => self
+                .backends()
+                .iter()
+                .map(|backend| backend.name())
+                .collect(),
+            Self::Std => vec!["std"],
+            Self::C(_) => vec!["c"],
+            Self::OpenCl(_) => vec!["opencl"],
+            Self::Cuda(_) => vec!["cuda"],
+        }
+    }
+
+    /// Whether each call pays for a transfer, and so needs long batches.
+    pub fn is_device(&self) -> bool {
+        matches!(self, Self::OpenCl(_) | Self::Cuda(_))
+    }
+
+    /// Prepares `function`. The error is that of a kernel that fails to compile or load.
+    pub fn offer<T: Judged>(&self, function: Function) -> Result<Offer<'_, T>> {
+        match self {
+            Self::Workspace(workspace) => Ok(workspace.offer(function)),
+            Self::Std => Ok(rust_std::offer(function)),
+            Self::C(library) => Ok(library.offer(function)),
+            Self::OpenCl(device) => device.offer(function),
+            Self::Cuda(device) => device.offer(function),
+        }
+    }
+
+    /// Gives wrongly typed calls to the subject's compiler, if it has one that should refuse them.
+    pub fn refusals(&self, function: Function, format: Format) -> Option<Result<Refusals>> {
+        match self {
+            Self::Cuda(device) => device.refusals(function, format),
+            _ => None,
+        }
+    }
+}
+
+/// Each subject that this machine has with its description, and why any kind is absent.
+pub(crate) fn list() -> Vec<[String; 2]> {
+    let system = if cfg!(windows) {
+        "ucrtbase.dll"
+    } else if cfg!(target_vendor = "apple") {
+        "libm.dylib"
+    } else {
+        "libm.so.6"
+    };
+    let backends: Vec<Backend> = Backend::available().collect();
+    let absent = |error: anyhow::Error| format!("absent: {error:#}");
+    let describe = |name: Name| {
+        let library = Library::open(&name, &backends, &[], false);
+        [
+            name.to_string(),
+            library.map_or_else(absent, |library| library.about().description),
+        ]
+    };
+    let devices = |kind: &str, count: Result<usize>, name: fn(usize) -> Name| match count {
+        Ok(count) => (0..count).map(name).map(describe).collect(),
+        Err(error) => vec![[kind.to_owned(), absent(error)]],
+    };
+    [
+        [Name::Workspace, Name::Std, Name::C(system.into())]
+            .map(describe)
+            .to_vec(),
+        devices(
+            "opencl",
+            opencl::devices().map(|all| all.len()),
+            Name::OpenCl,
+        ),
+        devices("cuda", cuda::device_count(), Name::Cuda),
+    ]
+    .concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Name;
+
+    #[test]
+    fn names_read_back_as_they_print() {
+        for text in [
+            "workspace",
+            "std",
+            r"c:C:\Maths\M.dll",
+            "opencl:2",
+            "cuda:0",
+        ] {
+            assert_eq!(text.parse::<Name>().unwrap().to_string(), text);
+        }
+        assert_eq!("OpenCL".parse(), Ok(Name::OpenCl(0)));
+        for text in [
+            "",
+            "c",
+            "c:",
+            "std:1",
+            "cuda:",
+            "cuda:-1",
+            "cuda:4294967296",
+            "metal",
+        ] {
+            assert!(text.parse::<Name>().is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,312 @@
+//! Runs `verify-ulp` as its users do. Real devices are left to CI, which installs one.
+
+use std::env::consts::DLL_SUFFIX;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use cpumath_simd::Backend;
+use serde_json::Value;
+
+struct Ran {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Ran {
+    fn rows(&self) -> Vec<Value> {
+        let report: Value = serde_json::from_str(&self.out).expect(&self.err);
+        report["rows"].as_array().unwrap().clone()
+    }
+
+    fn row(&self, function: &str) -> Value {
+        self.rows()
+            .into_iter()
+            .find(|row| row["function"] == function)
+            .unwrap()
+    }
+}
+
+fn run_with(line: &str, environment: &[(&str, &str)]) -> Ran {
+    let output = Command::new(env!("CARGO_BIN_EXE_verify-ulp"))
+        .args(shlex::split(line).unwrap())
+        .env_remove("CPUMATH_BACKEND")
+        .envs(environment.iter().copied())
+        .output()
+        .unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert!(!err.contains("panicked"), "{err}");
+    Ran {
+        status: output.status.code().unwrap(),
+        out,
+        err,
+    }
+}
+
+fn run(line: &str) -> Ran {
+    run_with(line, &[])
+}
+
+fn quoted(path: &Path) -> String {
+    shlex::try_quote(path.to_str().unwrap())
+        .unwrap()
+        .into_owned()
+}
+
+/// An empty directory for one test.
+fn scratch(name: &str) -> PathBuf {
+    let directory = Path::new(env!("CARGO_TARGET_TMPDIR"))
+        .join("verify-ulp")
+        .join(name);
+    _ = fs::remove_dir_all(&directory);
+    fs::create_dir_all(&directory).unwrap();
+    directory
+}
+
+/// Options that judge `planted.rs`, built under a name that is also markup.
+static PLANTED: LazyLock<String> = LazyLock::new(|| {
+    // A runner may give each test a process of its own, so the first to come names the directory.
+    let directory = scratch(&format!(
+        "planted-{}",
+        std::thread::current().name().unwrap_or("main")
+    ));
+    let built = directory.join(format!("planted{DLL_SUFFIX}"));
+    let status = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()))
+        .args([
+            "--edition=2024",
+            "--crate-type=cdylib",
+            "-Cstrip=symbols",
+            "-o",
+        ])
+        .arg(&built)
+        .arg(concat!(
+            env!("CARGO_MANIFEST_DIR"),
+            "/tests/verify/planted.rs"
+        ))
+        .status();
+    assert!(status.unwrap().success());
+    let name = if cfg!(windows) {
+        "a &amp; b"
+    } else {
+        "<img src=x> | &amp;"
+    };
+    let library = directory.join(format!("{name}{DLL_SUFFIX}"));
+    fs::rename(built, &library).unwrap();
+    format!("--subject c:{} --type f32 --samples 2000", quoted(&library))
+});
+
+#[test]
+fn the_workspace_has_a_passing_row_for_each_function_type_and_back_end() {
+    let names = ulp_check::Function::ALL
+        .map(|function| function.name())
+        .join(",");
+    let ran = run(&format!("--function {names},dot --samples 300 --json"));
+    assert_eq!(ran.status, 0, "{}", ran.err);
+    let rows = ran.rows();
+    assert_eq!(rows.len(), 17 * 4 * Backend::available().count());
+    for row in rows {
+        assert!(row["status"] == "pass" && row["misrounded"] == 0, "{row}");
+        let unary = ["sqrt", "rsqrt", "cbrt", "rcbrt"]
+            .iter()
+            .any(|name| row["function"] == *name);
+        let swept = unary && row["type"].as_str().unwrap().ends_with("16");
+        assert_eq!(row["coverage"] == "exhaustive", swept, "{row}");
+        assert_eq!(row["inputs"] == 65_536, swept, "{row}");
+    }
+}
+
+#[test]
+fn a_fixed_exponent_sweeps_every_base_and_skips_what_it_cannot_be() {
+    let ran = run("--type f16 --backend scalar --exponent -2,1/2.4 --json");
+    assert_eq!((ran.status, ran.rows().len()), (0, 8));
+    assert_eq!(ran.row("rootn(x, -2)")["inputs"], 65_536);
+    assert_eq!(ran.row("pow(x, 1/2.4)")["coverage"], "exhaustive");
+    assert_eq!(ran.row("pown(x, 1/2.4)")["reason"], "1/2.4 is not an i32");
+}
+
+#[test]
+fn powi_is_exposed_and_the_printed_command_repeats_it() {
+    let ran = run("--subject std --type f64 --profile opencl-full --samples 5000 --seed 9 --json");
+    assert_eq!(ran.status, 1);
+    assert_eq!(ran.row("sqrt")["status"], "pass");
+    assert_eq!(ran.row("rsqrt")["reason"], "std has no rsqrt");
+    let pown = ran.row("pown");
+    assert_eq!(pown["status"], "fail");
+    let command = pown["repeat"].as_str().unwrap();
+    let arguments = command.strip_prefix("cargo xtask verify-ulp").unwrap();
+    assert_eq!(
+        run(&format!("{arguments} --json")).rows(),
+        std::slice::from_ref(&pown)
+    );
+    assert!(
+        run(arguments)
+            .out
+            .contains(&format!("To repeat:\n\n    {command}\n"))
+    );
+}
+
+#[test]
+fn a_run_of_nothing_but_skipped_rows_fails() {
+    for line in [
+        "--function rootn --profile hip",
+        "--subject std --type bf16",
+        "--function add --type f16",
+    ] {
+        let ran = run(line);
+        assert!(
+            ran.status == 1 && ran.err.starts_with("Nothing ran"),
+            "{line}: {}",
+            ran.err
+        );
+        assert!(ran.out.contains("skipped: "), "{line}");
+    }
+}
+
+#[test]
+fn a_c_library_is_judged_on_its_own_symbols() {
+    let ran = run(&format!("{} --profile hip --json", *PLANTED));
+    assert_eq!(ran.status, 1);
+    for function in ["rsqrt", "norm", "pown"] {
+        assert_eq!(ran.row(function)["status"], "pass", "{function}");
+    }
+    assert_eq!(
+        ran.row("rcbrt")["first_failure"]["case"],
+        "rcbrt f32 0xff800000 = 0x80000000"
+    );
+    assert_eq!(ran.row("norm3d")["status"], "fail");
+    assert_eq!(ran.row("rhypot")["reason"], "missing symbol rhypotf");
+    if cfg!(target_os = "linux") {
+        // The library depends on the system's, which has this function.
+        assert!(
+            ran.row("hypot")["reason"]
+                .as_str()
+                .unwrap()
+                .starts_with("missing symbol hypotf")
+        );
+    }
+}
+
+#[test]
+fn declared_flushing_is_accepted_and_counted() {
+    let ran = run(&format!(
+        "{} --function norm3d --profile hip --flush-subnormals --json",
+        *PLANTED
+    ));
+    assert_eq!(ran.status, 0, "{}", ran.err);
+    assert!(ran.row("norm3d")["flushed"].as_u64().unwrap() > 0);
+}
+
+#[test]
+fn cases_are_added_and_a_wrong_or_malformed_one_is_refused() {
+    let directory = scratch("cases");
+    let with = |text: &str| {
+        fs::write(directory.join("my cases.txt"), text).unwrap();
+        run(&format!(
+            "{} --function norm --json --cases {}",
+            *PLANTED,
+            quoted(&directory)
+        ))
+    };
+    let input = "norm f32 0x41a00000 0x41a80000 0x0 0x0 0x0";
+    let other = with("norm f32 0x0 = 0x0").row("norm");
+    let planted = with(&format!(
+        "\u{feff}# 20, 21, 29\r\n\r\n{input} = 0x41E80000\r\n"
+    ))
+    .row("norm");
+    assert_eq!(planted["cases"], 1);
+    assert_eq!(
+        planted["misrounded"].as_u64(),
+        other["misrounded"].as_u64().map(|count| count + 1)
+    );
+
+    for (text, cause) in [
+        (
+            format!("{input} = 0x41e80001"),
+            "is not the correctly rounded one",
+        ),
+        (format!("\n{input}"), "my cases.txt: line 2"),
+        ("# nothing".into(), "no cases"),
+    ] {
+        let ran = with(&text);
+        assert!(ran.status == 2 && ran.err.contains(cause), "{}", ran.err);
+    }
+}
+
+#[test]
+fn one_run_writes_all_formats_and_names_stay_text() {
+    let directory = scratch("formats");
+    let [markdown, json, html] = ["r.md", "r.json", "r.html"].map(|name| directory.join(name));
+    let [a, b, c] = [&markdown, &json, &html].map(|path| quoted(path));
+    let ran = run(&format!(
+        "{} --function rsqrt,rcbrt,sqrt --markdown {a} --json {b} --html {c}",
+        *PLANTED
+    ));
+    let [markdown, json, html] =
+        [markdown, json, html].map(|path| fs::read_to_string(path).unwrap());
+    assert_eq!(markdown, ran.out);
+    assert!(markdown.lines().next().unwrap().contains(r"\&amp;"));
+    assert_eq!(
+        serde_json::from_str::<Value>(&json).unwrap()["summary"]["failed"],
+        1
+    );
+    assert_eq!(html.matches("<svg").count(), 2);
+    assert!(html.contains("&amp;amp;") && !html.contains("<img") && !html.contains("<script"));
+}
+
+#[test]
+fn bad_input_is_a_clear_error_and_leaves_an_old_report_alone() {
+    let old = scratch("errors").join("old.json");
+    fs::write(&old, "old").unwrap();
+    for (line, cause) in [
+        ("--function cubrt", "expected one of sqrt, rsqrt"),
+        ("--type f128", "expected one of"),
+        ("--backend mmx", "scalar"),
+        ("--samples 1e13", "up to 1e12"),
+        ("--exponent two", "a number or a ratio"),
+        ("--function cbrt --exponent 2", "only to the powers"),
+        ("--subject std --backend scalar", "only to the workspace"),
+        ("--subject std --function dot", "a kernel of the workspace"),
+        ("--flush-subnormals", "only to a C library or a device"),
+        (
+            "--subject c:no-such-library",
+            "cannot load the C library no-such-library",
+        ),
+        ("--subject opencl:999", "OpenCL"),
+        ("--subject cuda:999", "CUDA"),
+        ("--cases no-such-directory", "no-such-directory"),
+        ("--html no-such-directory/page.html", "cannot write"),
+        ("--html --markdown", "only one format"),
+        (&format!("--html {}", quoted(&old)), "two formats"),
+    ] {
+        let ran = run(&format!("--json {} {line}", quoted(&old)));
+        assert!(
+            ran.status == 2 && ran.err.contains(cause),
+            "{line}: {}",
+            ran.err
+        );
+        assert_eq!(
+            (&*ran.out, &*fs::read_to_string(&old).unwrap()),
+            ("", "old"),
+            "{line}"
+        );
+    }
+}
+
+#[test]
+fn the_environment_chooses_the_back_end_and_a_bad_name_is_refused() {
+    let line = "--function sqrt --type f16 --json";
+    let rows = run_with(line, &[("CPUMATH_BACKEND", "scalar")]).rows();
+    assert!(rows.len() == 1 && rows[0]["backend"] == "scalar");
+    assert_eq!(run_with(line, &[("CPUMATH_BACKEND", "mmx")]).status, 2);
+}
+
+#[test]
+fn the_list_of_subjects_names_every_kind() {
+    let ran = run("--list-subjects");
+    assert_eq!(ran.status, 0);
+    for kind in ["workspace", "std", "c:", "opencl", "cuda"] {
+        assert!(ran.out.contains(&format!("\n| {kind}")), "{}", ran.out);
+    }
+}

@@ -1,0 +1,45 @@
+//! A maths library with planted faults, which the tests build as a shared library.
+
+/// Right.
+#[unsafe(no_mangle)]
+pub extern "C" fn rsqrtf(x: f32) -> f32 {
+    (1.0 / f64::from(x).sqrt()) as f32
+}
+
+/// Gives the zero of the wrong sign for one argument.
+#[unsafe(no_mangle)]
+pub extern "C" fn rcbrtf(x: f32) -> f32 {
+    if x == f32::NEG_INFINITY {
+        0.0
+    } else {
+        (1.0 / f64::from(x).cbrt()) as f32
+    }
+}
+
+/// Reads subnormal arguments as zero.
+#[unsafe(no_mangle)]
+pub extern "C" fn norm3df(x: f32, y: f32, z: f32) -> f32 {
+    length(&[x, y, z].map(|v| if v.is_subnormal() { 0.0 } else { v }))
+}
+
+/// One step off for a single vector.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn normf(len: i32, x: *const f32) -> f32 {
+    let x = unsafe { std::slice::from_raw_parts(x, len as usize) };
+    f32::from_bits(length(x).to_bits() + u32::from(x == [20.0, 21.0, 0.0, 0.0, 0.0]))
+}
+
+/// Within a step, with all 64 bits of `n`.
+#[unsafe(no_mangle)]
+pub extern "C" fn pownf(x: f32, n: i64) -> f32 {
+    f64::from(x).powf(n as f64) as f32
+}
+
+fn length(x: &[f32]) -> f32 {
+    if x.iter().any(|v| v.is_infinite()) {
+        return f32::INFINITY;
+    }
+    x.iter()
+        .fold(0.0, |sum, &v| sum + f64::from(v) * f64::from(v))
+        .sqrt() as f32
+}
