@@ -1,0 +1,128 @@
+//! Checks each implementation on the inputs that it will be timed on, and measures its error.
+
+use conformance::operations::{Expected, Kind, Model, Number, Operation, Results};
+use ulp_check::Exact;
+
+use crate::arena::Arena;
+use crate::oracle;
+use crate::peers::{Benched, Call};
+use crate::report::Error;
+use crate::workload::{LARGE, Workload};
+
+/// How far an element may be from ours, in units of `EPSILON`. The loosest peer, a root taken as a
+/// power with a rounded exponent, needs a few; another function would be off by millions.
+const ELEMENT_TOLERANCE: f64 = 16.0;
+
+/// What errors are measured against.
+enum Truth {
+    /// The plain loop's bits.
+    Loop(Expected),
+    /// Exact sums.
+    Sums(Expected),
+    /// The exact values of a function, and the measure of error for its type.
+    Oracle(Vec<Exact>, fn(&[f64], &[Exact]) -> f64),
+    /// Nothing: past the large size, exact values would take longer than the timing.
+    Unknown,
+}
+
+/// The judge of one row.
+pub(crate) struct Checker {
+    /// The results of the back end under comparison.
+    ours: Results,
+    truth: Truth,
+    /// The distance from our results that a peer may keep, relative to their size.
+    tolerance: f64,
+    /// Whether that size is each result's own, and not the largest.
+    element_wise: bool,
+    /// The gap between subnormals.
+    least: f64,
+}
+
+impl Checker {
+    /// No call may have been made in `arena` yet. `ours` is the back end under comparison.
+    pub(crate) fn new<T: Benched>(
+        operation: &Operation<T>,
+        workload: &Workload,
+        arena: &mut Arena<T>,
+        ours: &Call<T>,
+    ) -> anyhow::Result<Self> {
+        let case = arena.case();
+        let epsilon = 2f64.powi(1 - T::DIGITS as i32);
+        let truth = match operation.kind {
+            _ if workload.size > LARGE => Truth::Unknown,
+            Kind::Kernel(Model::Loop(_)) => Truth::Loop(operation.expected(case)),
+            Kind::Kernel(_) => Truth::Sums(operation.expected(case)),
+            Kind::Function(_) | Kind::Norm => Truth::Oracle(
+                oracle::exact_values(workload, case)?,
+                oracle::largest_error::<T>,
+            ),
+        };
+        // Adding n terms one by one may lose n roundings, and at 10^7 it does lose a few percent.
+        let summed = |epsilon: f64| ((workload.size as f64 + ELEMENT_TOLERANCE) * epsilon).min(0.1);
+        let tolerance = match operation.kind {
+            Kind::Kernel(Model::Loop(_)) | Kind::Function(_) => ELEMENT_TOLERANCE * epsilon,
+            _ => summed(<T::Wide as num_traits::Float>::epsilon().as_f64()),
+        };
+        Ok(Self {
+            ours: arena.results(ours),
+            truth,
+            tolerance,
+            element_wise: !operation.is_kernel(),
+            least: T::with_bits(1).as_f64(),
+        })
+    }
+
+    /// The error of one of our own calls, which must keep every promise.
+    pub(crate) fn ours(&self, results: &Results) -> Result<Option<Error>, String> {
+        results.matches(&self.ours)?;
+        if let Truth::Loop(expected) | Truth::Sums(expected) = &self.truth {
+            expected.check(results)?;
+        }
+        match self.error(results) {
+            Some(Error::Ulp(ulp)) if ulp > 0.5 => Err(format!("the error is {ulp} ULP")),
+            error => Ok(error),
+        }
+    }
+
+    /// The error of a peer, or how it fails to compute the same thing as we do.
+    pub(crate) fn peer(&self, results: &Results) -> Result<Option<Error>, String> {
+        let error = self.error(results);
+        // A sum that cancels can be far from ours, in relative terms, and still be accurate.
+        if matches!(error, Some(Error::Bound(..=1.0))) {
+            return Ok(error);
+        }
+        let (theirs, ours) = (&results.values, &self.ours.values);
+        if theirs.len() != ours.len() {
+            return Err(format!("{} outputs, not {}", theirs.len(), ours.len()));
+        }
+        let largest = ours
+            .iter()
+            .fold(0.0, |most: f64, value| most.max(value.abs()));
+        let agrees = |(&their, &our): (&f64, &f64)| {
+            let scale = if self.element_wise {
+                our.abs()
+            } else {
+                largest
+            };
+            their == our
+                || (their.is_nan() && our.is_nan())
+                || (our.is_finite() && (their - our).abs() <= self.tolerance * scale + self.least)
+        };
+        match theirs.iter().zip(ours).position(|pair| !agrees(pair)) {
+            Some(i) => Err(format!("output {i} is {:e}, not {:e}", theirs[i], ours[i])),
+            None => Ok(error),
+        }
+    }
+
+    /// The error of `results`, whatever it is.
+    fn error(&self, results: &Results) -> Option<Error> {
+        Some(match &self.truth {
+            Truth::Loop(expected) => Error::SameAsLoop(*results == expected.results),
+            Truth::Sums(expected) => Error::Bound(expected.error(results).min(f64::MAX)),
+            Truth::Oracle(exact, measure) => {
+                Error::Ulp(measure(&results.values, exact).min(f64::MAX))
+            }
+            Truth::Unknown => return None,
+        })
+    }
+}

@@ -1,0 +1,187 @@
+//! The loops that a Rust programmer would write: iterators with no bounds checks, built for the
+//! default target, which the compiler vectorises where it may.
+
+use conformance::operations::Outcome::{self, Index, Value};
+use conformance::operations::{Number, Operands, Run};
+use num_traits::Float;
+
+use super::{Wide, done, map, map2};
+
+pub(super) fn kernel<T: Wide>(name: &str) -> Option<Run<T>> {
+    Some(match name {
+        "add_scalar" => |_, o| update(o, |a, _, d| d + a),
+        "scale" => |_, o| update(o, |a, _, d| d * a),
+        "scale_add" => |_, o| update(o, |a, b, d| a * (d + b)),
+        "clamp" => |_, o| update(o, |a, b, d| Float::clamp(d, a, b)),
+        "add_scaled" => |_, o| combine(o, |a, d, x| d + a * x),
+        "add" => |_, o| combine(o, |_, d, x| d + x),
+        "sub" => |_, o| combine(o, |_, d, x| d - x),
+        "mul" => |_, o| combine(o, |_, d, x| d * x),
+        "div" => |_, o| combine(o, |_, d, x| d / x),
+        "scale_into" => |_, o| {
+            let a = o.a;
+            map(o, |x| a * x)
+        },
+        "clamp_into" => |_, o| {
+            let (a, b) = (o.a, o.b);
+            map(o, |x| Float::clamp(x, a, b))
+        },
+        "add_scaled_into" => |_, o| {
+            let a = o.a;
+            map2(o, o.y, |x, y| y + a * x)
+        },
+        "sub_into" => |_, o| map2(o, o.y, |x, y| x - y),
+        "mul_into" => |_, o| map2(o, o.y, |x, y| x * y),
+        "div_into" => |_, o| map2(o, o.y, |x, y| x / y),
+        "sdca_l1_update" => |_, o| {
+            let (step, threshold) = (o.a, o.b);
+            for ((v, w), &x) in o.d.iter_mut().zip(&mut *o.e).zip(o.x) {
+                *v = *v + step * x;
+                *w = shrink(*v, threshold);
+            }
+            Outcome::Nothing
+        },
+        "normalize" => |_, o| {
+            let factor = Float::recip(Float::sqrt(dot(o.d, o.d)));
+            update(o, |_, _, d| d * factor)
+        },
+        "max_abs" => |_, o| Value(largest(o.x, Float::abs)),
+        "max_abs_diff" => |_, o| Value(largest(o.x, |x| Float::abs(x - o.a))),
+        "min" => |_, o| Value(o.x.iter().copied().fold(T::infinity(), Float::min)),
+        "max" => |_, o| Value(o.x.iter().copied().fold(T::neg_infinity(), Float::max)),
+        "argmin" => |_, o| Index(position(o.x, |x, best| x < best)),
+        "argmax" => |_, o| Index(position(o.x, |x, best| x > best)),
+        "add_sparse" => |_, o| scatter(o, |_, d, s| d + s),
+        "add_scaled_sparse" => |_, o| scatter(o, |a, d, s| d + a * s),
+        "sdca_l1_update_sparse" => |_, o| {
+            let (step, threshold, v, w) = (o.a, o.b, &mut *o.d, &mut *o.e);
+            for (&k, &s) in o.sparse.indices().iter().zip(o.sparse.values()) {
+                let sum = v[k as usize] + step * s;
+                (v[k as usize], w[k as usize]) = (sum, shrink(sum, threshold));
+            }
+            Outcome::Nothing
+        },
+        "dot_sparse" => |_, o| Value(gather(o.sparse.indices(), o.sparse.values(), o.y)),
+        "matvec_sparse" => |_, o| {
+            let (indices, values) = (o.sparse.indices(), o.sparse.values());
+            each_row(o, |row, _| gather(indices, values, row))
+        },
+        "zero_items" => |_, o| {
+            let (cols, stride, d) = (o.size.cols as u32, o.size.stride, &mut *o.d);
+            for &i in o.cells {
+                d[(i / cols) as usize * stride + (i % cols) as usize] = T::default();
+            }
+            Outcome::Nothing
+        },
+        _ => return sum(name),
+    })
+}
+
+/// The kernels that take half-precision elements too.
+pub(super) fn sum<T: Number<Wide: Wide>>(name: &str) -> Option<Run<T>> {
+    Some(match name {
+        "sum" => |_, o| Value(total(o.x, |x| x)),
+        "sum_sq" => |_, o| Value(total(o.x, square)),
+        "sum_abs" => |_, o| Value(total(o.x, Float::abs)),
+        "sum_sq_diff" => |_, o| Value(total(o.x, |x| square(x - o.a))),
+        "sum_abs_diff" => |_, o| Value(total(o.x, |x| Float::abs(x - o.a))),
+        "dot" => |_, o| Value(dot(o.x, o.y)),
+        "dist_sq" => |_, o| Value(dist_sq(o.x, o.y)),
+        "cosine_similarity" => |_, o| {
+            let [mut xy, mut xx, mut yy] = [T::Wide::default(); 3];
+            for (x, y) in o.x.iter().zip(o.y) {
+                let (x, y) = (x.widen(), y.widen());
+                (xy, xx, yy) = (xy + x * y, xx + x * x, yy + y * y);
+            }
+            Value(xy / (Float::sqrt(xx) * Float::sqrt(yy)))
+        },
+        "matvec" => |_, o| each_row(o, dot),
+        "dist_sq_rows" => |_, o| each_row(o, dist_sq),
+        "matvec_transposed" => |_, o| {
+            o.out.fill(T::Wide::default());
+            for (r, x) in o.x.iter().enumerate() {
+                let x = x.widen();
+                for (out, cell) in o.out.iter_mut().zip(o.matrix.row(r)) {
+                    *out = *out + cell.widen() * x;
+                }
+            }
+            Outcome::Nothing
+        },
+        _ => return None,
+    })
+}
+
+/// Sets each `d[i]` to `f(a, b, d[i])`.
+fn update<T: Wide>(o: &mut Operands<'_, T>, f: impl Fn(T, T, T) -> T) -> Outcome<T> {
+    let (a, b) = (o.a, o.b);
+    done(o.d.iter_mut().for_each(|d| *d = f(a, b, *d)))
+}
+
+/// Sets each `d[i]` to `f(a, d[i], x[i])`.
+fn combine<T: Wide>(o: &mut Operands<'_, T>, f: impl Fn(T, T, T) -> T) -> Outcome<T> {
+    let a = o.a;
+    done(o.d.iter_mut().zip(o.x).for_each(|(d, &x)| *d = f(a, *d, x)))
+}
+
+/// Sets `d[k]` to `f(a, d[k], s)` for each sparse entry.
+fn scatter<T: Wide>(o: &mut Operands<'_, T>, f: impl Fn(T, T, T) -> T) -> Outcome<T> {
+    let (a, d) = (o.a, &mut *o.d);
+    for (&k, &s) in o.sparse.indices().iter().zip(o.sparse.values()) {
+        d[k as usize] = f(a, d[k as usize], s);
+    }
+    Outcome::Nothing
+}
+
+/// Sets each `out[r]` to `f(row r, x)`.
+pub(super) fn each_row<T: Number<Wide: Wide>>(
+    o: &mut Operands<'_, T>,
+    f: impl Fn(&[T], &[T]) -> T::Wide,
+) -> Outcome<T::Wide> {
+    let (matrix, x) = (o.matrix, o.x);
+    done((o.out.iter_mut().enumerate()).for_each(|(r, out)| *out = f(matrix.row(r), x)))
+}
+
+pub(super) fn shrink<W: Wide>(v: W, threshold: W) -> W {
+    if Float::abs(v) <= threshold {
+        W::default()
+    } else {
+        v - Float::copysign(threshold, v)
+    }
+}
+
+fn square<W: Wide>(x: W) -> W {
+    x * x
+}
+
+fn add_up<W: Wide>(terms: impl Iterator<Item = W>) -> W {
+    terms.fold(W::default(), |sum, term| sum + term)
+}
+
+fn total<T: Number<Wide: Wide>>(x: &[T], term: impl Fn(T::Wide) -> T::Wide) -> T::Wide {
+    add_up(x.iter().map(|x| term(x.widen())))
+}
+
+fn dot<T: Number<Wide: Wide>>(x: &[T], y: &[T]) -> T::Wide {
+    add_up(x.iter().zip(y).map(|(x, y)| x.widen() * y.widen()))
+}
+
+fn dist_sq<T: Number<Wide: Wide>>(x: &[T], y: &[T]) -> T::Wide {
+    add_up(x.iter().zip(y).map(|(x, y)| square(x.widen() - y.widen())))
+}
+
+fn gather<W: Wide>(indices: &[u32], values: &[W], y: &[W]) -> W {
+    add_up(indices.iter().zip(values).map(|(&k, &s)| s * y[k as usize]))
+}
+
+fn largest<W: Wide>(x: &[W], size: impl Fn(W) -> W) -> W {
+    x.iter().map(|&x| size(x)).fold(W::default(), Float::max)
+}
+
+fn position<W: Wide>(x: &[W], beats: impl Fn(W, W) -> bool) -> usize {
+    let keep = |best: (usize, W), next: (usize, W)| if beats(next.1, best.1) { next } else { best };
+    x.iter()
+        .copied()
+        .enumerate()
+        .reduce(keep)
+        .map_or(0, |best| best.0)
+}

@@ -1,0 +1,286 @@
+//! Lines up every implementation of a workload on the same buffers, checks it and times it.
+
+use std::cell::RefCell;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use anyhow::{Context, Result, anyhow};
+use conformance::operations::{Kind, Number, Operation, Run, find};
+use cpumath_simd::Backend;
+use half::{bf16, f16};
+
+use crate::arena::Arena;
+use crate::check::Checker;
+use crate::inputs;
+use crate::peers::{Benched, Call, Contender};
+use crate::report::{Error, Role, Row, Timing, column};
+use crate::timing::{self, Effort, Spread, Timer};
+use crate::workload::{Family, Suite, Type, Variant, Workload};
+
+/// From this size on, a kernel is compared with the bandwidth.
+const BANDWIDTH_FROM: usize = 1_000_000;
+
+/// What all rows of a run have in common.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// The seed of the inputs.
+    pub seed: u64,
+    /// The back end under comparison.
+    pub backend: Backend,
+    /// Further back ends, for the rows of the matrix suite.
+    pub others: Vec<Backend>,
+    /// A directory of case files to take the hardest inputs from.
+    pub cases: Option<PathBuf>,
+}
+
+/// One implementation, checked and ready to be timed.
+pub struct Entry {
+    /// The column's name.
+    pub name: String,
+    /// What it is to us.
+    pub role: Role,
+    /// Its error on these inputs.
+    pub error: Option<Error>,
+    /// Runs it.
+    pub timer: Timer<'static>,
+}
+
+/// The implementations of one workload.
+pub struct Race {
+    /// Ours on the back end under comparison, then the rest.
+    pub entries: Vec<Entry>,
+    /// The row, still without timings.
+    pub row: Row,
+}
+
+impl Race {
+    /// Draws the inputs and checks every implementation on them.
+    ///
+    /// # Errors
+    /// If there is no such operation, a case file is faulty, or one of our own results is wrong.
+    pub fn new(workload: &Workload, settings: &Settings) -> Result<Self> {
+        match workload.element {
+            Type::F32 => line_up::<f32>(workload, settings),
+            Type::F64 => line_up::<f64>(workload, settings),
+            Type::F16 => line_up::<f16>(workload, settings),
+            Type::Bf16 => line_up::<bf16>(workload, settings),
+        }
+        .with_context(|| workload.to_string())
+    }
+
+    /// The names of our calls and the peers of `workload`, found without drawing any input.
+    pub fn columns(workload: &Workload, settings: &Settings) -> Vec<String> {
+        fn names<T: Benched>(workload: &Workload, settings: &Settings) -> Vec<String> {
+            let operation = find::<T>(&workload.operation).into_iter();
+            let all = operation.flat_map(|operation| contenders(&operation, workload, settings));
+            all.map(|contender| contender.name).collect()
+        }
+        match workload.element {
+            Type::F32 => names::<f32>(workload, settings),
+            Type::F64 => names::<f64>(workload, settings),
+            Type::F16 => names::<f16>(workload, settings),
+            Type::Bf16 => names::<bf16>(workload, settings),
+        }
+    }
+
+    /// Times the implementations in turn.
+    pub fn run(mut self, effort: Effort) -> Row {
+        let mut timers: Vec<_> = self.entries.iter_mut().map(|e| &mut e.timer).collect();
+        let samples = timing::in_turn(&mut timers, effort);
+        for (entry, own) in self.entries.iter().zip(&samples) {
+            let rival = match &entry.role {
+                Role::PeerOf(backend) => self.entries.iter().position(|e| e.name == *backend),
+                _ => None,
+            };
+            self.row.timings.push(Timing {
+                name: entry.name.clone(),
+                role: entry.role.clone(),
+                ns: Spread::of(own.iter().copied()),
+                ratio: Spread::of_ratios(own, &samples[rival.unwrap_or(0)]),
+                error: entry.error,
+            });
+        }
+        self.row
+    }
+}
+
+fn line_up<T: Benched>(workload: &Workload, settings: &Settings) -> Result<Race> {
+    let (operation, arena) = prepare::<T>(workload, settings)?;
+    let arena = Rc::new(RefCell::new(arena));
+    let contenders = contenders(&operation, workload, settings);
+    let mut race = Race {
+        entries: Vec::new(),
+        row: Row {
+            workload: workload.clone(),
+            elements: arena.borrow().elements(),
+            bytes: arena.borrow().bytes(),
+            timings: Vec::new(),
+            rejected: Vec::new(),
+        },
+    };
+    let checker = Checker::new(
+        &operation,
+        workload,
+        &mut arena.borrow_mut(),
+        &contenders[0].call,
+    )?;
+    for Contender { name, role, call } in contenders {
+        let results = arena.borrow_mut().results(&call);
+        let error = match role {
+            Role::Backend | Role::Par => checker
+                .ours(&results)
+                .map_err(|fault| anyhow!("our result in the column {name} is wrong: {fault}"))?,
+            _ => match checker.peer(&results) {
+                Ok(error) => error,
+                Err(fault) => {
+                    race.row.rejected.push(format!("{name}: {fault}"));
+                    continue;
+                }
+            },
+        };
+        let arena = Rc::clone(&arena);
+        let timer = Box::new(move |calls| arena.borrow_mut().time(&call, calls));
+        race.entries.push(Entry {
+            name,
+            role,
+            error,
+            timer,
+        });
+    }
+
+    let mut add_reference = |name: &str, timer| {
+        let (name, role) = (name.to_owned(), Role::Reference);
+        race.entries.push(Entry {
+            name,
+            role,
+            error: None,
+            timer,
+        });
+    };
+    if let Some((name, other)) = yardstick(workload) {
+        add_reference(
+            name,
+            match other.element {
+                Type::F32 => alone::<f32>(&other, settings)?,
+                _ => alone::<T>(&other, settings)?,
+            },
+        );
+    }
+    if workload.family != Family::Function && workload.size >= BANDWIDTH_FROM {
+        let (call, moved) = arena.borrow().bandwidth();
+        let scale = race.row.bytes as f64 / moved as f64;
+        let timer = move |calls| arena.borrow_mut().time(&call, calls).mul_f64(scale);
+        add_reference(column::BANDWIDTH, Box::new(timer));
+    }
+    Ok(race)
+}
+
+/// Our calls, then the peers'.
+fn contenders<T: Benched>(
+    operation: &Operation<T>,
+    workload: &Workload,
+    settings: &Settings,
+) -> Vec<Contender<T>> {
+    let mut backends = vec![settings.backend];
+    if workload.suite == Suite::Matrix {
+        backends.extend(&settings.others);
+    }
+    let mut contenders = ours(operation, workload, &backends);
+    contenders.extend(match workload.variant {
+        // The peers are not judged on odd inputs, but the exact one has hardest inputs too.
+        Variant::Hardest => {
+            let peers = T::peers(workload, &backends).into_iter();
+            peers.filter(|peer| peer.name == "CORE-MATH").collect()
+        }
+        _ if workload.suite == Suite::Inputs => Vec::new(),
+        _ => T::peers(workload, &backends),
+    });
+    contenders
+}
+
+fn prepare<T: Benched>(
+    workload: &Workload,
+    settings: &Settings,
+) -> Result<(Operation<T>, Arena<T>)> {
+    let operation = find::<T>(&workload.operation).context("no such operation")?;
+    let case = inputs::case(
+        &operation,
+        workload,
+        settings.seed,
+        settings.cases.as_deref(),
+    )?;
+    Ok((operation, Arena::new(operation, case)))
+}
+
+/// Goes through the free function where that runs on `backend`, as most callers would.
+fn call<T: Number>(backend: Backend, on_backend: Run<T>, free: Run<T>) -> Call<T> {
+    let run = if backend == Backend::active() {
+        free
+    } else {
+        on_backend
+    };
+    Call::Function(run, backend)
+}
+
+fn ours<T: Number>(
+    operation: &Operation<T>,
+    workload: &Workload,
+    backends: &[Backend],
+) -> Vec<Contender<T>> {
+    let general = (operation.run, operation.free);
+    let (run, free) = match (operation.kind, workload.variant) {
+        (Kind::Function(forms), Variant::Single) => (forms.single, forms.single_free),
+        (Kind::Function(forms), Variant::Exponent(_)) => {
+            forms.broadcast.map_or(general, |f| (f, f))
+        }
+        _ => general,
+    };
+    let mut contenders = Vec::new();
+    let mut add = |name: &str, role, call| {
+        let name = name.to_owned();
+        contenders.push(Contender { name, role, call });
+    };
+    for &backend in backends {
+        add(backend.name(), Role::Backend, call(backend, run, free));
+    }
+    if let Variant::Exponent(_) = workload.variant {
+        add(
+            column::GENERAL,
+            Role::Reference,
+            call(backends[0], general.0, general.1),
+        );
+    }
+    if let (Suite::Matrix | Suite::Sweep, Some(par), Some(free)) =
+        (workload.suite, operation.par, operation.par_free)
+    {
+        add(column::PAR, Role::Par, call(backends[0], par, free));
+    }
+    contenders
+}
+
+/// Another workload of ours that this one is compared with, and the name of its column.
+fn yardstick(workload: &Workload) -> Option<(&'static str, Workload)> {
+    let mut other = Workload {
+        variant: Variant::Usual,
+        ..workload.clone()
+    };
+    let name = if workload.suite == Suite::Inputs || workload.variant == Variant::Misaligned {
+        column::USUAL
+    } else if workload.is(&["pown", "rootn"]) && workload.variant != Variant::Single {
+        other.operation = "pow".to_owned();
+        column::POW
+    } else if workload.element.is_half() && workload.family.is_kernel() {
+        other.element = Type::F32;
+        column::F32
+    } else {
+        return None;
+    };
+    Some((name, other))
+}
+
+/// A timer for our usual call, on buffers of its own.
+fn alone<T: Benched>(workload: &Workload, settings: &Settings) -> Result<Timer<'static>> {
+    let (operation, mut arena) = prepare::<T>(workload, settings)?;
+    let call = call(settings.backend, operation.run, operation.free);
+    Ok(Box::new(move |calls| arena.time(&call, calls)))
+}

@@ -1,0 +1,297 @@
+//! The speed that the project sets out to reach, and the verdict of a run on each target.
+
+use std::fmt;
+
+use super::{Report, Row, column};
+use crate::workload::{self, Family, LARGE, POWERS, SMALL, Suite, Type, Variant, Workload};
+
+/// A floor must be reached. An aim is worth reaching.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the type's documentation covers both")]
+pub enum Level {
+    Floor,
+    Aim,
+}
+
+/// What is read from each row.
+#[derive(Clone, Copy)]
+enum Figure {
+    /// The time of the fastest peer over ours.
+    FastestPeer,
+    /// The same, as one geometric mean of all rows.
+    MeanOfFastestPeer,
+    /// The least time among these columns over ours. All must have run.
+    Against(&'static [&'static str]),
+    /// The time of this column over that of the SSE2 back end.
+    Sse2Against(&'static str),
+    /// Our time on one thread over that of the `par` form.
+    Par,
+    /// Our time for one element, in microseconds.
+    Microseconds,
+    /// Our time less that of the plain loop, in nanoseconds.
+    Overhead,
+    /// Our time over the least of any longer slice, with 3 ns of grace.
+    Cliff,
+    /// Our time per element over that at half the size.
+    Growth,
+}
+
+/// One line of the table of targets.
+pub struct Target {
+    /// Whether it is a floor or an aim.
+    pub level: Level,
+    /// The rows that it covers, in words.
+    pub subject: &'static str,
+    rows: fn(&Workload) -> bool,
+    limit: f64,
+    figure: Figure,
+}
+
+fn in_matrix(w: &Workload) -> bool {
+    w.suite == Suite::Matrix && !w.element.is_half()
+}
+
+fn named(w: &Workload, names: &[&str]) -> bool {
+    in_matrix(w) && w.is(names)
+}
+
+fn small_dense(w: &Workload) -> bool {
+    in_matrix(w) && w.family == Family::Dense && w.size == SMALL
+}
+
+fn large_dense(w: &Workload) -> bool {
+    in_matrix(w) && matches!(w.family, Family::Dense | Family::Matrix) && w.size == LARGE
+}
+
+fn other_norms(w: &Workload) -> bool {
+    named(w, &["rhypot", "norm3d", "rnorm3d", "norm4d", "rnorm4d"])
+}
+
+fn single(w: &Workload) -> bool {
+    w.variant == Variant::Single && w.is(&["rsqrt", "cbrt", "hypot", "pow", "powr"])
+}
+
+fn odd_inputs(w: &Workload) -> bool {
+    w.suite == Suite::Inputs && w.variant != Variant::Hardest
+}
+
+fn threaded(w: &Workload) -> bool {
+    in_matrix(w) && w.family == Family::Function && w.size == LARGE
+}
+
+const ADDED_FOR_PROGRAMS: [&str; 14] = [
+    "sub",
+    "mul",
+    "div",
+    "sub_into",
+    "div_into",
+    "clamp",
+    "clamp_into",
+    "min",
+    "max",
+    "argmin",
+    "argmax",
+    "cosine_similarity",
+    "normalize",
+    "dist_sq_rows",
+];
+const IN_NUMKONG: [&str; 7] = [
+    "sub_into",
+    "min",
+    "max",
+    "argmin",
+    "argmax",
+    "cosine_similarity",
+    "dist_sq_rows",
+];
+
+/// Every target.
+#[rustfmt::skip]
+pub fn all() -> Vec<Target> {
+    use Figure::*;
+    use Level::{Aim, Floor};
+    let line = |level, subject, rows, limit, figure| Target { level, subject, rows, limit, figure };
+    let sparse = |w: &Workload| in_matrix(w) && w.family == Family::Sparse;
+    let norms = |w: &Workload| named(w, &["norm", "rnorm"]);
+    let hardest = |w: &Workload| w.variant == Variant::Hardest;
+    let sleef = Against(&["SLEEF"]);
+    let mkl = Against(&["MKL"]);
+    vec![
+        line(Floor, "Dense kernels, 256", small_dense, 1.0, FastestPeer),
+        line(Aim, "Dense kernels, 256", small_dense, 1.5, MeanOfFastestPeer),
+        line(Floor, "Dense kernels and matrices, large", large_dense, 0.95, FastestPeer),
+        line(Aim, "Dense kernels and matrices, large", large_dense, 0.95, Against(&[column::BANDWIDTH])),
+        line(Floor, "Sparse kernels", sparse, 1.0, FastestPeer),
+        line(Aim, "Sparse kernels", sparse, 1.3, FastestPeer),
+        line(Floor, "norm, rnorm", norms, 1.0, Against(&["OpenBLAS"])),
+        line(Aim, "norm, rnorm", norms, 1.5, mkl),
+        line(Floor, "sqrt", |w| named(w, &["sqrt"]), 0.95, sleef),
+        // The formula is the square-root instruction, so this is "past the divider's rate".
+        line(Aim, "sqrt", |w| named(w, &["sqrt"]), 1.05, Against(&[column::FORMULA])),
+        line(Floor, "rsqrt", |w| named(w, &["rsqrt"]), 1.0, mkl),
+        line(Aim, "rsqrt", |w| named(w, &["rsqrt"]), 2.0, mkl),
+        line(Floor, "rcbrt", |w| named(w, &["rcbrt"]), 1.5, mkl),
+        line(Aim, "rcbrt", |w| named(w, &["rcbrt"]), 2.5, mkl),
+        line(Floor, "cbrt", |w| named(w, &["cbrt"]), 3.0, sleef),
+        line(Aim, "cbrt", |w| named(w, &["cbrt"]), 2.0, Against(&["libmvec"])),
+        line(Floor, "hypot, f32", |w| named(w, &["hypot"]) && w.element == Type::F32, 2.0, sleef),
+        line(Floor, "hypot, f64", |w| named(w, &["hypot"]) && w.element == Type::F64, 1.5, sleef),
+        line(Aim, "hypot", |w| named(w, &["hypot"]), 1.0, Against(&["libmvec"])),
+        line(Floor, "Other fixed-size norms", other_norms, 1.0 / 3.0, Against(&[column::FORMULA])),
+        line(Aim, "Other fixed-size norms", other_norms, 0.5, Against(&[column::FORMULA])),
+        line(Floor, "pow, powr, f32", |w| named(w, &["pow", "powr"]) && w.element == Type::F32, 1.5, sleef),
+        line(Floor, "pow, powr, f64", |w| named(w, &["pow", "powr"]) && w.element == Type::F64, 1.3, sleef),
+        line(Aim, "pow, powr", |w| named(w, &["pow", "powr"]), 1.0, Against(&["MKL", "libmvec"])),
+        line(Floor, "pown, rootn", |w| named(w, &["pown", "rootn"]), 0.8, Against(&[column::POW])),
+        line(Aim, "pown, n up to 16", |w| w.is(&["pown"]) && (in_matrix(w) || matches!(w.variant, Variant::Exponent(_))), 3.0, Against(&[column::POW])),
+        line(Floor, "One exponent for a slice", |w| w.is(&POWERS) && matches!(w.variant, Variant::Exponent(_)), 1.0, Against(&[column::GENERAL])),
+        line(Floor, "Single-value calls", single, 0.8, Against(&["CORE-MATH"])),
+        line(Aim, "Single-value calls", single, 1.5, Against(&["CORE-MATH"])),
+        line(Floor, "Zeros, negatives, NaN, integers", odd_inputs, 1.0 / 3.0, Against(&[column::USUAL])),
+        line(Aim, "Zeros, negatives, NaN, integers", odd_inputs, 0.95, Against(&[column::USUAL])),
+        line(Floor, "Hardest inputs only", hardest, 20.0, Microseconds),
+        line(Aim, "Hardest inputs only", hardest, 1.0, Microseconds),
+        line(Floor, "Threads, large, roots and powers", threaded, 1.6, Par),
+        line(Aim, "Threads, large, roots and powers", threaded, 1.9, Par),
+        line(Floor, "sub to dist_sq_rows", |w| named(w, &ADDED_FOR_PROGRAMS), 1.0, Against(&["ndarray"])),
+        line(Floor, "sub to dist_sq_rows", |w| named(w, &IN_NUMKONG), 1.0, Against(&["NumKong"])),
+        line(Floor, "dot, f16 and bf16, large", |w| w.is(&["dot"]) && w.element.is_half() && w.size == LARGE, 1.0, Against(&[column::F32])),
+        line(Floor, "Kernels on SSE2", |w| in_matrix(w) && w.family.is_kernel(), 0.95, Sse2Against(column::LOOP)),
+        line(Floor, "rootmath on SSE2", |w| in_matrix(w) && !w.family.is_kernel(), 0.95, Sse2Against("scalar")),
+        line(Floor, "Kernels, 8 elements", |w| w.suite == Suite::Tiny, 3.0, Overhead),
+        line(Floor, "Sweep, 10^7", |w| w.suite == Suite::Sweep && w.size == 10_000_000 && w.element == Type::F64, 1.25, Growth),
+        line(Aim, "Sweep, up to 4096", |w| w.suite == Suite::Sweep && w.size <= 4096, 1.25, Cliff),
+        line(Aim, "Threads, sweep from 1000", |w| w.suite == Suite::Sweep && w.size >= 1000, 0.9, Par),
+        line(Aim, "Misaligned, narrow and wide", |w| w.suite == Suite::Shapes, 0.95, FastestPeer),
+    ]
+}
+
+impl Figure {
+    fn read(self, row: &Row, report: &Report) -> Option<f64> {
+        let ratio = |name| Some(row.get(name)?.ratio.median);
+        let ours = row.ours().ns.median;
+        let this = &row.workload;
+        let mut sweep = report.rows.iter().filter(|other| {
+            let other = &other.workload;
+            (other.suite, &other.operation, other.element)
+                == (Suite::Sweep, &this.operation, this.element)
+        });
+        match self {
+            Self::FastestPeer | Self::MeanOfFastestPeer => Some(row.fastest_peer()?.ratio.median),
+            Self::Against(names) => names
+                .iter()
+                .try_fold(f64::INFINITY, |least, name| Some(least.min(ratio(name)?))),
+            Self::Sse2Against(name) => Some(ratio(name)? / ratio("sse2")?),
+            Self::Par => Some(1.0 / ratio(column::PAR)?),
+            Self::Microseconds => Some(row.per_element(row.ours()) / 1e3),
+            Self::Overhead => Some(ours * (1.0 - ratio(column::LOOP)?)),
+            Self::Cliff => sweep
+                .filter(|other| other.workload.size > this.size)
+                .map(|other| ours / (other.ours().ns.median + 3.0))
+                .reduce(f64::max),
+            Self::Growth => {
+                let half = sweep.find(|other| other.workload.size == this.size / 2)?;
+                Some(row.per_element(row.ours()) / half.per_element(half.ours()))
+            }
+        }
+    }
+
+    fn less_is_better(self) -> bool {
+        matches!(
+            self,
+            Self::Microseconds | Self::Overhead | Self::Cliff | Self::Growth
+        )
+    }
+}
+
+/// What a run says about a target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// Every cell ran and reached the limit.
+    Met,
+    /// The cells that ran reached it, but some did not run.
+    Incomplete,
+    /// A cell fell short.
+    Missed,
+    /// No cell ran, or its peer was absent.
+    NotRun,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Met => "met",
+            Self::Incomplete => "partly run",
+            Self::Missed => "missed",
+            Self::NotRun => "not run",
+        })
+    }
+}
+
+/// A verdict and its grounds.
+pub struct Judgement<'a> {
+    /// The verdict.
+    pub verdict: Verdict,
+    /// The number of cells in a complete run.
+    pub planned: usize,
+    /// The figure of each cell that ran.
+    pub figures: Vec<f64>,
+    /// The geometric mean of the figures, where the target is about that.
+    pub mean: Option<f64>,
+    /// The cells that fell short, each with its figure.
+    pub misses: Vec<(&'a Workload, f64)>,
+}
+
+impl Target {
+    /// The limit in words.
+    pub fn demand(&self) -> String {
+        let limit = (self.limit * 100.0).round() / 100.0;
+        match self.figure {
+            Figure::FastestPeer => format!("{limit}× the fastest peer"),
+            Figure::MeanOfFastestPeer => format!("{limit}× the fastest peer, geometric mean"),
+            Figure::Against(names) => format!("{limit}× {}", names.join(" and ")),
+            Figure::Sse2Against(name) => format!("{limit}× {name}"),
+            Figure::Par => format!("{limit}× one thread"),
+            Figure::Microseconds => format!("at most {limit} µs an element"),
+            Figure::Overhead => format!("at most {limit} ns over the plain loop"),
+            Figure::Cliff => format!("at most {limit}× any longer call plus 3 ns"),
+            Figure::Growth => format!("at most {limit}× an element's time at 5·10^6"),
+        }
+    }
+
+    /// Judges `report`, on figures rounded to the two decimals that the tables show.
+    pub fn judge<'a>(&self, report: &'a Report) -> Judgement<'a> {
+        let hundredths = |figure: f64| (figure * 100.0).round();
+        let falls_short = |figure: f64| match self.figure.less_is_better() {
+            true => hundredths(figure) > hundredths(self.limit),
+            false => hundredths(figure) < hundredths(self.limit),
+        };
+        let mut cells: Vec<_> = (report.rows.iter())
+            .filter(|row| (self.rows)(&row.workload))
+            .filter_map(|row| Some((&row.workload, self.figure.read(row, report)?)))
+            .collect();
+        let mut plan = workload::plan(&workload::SWEPT);
+        plan.retain(self.rows);
+        let complete = plan.iter().all(|w| cells.iter().any(|cell| cell.0 == w));
+        let figures: Vec<_> = cells.iter().map(|cell| cell.1).collect();
+        let mean = (matches!(self.figure, Figure::MeanOfFastestPeer) && !figures.is_empty())
+            .then(|| (figures.iter().map(|f| f.ln()).sum::<f64>() / figures.len() as f64).exp());
+        cells.retain(|cell| mean.is_none() && falls_short(cell.1));
+        let verdict = if figures.is_empty() {
+            Verdict::NotRun
+        } else if !cells.is_empty() || (complete && mean.is_some_and(falls_short)) {
+            Verdict::Missed
+        } else if complete {
+            Verdict::Met
+        } else {
+            Verdict::Incomplete
+        };
+        Judgement {
+            verdict,
+            planned: plan.len(),
+            figures,
+            mean,
+            misses: cells,
+        }
+    }
+}

@@ -1,0 +1,274 @@
+//! The rows of the benchmark matrix, derived from the table of operations.
+
+use std::fmt;
+
+use clap::ValueEnum;
+use conformance::operations::{Arg, Kind, Number, Operation, Shape};
+use half::{bf16, f16};
+use serde::{Deserialize, Serialize};
+
+/// The size that fits in the first-level cache.
+pub const SMALL: usize = 256;
+/// The size that does not fit in the second-level cache.
+pub const LARGE: usize = 1_000_003;
+/// The size at which the cost of a call shows.
+pub const TINY: usize = 8;
+
+/// Powers of two and their neighbours, where tails and block edges show, then a ladder through the
+/// caches.
+const SWEEP_SIZES: [usize; 29] = [
+    1, 2, 3, 4, 7, 8, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 255, 256, 1000, 4096, 4097,
+    10_000, 30_000, 100_000, 300_000, 1_000_000, 5_000_000, 10_000_000,
+];
+
+/// One operation for each kind of loop. Naming any other with `--operation` sweeps that one.
+pub const SWEPT: [&str; 9] = [
+    "dot",
+    "sum",
+    "max_abs",
+    "scale",
+    "add_scaled",
+    "norm",
+    "cbrt",
+    "hypot",
+    "pow",
+];
+
+/// The functions whose last argument is an exponent.
+pub const POWERS: [&str; 4] = ["pow", "powr", "pown", "rootn"];
+
+/// A group of rows that answers one question.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Suite {
+    /// Every operation, type and back end at 256 and 1,000,003 elements
+    Matrix,
+    /// Single-value calls, and one exponent for a whole slice
+    Forms,
+    /// Zeros, negatives, NaN, small integers and the hardest inputs
+    Inputs,
+    /// The kernels at 8 elements
+    Tiny,
+    /// Misaligned slices, and matrices of 3, 16 and 784 columns
+    Shapes,
+    /// Sizes from 1 to 10^7
+    Sweep,
+}
+
+/// The type of the elements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs, reason = "each variant is the type of its name")]
+pub enum Type {
+    F32,
+    F64,
+    F16,
+    Bf16,
+}
+
+impl Type {
+    /// Whether this is `f16` or `bf16`.
+    pub fn is_half(self) -> bool {
+        matches!(self, Self::F16 | Self::Bf16)
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// Operations of one family share their peers and their targets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Family {
+    /// Kernels over whole slices.
+    Dense,
+    /// Kernels that follow indices.
+    Sparse,
+    /// Kernels over a dense matrix.
+    Matrix,
+    /// The element-wise functions of `rootmath`.
+    Function,
+    /// `norm` and `rnorm`.
+    Norm,
+}
+
+impl Family {
+    fn of<T: Number>(operation: &Operation<T>) -> Self {
+        match (&operation.kind, operation.shape) {
+            (Kind::Function(_), _) => Self::Function,
+            (Kind::Norm, _) => Self::Norm,
+            (_, Shape::Dense) => Self::Dense,
+            (_, Shape::Rows | Shape::Columns) => Self::Matrix,
+            (_, Shape::Sparse | Shape::SparseRows | Shape::Cells) => Self::Sparse,
+        }
+    }
+
+    /// Whether the family belongs to `cpumath-simd`.
+    pub fn is_kernel(self) -> bool {
+        !matches!(self, Self::Function | Self::Norm)
+    }
+}
+
+/// How a row departs from the usual call on the usual inputs.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Variant {
+    /// It does not.
+    Usual,
+    /// One exponent for the whole slice.
+    Exponent(f64),
+    /// A loop of single-value calls.
+    Single,
+    /// A third of the inputs, at random places, are zero.
+    Zeros,
+    /// A third are negative.
+    Negatives,
+    /// A third are NaN.
+    Nan,
+    /// Integers up to 100, and integer exponents up to 10.
+    SmallIntegers,
+    /// Integers up to 8191 squared, a tenth of which land on a midpoint of `f32`.
+    Squares,
+    /// Only inputs whose result is next to a rounding boundary.
+    Hardest,
+    /// Every slice starts one element past a 64-byte boundary.
+    Misaligned,
+    /// A matrix with this many columns.
+    Columns(usize),
+}
+
+impl fmt::Display for Variant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Usual => Ok(()),
+            Self::Exponent(exponent) => write!(f, "exponent {exponent}"),
+            Self::Single => f.write_str("single"),
+            Self::Zeros => f.write_str("zeros"),
+            Self::Negatives => f.write_str("negatives"),
+            Self::Nan => f.write_str("NaN"),
+            Self::SmallIntegers => f.write_str("integers"),
+            Self::Squares => f.write_str("squares"),
+            Self::Hardest => f.write_str("hardest"),
+            Self::Misaligned => f.write_str("misaligned"),
+            Self::Columns(columns) => write!(f, "{columns} columns"),
+        }
+    }
+}
+
+/// One row: what is called, on what.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Workload {
+    /// The suite that holds it.
+    pub suite: Suite,
+    /// The name in the table of operations.
+    pub operation: String,
+    /// The operation's family.
+    pub family: Family,
+    /// The type of the elements.
+    #[serde(rename = "type")]
+    pub element: Type,
+    /// Elements or sparse entries. A matrix has as many cells as fit in this number.
+    pub size: usize,
+    /// What is unusual about it.
+    pub variant: Variant,
+}
+
+impl Workload {
+    /// Whether the operation is one of `names`.
+    pub fn is(&self, names: &[&str]) -> bool {
+        names.contains(&self.operation.as_str())
+    }
+
+    /// The label without the operation, such as `f32 256 misaligned`.
+    pub fn details(&self) -> String {
+        let text = format!("{} {} {}", self.element, self.size, self.variant);
+        text.trim_end().to_owned()
+    }
+}
+
+impl fmt::Display for Workload {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.operation, self.details())
+    }
+}
+
+/// Every row of every suite, in the order of the report. `swept` names the operations that the
+/// sweep and the misaligned rows cover.
+pub fn plan(swept: &[&str]) -> Vec<Workload> {
+    let mut rows = rows_of::<f32>(Type::F32, swept);
+    rows.extend(rows_of::<f64>(Type::F64, swept));
+    rows.extend(rows_of::<f16>(Type::F16, swept));
+    rows.extend(rows_of::<bf16>(Type::Bf16, swept));
+    let table = f32::operations();
+    rows.sort_by_key(|row| {
+        let position = table.iter().position(|op| op.name == row.operation);
+        (row.suite as u8, row.family as u8, position)
+    });
+    rows
+}
+
+fn rows_of<T: Number>(element: Type, swept: &[&str]) -> Vec<Workload> {
+    let mut rows = Vec::new();
+    for operation in T::operations() {
+        let (name, family) = (operation.name, Family::of(&operation));
+        let mut add = |suite, variant, sizes: &[usize]| {
+            rows.extend(sizes.iter().map(|&size| Workload {
+                suite,
+                operation: name.to_owned(),
+                family,
+                element,
+                size,
+                variant,
+            }));
+        };
+        let both = &[SMALL, LARGE];
+        add(Suite::Matrix, Variant::Usual, both);
+        if element.is_half() {
+            continue;
+        }
+        if family == Family::Function {
+            add(Suite::Forms, Variant::Single, both);
+            for &exponent in exponents(name) {
+                add(Suite::Forms, Variant::Exponent(exponent), both);
+            }
+            for variant in [
+                Variant::Zeros,
+                Variant::Negatives,
+                Variant::Nan,
+                Variant::SmallIntegers,
+            ] {
+                add(Suite::Inputs, variant, both);
+            }
+            if matches!(name, "pow" | "pown") {
+                add(Suite::Inputs, Variant::Squares, both);
+            }
+            add(Suite::Inputs, Variant::Hardest, &[SMALL]);
+        }
+        if family == Family::Matrix {
+            for columns in [3, 16, 784] {
+                add(Suite::Shapes, Variant::Columns(columns), &[16 * 784, LARGE]);
+            }
+        }
+        if family.is_kernel() && !operation.args.contains(&Arg::Matrix) {
+            add(Suite::Tiny, Variant::Usual, &[TINY]);
+        }
+        if swept.contains(&name) && operation.shape == Shape::Dense {
+            add(Suite::Shapes, Variant::Misaligned, &[SMALL, 4096, LARGE]);
+            add(Suite::Sweep, Variant::Usual, &SWEEP_SIZES);
+        }
+    }
+    rows
+}
+
+fn exponents(function: &str) -> &'static [f64] {
+    match function {
+        "pow" => &[2.4, 3.0],
+        "powr" => &[2.4],
+        "pown" => &[3.0, -2.0, 16.0],
+        "rootn" => &[3.0, 5.0],
+        _ => &[],
+    }
+}

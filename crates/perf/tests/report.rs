@@ -1,0 +1,144 @@
+//! Verdicts, comparisons and publishing, on made-up timings.
+
+use std::fs;
+
+use perf::report::tables::{self, Format};
+use perf::report::targets::{self, Level, Verdict};
+use perf::report::{Report, Role, Row, Timing, baseline, files};
+use perf::timing::Spread;
+use perf::workload::{self, SWEPT};
+
+/// The rows that `wanted` accepts by label, in which we take `ours` ns and SLEEF takes `sleef`.
+fn report(wanted: impl Fn(&str) -> bool, ours: f64, sleef: Option<f64>) -> Report {
+    let timing = |name: &str, role, ns: f64| Timing {
+        name: name.to_owned(),
+        role,
+        ns: Spread::of([ns]),
+        ratio: Spread::of([ns / ours]),
+        error: None,
+    };
+    let row = |workload| Row {
+        workload,
+        elements: 1,
+        bytes: 1,
+        timings: [timing("avx2", Role::Backend, ours)]
+            .into_iter()
+            .chain(sleef.map(|ns| timing("SLEEF", Role::Peer, ns)))
+            .collect(),
+        rejected: Vec::new(),
+    };
+    let plan = workload::plan(&SWEPT).into_iter();
+    Report {
+        cpu: "a CPU".to_owned(),
+        threads: 1,
+        compiler: "a compiler".to_owned(),
+        seed: 1,
+        backend: "avx2".to_owned(),
+        quick: false,
+        case_files: false,
+        present: Vec::new(),
+        absent: Vec::new(),
+        rows: plan.filter(|w| wanted(&w.to_string())).map(row).collect(),
+    }
+}
+
+fn verdict(subject: &str, level: Level, report: &Report) -> Verdict {
+    let targets = targets::all();
+    let target = targets
+        .iter()
+        .find(|t| (t.subject, t.level) == (subject, level));
+    target.unwrap().judge(report).verdict
+}
+
+#[test]
+fn a_target_is_met_only_if_all_its_cells_ran_and_reached_it() {
+    let cbrt = |rows: &str, sleef| {
+        verdict(
+            "cbrt",
+            Level::Floor,
+            &report(|row| row.starts_with(rows), 10.0, sleef),
+        )
+    };
+    assert_eq!(cbrt("cbrt", Some(30.0)), Verdict::Met);
+    assert_eq!(cbrt("cbrt", Some(29.9)), Verdict::Missed);
+    assert_eq!(cbrt("cbrt f32", Some(30.0)), Verdict::Incomplete);
+    assert_eq!(cbrt("cbrt f32", Some(29.9)), Verdict::Missed);
+    assert_eq!(cbrt("cbrt", None), Verdict::NotRun);
+    assert_eq!(cbrt("hypot", Some(30.0)), Verdict::NotRun);
+}
+
+#[test]
+fn upper_limits_and_means_are_judged_the_right_way_round() {
+    let all = |ours, sleef| report(|_| true, ours, Some(sleef));
+    assert_eq!(
+        verdict("Hardest inputs only", Level::Floor, &all(19e3, 1.0)),
+        Verdict::Met
+    );
+    assert_eq!(
+        verdict("Hardest inputs only", Level::Floor, &all(21e3, 1.0)),
+        Verdict::Missed
+    );
+    assert_eq!(
+        verdict("Dense kernels, 256", Level::Aim, &all(10.0, 16.0)),
+        Verdict::Met
+    );
+    assert_eq!(
+        verdict("Dense kernels, 256", Level::Aim, &all(10.0, 14.0)),
+        Verdict::Missed
+    );
+}
+
+#[test]
+fn every_target_has_cells() {
+    let empty = report(|_| false, 1.0, None);
+    for target in targets::all() {
+        assert!(target.judge(&empty).planned > 0, "{}", target.subject);
+    }
+}
+
+#[test]
+fn a_faster_peer_is_listed() {
+    let wins = |sleef| {
+        let report = report(|row| row == "pow f64 256", 10.0, Some(sleef));
+        tables::peer_wins(&report, |_| true, Format::Terminal)
+    };
+    assert!(wins(9.9).contains("SLEEF: `pow` f64 256 (0.99)"));
+    assert!(wins(10.0).contains("None."));
+}
+
+#[test]
+fn a_regression_is_a_slow_down_that_the_peers_do_not_share() {
+    let run = |ours, sleef| report(|row| row == "pow f64 256", ours, Some(sleef));
+    let count = |after| {
+        baseline::compare(&run(10.0, 20.0), &after)
+            .regressions
+            .len()
+    };
+    assert_eq!(count(run(13.0, 20.0)), 1);
+    assert_eq!(count(run(10.5, 20.0)), 0);
+    assert_eq!(count(run(13.0, 26.0)), 0);
+    assert_eq!(count(run(10.0, 10.0)), 0);
+}
+
+#[test]
+fn publishing_replaces_only_the_figures_and_needs_a_whole_run() {
+    let docs = tempfile::tempdir().unwrap();
+    let page = docs.path().join("benchmarks.md");
+    fs::copy(files::documentation().join("benchmarks.md"), &page).unwrap();
+    let before = fs::read_to_string(&page).unwrap();
+
+    files::publish(
+        &report(|row| row.starts_with("dot"), 1.0, None),
+        docs.path(),
+    )
+    .unwrap_err();
+    assert_eq!(fs::read_to_string(&page).unwrap(), before);
+
+    let whole = report(|_| true, 1.0, Some(2.0));
+    files::publish(&whole, docs.path()).unwrap();
+    let after = fs::read_to_string(&page).unwrap();
+    assert!(after.contains("a CPU") && after.lines().next() == before.lines().next());
+    assert_eq!(after.lines().last(), before.lines().last());
+    files::publish(&whole, docs.path()).unwrap();
+    assert_eq!(fs::read_to_string(&page).unwrap(), after);
+}
