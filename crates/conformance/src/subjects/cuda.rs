@@ -13,6 +13,12 @@ use ulp_check::{Format, Function, Profile};
 use super::device::{self, Transfer};
 use super::{About, Judged, Offer, Refusals, wrong_types};
 
+/// NVRTC links these two, which are behind C++'s `pow(x, int)`, but leaves them undeclared.
+const PRELUDE: &str = r#"
+    extern "C" __device__ float powif(float, int);
+    extern "C" __device__ double powi(double, int);
+"#;
+
 pub(super) fn device_count() -> Result<usize> {
     // SAFETY: this only loads NVIDIA's driver. cudarc would panic at its first call without one.
     ensure!(
@@ -130,7 +136,7 @@ impl Cuda {
             options: vec![format!("--gpu-architecture={}", self.architecture)],
             ..CompileOptions::default()
         };
-        match nvrtc::compile_ptx_with_opts(source, options) {
+        match nvrtc::compile_ptx_with_opts([PRELUDE, source].concat(), options) {
             Ok(ptx) => Ok(Ok(ptx)),
             Err(CompileError::CompileError { nvrtc, log, .. }) => {
                 let log = log.to_string_lossy().trim().to_owned();

@@ -103,8 +103,11 @@ pub(super) fn svg(format: Format, limit: Limit, bins: &[Bin]) -> Result<String> 
     // Heights are rounded to about a pixel, so that level neighbours merge.
     let height = |ulp| (scale(ulp) / top * 200.0).round().max(1.0) * top / 200.0;
     let bar = |bin: &Bin| (place(format, bin.low), height(bin.max_ulp));
-    chart.draw_series([Polygon::new(outline(bins.iter().map(bar)), WITHIN)])?;
-    // A bin's error is only good to 2^-14 ULP. A line keeps a bar under a pixel wide in sight.
+    let bars = outline(bins.iter().map(bar));
+    // A bar is under a pixel wide, so a lone one shows only as a line.
+    chart.draw_series([PathElement::new(bars.clone(), WITHIN)])?;
+    chart.draw_series([Polygon::new(bars, WITHIN)])?;
+    // A bin's error is only good to 2^-14 ULP.
     let over = bins
         .iter()
         .filter(|bin| bin.max_ulp > limit + 1e-4)
