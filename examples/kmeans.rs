@@ -34,6 +34,10 @@ fn main() -> Result<()> {
         largest_total.is_finite(),
         "the features are too large for f32: scale them down"
     );
+    ensure!(
+        simd::max_abs(&points) > 1e-15,
+        "the features are too small for f32: scale them up"
+    );
     println!("{n} examples, {dim} features");
 
     let (found, plain) = race(

@@ -15,25 +15,23 @@ fn main() {
         /// Steps of 0.01 time units for the cluster (default: 100)
         optional --cluster-steps count: u32
     };
+    let (planets, steps) = (solar_system(), args.solar_steps.unwrap_or(20_000));
     report(
         "solar system",
-        &solar_system(),
+        &planets,
         10.0,
-        args.solar_steps.unwrap_or(20_000),
+        steps,
+        pair_gravity(&planets),
     );
-    report(
-        "cluster",
-        &cluster(1000),
-        0.01,
-        args.cluster_steps.unwrap_or(100),
-    );
+    let (stars, steps) = (cluster(1000), args.cluster_steps.unwrap_or(100));
+    report("cluster", &stars, 0.01, steps, row_gravity(&stars));
 }
 
-fn report(name: &str, start: &System, dt: f64, steps: u32) {
+fn report(name: &str, start: &System, dt: f64, steps: u32, mut gravity: impl Gravity) {
     let (end, plain) = race(
         name,
-        || start.leapfrog(dt, steps, gravity(start)),
-        || start.leapfrog(dt, steps, |x, a| plain_gravity(start, x, a)),
+        || start.leapfrog(dt, steps, &mut gravity),
+        || start.leapfrog(dt, steps, plain_gravity(start)),
     );
     let energy = start.energy();
     let drift = |end: &System| (end.energy() - energy) / energy.abs();
@@ -49,6 +47,10 @@ fn report(name: &str, start: &System, dt: f64, steps: u32) {
 /// Every x, every y and every z.
 type Vectors = [Vec<f64>; 3];
 
+/// Given the positions, adds each body's acceleration to the second argument.
+trait Gravity: FnMut(&Vectors, &mut Vectors) {}
+impl<F: FnMut(&Vectors, &mut Vectors)> Gravity for F {}
+
 #[derive(Clone)]
 struct System {
     /// In units that make the gravitational constant 1.
@@ -61,24 +63,22 @@ struct System {
 }
 
 impl System {
-    /// Kick, drift, kick. `gravity` turns positions into accelerations.
-    fn leapfrog(
-        &self,
-        dt: f64,
-        steps: u32,
-        mut gravity: impl FnMut(&Vectors, &mut Vectors),
-    ) -> Self {
-        let advance = |dt: f64, rate: &Vectors, state: &mut Vectors| {
-            (0..3).for_each(|c| simd::add_scaled(dt, &rate[c], &mut state[c]));
+    /// Drift for half a step, kick, and drift again.
+    fn leapfrog(&self, dt: f64, steps: u32, mut gravity: impl Gravity) -> Self {
+        // Rust's own + and × give the same bits everywhere, and little time goes here.
+        let advance = |dt: f64, rates: &Vectors, states: &mut Vectors| {
+            for (state, rate) in states.iter_mut().zip(rates) {
+                state.iter_mut().zip(rate).for_each(|(x, v)| *x += dt * v);
+            }
         };
         let mut now = self.clone();
         let mut acceleration = self.position.clone();
-        gravity(&now.position, &mut acceleration);
         for _ in 0..steps {
-            advance(dt / 2.0, &acceleration, &mut now.velocity);
-            advance(dt, &now.velocity, &mut now.position);
+            advance(dt / 2.0, &now.velocity, &mut now.position);
+            acceleration.iter_mut().for_each(|a| a.fill(0.0));
             gravity(&now.position, &mut acceleration);
-            advance(dt / 2.0, &acceleration, &mut now.velocity);
+            advance(dt, &acceleration, &mut now.velocity);
+            advance(dt / 2.0, &now.velocity, &mut now.position);
         }
         now
     }
@@ -96,12 +96,37 @@ impl System {
     }
 }
 
-/// Takes each body against all those before it at once.
-fn gravity(system: &System) -> impl FnMut(&Vectors, &mut Vectors) {
+/// For a few bodies with no softening: the distances of all pairs in one call.
+fn pair_gravity(system: &System) -> impl Gravity {
+    let mass = &system.mass;
+    let pairs: Vec<_> = (0..mass.len())
+        .flat_map(|i| (0..i).map(move |j| (i, j)))
+        .collect();
+    let mut offsets: Vectors = from_fn(|_| vec![0.0; pairs.len()]);
+    let mut inverse = vec![0.0; pairs.len()];
+    move |position: &Vectors, acceleration: &mut Vectors| {
+        for (offsets, x) in offsets.iter_mut().zip(position) {
+            for (offset, &(i, j)) in offsets.iter_mut().zip(&pairs) {
+                *offset = x[j] - x[i];
+            }
+        }
+        let [dx, dy, dz] = &offsets;
+        rootmath::slice::rnorm3d(dx, dy, dz, &mut inverse);
+        for (offsets, a) in offsets.iter().zip(acceleration) {
+            for ((offset, r), &(i, j)) in offsets.iter().zip(&inverse).zip(&pairs) {
+                let pull = r * r * r * offset;
+                a[i] += mass[j] * pull;
+                a[j] -= mass[i] * pull;
+            }
+        }
+    }
+}
+
+/// For many bodies: each against all those before it in one call.
+fn row_gravity(system: &System) -> impl Gravity {
     let mass = &system.mass;
     let mut scratch: [Vec<f64>; 5] = from_fn(|_| vec![0.0; mass.len()]);
-    move |position, acceleration| {
-        acceleration.iter_mut().for_each(|a| a.fill(0.0));
+    move |position: &Vectors, acceleration: &mut Vectors| {
         for i in 1..mass.len() {
             let [dx, dy, dz, inverse, cube] = scratch.each_mut().map(|s| &mut s[..i]);
             let mut offsets = [dx, dy, dz];
@@ -110,12 +135,12 @@ fn gravity(system: &System) -> impl FnMut(&Vectors, &mut Vectors) {
                 simd::add_scalar(-x[i], offset);
             }
             let [dx, dy, dz] = &offsets;
-            rootmath::slice::rnorm4d(dx, &**dy, &**dz, system.softening, inverse);
+            rootmath::slice::rnorm4d(dx, dy, dz, system.softening, inverse);
             simd::mul_into(inverse, inverse, cube);
             simd::mul(inverse, cube);
             for (pull, a) in offsets.into_iter().zip(&mut *acceleration) {
                 simd::mul(cube, pull);
-                a[i] = simd::dot(&mass[..i], pull);
+                a[i] += simd::dot(&mass[..i], pull);
                 simd::add_scaled(-mass[i], pull, &mut a[..i]);
             }
         }
@@ -123,23 +148,24 @@ fn gravity(system: &System) -> impl FnMut(&Vectors, &mut Vectors) {
 }
 
 /// The same pairs one at a time with the usual formula, to time against.
-fn plain_gravity(system: &System, position: &Vectors, acceleration: &mut Vectors) {
-    let mass = &system.mass;
-    let [x, y, z] = position.each_ref().map(|x| &x[..mass.len()]);
-    let mut a = acceleration.each_mut().map(|a| &mut a[..mass.len()]);
-    for i in 0..mass.len() {
-        let mut own = [0.0; 3];
-        for j in 0..i {
-            let d = [x[j] - x[i], y[j] - y[i], z[j] - z[i]];
-            let square =
-                d[0] * d[0] + d[1] * d[1] + d[2] * d[2] + system.softening * system.softening;
-            let cube = 1.0 / (square * square.sqrt());
-            for c in 0..3 {
-                own[c] += mass[j] * cube * d[c];
-                a[c][j] -= mass[i] * cube * d[c];
+fn plain_gravity(system: &System) -> impl Gravity {
+    let (mass, softening_sq) = (&system.mass, system.softening * system.softening);
+    move |position: &Vectors, acceleration: &mut Vectors| {
+        let [x, y, z] = position.each_ref().map(|x| &x[..mass.len()]);
+        let mut a = acceleration.each_mut().map(|a| &mut a[..mass.len()]);
+        for i in 0..mass.len() {
+            let mut own = [0.0; 3];
+            for j in 0..i {
+                let d = [x[j] - x[i], y[j] - y[i], z[j] - z[i]];
+                let square = d[0] * d[0] + d[1] * d[1] + d[2] * d[2] + softening_sq;
+                let cube = 1.0 / (square * square.sqrt());
+                for c in 0..3 {
+                    own[c] += mass[j] * cube * d[c];
+                    a[c][j] -= mass[i] * cube * d[c];
+                }
             }
+            (0..3).for_each(|c| a[c][i] += own[c]);
         }
-        (0..3).for_each(|c| a[c][i] = own[c]);
     }
 }
 

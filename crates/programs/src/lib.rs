@@ -12,3 +12,7 @@ pub use stopwatch::race;
 pub fn hash<T: bytemuck::Pod>(values: &[T]) -> String {
     format!("{:08x}", crc32fast::hash(bytemuck::cast_slice(values)))
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
