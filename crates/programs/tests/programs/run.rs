@@ -77,7 +77,13 @@ pub fn figure(text: &str, title: &str, name: &str) -> f64 {
         .lines()
         .filter_map(|line| line.strip_prefix(title)?.strip_prefix(": "))
         .flat_map(|line| line.split(", "))
-        .find_map(|item| item.strip_prefix(name)?.trim().parse().ok());
+        .find_map(|item| {
+            item.strip_prefix(name)?
+                .split_whitespace()
+                .next()?
+                .parse()
+                .ok()
+        });
     found.unwrap_or_else(|| panic!("no {title}: {name} in\n{text}"))
 }
 
