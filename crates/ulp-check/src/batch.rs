@@ -90,17 +90,7 @@ impl Rows {
 
 /// Some inputs for one function, with a slice for each argument.
 ///
-/// ```
-/// use ulp_check::{Function, Inputs};
-/// let batch = Inputs::OpenClPoints.batches::<f32>(Function::Pown).next().unwrap();
-/// assert_eq!((batch.len(), batch.is_empty()), (15, false));
-/// assert_eq!((batch.x()[0], batch.integers()[0]), (-1.0, 1));
-/// assert_eq!((batch.floats(0), batch.n(0)), (vec![-1.0], 1));
-/// assert!(batch.y().is_empty() && batch.column(2).is_empty() && !batch.second_is_fixed());
-///
-/// let batch = Inputs::AllOnes { longest: 3 }.batches::<f64>(Function::Norm).next().unwrap();
-/// assert_eq!(batch.vector(1), [1.0, 1.0]);
-/// ```
+/// A [`Subject`](crate::Subject) is given batches, and [`Inputs::batches`](crate::Inputs::batches) makes them.
 #[derive(Clone, Debug)]
 pub struct Batch<T> {
     pub(crate) rows: Rows,
@@ -135,31 +125,67 @@ impl<T: Float> Batch<T> {
     }
 
     /// The number of inputs, and so of results.
+    ///
+    /// ```
+    /// # use ulp_check::{Function, Inputs};
+    /// let batch = Inputs::OpenClPoints.batches::<f32>(Function::Pown).next().unwrap();
+    /// assert_eq!(batch.len(), 15);
+    /// ```
     pub fn len(&self) -> usize {
         self.rows.len()
     }
 
     /// Whether there are no inputs.
+    ///
+    /// ```
+    /// # use ulp_check::{Function, Inputs};
+    /// let batch = Inputs::OpenClPoints.batches::<f32>(Function::Pown).next().unwrap();
+    /// assert!(!batch.is_empty());
+    /// ```
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
     /// The first argument of each input; for vectors, all their elements end to end.
+    ///
+    /// ```
+    /// # use ulp_check::{Function, Inputs};
+    /// let batch = Inputs::OpenClPoints.batches::<f32>(Function::Pown).next().unwrap();
+    /// assert_eq!(batch.x()[0], -1.0);
+    /// ```
     pub fn x(&self) -> &[T] {
         self.column(0)
     }
 
     /// The second floating-point argument of each input.
+    ///
+    /// ```
+    /// # use ulp_check::{Function, Inputs};
+    /// let batch = Inputs::Difficult.batches::<f32>(Function::Hypot).next().unwrap();
+    /// assert_eq!(batch.y().len(), batch.len());
+    /// ```
     pub fn y(&self) -> &[T] {
         self.column(1)
     }
 
     /// Floating-point argument `k` of each input; empty if there is no such argument.
+    ///
+    /// ```
+    /// # use ulp_check::{Function, Inputs};
+    /// let batch = Inputs::Difficult.batches::<f32>(Function::Hypot).next().unwrap();
+    /// assert_eq!((batch.column(1), batch.column(2)), (batch.y(), &[][..]));
+    /// ```
     pub fn column(&self, k: usize) -> &[T] {
         self.columns.get(k).map_or(&[], Vec::as_slice)
     }
 
     /// The integer argument of each input; empty if there is none.
+    ///
+    /// ```
+    /// # use ulp_check::{Function, Inputs};
+    /// let batch = Inputs::OpenClPoints.batches::<f32>(Function::Pown).next().unwrap();
+    /// assert_eq!(batch.integers()[..2], [1, -1]);
+    /// ```
     pub fn integers(&self) -> &[i32] {
         &self.rows.integers
     }
@@ -168,6 +194,12 @@ impl<T: Float> Batch<T> {
     ///
     /// # Panics
     /// If there is no such vector.
+    ///
+    /// ```
+    /// # use ulp_check::{Function, Inputs};
+    /// let batch = Inputs::AllOnes { longest: 3 }.batches::<f32>(Function::Norm).next().unwrap();
+    /// assert_eq!(batch.vector(1), [1.0, 1.0]);
+    /// ```
     pub fn vector(&self, i: usize) -> &[T] {
         &self.columns[0][self.rows.span(i)]
     }
@@ -176,6 +208,12 @@ impl<T: Float> Batch<T> {
     ///
     /// # Panics
     /// If there is no such input.
+    ///
+    /// ```
+    /// # use ulp_check::{Function, Inputs};
+    /// let batch = Inputs::Difficult.batches::<f32>(Function::Hypot).next().unwrap();
+    /// assert_eq!(batch.floats(0), [0.0, 0.0]);
+    /// ```
     pub fn floats(&self, i: usize) -> Vec<T> {
         self.apply(i, |floats, _| floats.to_vec())
     }
@@ -184,12 +222,24 @@ impl<T: Float> Batch<T> {
     ///
     /// # Panics
     /// If it takes one and there is no such input.
+    ///
+    /// ```
+    /// # use ulp_check::{Function, Inputs};
+    /// let batch = Inputs::OpenClPoints.batches::<f32>(Function::Pown).next().unwrap();
+    /// assert_eq!(batch.n(1), -1);
+    /// ```
     pub fn n(&self, i: usize) -> i32 {
         self.rows.n(i)
     }
 
     /// Whether all inputs are known to share their second argument, as those of
     /// [`Inputs::AllBases`](crate::Inputs::AllBases) do.
+    ///
+    /// ```
+    /// # use ulp_check::{Function, Inputs};
+    /// let batch = Inputs::Difficult.batches::<f32>(Function::Hypot).next().unwrap();
+    /// assert!(!batch.second_is_fixed());
+    /// ```
     pub fn second_is_fixed(&self) -> bool {
         self.rows.second_is_fixed
     }

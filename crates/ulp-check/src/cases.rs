@@ -152,7 +152,7 @@ pub fn parse(text: &str) -> Result<Vec<Case>, CaseError> {
 /// The cases in a file, or in a directory's `.txt` files in the order of their names.
 ///
 /// # Errors
-/// If a file cannot be read, has a malformed line, or the directory has no such files.
+/// If a file cannot be read, is empty or has a malformed line, or the directory has no such files.
 ///
 /// ```
 /// let error = ulp_check::cases::read("no-such-file.txt").unwrap_err();
@@ -167,6 +167,9 @@ pub fn read(path: impl AsRef<Path>) -> Result<Vec<Case>, CaseError> {
     };
     if !path.is_dir() {
         let bytes = fs::read(path).map_err(|error| fail(error.to_string()))?;
+        if bytes.is_empty() {
+            return Err(fail("the file is empty".into()));
+        }
         if bytes.contains(&0) {
             return Err(fail(
                 "not UTF-8 text; if it is UTF-16, save it as UTF-8".into(),

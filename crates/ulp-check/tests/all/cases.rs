@@ -77,6 +77,8 @@ fn a_directory_gives_its_text_files() {
     fs::write(directory.join("a.txt"), CLEAN).unwrap();
     fs::write(directory.join("b.TXT"), CLEAN).unwrap();
     assert_eq!(cases::read(&directory).unwrap().len(), 6);
+    fs::write(directory.join("c.txt"), "").unwrap();
+    assert!(cases::read(&directory).unwrap_err().cause.contains("empty"));
     fs::write(directory.join("c.txt"), "\nsqrt").unwrap();
     assert!(
         cases::read(&directory)
