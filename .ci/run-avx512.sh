@@ -5,7 +5,7 @@
 #
 # Each call boots a one-CPU guest with no network, stdin or host files. Variables that start with
 # RUST_ or CPUMATH_ are passed in. Output appears when the guest ends.
-# Bochs 2.7 computes VRSQRT14 wrongly at odd powers of two, so code that uses it fails here.
+# Bochs 2.7 computes VRSQRT14 wrongly at odd powers of two, and VCVTPS2PH at ties.
 #
 # Exit status: the program's; 128+N if signal N killed it; 124 after AVX512_TIMEOUT seconds (600);
 # 125 if the emulation failed or the guest had no AVX-512.

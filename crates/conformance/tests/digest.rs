@@ -182,3 +182,44 @@ fn every_back_end_reproduces_the_digest() {
         );
     }
 }
+
+#[cfg(feature = "verify")]
+fn assert_correctly_rounded<T: Number + ulp_check::Float>() {
+    for op in T::operations().into_iter().filter(|op| !op.is_kernel()) {
+        let oracle = |floats: &[T], n| {
+            Number::as_f64(ulp_check::oracle::rounded(
+                op.name.parse().unwrap(),
+                floats,
+                n,
+            ))
+        };
+        for case in cases(&op) {
+            let element = |i: usize| {
+                let slices = [&case.x, &case.y, &case.z, &case.w];
+                let floats: Vec<T> = slices
+                    .iter()
+                    .filter_map(|slice| slice.get(i).copied())
+                    .collect();
+                oracle(&floats, case.n.get(i).copied().unwrap_or(0))
+            };
+            let values = match op.kind {
+                Kind::Norm => vec![oracle(&case.x, 0)],
+                _ => (0..case.x.len()).map(element).collect(),
+            };
+            let due = conformance::operations::Results { values };
+            if let Err(fault) = case.results(op.run, Backend::best()).matches(&due) {
+                panic!("{} {} of {:?}: {fault}", op.name, T::NAME, &case.x[..]);
+            }
+        }
+    }
+}
+
+/// So that an update of the digest cannot commit a misrounded result.
+#[cfg(feature = "verify")]
+#[test]
+fn the_oracle_agrees_with_what_is_digested() {
+    assert_correctly_rounded::<f32>();
+    assert_correctly_rounded::<f64>();
+    assert_correctly_rounded::<f16>();
+    assert_correctly_rounded::<bf16>();
+}

@@ -99,8 +99,7 @@ impl<T: Number> Case<T> {
 
         let (mut a, mut b) = (value(Arg::A), value(Arg::B));
         if op.takes(Arg::Lo) {
-            // `max` and `min` drop a NaN here, which is no valid limit.
-            (a, b) = (a.max(f64::NEG_INFINITY), b.min(f64::INFINITY));
+            [a, b] = [a, b].map(|limit| if limit.is_nan() { 0.0 } else { limit });
             if a > b {
                 (a, b) = (b, a);
             }
