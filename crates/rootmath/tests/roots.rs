@@ -1,0 +1,118 @@
+//! The twelve roots and norms against the oracle.
+
+mod common;
+
+use common::{assert_exact, in_place};
+use rootmath::{Backend, On, Real};
+use ulp_check::{Check, Distribution, Float, Function, Inputs, assert_bits, assert_bits_slice, oracle};
+
+fn roots_and_norms() -> impl Iterator<Item = Function> {
+    use Function::{Pow, Pown, Powr, Rootn};
+    Function::ALL.into_iter().filter(|function| !matches!(function, Pow | Powr | Pown | Rootn))
+}
+
+#[test]
+fn every_kind_of_input_is_correctly_rounded() {
+    for function in roots_and_norms() {
+        assert_exact(function, Check::<f32>::new(function).samples(50_000));
+        assert_exact(function, Check::<f64>::new(function).samples(50_000));
+    }
+}
+
+fn draw<T: Float>(function: Function, distribution: Distribution, count: u64) -> Vec<(Vec<T>, T)> {
+    let inputs = Inputs::Random { distribution, count, seed: 7 };
+    let batch = inputs.batches::<T>(function).next().unwrap();
+    (0..batch.len()).map(|i| batch.floats(i)).zip(oracle::rounded_batch(function, &batch)).collect()
+}
+
+/// Puts one awkward input among easy ones, at every position of two of the widest vectors and a tail.
+fn check_every_lane<T: Real + Float>(function: Function, floats: usize) {
+    use Distribution::{Difficult, Exact, Extremes, NearMidpoint, OpenCl};
+    let easy = draw::<T>(function, OpenCl, 75);
+    let columns: Vec<Vec<T>> = (0..floats).map(|k| easy.iter().map(|case| case.0[k]).collect()).collect();
+    let awkward = [NearMidpoint, Exact, Extremes, Difficult].map(|kind| draw::<T>(function, kind, 12));
+    for (input, result) in awkward.iter().flatten() {
+        for position in 0..easy.len() {
+            let mut columns = columns.clone();
+            let mut expected: Vec<T> = easy.iter().map(|case| case.1).collect();
+            for (column, &value) in columns.iter_mut().zip(input) {
+                column[position] = value;
+            }
+            expected[position] = *result;
+            for (backend, len) in Backend::available().flat_map(|backend| [(backend, position + 1), (backend, easy.len())]) {
+                let mut x = columns[0][..len].to_vec();
+                let rest: Vec<_> = columns[1..].iter().map(|column| &column[..len]).collect();
+                in_place(backend, function, &mut x, &rest, &[]);
+                assert_bits_slice!(&x, &expected[..len], "{function} on {backend} at {position}");
+            }
+        }
+    }
+}
+
+#[test]
+fn hard_cases_in_every_lane_and_in_the_tail() {
+    for function in roots_and_norms() {
+        if let Some(floats) = function.shape().floats() {
+            check_every_lane::<f32>(function, floats);
+            check_every_lane::<f64>(function, floats);
+        }
+    }
+}
+
+/// Spreads each short vector over a long one, so that it meets every block and the tail.
+fn check_long_norms<T: Real + Float + Default>() {
+    for kind in Distribution::ALL {
+        for (case, (short, length)) in draw::<T>(Function::Norm, kind, 12).into_iter().enumerate() {
+            let stride = 1 + 20_000 / short.len().max(1);
+            let mut x = vec![T::default(); short.len() * stride + case];
+            for (element, &value) in x.iter_mut().rev().step_by(stride).zip(&short) {
+                *element = value;
+            }
+            let reciprocal = oracle::rounded(Function::Rnorm, &short, 0);
+            for backend in Backend::available() {
+                assert_bits!(On(backend).norm(&x), length, "{kind:?} on {backend}");
+                assert_bits!(On(backend).rnorm(&x), reciprocal, "{kind:?} on {backend}");
+            }
+        }
+    }
+}
+
+#[test]
+fn long_norms() {
+    check_long_norms::<f32>();
+    check_long_norms::<f64>();
+}
+
+#[test]
+fn a_tiny_element_breaks_a_tie() {
+    // 3k and 4k are floats, and 5k is an odd number one bit too long: a midpoint.
+    let k = 3_355_445;
+    let [x, y, below, above] = [3 * k, 4 * k, 5 * k - 1, 5 * k + 1].map(|n| n as f32);
+    let tiny = f32::from_bits(1);
+    for on in Backend::available().map(On) {
+        assert_eq!([on.hypot(x, y), on.norm(&[x, y])], [below; 2]);
+        assert_eq!([on.norm3d(x, y, tiny), on.norm(&[tiny, x, y])], [above; 2]);
+    }
+    let k = 1_801_439_850_948_201_u64;
+    let [x, y, below, above] = [3 * k, 4 * k, 5 * k - 1, 5 * k + 1].map(|n| n as f64 * 2_f64.powi(960));
+    for on in Backend::available().map(On) {
+        assert_eq!([on.hypot(x, y), on.norm(&[x, y])], [below; 2]);
+        assert_eq!([on.norm4d(x, 0.0, y, 5e-324), on.norm(&[5e-324, x, y])], [above; 2]);
+    }
+}
+
+#[test]
+fn infinity_beats_nan_anywhere_in_a_norm() {
+    let places = [0, 1, 31, 2047, 2048, 16_384, 20_002];
+    for (first, second) in places.into_iter().flat_map(|a| places.map(|b| (a, b))).filter(|(a, b)| a != b) {
+        for (other, length) in [(f64::NEG_INFINITY, f64::INFINITY), (f64::MAX, f64::NAN), (0.0, f64::NAN)] {
+            let mut x = vec![1.0; 20_003];
+            (x[first], x[second]) = (f64::NAN, other);
+            let narrow: Vec<_> = x.iter().map(|&x| if x == f64::MAX { f32::MAX } else { x as f32 }).collect();
+            for on in Backend::available().map(On) {
+                assert_bits_slice!(&[on.norm(&x), on.rnorm(&x)], &[length, 1.0 / length]);
+                assert_bits_slice!(&[on.norm(&narrow), on.rnorm(&narrow)], &[length as f32, 1.0 / length as f32]);
+            }
+        }
+    }
+}
