@@ -59,7 +59,7 @@ fn slices_and_single_values_mix_at_every_length() {
 #[test]
 fn collections_go_in_as_they_are() {
     let (vec, boxed): (_, Box<[f32]>) = (vec![2.0; 2], Box::new([2.0; 2]));
-    let mut aligned = AlignedArray::from(&[1.0_f32; 2][..]);
+    let mut aligned = AlignedArray::from_slice(&[1.0_f32; 2]).unwrap();
     slice::norm4d_in_place(&mut aligned, &vec, &boxed, &[4.0; 2]);
     let mut out = [0.0; 2];
     slice::hypot(&[12.0; 2], &aligned, &mut out);
