@@ -46,13 +46,23 @@ fn a_tie_too_close_for_f64_is_broken() {
 fn check_integer_ties<T: Real + Float>() {
     let format = T::FORMAT;
     let finite = format.encode(f64::INFINITY);
-    let value = |bits| if bits < finite { format.decode(bits) } else { format.decode(finite - 1).log2().ceil().exp2() };
+    let value = |bits| {
+        if bits < finite {
+            format.decode(bits)
+        } else {
+            format.decode(finite - 1).log2().ceil().exp2()
+        }
+    };
     let midpoint = |bits| (value(bits) + value(bits + 1)) / 2.0;
     // Past the first power out of range, all are.
     let powers = |base: f64| {
-        let in_range = move |&(_, power): &(i32, f64)| midpoint(0) <= power && power <= value(finite);
-        let up_or_down = move |sign: i32| (1..).map(move |n| (sign * n, rootmath::pown(base, sign * n)));
-        up_or_down(1).take_while(in_range).chain(up_or_down(-1).take_while(in_range))
+        let in_range =
+            move |&(_, power): &(i32, f64)| midpoint(0) <= power && power <= value(finite);
+        let up_or_down =
+            move |sign: i32| (1..).map(move |n| (sign * n, rootmath::pown(base, sign * n)));
+        up_or_down(1)
+            .take_while(in_range)
+            .chain(up_or_down(-1).take_while(in_range))
     };
     let mut ties = 0;
     for bits in 0..finite {
@@ -61,7 +71,10 @@ fn check_integer_ties<T: Real + Float>() {
                 let nearest = format.encode(power);
                 if power == midpoint(nearest) || power == midpoint(nearest.max(1) - 1) {
                     let x = T::from_raw(bits);
-                    assert_bits!(rootmath::pown(x, n), oracle::rounded(Function::Pown, &[x], n));
+                    assert_bits!(
+                        rootmath::pown(x, n),
+                        oracle::rounded(Function::Pown, &[x], n)
+                    );
                     ties += 1;
                 }
             }
@@ -70,7 +83,10 @@ fn check_integer_ties<T: Real + Float>() {
             let x = format.encode(power);
             if rootmath::rootn(format.decode(x), n) == midpoint(bits) {
                 let x = T::from_raw(x);
-                assert_bits!(rootmath::rootn(x, n), oracle::rounded(Function::Rootn, &[x], n));
+                assert_bits!(
+                    rootmath::rootn(x, n),
+                    oracle::rounded(Function::Rootn, &[x], n)
+                );
             }
         }
     }

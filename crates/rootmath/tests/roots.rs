@@ -1,14 +1,18 @@
 //! The twelve roots and norms against the oracle.
 
 mod common;
+mod same;
 
 use common::{assert_exact, in_place};
 use rootmath::{Backend, On, Real};
-use ulp_check::{Check, Distribution, Float, Function, Inputs, assert_bits, assert_bits_slice, oracle};
+use same::assert_same;
+use ulp_check::{Check, Distribution, Float, Function, Inputs, oracle};
 
 fn roots_and_norms() -> impl Iterator<Item = Function> {
     use Function::{Pow, Pown, Powr, Rootn};
-    Function::ALL.into_iter().filter(|function| !matches!(function, Pow | Powr | Pown | Rootn))
+    Function::ALL
+        .into_iter()
+        .filter(|function| !matches!(function, Pow | Powr | Pown | Rootn))
 }
 
 #[test]
@@ -20,17 +24,27 @@ fn every_kind_of_input_is_correctly_rounded() {
 }
 
 fn draw<T: Float>(function: Function, distribution: Distribution, count: u64) -> Vec<(Vec<T>, T)> {
-    let inputs = Inputs::Random { distribution, count, seed: 7 };
+    let inputs = Inputs::Random {
+        distribution,
+        count,
+        seed: 7,
+    };
     let batch = inputs.batches::<T>(function).next().unwrap();
-    (0..batch.len()).map(|i| batch.floats(i)).zip(oracle::rounded_batch(function, &batch)).collect()
+    (0..batch.len())
+        .map(|i| batch.floats(i))
+        .zip(oracle::rounded_batch(function, &batch))
+        .collect()
 }
 
 /// Puts one awkward input among easy ones, at every position of two of the widest vectors and a tail.
 fn check_every_lane<T: Real + Float>(function: Function, floats: usize) {
     use Distribution::{Difficult, Exact, Extremes, NearMidpoint, OpenCl};
     let easy = draw::<T>(function, OpenCl, 75);
-    let columns: Vec<Vec<T>> = (0..floats).map(|k| easy.iter().map(|case| case.0[k]).collect()).collect();
-    let awkward = [NearMidpoint, Exact, Extremes, Difficult].map(|kind| draw::<T>(function, kind, 12));
+    let columns: Vec<Vec<T>> = (0..floats)
+        .map(|k| easy.iter().map(|case| case.0[k]).collect())
+        .collect();
+    let awkward =
+        [NearMidpoint, Exact, Extremes, Difficult].map(|kind| draw::<T>(function, kind, 12));
     for (input, result) in awkward.iter().flatten() {
         for position in 0..easy.len() {
             let mut columns = columns.clone();
@@ -39,11 +53,17 @@ fn check_every_lane<T: Real + Float>(function: Function, floats: usize) {
                 column[position] = value;
             }
             expected[position] = *result;
-            for (backend, len) in Backend::available().flat_map(|backend| [(backend, position + 1), (backend, easy.len())]) {
+            for (backend, len) in Backend::available()
+                .flat_map(|backend| [(backend, position + 1), (backend, easy.len())])
+            {
                 let mut x = columns[0][..len].to_vec();
                 let rest: Vec<_> = columns[1..].iter().map(|column| &column[..len]).collect();
                 in_place(backend, function, &mut x, &rest, &[]);
-                assert_bits_slice!(&x, &expected[..len], "{function} on {backend} at {position}");
+                assert_same(
+                    &x,
+                    &expected[..len],
+                    format_args!("{function} on {backend} at {position}"),
+                );
             }
         }
     }
@@ -70,8 +90,16 @@ fn check_long_norms<T: Real + Float + Default>() {
             }
             let reciprocal = oracle::rounded(Function::Rnorm, &short, 0);
             for backend in Backend::available() {
-                assert_bits!(On(backend).norm(&x), length, "{kind:?} on {backend}");
-                assert_bits!(On(backend).rnorm(&x), reciprocal, "{kind:?} on {backend}");
+                assert_same(
+                    &[On(backend).norm(&x)],
+                    &[length],
+                    format_args!("{kind:?} on {backend}"),
+                );
+                assert_same(
+                    &[On(backend).rnorm(&x)],
+                    &[reciprocal],
+                    format_args!("{kind:?} on {backend}"),
+                );
             }
         }
     }
@@ -94,24 +122,47 @@ fn a_tiny_element_breaks_a_tie() {
         assert_eq!([on.norm3d(x, y, tiny), on.norm(&[tiny, x, y])], [above; 2]);
     }
     let k = 1_801_439_850_948_201_u64;
-    let [x, y, below, above] = [3 * k, 4 * k, 5 * k - 1, 5 * k + 1].map(|n| n as f64 * 2_f64.powi(960));
+    let [x, y, below, above] =
+        [3 * k, 4 * k, 5 * k - 1, 5 * k + 1].map(|n| n as f64 * 2_f64.powi(960));
     for on in Backend::available().map(On) {
         assert_eq!([on.hypot(x, y), on.norm(&[x, y])], [below; 2]);
-        assert_eq!([on.norm4d(x, 0.0, y, 5e-324), on.norm(&[5e-324, x, y])], [above; 2]);
+        assert_eq!(
+            [on.norm4d(x, 0.0, y, 5e-324), on.norm(&[5e-324, x, y])],
+            [above; 2]
+        );
     }
 }
 
 #[test]
 fn infinity_beats_nan_anywhere_in_a_norm() {
     let places = [0, 1, 31, 2047, 2048, 16_384, 20_002];
-    for (first, second) in places.into_iter().flat_map(|a| places.map(|b| (a, b))).filter(|(a, b)| a != b) {
-        for (other, length) in [(f64::NEG_INFINITY, f64::INFINITY), (f64::MAX, f64::NAN), (0.0, f64::NAN)] {
+    for (first, second) in places
+        .into_iter()
+        .flat_map(|a| places.map(|b| (a, b)))
+        .filter(|(a, b)| a != b)
+    {
+        for (other, length) in [
+            (f64::NEG_INFINITY, f64::INFINITY),
+            (f64::MAX, f64::NAN),
+            (0.0, f64::NAN),
+        ] {
             let mut x = vec![1.0; 20_003];
             (x[first], x[second]) = (f64::NAN, other);
-            let narrow: Vec<_> = x.iter().map(|&x| if x == f64::MAX { f32::MAX } else { x as f32 }).collect();
+            let narrow: Vec<_> = x
+                .iter()
+                .map(|&x| if x == f64::MAX { f32::MAX } else { x as f32 })
+                .collect();
             for on in Backend::available().map(On) {
-                assert_bits_slice!(&[on.norm(&x), on.rnorm(&x)], &[length, 1.0 / length]);
-                assert_bits_slice!(&[on.norm(&narrow), on.rnorm(&narrow)], &[length as f32, 1.0 / length as f32]);
+                assert_same(
+                    &[on.norm(&x), on.rnorm(&x)],
+                    &[length, 1.0 / length],
+                    format_args!("{on:?} at {first} and {second}"),
+                );
+                assert_same(
+                    &[on.norm(&narrow), on.rnorm(&narrow)],
+                    &[length as f32, 1.0 / length as f32],
+                    format_args!("{on:?} at {first} and {second}"),
+                );
             }
         }
     }

@@ -26,7 +26,10 @@ fn calls(function: Function) -> Vec<(String, Option<&'static str>)> {
         ] {
             calls.push((format!("let _ = rootmath::{function}({x});"), message));
         }
-        calls.push((format!("let _: f64 = rootmath::{function}(&[single]);"), Some(MISMATCH)));
+        calls.push((
+            format!("let _: f64 = rootmath::{function}(&[single]);"),
+            Some(MISMATCH),
+        ));
         return calls;
     };
     let rest = |float: &str| match shape {
@@ -34,22 +37,39 @@ fn calls(function: Function) -> Vec<(String, Option<&'static str>)> {
         _ => format!(", {float}").repeat(floats - 1),
     };
     let single = |x: &str, rest: &str| format!("let _ = rootmath::{function}({x}{rest});");
-    let slice = |x: &str, rest: &str, out: &str| format!("rootmath::slice::{function}({x}{rest}, &mut [{out}]);");
-    let in_place = |x: &str, rest: &str| format!("rootmath::slice::{function}_in_place(&mut [{x}]{rest});");
+    let slice = |x: &str, rest: &str, out: &str| {
+        format!("rootmath::slice::{function}({x}{rest}, &mut [{out}]);")
+    };
+    let in_place =
+        |x: &str, rest: &str| format!("rootmath::slice::{function}_in_place(&mut [{x}]{rest});");
 
-    for (x, message) in [("single", None), ("pointer", Some(NOT_REAL)), ("point", Some(NOT_REAL)), ("integer", Some(NOT_REAL))] {
+    for (x, message) in [
+        ("single", None),
+        ("pointer", Some(NOT_REAL)),
+        ("point", Some(NOT_REAL)),
+        ("integer", Some(NOT_REAL)),
+    ] {
         calls.push((single(x, &rest(x)), message));
-        calls.push((slice(&format!("&[{x}]"), &rest(&format!("&[{x}]")), x), message));
+        calls.push((
+            slice(&format!("&[{x}]"), &rest(&format!("&[{x}]")), x),
+            message,
+        ));
         calls.push((in_place(x, &rest(&format!("&[{x}]"))), message));
     }
     calls.push((slice("pointer", &rest("single"), "single"), Some(MISMATCH)));
-    calls.push((slice("&[single]", &rest("single"), "double"), Some(MISMATCH)));
+    calls.push((
+        slice("&[single]", &rest("single"), "double"),
+        Some(MISMATCH),
+    ));
     if shape != Shape::Unary {
         // Only the last argument is wrong.
         let ending = |last: &str| format!("{}, {last}", ", single".repeat(floats.max(2) - 2));
         calls.push((single("single", &ending("double")), Some(MISMATCH)));
         for last in ["double", "&[double]", "pointer", "point", "&[1_u8]"] {
-            calls.push((slice("&[single]", &ending(last), "single"), Some(NOT_ARGUMENT)));
+            calls.push((
+                slice("&[single]", &ending(last), "single"),
+                Some(NOT_ARGUMENT),
+            ));
         }
     }
     calls
@@ -58,9 +78,12 @@ fn calls(function: Function) -> Vec<(String, Option<&'static str>)> {
 #[test]
 fn wrong_argument_types_do_not_compile() {
     let calls: Vec<_> = Function::ALL.into_iter().flat_map(calls).collect();
-    let mut source = String::from("#![allow(unused)] #[derive(Clone, Copy)] pub struct Point(f32);\n");
+    let mut source =
+        String::from("#![allow(unused)] #[derive(Clone, Copy)] pub struct Point(f32);\n");
     for (i, (call, _)) in calls.iter().enumerate() {
-        source += &format!("fn f{i}(single: f32, double: f64, integer: i32, pointer: *const f32, point: Point) {{ {call} }}\n");
+        source += &format!(
+            "fn f{i}(single: f32, double: f64, integer: i32, pointer: *const f32, point: Point) {{ {call} }}\n"
+        );
     }
 
     let ours = env!("CARGO_MANIFEST_DIR");
@@ -72,23 +95,41 @@ fn wrong_argument_types_do_not_compile() {
     fs::write(project.join("Cargo.toml"), manifest).unwrap();
     fs::write(project.join("src/lib.rs"), source).unwrap();
     // With our versions, everything that the check needs is already downloaded.
-    let lock = Path::new(ours).ancestors().map(|folder| folder.join("Cargo.lock")).find(|lock| lock.exists());
+    let lock = Path::new(ours)
+        .ancestors()
+        .map(|folder| folder.join("Cargo.lock"))
+        .find(|lock| lock.exists());
     fs::copy(lock.unwrap(), project.join("Cargo.lock")).unwrap();
     let output = Command::new(env!("CARGO"))
-        .args(["check", "--offline", "--color=never", "--message-format=short", "--target-dir=target"])
+        .args([
+            "check",
+            "--offline",
+            "--color=never",
+            "--message-format=short",
+            "--target-dir=target",
+        ])
         .current_dir(project)
         .output()
         .unwrap();
 
     let errors = String::from_utf8(output.stderr).unwrap();
-    assert!(errors.contains("could not compile `wrong-types`"), "{errors}");
+    assert!(
+        errors.contains("could not compile `wrong-types`"),
+        "{errors}"
+    );
     for (i, (call, message)) in calls.iter().enumerate() {
         let place = format!("lib.rs:{}:", i + 2);
-        let found: Vec<_> = errors.lines().filter(|line| line.contains(&place)).collect();
+        let found: Vec<_> = errors
+            .lines()
+            .filter(|line| line.contains(&place))
+            .collect();
         let as_expected = match message {
             Some(message) => found.iter().any(|line| line.contains(message)),
             None => found.is_empty(),
         };
-        assert!(as_expected, "`{call}` should draw {message:?}, but drew {found:#?}");
+        assert!(
+            as_expected,
+            "`{call}` should draw {message:?}, but drew {found:#?}"
+        );
     }
 }

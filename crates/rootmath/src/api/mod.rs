@@ -43,6 +43,16 @@ impl<T, S: AsRef<[T]> + ?Sized> sealed::Argument<T> for &S {
 #[diagnostic::do_not_recommend]
 impl<T, S: AsRef<[T]> + ?Sized> Argument<T> for &S {}
 
+impl<T, S: AsRef<[T]> + ?Sized> sealed::Argument<T> for &mut S {
+    #[inline]
+    fn operand(&self) -> Operand<'_, T> {
+        Operand::Slice(S::as_ref(self))
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T, S: AsRef<[T]> + ?Sized> Argument<T> for &mut S {}
+
 macro_rules! one_value {
     ($($type:ty),*) => {$(
         impl sealed::Argument<$type> for $type {

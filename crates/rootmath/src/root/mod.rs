@@ -9,6 +9,8 @@ mod estimate;
 pub(crate) mod length;
 pub(crate) mod norm;
 mod square;
+#[cfg(test)]
+mod tests;
 
 use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
 pub use cube::{Cbrt, Rcbrt};

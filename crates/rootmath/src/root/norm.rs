@@ -65,14 +65,13 @@ impl<const RECIPROCAL: bool, const N: usize> Method<N> for Euclidean<RECIPROCAL>
     #[inline(always)]
     fn special<S: Simd<T>, T: Width>(x: Vector<S, T>, rest: [Vector<S, T>; N]) -> Rounded<S, T> {
         let (zero, infinity) = (x.constant(T::ZERO), x.constant(T::INFINITY));
-        let mut largest = zero;
-        largest = x.abs().max(largest);
+        let (mut all_bits, mut is_infinite) = (x, x.abs().eq(infinity));
         for &y in &rest {
-            largest = y.abs().max(largest);
+            all_bits = all_bits | y;
+            is_infinite = is_infinite | y.abs().eq(infinity);
         }
-        // `max` skips NaN, and the radicand is NaN only if a coordinate is.
+        // The radicand is NaN only if a coordinate is.
         let sum = Self::radicand(x, rest);
-        let is_infinite = largest.eq(infinity);
         let value = if RECIPROCAL {
             is_infinite.select(zero, sum + infinity)
         } else {
@@ -80,7 +79,7 @@ impl<const RECIPROCAL: bool, const N: usize> Method<N> for Euclidean<RECIPROCAL>
         };
         Rounded {
             value,
-            settled: is_infinite | largest.eq(zero) | sum.is_nan(),
+            settled: is_infinite | all_bits.eq(zero) | sum.is_nan(),
         }
     }
 

@@ -39,7 +39,7 @@ const fn seed_terms<S: Simd<T>, T: Width>() -> u32 {
     }
 }
 
-const fn estimate_error<S: Simd<T>, T: Width>() -> f64 {
+pub(super) const fn estimate_error<S: Simd<T>, T: Width>() -> f64 {
     1.0 / (1u64 << S::RSQRT_BITS) as f64
 }
 
@@ -57,7 +57,11 @@ pub(super) const fn seed_error<S: Simd<T>, T: Width>() -> f64 {
 /// 1/√x, within δ.
 #[inline(always)]
 pub(super) fn seed<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Vector<S, T> {
-    let y = x.rsqrt_estimate();
+    refine(x, x.rsqrt_estimate())
+}
+
+#[inline(always)]
+pub(super) fn refine<S: Simd<T>, T: Width>(x: Vector<S, T>, y: Vector<S, T>) -> Vector<S, T> {
     let r = (x * y).neg_mul_add(y, x.constant(T::ONE));
     let half = x.constant(T::from_f64(0.5));
     match const { seed_terms::<S, T>() } {

@@ -43,10 +43,18 @@ fn everywhere<T: Width, J: Job<T> + Copy>(job: J) -> Vec<J::Output> {
     backends.chain([job.run(Fused)]).collect()
 }
 
-fn inputs<T: Tested>(function: Function, distributions: &[Distribution], count: u64) -> Vec<Vec<T>> {
+fn inputs<T: Tested>(
+    function: Function,
+    distributions: &[Distribution],
+    count: u64,
+) -> Vec<Vec<T>> {
     let mut all = Vec::new();
     for &distribution in distributions {
-        let random = Inputs::Random { distribution, count, seed: 4 };
+        let random = Inputs::Random {
+            distribution,
+            count,
+            seed: 4,
+        };
         for batch in random.batches::<T>(function) {
             all.extend((0..batch.len()).map(|i| batch.floats(i)));
         }
@@ -54,16 +62,24 @@ fn inputs<T: Tested>(function: Function, distributions: &[Distribution], count: 
     all
 }
 
-fn splat<S: Simd<T>, T: Width, const N: usize>(s: S, input: &[T]) -> (Vector<S, T>, [Vector<S, T>; N]) {
-    (Vector::splat(s, input[0]), core::array::from_fn(|i| Vector::splat(s, input[i + 1])))
+fn splat<S: Simd<T>, T: Width, const N: usize>(
+    s: S,
+    input: &[T],
+) -> (Vector<S, T>, [Vector<S, T>; N]) {
+    (
+        Vector::splat(s, input[0]),
+        core::array::from_fn(|i| Vector::splat(s, input[i + 1])),
+    )
 }
 
 /// An estimate's error as a share of its bound.
 fn share_of_bound<S: Simd<T>, T: Width>(estimate: Estimate<S, T>, exact: ulp_check::Exact) -> f64 {
-    let [y, residual, slope] = [estimate.value, estimate.residual, estimate.slope].map(|v| v.lane(0).to_f64());
+    let [y, residual, slope] =
+        [estimate.value, estimate.residual, estimate.slope].map(|v| v.lane(0).to_f64());
     let product = residual * slope;
     let correction = product * estimate.factor;
-    let lost = product.mul_add(estimate.factor, -correction) + residual.mul_add(slope, -product) * estimate.factor;
+    let lost = product.mul_add(estimate.factor, -correction)
+        + residual.mul_add(slope, -product) * estimate.factor;
     let bound = estimate.error * (correction / y).abs().max(T::U / 4.0);
     exact.relative_error(&[y, correction, lost]) / bound
 }
@@ -100,7 +116,7 @@ impl<M: Method<N>, T: Width, const N: usize> Job<T> for Unsettled<'_, M, T, N> {
         let mut left = [0; 2];
         for input in self.1 {
             let (x, rest) = splat(s, input);
-            if !super::first_tier::<M, S, T, N>(x, rest).settled.all() {
+            if !self.0.fast(self.0.head(x, rest), x, rest).settled.all() {
                 left[0] += 1;
                 left[1] += usize::from(!Kernel::<T, N>::general(self.0, s, x, rest).settled.all());
             }
@@ -114,10 +130,16 @@ fn check_method<T: Tested, M: Method<N>, const N: usize>(function: Function, met
         let exact = oracle::exact(function, &input, 0);
         (input, exact)
     };
-    let cases: Vec<_> = inputs(function, &Distribution::ALL, 1000).into_iter().map(with_exact).collect();
+    let cases: Vec<_> = inputs(function, &Distribution::ALL, 1000)
+        .into_iter()
+        .map(with_exact)
+        .collect();
     let shares = everywhere(WorstShare(method, &cases));
     println!("{function} {}: {shares:.3?}", T::FORMAT);
-    assert!(shares.iter().all(|&share| share > 0.001), "{function}: nothing was measured");
+    assert!(
+        shares.iter().all(|&share| share > 0.001),
+        "{function}: nothing was measured"
+    );
 
     // The fall-back would hide a tier that settles nothing.
     let ordinary = inputs::<T>(function, &[Distribution::OpenCl], 4000);
@@ -125,14 +147,29 @@ fn check_method<T: Tested, M: Method<N>, const N: usize>(function: Function, met
         assert!(first <= 2, "{function}: the first tier left {first}");
     }
     let mut unusual = inputs::<T>(function, &[Distribution::Bits], 2000);
-    unusual.retain(|input| oracle::rounded(function, input, 0).magnitude() > T::power_of_two(1 - T::BIAS));
-    unusual.extend([T::ZERO, -T::INFINITY, T::NAN].map(|x| vec![x; N + 1]).into_iter().cycle().take(30));
+    unusual.retain(|input| {
+        oracle::rounded(function, input, 0).magnitude() > T::power_of_two(1 - T::BIAS)
+    });
+    unusual.extend(
+        [T::ZERO, -T::INFINITY, T::NAN]
+            .map(|x| vec![x; N + 1])
+            .into_iter()
+            .cycle()
+            .take(30),
+    );
     for [first, both] in everywhere(Unsettled(method, &unusual)) {
-        assert!(first > 100 && both <= 2, "{function}: the tiers left {first}, then {both}");
+        assert!(
+            first > 100 && both <= 2,
+            "{function}: the tiers left {first}, then {both}"
+        );
     }
 
-    let check = Check::<T>::new(function).profile(Profile::Exact).samples(20_000);
-    check.values(|a, _| M::fall_back(a[0], core::array::from_fn(|i| a[i + 1]))).assert_passed();
+    let check = Check::<T>::new(function)
+        .profile(Profile::Exact)
+        .samples(20_000);
+    check
+        .values(|a, _| M::fall_back(a[0], core::array::from_fn(|i| a[i + 1])))
+        .assert_passed();
 }
 
 fn check_both_widths<M: Method<N>, const N: usize>(function: Function, method: M) {
@@ -176,23 +213,40 @@ impl<T: Tested> Job<T> for Seeds {
         for step in 0..3000 {
             let x = T::from_f64((f64::from(step) / 1000.0).exp2());
             let lanes = Vector::splat(s, x);
-            let error = |function, y: Vector<S, T>| oracle::exact(function, &[x], 0).relative_error(&[y.lane(0).to_f64()]);
+            let error = |function, y: Vector<S, T>| {
+                oracle::exact(function, &[x], 0).relative_error(&[y.lane(0).to_f64()])
+            };
 
             let z = cube::guess(lanes).lane(0).to_f64();
-            assert!((1.0 - x.to_f64() * z * z * z).abs() <= cube::RADIUS, "guess at {x}");
-            assert!(error(Function::Rcbrt, cube::seed(lanes)) <= cube::seed_error::<T>(), "cube seed at {x}");
+            assert!(
+                (1.0 - x.to_f64() * z * z * z).abs() <= cube::RADIUS,
+                "guess at {x}"
+            );
+            assert!(
+                error(Function::Rcbrt, cube::seed(lanes)) <= cube::seed_error::<T>(),
+                "cube seed at {x}"
+            );
 
             let delta = square::seed_error::<S, T>();
-            assert!(error(Function::Rsqrt, square::seed(lanes)) <= delta, "square seed at {x}");
+            assert!(
+                error(Function::Rsqrt, square::seed(lanes)) <= delta,
+                "square seed at {x}"
+            );
             // Another maker's CPU may use all the error that the instruction set allows.
             let allowed = square::estimate_error::<S, T>() - 3.0 * T::U;
             for off in [-allowed, allowed] {
                 let y = lanes.constant(T::from_f64((1.0 + off) / x.to_f64().sqrt()));
-                assert!(error(Function::Rsqrt, square::refine(lanes, y)) <= delta, "worst seed at {x}");
+                assert!(
+                    error(Function::Rsqrt, square::refine(lanes, y)) <= delta,
+                    "worst seed at {x}"
+                );
             }
 
             let root = oracle::exact(Function::Sqrt, &[x], 0);
-            assert!(share_of_bound(square::root_without_divider(lanes), root) <= 1.0, "sqrt at {x}");
+            assert!(
+                share_of_bound(square::root_without_divider(lanes), root) <= 1.0,
+                "sqrt at {x}"
+            );
         }
     }
 }
@@ -207,17 +261,27 @@ fn seeds_are_within_their_bounds() {
 fn cube_series_is_within_its_bound() {
     for step in -10_000..=10_000 {
         let r = cube::RADIUS * f64::from(step) / 10_000.0;
-        let series = cube::SERIES.iter().rev().fold(0.0, |sum, term| sum * r + term);
-        assert!(((1.0 + r * series) * (1.0 - r).cbrt() - 1.0).abs() <= cube::SERIES_ERROR, "at {r}");
+        let series = cube::SERIES
+            .iter()
+            .rev()
+            .fold(0.0, |sum, term| sum * r + term);
+        assert!(
+            ((1.0 + r * series) * (1.0 - r).cbrt() - 1.0).abs() <= cube::SERIES_ERROR,
+            "at {r}"
+        );
     }
 }
 
 #[test]
 fn the_safe_range_has_exact_ends() {
     fn check<T: Width>() {
-        let [low, high] = [T::SAFE.0, T::SAFE.1].map(|exponent| T::power_of_two(exponent).to_word());
+        let [low, high] =
+            [T::SAFE.0, T::SAFE.1].map(|exponent| T::power_of_two(exponent).to_word());
         let safe = |word| is_safe(Vector::<_, T>::splat_word(Scalar, word)).all();
-        assert_eq!([low - 1, low, high - 1, high].map(safe), [false, true, true, false]);
+        assert_eq!(
+            [low - 1, low, high - 1, high].map(safe),
+            [false, true, true, false]
+        );
         for word in [0, T::NAN.to_word(), T::ONE.to_word(), !T::SIGN_BIT] {
             assert!(!safe(word | T::SIGN_BIT));
             assert_eq!(safe(word), word == T::ONE.to_word());
@@ -238,7 +302,10 @@ fn square_sums_are_within_their_bounds() {
             vectors.push(long.iter().enumerate().map(ramp).collect());
         }
         let mut worst = 0.0;
-        for (x, backend) in vectors.iter().flat_map(|x| Backend::available().map(move |backend| (x, backend))) {
+        for (x, backend) in vectors
+            .iter()
+            .flat_map(|x| Backend::available().map(move |backend| (x, backend)))
+        {
             let sum = square_sum(backend, x);
             if !is_safe(Vector::splat(Scalar, sum.high)).all() {
                 continue;
@@ -250,7 +317,8 @@ fn square_sums_are_within_their_bounds() {
             let residual = root.mul_add(-root, high);
             let step = (residual + low) / (2.0 * root);
             let rest = (step.mul_add(-2.0 * root, residual) + low - step * step) / (2.0 * root);
-            let error = 2.0 * oracle::exact(Function::Norm, x, 0).relative_error(&[root, step, rest]);
+            let error =
+                2.0 * oracle::exact(Function::Norm, x, 0).relative_error(&[root, step, rest]);
             let share = error / (sum.error / high * f64::power_of_two(-106));
             assert!(share <= 1.0, "{backend}, {} elements: {share}", x.len());
             worst = share.max(worst);
@@ -266,8 +334,12 @@ fn square_sums_are_within_their_bounds() {
 fn slice_fall_back_alone() {
     fn check<T: Tested>() {
         for (function, reciprocal) in [(Function::Norm, false), (Function::Rnorm, true)] {
-            let check = Check::<T>::new(function).profile(Profile::Exact).samples(50_000);
-            check.values(|x, _| norm::exact(x.iter().map(|x| x.to_f64()), reciprocal)).assert_passed();
+            let check = Check::<T>::new(function)
+                .profile(Profile::Exact)
+                .samples(50_000);
+            check
+                .values(|x, _| norm::exact(x.iter().map(|x| x.to_f64()), reciprocal))
+                .assert_passed();
         }
     }
     check::<f32>();

@@ -26,7 +26,13 @@ pub fn one<T: Real>(backend: Backend, function: Function, a: &[T], n: i32) -> T 
 }
 
 /// The in-place form, on `x` and the columns `rest`.
-pub fn in_place<T: Real>(backend: Backend, function: Function, x: &mut [T], rest: &[&[T]], n: &[i32]) {
+pub fn in_place<T: Real>(
+    backend: Backend,
+    function: Function,
+    x: &mut [T],
+    rest: &[&[T]],
+    n: &[i32],
+) {
     let on = slice::On(backend);
     match function {
         Function::Sqrt => on.sqrt_in_place(x),
@@ -52,7 +58,10 @@ pub fn assert_exact<T: Real + Float>(function: Function, check: Check<'_, T>) {
     let mut subjects = Vec::new();
     for backend in Backend::available() {
         let values = move |a: &[T], n| one(backend, function, a, n);
-        subjects.push(Subject::from_values(format!("{backend}, one value"), values));
+        subjects.push(Subject::from_values(
+            format!("{backend}, one value"),
+            values,
+        ));
         if let Some(floats) = function.shape().floats() {
             let slices = move |batch: &Batch<T>, out: &mut [T]| {
                 let rest: Vec<_> = (1..floats).map(|k| batch.column(k)).collect();
