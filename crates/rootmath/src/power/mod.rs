@@ -15,6 +15,8 @@ mod single;
 #[rustfmt::skip]
 #[allow(clippy::approx_constant, reason = "a coefficient may equal a named constant")]
 mod tables;
+#[cfg(test)]
+mod tests;
 
 use cpumath_core::Float;
 use cpumath_core::vector::{Scalar, Vector};
@@ -24,7 +26,9 @@ use self::fallback::{Exponent, Format};
 use self::fixed::Fixed;
 use self::kernels::{IntegerExponent, RealExponent};
 use self::rules::{Family, Rules, Second};
-use crate::driver::{self, Function, Operand};
+use crate::driver::{self, Function, Kernel, Operand};
+use crate::root::{Cbrt, Rcbrt};
+use crate::width::Width;
 
 /// The function's value at any input, with no fast path. `y` is n for `pown` and `rootn`.
 #[inline(never)]
@@ -48,6 +52,29 @@ fn exact<T: Float>(family: Family, x: T, y: f64) -> T {
     }
 }
 
+/// Runs the short cut for one exponent, and says whether there was one.
+#[inline(never)]
+fn short_cut<T: Width>(
+    family: Family,
+    y: f64,
+    backend: Backend,
+    x: Option<&[T]>,
+    out: &mut [T],
+) -> bool
+where
+    Fixed: Kernel<T, 0>,
+    Cbrt: Function<T, T, 0>,
+    Rcbrt: Function<T, T, 0>,
+{
+    match (family, Fixed::new(family, y)) {
+        (_, Some(fixed)) => driver::many(fixed, backend, x, [], out),
+        (Family::Rootn, _) if y == 3.0 => Cbrt::many(backend, x, [], out),
+        (Family::Rootn, _) if y == -3.0 => Rcbrt::many(backend, x, [], out),
+        _ => return false,
+    }
+    true
+}
+
 /// Declares a function and its entry points, which are not generic so that they compile here once.
 macro_rules! function {
     ($name:ident, $kernel:expr, $($float:ty: $second:ty),*) => {
@@ -68,9 +95,9 @@ macro_rules! function {
                 out: &mut [$float],
             ) {
                 if let [Operand::One(y)] = rest
-                    && let Some(fixed) = Fixed::new(Family::$name, y.into())
+                    && short_cut(Family::$name, y.into(), backend, x, out)
                 {
-                    return driver::many(fixed, backend, x, [], out);
+                    return;
                 }
                 driver::many($kernel, backend, x, &rest, out);
             }

@@ -1,0 +1,78 @@
+//! Tests of the parts alone. `tests/power.rs` tests the whole.
+
+mod bounds;
+mod fallback;
+mod settling;
+
+use std::vec::Vec;
+
+use cpumath_core::Float;
+use cpumath_core::vector::{OneLane, Token};
+use ulp_check::{Distribution, Function, Inputs};
+
+use super::rules::Family;
+
+const SEED: u64 = 253_421;
+
+const FUNCTIONS: [(Family, Function); 4] = [
+    (Family::Pow, Function::Pow),
+    (Family::Powr, Function::Powr),
+    (Family::Pown, Function::Pown),
+    (Family::Rootn, Function::Rootn),
+];
+
+/// One lane that fuses, on any CPU.
+#[derive(Clone, Copy)]
+struct Fused;
+
+impl Token for Fused {
+    const FUSED: bool = true;
+
+    fn enter<R>(self, f: impl FnOnce() -> R) -> R {
+        f()
+    }
+}
+
+impl OneLane for Fused {
+    fn scalar_mul_add<T: Float>(self, a: T, b: T, c: T) -> T {
+        let [a, b, c] = [a, b, c].map(T::to_f64);
+        T::from_f64(match T::BITS {
+            32 => (a as f32).mul_add(b as f32, c as f32).into(),
+            _ => a.mul_add(b, c),
+        })
+    }
+}
+
+/// Pairs of |x| and y (or n), `count` from each distribution, less those that have special rules.
+fn regular_inputs<T: Float + ulp_check::Float>(function: Function, count: u64) -> Vec<(T, f64)> {
+    let mut pairs = Vec::new();
+    for distribution in Distribution::ALL {
+        let inputs = Inputs::Random {
+            distribution,
+            count,
+            seed: SEED,
+        };
+        for batch in inputs.batches::<T>(function) {
+            pairs.extend((0..batch.len()).map(|i| {
+                let floats = batch.floats(i);
+                let y = floats
+                    .get(1)
+                    .map_or(batch.n(i).into(), |&y| Float::to_f64(y));
+                (floats[0].magnitude(), y)
+            }));
+        }
+    }
+    pairs.retain(|&(x, y)| {
+        let x = Float::to_f64(x);
+        x > 0.0 && x.is_finite() && x != 1.0 && y != 0.0 && y.is_finite()
+    });
+    pairs
+}
+
+/// The oracle's value of x^y, or for `Rootn` of the y-th root.
+fn oracle(function: Function, x: f64, y: f64) -> ulp_check::Exact {
+    match function {
+        Function::Rootn => ulp_check::oracle::exact(function, &[x], y as i32),
+        _ => ulp_check::oracle::exact(Function::Pow, &[x, y], 0),
+    }
+}
