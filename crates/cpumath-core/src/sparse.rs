@@ -9,6 +9,7 @@ use crate::ShapeError;
 #[derive(Clone, Copy, Debug)]
 pub struct Sparse<'a, T> {
     values: &'a [T],
+    /// Each is less than `dim`. Unsafe code in the back ends relies on this.
     indices: &'a [u32],
     dim: usize,
 }
@@ -81,6 +82,7 @@ impl<'a, T> Sparse<'a, T> {
     /// let (_, rest) = cpumath_core::Sparse::new(&[1.5, 2.5], &[7, 0], 8).unwrap().split_at(1);
     /// assert_eq!(rest.values(), [2.5]);
     /// ```
+    #[inline(always)]
     #[track_caller]
     pub fn split_at(self, mid: usize) -> (Self, Self) {
         let (values, indices) = (self.values.split_at(mid), self.indices.split_at(mid));
@@ -100,11 +102,13 @@ impl<'a, T> Sparse<'a, T> {
 }
 
 /// The position of the first index that is not less than `limit`.
+#[inline(always)]
 pub(crate) fn first_out_of_range(indices: &[u32], limit: usize) -> Option<usize> {
     let limit = u32::try_from(limit).ok()?;
     // A pass with no early exit vectorises, and nearly all input is good.
-    let any = indices
-        .iter()
-        .fold(false, |any, &index| any | (index >= limit));
+    let mut any = false;
+    for &index in indices {
+        any |= index >= limit;
+    }
     any.then(|| indices.iter().position(|&index| index >= limit))?
 }

@@ -10,7 +10,7 @@ use cpumath_core::kernels;
 use cpumath_core::vector::Lanes;
 
 use crate::backends::*;
-use crate::{Backend, Matrix, Sparse, dispatch};
+use crate::{Backend, Matrix, ShapeError, Sparse, dispatch};
 
 /// `f32` or `f64`. Sealed.
 pub trait Float: cpumath_core::Float + Element + sealed::Float {}
@@ -78,6 +78,7 @@ table! {
         argmax(x: &[T]) -> Option<usize>;
         normalize(d: &mut [T]);
         matvec_sparse(m: Matrix<'_, T>, s: Sparse<'_, T>, y: &mut [T]);
+        zero_items(indices: &[u32], cols: usize, stride: usize, d: &mut [T]) -> Result<(), ShapeError>;
     }
 }
 

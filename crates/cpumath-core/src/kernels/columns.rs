@@ -2,8 +2,8 @@
 
 use core::ops::Range;
 
+use super::operands::MAX_LANES;
 use super::order::{DEPTH, split_point};
-use super::rows::MAX_LANES;
 use crate::vector::{Lanes, Vector};
 use crate::{Element, Float, Matrix, same_length};
 
@@ -15,7 +15,7 @@ const NARROW_STRIP: usize = 64;
 /// Registers of sums held across the rows of a pass.
 const TILE: usize = 4;
 /// Rows read side by side in a wide matrix: few enough for the hardware to prefetch them all.
-const PASS: usize = 8;
+const PASS: usize = 4;
 
 /// y = Mᵀ·x.
 ///
@@ -55,6 +55,9 @@ fn strip<S: Lanes<T::Wide>, T: Element, const WIDTH: usize>(
     y: &mut [T::Wide],
 ) {
     match split_point(x.len(), DEPTH) {
+        _ if x.len() == 4 * DEPTH && y.len() <= Vector::<S, T::Wide>::LANES => {
+            four_blocks(s, m, x, y)
+        }
         Some(mid) => join_blocks::<S, T, WIDTH>(s, m, x, y, mid),
         None => block(s, m, x, y),
     }
@@ -73,6 +76,30 @@ fn join_blocks<S: Lanes<T::Wide>, T: Element, const WIDTH: usize>(
     strip::<S, T, WIDTH>(s, above, &x[..mid], y);
     strip::<S, T, WIDTH>(s, below, &x[mid..], lower);
     super::add(s, lower, y);
+}
+
+/// Four whole blocks side by side, for columns that fit one register: a single chain of additions
+/// would leave the adders waiting.
+#[inline(always)]
+fn four_blocks<S: Lanes<T::Wide>, T: Element>(s: S, m: Matrix<'_, T>, x: &[T], y: &mut [T::Wide]) {
+    s.enter(
+        #[inline(always)]
+        move || {
+            let x = &x[..4 * DEPTH];
+            let reach = (DEPTH - 1) * m.stride() + y.len();
+            let blocks: [&[T]; 4] =
+                core::array::from_fn(|n| &m.data()[n * DEPTH * m.stride()..][..reach]);
+            let mut sums = [Vector::splat(s, Float::ZERO); 4];
+            for r in 0..DEPTH {
+                let start = r * m.stride();
+                for n in 0..4 {
+                    let cells = T::load_partial(s, &blocks[n][..reach][start..start + y.len()]);
+                    sums[n] = sums[n] + cells * broadcast(s, x[n * DEPTH + r]);
+                }
+            }
+            ((sums[0] + sums[1]) + (sums[2] + sums[3])).store_partial(y);
+        },
+    )
 }
 
 /// At most [`DEPTH`] rows, added in order.

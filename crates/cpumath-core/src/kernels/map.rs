@@ -2,13 +2,14 @@
 
 use core::mem::take;
 
+use super::operands::MAX_LANES;
 use crate::vector::{Lanes, Vector};
 use crate::{Float, same_length};
 
 /// Registers handled in one turn of the main loop.
 const UNROLL: usize = 4;
 /// From this many registers on, it pays to align the stores.
-const ALIGN_FROM: usize = 32;
+const ALIGN_FROM: usize = 12;
 
 /// Replaces the outputs by `step(inputs, outputs)`, a register at a time. Where `step` ignores an
 /// old output, the load disappears.
@@ -28,7 +29,10 @@ pub(super) fn map<S: Lanes<T>, T: Float, const I: usize, const O: usize>(
                 if rest.len() >= ALIGN_FROM * width {
                     // Elements are independent, so unlike in a sum this cannot change a result.
                     let position = rest.outputs[0].as_ptr().addr() / size_of::<T>();
-                    rest.partial(s, position.wrapping_neg() % width, step);
+                    let skew = position.wrapping_neg() % width;
+                    if skew > 0 {
+                        rest.partial::<S, false>(s, skew, step);
+                    }
                 }
                 while rest.len() >= UNROLL * width {
                     rest.whole::<S, UNROLL>(s, step);
@@ -43,7 +47,12 @@ pub(super) fn map<S: Lanes<T>, T: Float, const I: usize, const O: usize>(
             if rest.len() >= width {
                 rest.whole::<S, 1>(s, step);
             }
-            rest.partial(s, rest.len(), step);
+            // Plain stores of fixed sizes, since a masked one stalls the next load that comes near it,
+            // and short vectors are often read again at once.
+            rest.piece::<S, 8>(s, step);
+            rest.piece::<S, 4>(s, step);
+            rest.piece::<S, 2>(s, step);
+            rest.piece::<S, 1>(s, step);
         },
     )
 }
@@ -117,29 +126,54 @@ impl<'a, T: Float, const I: usize, const O: usize> Rest<'a, T, I, O> {
         }
     }
 
-    /// Does `count` positions, which are less than a register.
+    /// Does `N` positions, if that is less than a register and so many are left.
     #[inline(always)]
-    fn partial<S: Lanes<T>>(
+    fn piece<S: Lanes<T>, const N: usize>(
+        &mut self,
+        s: S,
+        step: impl Fn([Vector<S, T>; I], [Vector<S, T>; O]) -> [Vector<S, T>; O],
+    ) {
+        if const { N < Vector::<S, T>::LANES } && self.len() >= N {
+            self.partial::<S, true>(s, N, step);
+        }
+    }
+
+    /// Does `count` positions, which are less than a register. With `FIXED` the count must be known
+    /// at compile time, and the accesses are plain ones of that size.
+    #[inline(always)]
+    fn partial<S: Lanes<T>, const FIXED: bool>(
         &mut self,
         s: S,
         count: usize,
         step: impl Fn([Vector<S, T>; I], [Vector<S, T>; O]) -> [Vector<S, T>; O],
     ) {
-        if count == 0 {
-            return;
-        }
         let head = self.take(count);
         let zero = Vector::splat(s, T::ZERO);
         let (mut inputs, mut outputs) = ([zero; I], [zero; O]);
         for i in 0..I {
-            inputs[i] = Vector::load_partial(s, head.inputs[i]);
+            inputs[i] = load::<S, T, FIXED>(s, head.inputs[i]);
         }
         for o in 0..O {
-            outputs[o] = Vector::load_partial(s, head.outputs[o]);
+            outputs[o] = load::<S, T, FIXED>(s, head.outputs[o]);
         }
         outputs = step(inputs, outputs);
         for o in 0..O {
-            outputs[o].store_partial(head.outputs[o]);
+            if FIXED {
+                let mut lanes = [T::ZERO; MAX_LANES];
+                outputs[o].store(&mut lanes);
+                head.outputs[o].copy_from_slice(&lanes[..count]);
+            } else {
+                outputs[o].store_partial(head.outputs[o]);
+            }
         }
+    }
+}
+
+#[inline(always)]
+fn load<S: Lanes<T>, T: Float, const FIXED: bool>(s: S, x: &[T]) -> Vector<S, T> {
+    if FIXED {
+        Vector::from_fn(s, |i| x.get(i).copied().unwrap_or(T::ZERO))
+    } else {
+        Vector::load_partial(s, x)
     }
 }

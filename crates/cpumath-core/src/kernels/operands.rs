@@ -1,7 +1,10 @@
 //! What a reduction reads: slices, centred slices, gathered cells, and pairs of these.
 
 use crate::vector::{Lanes, Vector};
-use crate::{Element, Float};
+use crate::{Element, Float, Sparse};
+
+/// The most lanes that a register has.
+pub(super) const MAX_LANES: usize = 16;
 
 /// A sequence that can be cut up and loaded into registers of `T`.
 pub(super) trait Operands<T: Float>: Copy {
@@ -9,6 +12,8 @@ pub(super) trait Operands<T: Float>: Copy {
     type Loaded<S: Lanes<T>>;
 
     fn len(self) -> usize;
+    /// The address of the first slice, counted in its elements.
+    fn address(self) -> usize;
     /// The first `mid` positions and the rest.
     fn split_at(self, mid: usize) -> (Self, Self);
     /// The first register's worth.
@@ -24,6 +29,10 @@ impl<E: Element> Operands<E::Wide> for &[E] {
     #[inline(always)]
     fn len(self) -> usize {
         <[E]>::len(self)
+    }
+    #[inline(always)]
+    fn address(self) -> usize {
+        self.as_ptr().addr() / size_of::<E>()
     }
     #[inline(always)]
     fn split_at(self, mid: usize) -> (Self, Self) {
@@ -46,6 +55,10 @@ impl<T: Float, A: Operands<T>, B: Operands<T>> Operands<T> for (A, B) {
     #[inline(always)]
     fn len(self) -> usize {
         self.0.len()
+    }
+    #[inline(always)]
+    fn address(self) -> usize {
+        self.0.address()
     }
     #[inline(always)]
     fn split_at(self, mid: usize) -> (Self, Self) {
@@ -74,6 +87,10 @@ impl<E: Element> Operands<E::Wide> for Centred<'_, E> {
         self.0.len()
     }
     #[inline(always)]
+    fn address(self) -> usize {
+        self.0.address()
+    }
+    #[inline(always)]
     fn split_at(self, mid: usize) -> (Self, Self) {
         let (head, rest) = self.0.split_at(mid);
         (Self(head, self.1), Self(rest, self.1))
@@ -88,36 +105,47 @@ impl<E: Element> Operands<E::Wide> for Centred<'_, E> {
     }
 }
 
-/// The cells of a dense slice at the listed positions.
+/// The values of a sparse vector, and the cells of a dense one at their positions.
 #[derive(Clone, Copy)]
-pub(super) struct Gathered<'a, T>(pub &'a [u32], pub &'a [T]);
+pub(super) struct Gathered<'a, T>(pub Sparse<'a, T>, pub &'a [T]);
 
 impl<T: Float> Operands<T> for Gathered<'_, T> {
-    type Loaded<S: Lanes<T>> = Vector<S, T>;
+    type Loaded<S: Lanes<T>> = (Vector<S, T>, Vector<S, T>);
 
     #[inline(always)]
     fn len(self) -> usize {
-        self.0.len()
+        self.0.values().len()
+    }
+    #[inline(always)]
+    fn address(self) -> usize {
+        self.0.values().address()
     }
     #[inline(always)]
     fn split_at(self, mid: usize) -> (Self, Self) {
-        let (head, rest) = self.0.split_at(mid);
-        (Self(head, self.1), Self(rest, self.1))
+        let ((head, rest), dense) = (self.0.split_at(mid), &self.1[..self.0.dim()]);
+        (Self(head, dense), Self(rest, dense))
     }
     #[inline(always)]
-    fn load<S: Lanes<T>>(self, s: S) -> Vector<S, T> {
-        Vector::from_fn(
+    fn load<S: Lanes<T>>(self, s: S) -> Self::Loaded<S> {
+        let cells = Vector::from_fn(
             s,
             #[inline(always)]
-            |i| self.1[self.0[i] as usize],
-        )
+            |i| self.1[s.position(self.0, i)],
+        );
+        (Vector::load(s, self.0.values()), cells)
     }
     #[inline(always)]
-    fn load_partial<S: Lanes<T>>(self, s: S) -> Vector<S, T> {
-        Vector::from_fn(
-            s,
-            #[inline(always)]
-            |i| self.0.get(i).map_or(T::ZERO, |&k| self.1[k as usize]),
+    fn load_partial<S: Lanes<T>>(self, s: S) -> Self::Loaded<S> {
+        let mut cells = [T::ZERO; MAX_LANES];
+        for i in 0..Vector::<S, T>::LANES {
+            if i == self.len() {
+                break;
+            }
+            cells[i] = self.1[s.position(self.0, i)];
+        }
+        (
+            Vector::load_partial(s, self.0.values()),
+            Vector::load(s, &cells),
         )
     }
 }
@@ -129,8 +157,13 @@ pub(super) fn keep_first<S: Lanes<T>, T: Float>(
     x: Vector<S, T>,
     fill: T,
 ) -> Vector<S, T> {
-    let position = Vector::from_fn(x.token(), |i| T::from_word(i as u64));
     x.word(count as u64)
-        .int_gt(position)
+        .int_gt(positions(x.token()))
         .select(x, x.constant(fill))
+}
+
+/// The integer i in lane i.
+#[inline(always)]
+pub(super) fn positions<S: Lanes<T>, T: Float>(s: S) -> Vector<S, T> {
+    Vector::from_fn(s, |i| T::from_word(i as u64))
 }

@@ -12,7 +12,7 @@
 //! A term is rounded at most 3 times as it is formed, 63 times in its lane and ⌈log₂(n/64)⌉ times
 //! after that, so the error is at most (70 + log₂ n)·u·Σ|term|, with u half of `EPSILON`.
 
-use super::operands::Operands;
+use super::operands::{MAX_LANES, Operands, positions};
 use crate::Float;
 use crate::vector::{Lanes, Token, Vector};
 
@@ -21,6 +21,11 @@ pub const DEPTH: usize = 64;
 
 /// The bytes of all virtual lanes together.
 const LANE_BYTES: usize = 256;
+
+/// The size of a cache line, in bytes.
+const CACHE_LINE: usize = 64;
+/// From this many registers on, it pays to align the loads.
+const ALIGN_FROM: usize = 24;
 
 /// The number of terms in a block of a sum in `T`.
 ///
@@ -161,6 +166,20 @@ pub(super) fn block<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
 
     // Sized for the scalar back end. The loops unroll, and the unused part disappears.
     let mut lanes = [zero; 64];
+    if size_of::<Vector<S, T>>() == CACHE_LINE && rest.len() >= ALIGN_FROM * width {
+        // Every misaligned load would straddle two lines. Starting the rows `skew` terms late turns
+        // all the virtual lanes by that much, which a fold by halves cannot see. The terms passed
+        // over belong to the lanes that now come last.
+        let skew = rest.address().wrapping_neg() % width;
+        if skew > 0 {
+            let head;
+            (head, rest) = rest.split_at(skew);
+            let head = terms(head.load_partial(s));
+            for k in 0..K {
+                lanes[registers - 1][k] = zero[k] + rotate(head[k], skew);
+            }
+        }
+    }
     while rest.len() >= registers * width {
         let row;
         (row, rest) = rest.split_at(registers * width);
@@ -203,4 +222,16 @@ fn add<S: Lanes<T>, T: Float, const K: usize>(
         a[k] = a[k] + b[k];
     }
     a
+}
+
+/// Lane i takes lane i + `count`, wrapping around.
+#[inline(always)]
+fn rotate<S: Lanes<T>, T: Float>(x: Vector<S, T>, count: usize) -> Vector<S, T> {
+    let mut table = [T::ZERO; MAX_LANES];
+    for i in 0..MAX_LANES {
+        table[i] = x.lane(i % Vector::<S, T>::LANES);
+    }
+    positions(x.token())
+        .int_add(x.word(count as u64))
+        .lookup(&table)
 }

@@ -1,12 +1,10 @@
 //! Kernels that give one sum for each row of a matrix.
 
+use super::operands::MAX_LANES;
 use super::sums::{product, squared_difference};
 use super::{dist_sq, dot, dot_sparse, order};
 use crate::vector::{Lanes, Vector};
 use crate::{Element, Float, Matrix, Sparse, same_length};
-
-/// The most lanes that a register has.
-pub(super) const MAX_LANES: usize = 16;
 
 /// y = M·x.
 ///
@@ -84,55 +82,130 @@ pub fn matvec_sparse<S: Lanes<T>, T: Float>(
 type Wide<S, T> = Vector<S, <T as Element>::Wide>;
 
 /// Sums `term` over each row and `x`. `one_row` is the kernel that does so for a single row.
-#[inline(always)]
+#[inline(never)]
 fn each_row<S: Lanes<T::Wide>, T: Element>(
     s: S,
     m: Matrix<'_, T>,
     x: &[T],
     y: &mut [T::Wide],
     term: impl Fn((Wide<S, T>, Wide<S, T>)) -> Wide<S, T> + Copy,
-    one_row: impl Fn(S, &[T], &[T]) -> T::Wide,
+    one_row: impl Fn(S, &[T], &[T]) -> T::Wide + Copy,
 ) {
     same_length("m's rows and x", m.cols(), x.len());
     same_length("m's columns and y", m.rows(), y.len());
-    let width = Wide::<S, T>::LANES;
-    // Rows go a register's worth at a time, unless they are longer than a block.
-    let batched = if x.len() <= order::block_len::<T::Wide>() {
-        y.len() - y.len() % width
-    } else {
-        0
-    };
-    let (batches, rest) = y.split_at_mut(batched);
-    for (r, y) in rest.iter_mut().enumerate() {
-        *y = one_row(s, m.row(batched + r), x);
+    if let Some(mid) = order::split_point(x.len(), order::block_len::<T::Wide>()) {
+        // Several rows share each block of `x` while it is in the first-level cache.
+        let mut rest = m;
+        for y in y.chunks_mut(MAX_LANES) {
+            let rows;
+            (rows, rest) = rest.split_rows(y.len());
+            let (left, right) = rows.split_cols(mid);
+            let later = &mut [Float::ZERO; MAX_LANES][..y.len()];
+            each_row(s, left, &x[..mid], y, term, one_row);
+            each_row(s, right, &x[mid..], later, term, one_row);
+            super::add(s, later, y);
+        }
+        return;
     }
+
+    let (batches, rest) = y.split_at_mut(y.len() - y.len() % Wide::<S, T>::LANES);
+    match (m.cols(), m.stride()) {
+        _ if batches.is_empty() => {}
+        (2, 2) => points::<S, T, 2>(s, m, x, batches, term),
+        (3, 3) => points::<S, T, 3>(s, m, x, batches, term),
+        (4, 4) => points::<S, T, 4>(s, m, x, batches, term),
+        _ => batch(s, m, x, batches, term),
+    }
+    for (r, y) in rest.iter_mut().enumerate() {
+        *y = one_row(s, m.row(batches.len() + r), x);
+    }
+}
+
+/// Rows of at most one block, as many at a time as a register has lanes.
+#[inline(always)]
+fn batch<S: Lanes<T::Wide>, T: Element>(
+    s: S,
+    m: Matrix<'_, T>,
+    x: &[T],
+    y: &mut [T::Wide],
+    term: impl Fn((Wide<S, T>, Wide<S, T>)) -> Wide<S, T> + Copy,
+) {
     s.enter(
         #[inline(always)]
         move || {
-            let mut rows = [Vector::splat(s, Float::ZERO); MAX_LANES];
-            for first in (0..batched).step_by(width) {
-                let data = &m.data()[first * m.stride()..];
-                if x.len() <= width {
-                    let lanes = T::load_partial(s, x);
+            let width = Wide::<S, T>::LANES;
+            let zero = Vector::splat(s, Float::ZERO);
+            let mut start = 0usize;
+            let mut next_row = || {
+                let row = &m.data()[start..start + x.len()];
+                start = start.wrapping_add(m.stride());
+                row
+            };
+            if x.len() <= width {
+                let x = T::load_partial(s, x);
+                for y in y.chunks_exact_mut(width) {
+                    let mut rows = [zero; MAX_LANES];
                     for r in 0..width {
-                        rows[r] = term((
-                            T::load_partial(s, &data[r * m.stride()..][..x.len()]),
-                            lanes,
-                        ));
+                        rows[r] = term((T::load_partial(s, next_row()), x));
                     }
-                } else {
+                    // Starting the lanes at +0 matters only to a sum of −0, so it can wait until here.
+                    (fold_each(rows) + zero).store(y);
+                }
+            } else {
+                let mut rows = [zero; MAX_LANES];
+                for y in y.chunks_exact_mut(width) {
                     for r in 0..width {
-                        let row = &data[r * m.stride()..][..x.len()];
                         [rows[r]] = order::block(
                             s,
-                            (row, x),
+                            (next_row(), x),
                             #[inline(always)]
                             |loaded| [term(loaded)],
                         );
                     }
+                    fold_each(rows).store(y);
                 }
-                // Lanes start at +0, which the short rows above skip. That only matters to a −0.
-                (fold_each(rows) + <T::Wide as Float>::ZERO).store(&mut batches[first..]);
+            }
+        },
+    )
+}
+
+/// Packed rows of `C` ≤ 4 columns, with one row in each lane.
+#[inline(always)]
+fn points<S: Lanes<T::Wide>, T: Element, const C: usize>(
+    s: S,
+    m: Matrix<'_, T>,
+    x: &[T],
+    y: &mut [T::Wide],
+    term: impl Fn((Wide<S, T>, Wide<S, T>)) -> Wide<S, T> + Copy,
+) {
+    s.enter(
+        #[inline(always)]
+        move || {
+            let width = Wide::<S, T>::LANES;
+            let zero = Vector::splat(s, Float::ZERO);
+            let mut coordinates = [zero; C];
+            for c in 0..C {
+                coordinates[c] = Vector::splat(s, x[c].widen());
+            }
+            let mut rest = m.data();
+            for y in y.chunks_exact_mut(width) {
+                let cells;
+                (cells, rest) = rest.split_at(C * width);
+                let mut packed = [zero; C];
+                for c in 0..C {
+                    packed[c] = T::load(s, &cells[c * width..]);
+                }
+                let mut lanes = [zero; 4];
+                for c in 0..C {
+                    let column = Vector::from_fn(
+                        s,
+                        #[inline(always)]
+                        |r| packed[(r * C + c) / width].lane((r * C + c) % width),
+                    );
+                    lanes[c] = term((column, coordinates[c]));
+                }
+                // The fold by halves. Lanes start at +0, which the last addition stands for.
+                ((lanes[0] + lanes[2]) + (lanes[1] + lanes[3]) + zero).store(y);
             }
         },
     )

@@ -4,14 +4,17 @@
 use super::elementwise::shrink;
 use crate::sparse::first_out_of_range;
 use crate::vector::{Lanes, Token, Vector};
-use crate::{Float, Sparse, same_length};
+use crate::{Float, ShapeError, Sparse, same_length};
 
 /// Entries handled in one turn of the loop.
 const UNROLL: usize = 8;
-/// How many entries ahead the cells are prefetched.
-const AHEAD: usize = 32;
-/// Fewer entries than this are likely to find their cells in a cache.
+/// From this many entries on, the data is unlikely to be in a cache, and is prefetched.
 const PREFETCH_FROM: usize = 4096;
+/// How many entries ahead the values and indices are prefetched.
+const STREAM_AHEAD: usize = 256;
+/// How many entries ahead cells are prefetched, in kernels that write a cell without reading it.
+/// Stores retire in order, so their misses would not overlap. Other kernels are faster without.
+const STORE_AHEAD: usize = 32;
 
 /// d\[k\] += s\[i\], for each entry i at position k.
 ///
@@ -83,41 +86,77 @@ pub fn sdca_l1_update_sparse<S: Lanes<T>, T: Float>(
     );
 }
 
-/// Sets the listed cells of a row-major matrix to +0. It has no arithmetic, so it takes no token.
+/// Sets the listed cells of a row-major matrix to +0.
 ///
-/// # Panics
-/// If `stride` is less than `cols`, or a cell lies outside `d`.
+/// # Errors
+/// If `stride` is less than `cols`, or a cell lies outside `d`. Nothing is written then.
 ///
 /// ```
-/// # use cpumath_core::kernels;
+/// # use cpumath_core::{kernels, vector::Scalar};
 /// let mut d = [1.0f32; 6];
-/// kernels::zero_items(&[0, 3], 2, 3, &mut d);
+/// kernels::zero_items(Scalar, &[0, 3], 2, 3, &mut d).unwrap();
 /// assert_eq!(d, [0.0, 1.0, 1.0, 1.0, 0.0, 1.0]);
 /// ```
-#[track_caller]
-pub fn zero_items<T: Float>(indices: &[u32], cols: usize, stride: usize, d: &mut [T]) {
-    assert!(
-        stride >= cols,
-        "row stride {stride} is less than the {cols} columns"
-    );
-    let cells = if cols == 0 {
-        0
-    } else {
-        d.len() / stride * cols + (d.len() % stride).min(cols)
-    };
-    if let Some(entry) = first_out_of_range(indices, cells) {
-        panic!("index {} is out of range for {cells} cells", indices[entry]);
+#[inline(always)]
+pub fn zero_items<S: Lanes<T>, T: Float>(
+    s: S,
+    indices: &[u32],
+    cols: usize,
+    stride: usize,
+    d: &mut [T],
+) -> Result<(), ShapeError> {
+    s.enter(
+        #[inline(always)]
+        move || {
+            let gap = stride
+                .checked_sub(cols)
+                .ok_or(ShapeError::Stride { cols, stride })?;
+            let dim = match (cols, gap) {
+                (0, _) => 0,
+                (_, 0) => d.len(),
+                _ => d.len() / stride * cols + (d.len() % stride).min(cols),
+            };
+            if let Some(entry) = first_out_of_range(indices, dim) {
+                return Err(ShapeError::Index {
+                    entry,
+                    index: indices[entry],
+                    dim,
+                });
+            }
+            if gap == 0 || dim == 0 {
+                clear(s, indices, d, |i| i as usize);
+            } else {
+                // The product is just below (i + 1)/cols, by less than 1/cols, so it floors to i / cols.
+                let inverse = u64::MAX / cols as u64;
+                let row = |i| ((u128::from(inverse) * (u128::from(i) + 1)) >> 64) as usize;
+                clear(s, indices, d, |i| i as usize + row(i) * gap);
+            }
+            Ok(())
+        },
+    )
+}
+
+#[inline(always)]
+fn clear<S: Token, T: Float>(s: S, indices: &[u32], d: &mut [T], offset: impl Fn(u32) -> usize) {
+    let mut rest = indices;
+    while rest.len() >= PREFETCH_FROM {
+        s.prefetch(d.as_ptr().wrapping_add(offset(rest[STORE_AHEAD])));
+        d[offset(rest[0])] = T::ZERO;
+        rest = &rest[1..];
     }
-    match u32::try_from(cols) {
-        Ok(narrow) if stride > cols => indices
-            .iter()
-            .for_each(|&i| d[(i / narrow) as usize * stride + (i % narrow) as usize] = T::ZERO),
-        // No padding, or every index is in the first row.
-        _ => indices.iter().for_each(|&i| d[i as usize] = T::ZERO),
+    let (chunks, last) = rest.as_chunks::<UNROLL>();
+    for chunk in chunks {
+        for &i in chunk {
+            d[offset(i)] = T::ZERO;
+        }
+    }
+    for &i in last {
+        d[offset(i)] = T::ZERO;
     }
 }
 
-/// Replaces the cells at each entry's position by `step(value, cells)`.
+/// Replaces the cells at each entry's position by `step(value, cells)`. Outputs after the first are
+/// only written.
 #[inline(always)]
 fn scatter<S: Token, T: Float, const O: usize>(
     s: S,
@@ -130,24 +169,28 @@ fn scatter<S: Token, T: Float, const O: usize>(
         move || {
             for o in 0..O {
                 same_length("s and the output", sparse.dim(), outputs[o].len());
+                outputs[o] = &mut core::mem::take(&mut outputs[o])[..sparse.dim()];
             }
-            let (values, last_values) = sparse.values().as_chunks::<UNROLL>();
-            let (indices, last_indices) = sparse.indices().as_chunks::<UNROLL>();
-            let prefetching = sparse.values().len() >= PREFETCH_FROM;
-            for n in 0..values.len().min(indices.len()) {
-                if prefetching && let Some(later) = indices.get(n + AHEAD / UNROLL) {
-                    for i in 0..UNROLL {
+            let mut rest = sparse.split_at(sparse.values().len()).0;
+            while rest.values().len() >= UNROLL {
+                if rest.values().len() >= PREFETCH_FROM {
+                    s.prefetch(&rest.values()[STREAM_AHEAD]);
+                    s.prefetch(&rest.indices()[STREAM_AHEAD]);
+                    if O > 1 {
                         for o in 0..O {
-                            s.prefetch(outputs[o].as_ptr().wrapping_add(later[i] as usize));
+                            for i in 0..UNROLL {
+                                s.prefetch(&outputs[o][s.position(rest, STORE_AHEAD + i)]);
+                            }
                         }
                     }
                 }
                 for i in 0..UNROLL {
-                    apply(&mut outputs, indices[n][i], values[n][i], &step);
+                    apply(&mut outputs, s.position(rest, i), rest.values()[i], &step);
                 }
+                rest = rest.split_at(UNROLL).1;
             }
-            for i in 0..last_values.len().min(last_indices.len()) {
-                apply(&mut outputs, last_indices[i], last_values[i], &step);
+            for i in 0..rest.values().len() {
+                apply(&mut outputs, s.position(rest, i), rest.values()[i], &step);
             }
         },
     )
@@ -156,16 +199,16 @@ fn scatter<S: Token, T: Float, const O: usize>(
 #[inline(always)]
 fn apply<T: Float, const O: usize>(
     outputs: &mut [&mut [T]; O],
-    index: u32,
+    index: usize,
     value: T,
     step: &impl Fn(T, [T; O]) -> [T; O],
 ) {
     let mut cells = [T::ZERO; O];
     for o in 0..O {
-        cells[o] = outputs[o][index as usize];
+        cells[o] = outputs[o][index];
     }
     cells = step(value, cells);
     for o in 0..O {
-        outputs[o][index as usize] = cells[o];
+        outputs[o][index] = cells[o];
     }
 }

@@ -185,7 +185,8 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
     }
 
     /// `self` where it is less than `other`, else `other`: so `other` if either is a NaN or both
-    /// are zeros.
+    /// are zeros. Do not rely on this to drop a signalling NaN in `self`: beside a constant, the
+    /// compiler may pick an Arm instruction that keeps it.
     /// ```
     /// # use cpumath_core::vector::*;
     /// # let v = |x: f32| Vector::splat(Scalar, x);
@@ -197,7 +198,7 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
     }
 
     /// `self` where it is greater than `other`, else `other`: so `other` if either is a NaN or
-    /// both are zeros.
+    /// both are zeros. The caution at [`min`](Self::min) applies.
     /// ```
     /// # use cpumath_core::vector::*;
     /// # let v = |x: f32| Vector::splat(Scalar, x);

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::Vector;
-use crate::Float;
+use crate::{Float, Sparse};
 
 /// Proof that this CPU can run a back end's instructions.
 pub trait Token: Copy + Send + Sync + 'static {
@@ -18,6 +18,13 @@ pub trait Token: Copy + Send + Sync + 'static {
     #[inline(always)]
     fn prefetch<T>(self, value: *const T) {
         let _ = value;
+    }
+
+    /// `sparse.indices()[entry]`. A back end also tells the compiler that this is less than
+    /// `sparse.dim()`, which removes the bounds check on the cell.
+    #[inline(always)]
+    fn position<T>(self, sparse: Sparse<'_, T>, entry: usize) -> usize {
+        sparse.indices()[entry] as usize
     }
 }
 

@@ -7,8 +7,8 @@
 use core::arch::x86_64::*;
 
 use bytemuck::{cast, must_cast};
-use cpumath_core::Float;
 use cpumath_core::vector::{Isa, OneLane, Pair, Simd, Token, Vector};
+use cpumath_core::{Float, Sparse};
 
 use super::sse2::shift_count;
 
@@ -32,6 +32,11 @@ impl Token for Avx2 {
     #[inline(always)]
     fn enter<R>(self, f: impl FnOnce() -> R) -> R {
         self.vectorize(f)
+    }
+
+    #[inline(always)]
+    fn position<T>(self, sparse: Sparse<'_, T>, entry: usize) -> usize {
+        super::position(sparse, entry)
     }
 
     #[inline(always)]

@@ -6,8 +6,8 @@
 use core::arch::x86_64::*;
 
 use bytemuck::must_cast;
-use cpumath_core::Float;
 use cpumath_core::vector::{Isa, Pair, Simd, Token, Vector};
+use cpumath_core::{Float, Sparse};
 
 use super::avx2::{Avx2, SingleFma};
 use super::sse2::shift_count;
@@ -36,6 +36,11 @@ impl Token for Avx512 {
     #[inline(always)]
     fn enter<R>(self, f: impl FnOnce() -> R) -> R {
         self.vectorize(f)
+    }
+
+    #[inline(always)]
+    fn position<T>(self, sparse: Sparse<'_, T>, entry: usize) -> usize {
+        super::position(sparse, entry)
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! The instruction sets: primitives only, no algorithms.
 //!
 //! Each back end is a pulp token with the vector traits implemented on it. `unsafe` appears only
-//! where an instruction takes a pointer or pulp has no wrapper.
+//! where an instruction takes a pointer, where pulp has no wrapper, and in `position`.
 
 /// Implements primitives that are one intrinsic each. A row reads
 /// `name(arguments) -> Result = feature.intrinsic(operands);`, and values are reinterpreted between
@@ -35,3 +35,15 @@ pub use cpumath_core::vector::Scalar;
 pub use neon::Neon;
 #[cfg(target_arch = "x86_64")]
 pub use {avx2::Avx2, avx512::Avx512, sse2::Sse2};
+
+/// The index of an entry, known to the compiler to be in range. A bounds check on each lane of a
+/// gather costs `dot_sparse` a third of its speed.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[allow(unsafe_code)]
+#[inline(always)]
+fn position<T>(sparse: cpumath_core::Sparse<'_, T>, entry: usize) -> usize {
+    let index = sparse.indices()[entry] as usize;
+    // SAFETY: `Sparse::new` checked every index, and the view keeps them borrowed.
+    unsafe { core::hint::assert_unchecked(index < sparse.dim()) };
+    index
+}

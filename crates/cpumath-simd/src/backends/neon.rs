@@ -7,8 +7,8 @@ use core::arch::aarch64::*;
 use core::arch::asm;
 
 use bytemuck::{cast, must_cast};
-use cpumath_core::Float;
 use cpumath_core::vector::{Isa, OneLane, Pair, Simd, Token};
+use cpumath_core::{Float, Sparse};
 
 pulp::simd_type!({
     /// The `neon` back end.
@@ -23,6 +23,11 @@ impl Token for Neon {
     #[inline(always)]
     fn enter<R>(self, f: impl FnOnce() -> R) -> R {
         self.vectorize(f)
+    }
+
+    #[inline(always)]
+    fn position<T>(self, sparse: Sparse<'_, T>, entry: usize) -> usize {
+        super::position(sparse, entry)
     }
 }
 

@@ -3,6 +3,7 @@
 use core::arch::x86_64::*;
 
 use bytemuck::must_cast;
+use cpumath_core::Sparse;
 use cpumath_core::vector::{Isa, Pair, Scalar, Simd, Token};
 
 pulp::simd_type!({
@@ -19,6 +20,11 @@ impl Token for Sse2 {
     #[inline(always)]
     fn enter<R>(self, f: impl FnOnce() -> R) -> R {
         self.vectorize(f)
+    }
+
+    #[inline(always)]
+    fn position<T>(self, sparse: Sparse<'_, T>, entry: usize) -> usize {
+        super::position(sparse, entry)
     }
 
     #[inline(always)]

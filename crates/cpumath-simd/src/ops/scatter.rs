@@ -1,6 +1,6 @@
 //! Kernels that write to listed positions.
 
-use cpumath_core::{kernels, same_length};
+use cpumath_core::same_length;
 
 use crate::{Backend, Float, Sparse};
 
@@ -117,9 +117,14 @@ impl Backend {
     }
 
     /// [`zero_items`] on this back end. Its contract and example apply.
+    ///
+    /// # Panics
+    /// As it does.
     #[inline]
     #[track_caller]
     pub fn zero_items<T: Float>(self, indices: &[u32], cols: usize, stride: usize, d: &mut [T]) {
-        kernels::zero_items(indices, cols, stride, d)
+        if let Err(error) = (T::entries(self).zero_items)(indices, cols, stride, d) {
+            panic!("{error}");
+        }
     }
 }
