@@ -2,10 +2,14 @@
 
 #![allow(unsafe_code, reason = "calls the CUDA driver")]
 
-use std::sync::Arc;
+use std::ops::Range;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use cudarc::driver::{self, CudaContext, CudaFunction, LaunchConfig, PushKernelArg};
+use cudarc::driver::{
+    self, CudaContext, CudaFunction, CudaSlice, CudaStream, LaunchConfig, PinnedHostSlice,
+    PushKernelArg,
+};
 use cudarc::nvrtc::sys::nvrtcResult::NVRTC_ERROR_COMPILATION;
 use cudarc::nvrtc::{self, CompileError, CompileOptions, Ptx};
 use ulp_check::{Format, Function, Profile};
@@ -35,6 +39,7 @@ pub(crate) struct Cuda {
     description: String,
     architecture: String,
     flushes: bool,
+    idle: Mutex<Vec<Lane>>,
 }
 
 impl Cuda {
@@ -56,6 +61,8 @@ impl Cuda {
 
     fn on(number: usize, flushes: bool) -> Result<Self> {
         let context = CudaContext::new(number)?;
+        // SAFETY: each buffer belongs to one stream, which is idle between batches.
+        unsafe { context.disable_event_tracking() };
         let (major, minor) = context.compute_capability()?;
         let (mut driver, mut nvrtc_major, mut nvrtc_minor) = (0, 0, 0);
         // SAFETY: both libraries are loaded, and each call only writes the integers given.
@@ -74,6 +81,7 @@ impl Cuda {
             description,
             architecture: format!("compute_{major}{minor}"),
             flushes,
+            idle: Mutex::default(),
         })
     }
 
@@ -152,13 +160,53 @@ impl Cuda {
     }
 
     fn launch(&self, kernel: &CudaFunction, transfer: Transfer<'_>) -> Result<()> {
-        // With a stream for each thread, one batch travels while the oracle works on others.
-        let stream = self.context.per_thread_stream();
-        let mut out = stream.clone_htod(&*transfer.out)?;
-        let (x, n) = (
-            stream.clone_htod(transfer.x)?,
-            stream.clone_htod(transfer.n)?,
-        );
+        let pool = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let size = Lane::layout(&transfer)[2].end;
+        let idle = pool().pop().filter(|lane| lane.host.len() >= size);
+        let mut lane = idle.map_or_else(|| Lane::new(&self.context, size), Ok)?;
+        lane.run(kernel, transfer)?;
+        pool().push(lane);
+        Ok(())
+    }
+}
+
+/// A stream with its buffers, which one thread uses at a time. The driver serialises allocations
+/// and copies from ordinary memory, so without these the threads would queue up for it.
+struct Lane {
+    stream: Arc<CudaStream>,
+    host: PinnedHostSlice<u8>,
+    device: CudaSlice<u8>,
+}
+
+impl Lane {
+    fn new(context: &Arc<CudaContext>, size: usize) -> Result<Self> {
+        let size = size.next_power_of_two();
+        let stream = context.new_stream()?;
+        // SAFETY: the bytes are set before anything reads them.
+        let host = unsafe {
+            let mut host = context.alloc_pinned_with_flags::<u8>(size, 0)?;
+            host.as_mut_ptr()?.write_bytes(0, size);
+            host
+        };
+        let device = stream.alloc_zeros(size)?;
+        Ok(Self {
+            stream,
+            host,
+            device,
+        })
+    }
+
+    /// Where `out`, `x` and `n` lie in each buffer, aligned for any type.
+    fn layout(transfer: &Transfer<'_>) -> [Range<usize>; 3] {
+        let mut end = 0_usize;
+        [&*transfer.out, transfer.x, transfer.n].map(|part| {
+            let start = end.next_multiple_of(256);
+            end = start + part.len();
+            start..end
+        })
+    }
+
+    fn run(&mut self, kernel: &CudaFunction, transfer: Transfer<'_>) -> Result<()> {
         // Small blocks leave enough registers for any of these functions.
         const BLOCK: u32 = 128;
         let grid = LaunchConfig {
@@ -166,13 +214,32 @@ impl Cuda {
             block_dim: (BLOCK, 1, 1),
             shared_mem_bytes: 0,
         };
-        let mut launch = stream.launch_builder(kernel);
-        launch.arg(&mut out).arg(&x).arg(&n).arg(&transfer.len);
-        // SAFETY: the arguments are those that the source declares, and the kernel stays within the
-        // layout of a `Transfer`. Device allocations are aligned for any type.
-        unsafe { launch.launch(grid) }?;
-        stream.memcpy_dtoh(&out, transfer.out)?;
-        Ok(stream.synchronize()?)
+        let layout = Self::layout(&transfer);
+        let host = &mut self.host.as_mut_slice()?[..layout[2].end];
+        for (range, part) in
+            layout
+                .clone()
+                .into_iter()
+                .zip([&*transfer.out, transfer.x, transfer.n])
+        {
+            host[range].copy_from_slice(part);
+        }
+        let queue = || {
+            self.stream.memcpy_htod(&*host, &mut self.device)?;
+            let [out, x, n] = layout.map(|range| self.device.slice(range));
+            let mut launch = self.stream.launch_builder(kernel);
+            launch.arg(&out).arg(&x).arg(&n).arg(&transfer.len);
+            // SAFETY: the arguments are those that the source declares, the kernel stays within
+            // the layout of a `Transfer`, and no other stream uses this buffer.
+            unsafe { launch.launch(grid) }?;
+            self.stream.memcpy_dtoh(&out, &mut *host)
+        };
+        let queued = queue();
+        // Even after an error, no copy may outlive the buffers.
+        self.stream.synchronize()?;
+        queued?;
+        transfer.out.copy_from_slice(&host[..transfer.out.len()]);
+        Ok(())
     }
 }
 

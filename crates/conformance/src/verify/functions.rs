@@ -12,7 +12,7 @@ use crate::subjects::{Judged, Offer, Refusals};
 /// Inputs in one transfer to a device: a few megabytes for each thread.
 const DEVICE_BATCH: usize = 1 << 16;
 
-/// With more threads than this, their batches of the longest vectors could pass 1 GB.
+/// With more threads than this, their batches could pass 1 GB.
 const DEVICE_THREADS: usize = 16;
 
 /// For the progress bar, a vector counts as this many inputs.
@@ -178,9 +178,11 @@ fn rows<T: Judged>(
         .progress(|inputs| progress(inputs * work_each(function)));
     if session.library.is_device() {
         let cores = thread::available_parallelism().map_or(1, NonZero::get);
-        check = check
-            .batch_len(DEVICE_BATCH)
-            .threads(cores.min(DEVICE_THREADS));
+        check = check.threads(cores.min(DEVICE_THREADS));
+        // A batch of vectors is long already.
+        if function.shape() != Shape::Vector {
+            check = check.batch_len(DEVICE_BATCH);
+        }
     }
     let reports = check.run(&subjects);
     let each_backend = reports.chunks(reports.len() / labels.len()).zip(&labels);
