@@ -139,7 +139,7 @@ impl Backend {
     /// The active back end, if it has been chosen. This is one load: asking the tokens again would
     /// add a second, and a cold path, to every call.
     #[inline(always)]
-    #[allow(unsafe_code)]
+    #[allow(unsafe_code, unused_unsafe)]
     fn chosen() -> Option<Self> {
         let index = ACTIVE.load(Ordering::Relaxed);
         // SAFETY: `choose` alone writes `ACTIVE`, with the index of a token that it holds.

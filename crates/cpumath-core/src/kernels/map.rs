@@ -34,6 +34,11 @@ pub(super) fn map<S: Lanes<T>, T: Float, const I: usize, const O: usize>(
                         rest.partial::<S, false>(s, skew, step);
                     }
                 }
+                // Narrow registers need a longer turn to hide the loop's own instructions.
+                while const { size_of::<Vector<S, T>>() == 16 } && rest.len() >= 2 * UNROLL * width
+                {
+                    rest.whole::<S, { 2 * UNROLL }>(s, step);
+                }
                 while rest.len() >= UNROLL * width {
                     rest.whole::<S, UNROLL>(s, step);
                 }

@@ -1,6 +1,6 @@
 //! Kernels that give one sum for each row of a matrix.
 
-use super::operands::MAX_LANES;
+use super::operands::{Gathered, MAX_LANES};
 use super::sums::{product, squared_difference};
 use super::{dist_sq, dot, dot_sparse, order};
 use crate::vector::{Lanes, Vector};
@@ -74,9 +74,27 @@ pub fn matvec_sparse<S: Lanes<T>, T: Float>(
 ) {
     same_length("m's rows and s", m.cols(), sparse.dim());
     same_length("m's columns and y", m.rows(), y.len());
-    for (r, y) in y.iter_mut().enumerate() {
-        *y = dot_sparse(s, sparse, m.row(r));
+    let entries = sparse.values().len();
+    if entries > order::block_len::<T>() {
+        for (r, y) in y.iter_mut().enumerate() {
+            *y = dot_sparse(s, sparse, m.row(r));
+        }
+        return;
     }
+    s.enter(
+        #[inline(always)]
+        move || {
+            for r in 0..y.len() {
+                let [terms] = order::block(
+                    s,
+                    Gathered(sparse, m.row(r)),
+                    #[inline(always)]
+                    |loaded| [product(loaded)],
+                );
+                y[r] = order::fold(terms);
+            }
+        },
+    )
 }
 
 type Wide<S, T> = Vector<S, <T as Element>::Wide>;

@@ -3,7 +3,6 @@
 //! Both try the plain sums first. If a sum of squares overflowed, or is so small that underflow may
 //! have cost it accuracy, they start again on the data scaled by a power of two.
 
-use super::map::map;
 use super::{max_abs, order, sum_sq};
 use crate::vector::{Lanes, Scalar, Vector};
 use crate::{Element, Float, same_length};
@@ -30,7 +29,7 @@ pub fn cosine_similarity<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T], y: &[T]) 
     }
 }
 
-/// Divides d by its Euclidean length.
+/// Scales d to a Euclidean length of 1.
 ///
 /// ```
 /// # use cpumath_core::{kernels, vector::Scalar};
@@ -48,14 +47,7 @@ pub fn normalize<S: Lanes<T>, T: Float>(s: S, d: &mut [T]) {
         super::scale(s, factor, d);
         squares = sum_sq(s, d);
     }
-    let length = sqrt(squares);
-    map(
-        s,
-        [],
-        [d],
-        #[inline(always)]
-        move |[], [d]| [d / length],
-    );
+    super::scale(s, T::ONE / sqrt(squares), d);
 }
 
 #[cold]

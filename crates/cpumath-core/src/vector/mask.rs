@@ -48,7 +48,7 @@ impl<S: Simd<T>, T: Float> Mask<S, T> {
     /// ```
     #[inline(always)]
     pub fn all(self) -> bool {
-        self.bits() == u64::MAX >> (64 - S::LANES)
+        self.token.mask_all(self.raw)
     }
 
     /// The bits of `yes` in the lanes that are set, and of `no` in the others.

@@ -84,6 +84,10 @@ impl<S: Simd<T>, T: Float> Simd<T> for Pair<S> {
         self.0.mask_bits(a[0]) | self.0.mask_bits(a[1]) << S::LANES
     }
     #[inline(always)]
+    fn mask_all(self, a: Self::Mask) -> bool {
+        self.0.mask_all(self.0.mask_and(a[0], a[1]))
+    }
+    #[inline(always)]
     fn load_partial(self, x: &[T]) -> Self::Raw {
         let (low, high) = x.split_at(x.len().min(S::LANES));
         [self.0.load_partial(low), self.0.load_partial(high)]

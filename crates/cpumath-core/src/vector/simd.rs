@@ -92,6 +92,12 @@ pub trait Simd<T: Float>: Token {
     /// `yes` where the mask is set and `no` elsewhere.
     fn select(self, mask: Self::Mask, yes: Self::Raw, no: Self::Raw) -> Self::Raw;
 
+    /// Whether every lane of the mask is set.
+    #[inline(always)]
+    fn mask_all(self, a: Self::Mask) -> bool {
+        self.mask_bits(a) == u64::MAX >> (64 - Self::LANES)
+    }
+
     /// a·b + c. A fused back end overrides this.
     #[inline(always)]
     fn mul_add(self, a: Self::Raw, b: Self::Raw, c: Self::Raw) -> Self::Raw {

@@ -22,7 +22,7 @@ pub fn cosine_similarity<T: Element>(x: &[T], y: &[T]) -> T::Wide {
     Backend::active().cosine_similarity(x, y)
 }
 
-/// Divides d by its Euclidean length.
+/// Scales d to a Euclidean length of 1.
 ///
 /// Each normal result has a relative error of at most (37 + log₂ n / 2)·u, where u is half of
 /// `EPSILON`. No finite input overflows or underflows on the way. A vector of zeros is left as it
