@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use cpumath_simd::{self as simd, Matrix};
@@ -9,7 +10,11 @@ use programs::{Dataset, hash, race};
 
 const MAX_ITERATIONS: u32 = 300;
 
-fn main() -> Result<()> {
+fn main() -> ExitCode {
+    programs::finish(run())
+}
+
+fn run() -> Result<()> {
     let args = xflags::parse_or_exit! {
         /// A LIBSVM file (default: 1,797 handwritten digits)
         optional file: PathBuf

@@ -4,13 +4,18 @@
 
 use std::array::from_fn;
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use cpumath_simd as simd;
 use programs::{Picture, hash, race};
 use rootmath::slice;
 
-fn main() -> Result<()> {
+fn main() -> ExitCode {
+    programs::finish(run())
+}
+
+fn run() -> Result<()> {
     let args = xflags::parse_or_exit! {
         /// A PNG in sRGB (default: check the round trip of all 2^24 colours)
         optional input: PathBuf

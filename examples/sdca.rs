@@ -5,13 +5,18 @@
 //! towards zero by l1 / l2.
 
 use std::path::PathBuf;
+use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
 use cpumath_simd::{self as simd, Sparse};
 use programs::{Dataset, hash, race};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 
-fn main() -> Result<()> {
+fn main() -> ExitCode {
+    programs::finish(run())
+}
+
+fn run() -> Result<()> {
     let args = xflags::parse_or_exit! {
         /// A LIBSVM file (default: 1,797 handwritten digits)
         optional file: PathBuf
