@@ -25,10 +25,8 @@ const PRELUDE: &str = r#"
 
 pub(super) fn device_count() -> Result<usize> {
     // SAFETY: this only loads NVIDIA's driver. cudarc would panic at its first call without one.
-    ensure!(
-        unsafe { driver::sys::is_culib_present() },
-        "no CUDA driver (libcuda) was found"
-    );
+    let has_driver = unsafe { driver::sys::is_culib_present() };
+    ensure!(has_driver, "no CUDA driver (libcuda) was found");
     let count = CudaContext::device_count().context("the CUDA driver did not start")?;
     ensure!(count > 0, "the CUDA driver reports no device");
     Ok(count as usize)
