@@ -16,7 +16,15 @@ use crate::root::length::{self, SquareSum};
 use crate::root::norm;
 
 /// How many elements are widened at a time. Five such buffers stay in the first-level cache.
-const BLOCK: usize = 512;
+const BLOCK: usize = 1024;
+
+/// Ties are rare, so a block that has one is searched in vectors first, this many at a time.
+const SEARCH: usize = 64;
+
+/// Aligned, so that no vector in it straddles two cache lines.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Buffer<A, const LEN: usize>([A; LEN]);
 
 /// An argument of a half-precision function, which is exact in both wider precisions.
 pub trait Widen: Copy {
@@ -34,7 +42,7 @@ pub trait Widen: Copy {
 }
 
 /// `f16` or `bf16`.
-pub trait Half: Widen<Single = f32, Double = f64> + Into<f64> {
+pub trait Half: Widen<Single = f32, Double = f64> + length::Short {
     /// How many more bits an `f32` has.
     const DROPPED: u32;
     /// The least normal number, if an `f32` of that size still has all its bits.
@@ -92,6 +100,13 @@ macro_rules! half_type {
                 let (bits, out) = (values.reinterpret_cast(), &mut buffer[..values.len()]);
                 dispatch!(backend, s => outlined(s, #[inline(always)] || convert(s, bits, out)));
                 out
+            }
+        }
+
+        impl length::Short for $type {
+            #[inline(always)]
+            fn load<S: Isa>(s: S, values: &[Self]) -> Vector<S, f32> {
+                Vector::$load(s, values.reinterpret_cast())
             }
         }
 
@@ -205,40 +220,54 @@ pub(crate) fn many<F, H: Half, A: Widen, const N: usize>(
 ) where
     F: Function<f32, A::Single, N> + Function<f64, A::Double, N>,
 {
-    let (mut x_buffer, mut results) = ([0.0; BLOCK], [0.0; BLOCK]);
-    let mut buffers = [[A::Single::default(); BLOCK]; N];
-    for (block, out) in out.chunks_mut(BLOCK).enumerate() {
-        let range = block * BLOCK..block * BLOCK + out.len();
+    // A short call does not pay for clearing long buffers.
+    match out.len() {
+        ..=32 => with_buffers::<F, H, A, N, 32>(backend, x, &rest, out),
+        33..=256 => with_buffers::<F, H, A, N, 256>(backend, x, &rest, out),
+        _ => with_buffers::<F, H, A, N, BLOCK>(backend, x, &rest, out),
+    }
+}
+
+#[inline(never)]
+fn with_buffers<F, H: Half, A: Widen, const N: usize, const LEN: usize>(
+    backend: Backend,
+    x: Option<&[H]>,
+    rest: &[Operand<'_, A>; N],
+    out: &mut [H],
+) where
+    F: Function<f32, A::Single, N> + Function<f64, A::Double, N>,
+{
+    let [Buffer(x_buffer), Buffer(results)] = &mut [Buffer([0.0; LEN]); 2];
+    let mut buffers = [Buffer([A::Single::default(); LEN]); N];
+    for (block, out) in out.chunks_mut(LEN).enumerate() {
+        let range = block * LEN..block * LEN + out.len();
         let rest = rest.map(|operand| operand.part(range.clone()));
         let mut wide_rest = [Operand::One(A::Single::default()); N];
-        for ((wide, operand), buffer) in wide_rest.iter_mut().zip(rest).zip(&mut buffers) {
+        for ((wide, operand), Buffer(buffer)) in wide_rest.iter_mut().zip(rest).zip(&mut buffers) {
             *wide = match operand {
                 Operand::Slice(values) => Operand::Slice(A::widen(backend, values, buffer)),
                 Operand::One(value) => Operand::One(value.single()),
             };
         }
-        H::widen(backend, x.map_or(out, |x| &x[range]), &mut x_buffer);
+        H::widen(backend, x.map_or(out, |x| &x[range]), x_buffer);
         let (wide_x, results) = (&x_buffer[..out.len()], &mut results[..out.len()]);
         F::many(backend, Some(wide_x), wide_rest, results);
 
-        if H::narrow(backend, results, out) {
-            for (i, &value) in results
-                .iter()
-                .enumerate()
-                .filter(|&(_, &value)| may_tie::<H>(value))
-            {
-                let rest = rest.map(|operand| operand.get(i));
-                out[i] = break_tie::<F, H, A, N>(backend, value, H::round(wide_x[i]), rest);
+        if !H::narrow(backend, results, out) {
+            continue;
+        }
+        for (start, values) in (0..).step_by(SEARCH).zip(results.chunks(SEARCH)) {
+            if H::narrow(backend, values, &mut out[start..start + values.len()]) {
+                for (i, &value) in (start..)
+                    .zip(values)
+                    .filter(|&(_, &value)| may_tie::<H>(value))
+                {
+                    let rest = rest.map(|operand| operand.get(i));
+                    out[i] = break_tie::<F, H, A, N>(backend, value, H::round(wide_x[i]), rest);
+                }
             }
         }
     }
-}
-
-pub(crate) fn square_sum<H: Half>(backend: Backend, x: &[H]) -> SquareSum {
-    let mut buffer = [0.0; BLOCK];
-    x.chunks(BLOCK)
-        .map(|block| length::square_sum_f32(backend, H::widen(backend, block, &mut buffer)))
-        .fold(SquareSum::default(), SquareSum::join)
 }
 
 pub(crate) fn finish<H: Half>(backend: Backend, x: &[H], sum: SquareSum, reciprocal: bool) -> H {

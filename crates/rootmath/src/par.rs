@@ -24,12 +24,14 @@ const NORM_GRAIN: usize = 1 << 17;
 pub struct On(pub Backend);
 
 /// The length of the pieces to cut `len` elements into, or `None` to stay on this thread.
+#[inline]
 fn piece_len(len: usize, grain: usize) -> Option<usize> {
     // Equal pieces balance the load; whole cache lines keep the threads' writes apart.
     (len >= 2 * grain && rayon::current_num_threads() > 1)
         .then(|| len.div_ceil((len / grain) & !1).next_multiple_of(64))
 }
 
+#[inline(always)]
 fn run<T: Real, A: Copy + Sync, const N: usize>(
     many: Many<T, A, N>,
     grain: usize,
@@ -38,9 +40,21 @@ fn run<T: Real, A: Copy + Sync, const N: usize>(
     rest: [Operand<'_, A>; N],
     out: &mut [T],
 ) {
-    let Some(piece) = piece_len(out.len(), grain) else {
-        return many(backend, x, rest, out);
-    };
+    match piece_len(out.len(), grain) {
+        None => many(backend, x, rest, out),
+        Some(piece) => spread(many, piece, backend, x, rest, out),
+    }
+}
+
+#[inline(never)]
+fn spread<T: Real, A: Copy + Sync, const N: usize>(
+    many: Many<T, A, N>,
+    piece: usize,
+    backend: Backend,
+    x: Option<&[T]>,
+    rest: [Operand<'_, A>; N],
+    out: &mut [T],
+) {
     out.par_chunks_mut(piece)
         .enumerate()
         .for_each(|(index, out)| {

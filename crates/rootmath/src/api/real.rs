@@ -58,16 +58,12 @@ pub trait Routes: Sized {
     /// The norm of `x` or its reciprocal, given the `square_sum` of `x`.
     #[doc(hidden)]
     fn length_from(backend: Backend, x: &[Self], sum: SquareSum, reciprocal: bool) -> Self;
-
     #[doc(hidden)]
-    #[inline]
-    fn length(backend: Backend, x: &[Self], reciprocal: bool) -> Self {
-        Self::length_from(backend, x, Self::square_sum(backend, x), reciprocal)
-    }
+    fn length(backend: Backend, x: &[Self], reciprocal: bool) -> Self;
 }
 
 macro_rules! real {
-    ($type:ty: $one:path, $many:path, $square_sum:path, $length_from:path) => {
+    ($type:ty: $one:path, $many:path, $square_sum:path, $length_from:path $(, $shortcut:path)?) => {
         impl Real for $type {}
 
         impl Routes for $type {
@@ -113,18 +109,25 @@ macro_rules! real {
             fn length_from(backend: Backend, x: &[Self], sum: SquareSum, reciprocal: bool) -> Self {
                 $length_from(backend, x, sum, reciprocal)
             }
+            #[inline(never)]
+            fn length(backend: Backend, x: &[Self], reciprocal: bool) -> Self {
+                $(if let Some(length) = $shortcut(backend, x, reciprocal) {
+                    return length;
+                })?
+                $length_from(backend, x, $square_sum(backend, x), reciprocal)
+            }
         }
     };
 }
 
-real!(f32: F::one, F::many, length::square_sum_f32, length::finish_f32);
-real!(f64: F::one, F::many, length::square_sum_f64, length::finish_f64);
+real!(f32: F::one, F::many, length::square_sum_short, length::finish_f32);
+real!(f64: F::one, F::many, length::square_sum_f64, length::finish_f64, length::of_few);
 
 #[cfg(feature = "half")]
 mod halves {
     use super::*;
-    use crate::narrow::{finish, many, one, square_sum};
+    use crate::narrow::{finish, many, one};
 
-    real!(half::f16: one::<F, _, _, N>, many::<F, _, _, N>, square_sum, finish);
-    real!(half::bf16: one::<F, _, _, N>, many::<F, _, _, N>, square_sum, finish);
+    real!(half::f16: one::<F, _, _, N>, many::<F, _, _, N>, length::square_sum_short, finish);
+    real!(half::bf16: one::<F, _, _, N>, many::<F, _, _, N>, length::square_sum_short, finish);
 }

@@ -222,7 +222,11 @@ impl<T: Float, K: Kernel<T, N>, const N: usize> Job<T> for Slices<'_, T, K, N> {
     #[inline(always)]
     fn run<S: Isa + Simd<T>>(self, s: S) {
         let kernel = self.kernel;
-        if const { K::PAIRED && <S as Simd<T>>::LANES > 1 } {
+        // Many calls fit in one of the widest registers, and those get a loop of their own.
+        if const { K::PAIRED && has_room_for_pairs::<S, T>(N) }
+            && !(const { size_of::<Vector<S, T>>() == 64 }
+                && self.out.len() <= Vector::<S, T>::LANES)
+        {
             outlined(
                 s,
                 #[inline(always)]
@@ -319,6 +323,12 @@ impl<T: Float, K: Kernel<T, N>, const N: usize> Slices<'_, T, K, N> {
     }
 }
 
+/// Before AVX-512, x86 has 16 registers, which three arguments in pairs overflow.
+const fn has_room_for_pairs<S: Simd<T>, T: Float>(more_arguments: usize) -> bool {
+    let few_registers = cfg!(target_arch = "x86_64") && size_of::<S::Raw>() < 64;
+    S::LANES > 1 && !(few_registers && more_arguments >= 2)
+}
+
 /// [`load`] for each argument after x.
 #[inline(always)]
 fn load_each<S: Simd<T>, T: Float, A: Lane<T>, const N: usize>(
@@ -341,7 +351,10 @@ fn load<S: Simd<T>, T: Float, A: Lane<T>>(
 ) -> Vector<S, T> {
     match values.get(at..at + S::LANES) {
         Some(values) => A::load(last.token(), values),
-        None => last,
+        None => {
+            unlikely();
+            last
+        }
     }
 }
 

@@ -117,9 +117,20 @@ impl<const RECIPROCAL: bool> Method<0> for CubeRoot<RECIPROCAL> {
         x.abs()
     }
 
+    type Head<S: Simd<T>, T: Width> = Vector<S, T>;
+
     #[inline(always)]
-    fn estimate<S: Simd<T>, T: Width>(x: Vector<S, T>, []: [Vector<S, T>; 0]) -> Estimate<S, T> {
-        let (z, delta, factor) = (seed(x), seed_error::<T>(), 1.0 / 3.0);
+    fn head<S: Simd<T>, T: Width>(x: Vector<S, T>, []: [Vector<S, T>; 0]) -> Self::Head<S, T> {
+        seed(x)
+    }
+
+    #[inline(always)]
+    fn estimate<S: Simd<T>, T: Width>(
+        z: Self::Head<S, T>,
+        x: Vector<S, T>,
+        []: [Vector<S, T>; 0],
+    ) -> Estimate<S, T> {
+        let (delta, factor) = (seed_error::<T>(), 1.0 / 3.0);
         if RECIPROCAL {
             let ((a, a_low), (b, b_low)) = (z.exact_product(z), x.exact_product(z));
             let residual =

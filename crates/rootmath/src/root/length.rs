@@ -23,9 +23,9 @@ use cpumath_simd::{Backend, dispatch};
 
 use super::estimate::square_minus;
 use super::is_safe;
-use super::norm::exact;
+use super::norm::{Norm, Rnorm, exact};
 use super::square::root_of_pair;
-use crate::driver::outlined;
+use crate::driver::{Function, outlined};
 use crate::exact::Root;
 use crate::width::Width;
 
@@ -34,6 +34,9 @@ const U: f64 = <f64 as Width>::U;
 /// Elements in a block. The error grows with the block, and the cost of joining lanes shrinks.
 const BLOCK_F32: usize = 1 << 14;
 const BLOCK_F64: usize = 1 << 11;
+
+/// Fewer `f32` elements than this are added sooner than vector lanes are joined.
+const FEW: usize = 12;
 
 /// A sum of squares that is within `error`·2^−106 of `high` + `low`.
 ///
@@ -67,7 +70,36 @@ impl SquareSum {
     }
 }
 
-pub(crate) fn square_sum_f32(backend: Backend, x: &[f32]) -> SquareSum {
+/// `f32` or a narrower type, whose squares are exact in `f64`.
+pub trait Short: Copy + Into<f64> {
+    /// The first lanes' worth of `values`, or all of them and then zeros.
+    fn load<S: Isa>(s: S, values: &[Self]) -> Vector<S, f32>;
+}
+
+impl Short for f32 {
+    #[inline(always)]
+    fn load<S: Isa>(s: S, values: &[f32]) -> Vector<S, f32> {
+        if values.len() >= Vector::<S, f32>::LANES {
+            Vector::load(s, values)
+        } else {
+            Vector::load_partial(s, values)
+        }
+    }
+}
+
+#[inline(always)]
+pub(crate) fn square_sum_short<E: Short>(backend: Backend, x: &[E]) -> SquareSum {
+    if x.len() < FEW {
+        let high = x
+            .iter()
+            .map(|&x| x.into())
+            .fold(0.0, |sum, x: f64| sum + x * x);
+        return SquareSum {
+            high,
+            low: 0.0,
+            error: high * (FEW as f64 / U),
+        };
+    }
     dispatch!(backend, s => outlined(s, #[inline(always)] move || {
         let (first, others) = x.split_at(x.len().min(BLOCK_F32));
         let mut total = widened_block(s, first);
@@ -79,16 +111,16 @@ pub(crate) fn square_sum_f32(backend: Backend, x: &[f32]) -> SquareSum {
 }
 
 #[inline(always)]
-fn widened_block<S: Isa>(register: S, block: &[f32]) -> SquareSum {
+fn widened_block<S: Isa, E: Short>(register: S, block: &[E]) -> SquareSum {
     let (s, lanes) = (Pair(register), Vector::<Pair<S>, f32>::LANES);
     let mut sum = Vector::splat(s.wide(), 0.0);
     let mut chunks = block.chunks_exact(lanes);
     for chunk in &mut chunks {
-        let x = Vector::load(s, chunk).widen();
+        let x = E::load(s, chunk).widen();
         sum = x.mul_add(x, sum);
     }
     if !chunks.remainder().is_empty() {
-        let x = Vector::load_partial(s, chunks.remainder()).widen();
+        let x = E::load(s, chunks.remainder()).widen();
         sum = x.mul_add(x, sum);
     }
     let high = total(register, sum);
@@ -99,12 +131,32 @@ fn widened_block<S: Isa>(register: S, block: &[f32]) -> SquareSum {
     }
 }
 
-pub(crate) fn square_sum_f64(backend: Backend, x: &[f64]) -> SquareSum {
-    dispatch!(backend, s => outlined(s, #[inline(always)] move || biased_sum(s, x)))
+/// The norm of up to four elements or its reciprocal, which need no loop.
+#[inline(always)]
+pub(crate) fn of_few(backend: Backend, x: &[f64], reciprocal: bool) -> Option<f64> {
+    let element = |i| x.get(i).copied().unwrap_or(0.0);
+    let one = if reciprocal { Rnorm::one } else { Norm::one };
+    (x.len() <= 4).then(|| one(backend, element(0), [1, 2, 3].map(element)))
 }
 
 #[inline(always)]
-fn biased_sum<S: Simd<f64>>(s: S, x: &[f64]) -> SquareSum {
+pub(crate) fn square_sum_f64(backend: Backend, x: &[f64]) -> SquareSum {
+    dispatch!(backend, s => outlined(s, #[inline(always)] move || square_sum_in(s, x)))
+}
+
+#[inline(always)]
+fn square_sum_in<S: Simd<f64>>(s: S, x: &[f64]) -> SquareSum {
+    // Four registers hide the latency of a long loop, but unfused products leave no room for them.
+    if const { !S::FUSED && S::LANES > 1 } || x.len() <= 8 * S::LANES {
+        biased_sum(s, Pair(s), x)
+    } else {
+        biased_sum(s, Pair(Pair(s)), x)
+    }
+}
+
+/// Adds in the lanes of `wide`, which is a group of `s`'s registers.
+#[inline(always)]
+fn biased_sum<S: Simd<f64>, W: Simd<f64>>(s: S, wide: W, x: &[f64]) -> SquareSum {
     let head = Vector::load_partial(Pair(s), x);
     // So few elements say little about the rest, hence the extra room.
     let mut expected =
@@ -122,7 +174,7 @@ fn biased_sum<S: Simd<f64>>(s: S, x: &[f64]) -> SquareSum {
             expected.max(f64::power_of_two(-963)).to_bits() & f64::INFINITY.to_bits(),
         ) * 8.0;
         let (block, after) = rest.split_at(rest.len().min(BLOCK_F64));
-        let part = biased_block(s, block, bias);
+        let part = biased_block(s, wide, block, bias);
         expected = part.high;
         // Otherwise the next bias is at least eight times this one, so the loop ends.
         if part.high < bias {
@@ -139,7 +191,12 @@ fn biased_sum<S: Simd<f64>>(s: S, x: &[f64]) -> SquareSum {
 
 /// The sum of squares if `high` is below `bias`, and otherwise a rough one.
 #[inline(always)]
-fn biased_block<S: Simd<f64>>(register: S, block: &[f64], bias: f64) -> SquareSum {
+fn biased_block<S: Simd<f64>, W: Simd<f64>>(
+    register: S,
+    s: W,
+    block: &[f64],
+    bias: f64,
+) -> SquareSum {
     #[inline(always)]
     fn add<S: Simd<f64>>(
         x: Vector<S, f64>,
@@ -148,7 +205,7 @@ fn biased_block<S: Simd<f64>>(register: S, block: &[f64], bias: f64) -> SquareSu
         let grown = x.mul_add(x, high);
         [grown, low + square_minus(x, grown - high)]
     }
-    let (s, lanes) = (Pair(Pair(register)), 4 * S::LANES);
+    let lanes = W::LANES;
     let mut sums = [Vector::splat(s, bias), Vector::splat(s, 0.0)];
     let mut chunks = block.chunks_exact(lanes);
     for chunk in &mut chunks {
@@ -178,8 +235,9 @@ fn total<S: Simd<f64>, W: Simd<f64>>(s: S, registers: Vector<W, f64>) -> f64 {
     )
 }
 
-/// The `f32` norm of `x` or its reciprocal. The elements are `f32` or narrower.
-pub(crate) fn finish_f32<E: Copy + Into<f64>>(
+/// The `f32` norm of `x` or its reciprocal.
+#[inline(always)]
+pub(crate) fn finish_f32<E: Short>(
     backend: Backend,
     x: &[E],
     sum: SquareSum,
@@ -197,12 +255,14 @@ pub(crate) fn finish_f32<E: Copy + Into<f64>>(
             f32::NAN
         };
     }
-    // Beside the sum's own error, 8u covers these sums, the square root and the division.
-    let margin = sum.error * (U * U) + sum.high * (8.0 * U);
-    let ends = [sum.low - margin, sum.low + margin].map(|low| {
-        let length = Vector::splat(Scalar, sum.high + low).sqrt().lane(0);
-        (if reciprocal { 1.0 / length } else { length }) as f32
-    });
+    if sum.high == 0.0 {
+        return root.of_zero();
+    }
+    let length = Vector::splat(Scalar, sum.high + sum.low).sqrt().lane(0);
+    let value = if reciprocal { 1.0 / length } else { length };
+    // Beside the error of the sum of squares, 8u covers the roundings here.
+    let margin = sum.error * (U * U) / sum.high + 8.0 * U;
+    let ends = [1.0 - margin, 1.0 + margin].map(|factor| (value * factor) as f32);
     if ends[0] == ends[1] {
         ends[0]
     } else {
@@ -211,6 +271,7 @@ pub(crate) fn finish_f32<E: Copy + Into<f64>>(
 }
 
 /// The norm of `x` or its reciprocal.
+#[inline(always)]
 pub(crate) fn finish_f64(backend: Backend, x: &[f64], sum: SquareSum, reciprocal: bool) -> f64 {
     let result = if in_range(sum) {
         round(sum, reciprocal)
@@ -284,6 +345,7 @@ fn out_of_range(backend: Backend, x: &[f64], high: f64, reciprocal: bool) -> Opt
     (value > f64::MIN_POSITIVE).then_some(value)
 }
 
+#[cold]
 fn has_infinity<E: Copy + Into<f64>>(backend: Backend, x: &[E]) -> bool {
     any(
         backend,

@@ -29,8 +29,16 @@ pub trait Method<const N: usize>: Copy {
     /// The radicand, roughly. It is negative only if the result is NaN.
     fn radicand<S: Simd<T>, T: Width>(x: Vector<S, T>, rest: [Vector<S, T>; N]) -> Vector<S, T>;
 
+    /// The first half of the estimate, if it is long enough to gain from [`Kernel::head`].
+    type Head<S: Simd<T>, T: Width>: Copy;
+    fn head<S: Simd<T>, T: Width>(x: Vector<S, T>, rest: [Vector<S, T>; N]) -> Self::Head<S, T>;
+
     /// The unrounded result, in the lanes whose radicand is within [`Width::SAFE`].
-    fn estimate<S: Simd<T>, T: Width>(x: Vector<S, T>, rest: [Vector<S, T>; N]) -> Estimate<S, T>;
+    fn estimate<S: Simd<T>, T: Width>(
+        head: Self::Head<S, T>,
+        x: Vector<S, T>,
+        rest: [Vector<S, T>; N],
+    ) -> Estimate<S, T>;
 
     /// Settles just the lanes whose exact result is zero, infinite or NaN.
     fn special<S: Simd<T>, T: Width>(x: Vector<S, T>, rest: [Vector<S, T>; N]) -> Rounded<S, T>;
@@ -52,21 +60,23 @@ fn is_safe<S: Simd<T>, T: Width>(radicand: Vector<S, T>) -> Mask<S, T> {
 
 impl<M: Method<N>, T: Width, const N: usize> Kernel<T, N> for M {
     type Arg = T;
-    type Head<S: Isa + Simd<T>> = ();
+    type Head<S: Isa + Simd<T>> = M::Head<S, T>;
     const PAIRED: bool = true;
     const SECOND_TIER: bool = true;
 
     #[inline(always)]
-    fn head<S: Isa + Simd<T>>(self, _: Vector<S, T>, _: [Vector<S, T>; N]) {}
+    fn head<S: Isa + Simd<T>>(self, x: Vector<S, T>, rest: [Vector<S, T>; N]) -> Self::Head<S> {
+        M::head(x, rest)
+    }
 
     #[inline(always)]
     fn fast<S: Isa + Simd<T>>(
         self,
-        (): (),
+        head: Self::Head<S>,
         x: Vector<S, T>,
         rest: [Vector<S, T>; N],
     ) -> Rounded<S, T> {
-        let Rounded { value, settled } = M::estimate(x, rest).round();
+        let Rounded { value, settled } = M::estimate(head, x, rest).round();
         Rounded {
             value,
             settled: settled & is_safe(M::radicand(x, rest)),
@@ -99,7 +109,7 @@ impl<M: Method<N>, T: Width, const N: usize> Kernel<T, N> for M {
         for argument in &mut rest {
             *argument = *argument * scale;
         }
-        let scaled = self.fast((), x * scale, rest);
+        let scaled = self.fast(M::head(x * scale, rest), x * scale, rest);
         // Scaling back is exact, or overflows just when the result does. Only a subnormal result
         // would be rounded twice.
         let value = scaled.value * unscale;

@@ -40,6 +40,10 @@ impl<const RECIPROCAL: bool, const N: usize> Method<N> for Euclidean<RECIPROCAL>
 
     #[inline(always)]
     fn radicand<S: Simd<T>, T: Width>(x: Vector<S, T>, rest: [Vector<S, T>; N]) -> Vector<S, T> {
+        if let [y, z, w] = rest[..] {
+            // Two short chains, because everything else waits for this sum.
+            return y.mul_add(y, x * x) + w.mul_add(w, z * z);
+        }
         let mut sum = x * x;
         for &y in &rest {
             sum = y.mul_add(y, sum);
@@ -47,8 +51,17 @@ impl<const RECIPROCAL: bool, const N: usize> Method<N> for Euclidean<RECIPROCAL>
         sum
     }
 
+    type Head<S: Simd<T>, T: Width> = ();
+
     #[inline(always)]
-    fn estimate<S: Simd<T>, T: Width>(x: Vector<S, T>, rest: [Vector<S, T>; N]) -> Estimate<S, T> {
+    fn head<S: Simd<T>, T: Width>(_: Vector<S, T>, _: [Vector<S, T>; N]) {}
+
+    #[inline(always)]
+    fn estimate<S: Simd<T>, T: Width>(
+        (): (),
+        x: Vector<S, T>,
+        rest: [Vector<S, T>; N],
+    ) -> Estimate<S, T> {
         let sum = Self::radicand(x, rest);
         // Adding to −0 is free, as it changes nothing.
         let (mut left, mut low) = (sum, x.constant(-T::ZERO));

@@ -202,8 +202,17 @@ impl Method<0> for Rsqrt {
         x
     }
 
+    type Head<S: Simd<T>, T: Width> = ();
+
     #[inline(always)]
-    fn estimate<S: Simd<T>, T: Width>(x: Vector<S, T>, []: [Vector<S, T>; 0]) -> Estimate<S, T> {
+    fn head<S: Simd<T>, T: Width>(_: Vector<S, T>, []: [Vector<S, T>; 0]) {}
+
+    #[inline(always)]
+    fn estimate<S: Simd<T>, T: Width>(
+        (): (),
+        x: Vector<S, T>,
+        []: [Vector<S, T>; 0],
+    ) -> Estimate<S, T> {
         root_of_pair(x, x.constant(T::ZERO), 0, true)
     }
 

@@ -96,7 +96,7 @@ impl<M: Method<N>, T: Width, const N: usize> Job<T> for WorstShare<'_, M, T, N> 
         for (input, exact) in self.1 {
             let (x, rest) = splat(s, input);
             if is_safe(M::radicand(x, rest)).all() {
-                let share = share_of_bound(M::estimate(x, rest), *exact);
+                let share = share_of_bound(M::estimate(M::head(x, rest), x, rest), *exact);
                 assert!(share <= 1.0, "{input:?} uses {share} of its bound");
                 worst = share.max(worst);
             }
@@ -116,7 +116,7 @@ impl<M: Method<N>, T: Width, const N: usize> Job<T> for Unsettled<'_, M, T, N> {
         let mut left = [0; 2];
         for input in self.1 {
             let (x, rest) = splat(s, input);
-            if !self.0.fast(self.0.head(x, rest), x, rest).settled.all() {
+            if !self.0.fast(M::head(x, rest), x, rest).settled.all() {
                 left[0] += 1;
                 left[1] += usize::from(!Kernel::<T, N>::general(self.0, s, x, rest).settled.all());
             }
@@ -326,7 +326,7 @@ fn square_sums_are_within_their_bounds() {
         println!("square sum {}: {worst:.4}", T::FORMAT);
         assert!(worst > 0.0);
     }
-    check(length::square_sum_f32);
+    check(length::square_sum_short::<f32>);
     check(length::square_sum_f64);
 }
 
