@@ -5,6 +5,7 @@
 //! scalar `exact`.
 
 mod operand;
+mod sweep;
 
 use core::borrow::Borrow;
 use core::cmp::Ordering;
@@ -13,11 +14,9 @@ use cpumath_core::Float;
 use cpumath_simd::Backend;
 use cpumath_simd::vector::{Isa, Mask, Pair, Simd, Vector};
 pub use operand::{Lane, Operand};
+use sweep::Slices;
 
 use crate::width::{Job, Width};
-
-/// How many vectors get their [`Kernel::head`] at a time.
-const AHEAD: usize = 8;
 
 /// Results, and the lanes in which they are known to be correctly rounded.
 #[derive(Clone, Copy)]
@@ -209,171 +208,6 @@ impl<T: Float, K: Kernel<T, N>, const N: usize> Job<T> for OneValue<T, K, N> {
     }
 }
 
-struct Slices<'a, T: Float, K: Kernel<T, N>, const N: usize> {
-    kernel: K,
-    x: Option<&'a [T]>,
-    rest: &'a [Operand<'a, K::Arg>; N],
-    out: &'a mut [T],
-}
-
-impl<T: Float, K: Kernel<T, N>, const N: usize> Job<T> for Slices<'_, T, K, N> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<S: Isa + Simd<T>>(self, s: S) {
-        let kernel = self.kernel;
-        // Many calls fit in one of the widest registers, and those get a loop of their own.
-        if const { K::PAIRED && has_room_for_pairs::<S, T>(N) }
-            && !(const { size_of::<Vector<S, T>>() == 64 }
-                && self.out.len() <= Vector::<S, T>::LANES)
-        {
-            outlined(
-                s,
-                #[inline(always)]
-                move || {
-                    self.sweep(
-                        Pair(s),
-                        #[inline(always)]
-                        |head, x, rest| kernel.fast_pair(head, x, rest),
-                    )
-                },
-            );
-        } else {
-            outlined(
-                s,
-                #[inline(always)]
-                move || {
-                    self.sweep(
-                        s,
-                        #[inline(always)]
-                        |head, x, rest| kernel.fast(head, x, rest),
-                    )
-                },
-            );
-        }
-    }
-}
-
-impl<T: Float, K: Kernel<T, N>, const N: usize> Slices<'_, T, K, N> {
-    /// Whole vectors and the tail share one copy of the kernel, which halves the build time.
-    #[inline(always)]
-    fn sweep<S: Isa + Simd<T>>(
-        self,
-        s: S,
-        fast: impl Fn(K::Head<S>, Vector<S, T>, [Vector<S, T>; N]) -> Rounded<S, T>,
-    ) {
-        let Self {
-            kernel,
-            x,
-            rest: operands,
-            out,
-        } = self;
-        let lanes = Vector::<S, T>::LANES;
-        let whole = out.len() / lanes * lanes;
-
-        // Each argument is a slice, and a vector to use where no whole one is left in it: its
-        // padded tail, or its one value. So the bounds check is the only branch of a load.
-        let last_x = tail(s, x.unwrap_or(out), whole);
-        let (mut slices, mut last) = ([&[][..]; N], [last_x; N]);
-        for i in 0..N {
-            (slices[i], last[i]) = match operands[i] {
-                Operand::Slice(values) => (values, tail(s, values, whole)),
-                Operand::One(value) => (&[][..], Vector::splat(s, value.to_lane())),
-            };
-        }
-
-        let staged = size_of::<K::Head<S>>() > 0;
-        let mut heads = [None; AHEAD];
-        let mut at = 0;
-        while at < out.len() {
-            let mut end = out.len();
-            if staged {
-                end = end.min(at + AHEAD * lanes);
-                let mut next = at;
-                while next < end {
-                    let x = load(x.unwrap_or(out), next, last_x);
-                    let rest = load_each(slices, next, last);
-                    heads[next / lanes % AHEAD] = Some(kernel.head(x, rest));
-                    next += lanes;
-                }
-            }
-            while at < end {
-                let x = load(x.unwrap_or(out), at, last_x);
-                let rest = load_each(slices, at, last);
-                let head = if staged {
-                    heads[at / lanes % AHEAD].expect("the loop above has been here")
-                } else {
-                    kernel.head(x, rest)
-                };
-                let (value, unsettled) = second_tier(kernel, fast(head, x, rest), x, rest);
-                let Some(destination) = out.get_mut(at..at + lanes) else {
-                    value.store_partial(&mut out[whole..]);
-                    if unsettled != 0 {
-                        repair(kernel, operands, out, whole, unsettled);
-                    }
-                    return;
-                };
-                value.store(destination);
-                if unsettled != 0 {
-                    repair(kernel, operands, out, at, unsettled);
-                }
-                at += lanes;
-            }
-        }
-    }
-}
-
-/// Before AVX-512, x86 has 16 registers, which three arguments in pairs overflow.
-const fn has_room_for_pairs<S: Simd<T>, T: Float>(more_arguments: usize) -> bool {
-    let few_registers = cfg!(target_arch = "x86_64") && size_of::<S::Raw>() < 64;
-    S::LANES > 1 && !(few_registers && more_arguments >= 2)
-}
-
-/// [`load`] for each argument after x.
-#[inline(always)]
-fn load_each<S: Simd<T>, T: Float, A: Lane<T>, const N: usize>(
-    slices: [&[A]; N],
-    at: usize,
-    mut last: [Vector<S, T>; N],
-) -> [Vector<S, T>; N] {
-    for i in 0..N {
-        last[i] = load(slices[i], at, last[i]);
-    }
-    last
-}
-
-/// The vector of `values` that starts at `at`, or `last` if they end before it does.
-#[inline(always)]
-fn load<S: Simd<T>, T: Float, A: Lane<T>>(
-    values: &[A],
-    at: usize,
-    last: Vector<S, T>,
-) -> Vector<S, T> {
-    match values.get(at..at + S::LANES) {
-        Some(values) => A::load(last.token(), values),
-        None => {
-            unlikely();
-            last
-        }
-    }
-}
-
-/// The `values` from `start` on, and padding in the other lanes.
-#[inline(always)]
-fn tail<S: Simd<T>, T: Float, A: Lane<T>>(s: S, values: &[A], start: usize) -> Vector<S, T> {
-    let padding = Vector::splat(s, A::PADDING.to_lane());
-    if start >= values.len() {
-        return padding;
-    }
-    let index = Vector::from_fn(
-        s,
-        #[inline(always)]
-        |i| T::from_word(i as u64),
-    );
-    let inside = index.word((values.len() - start) as u64).int_gt(index);
-    inside.select(A::load_partial(s, &values[start..]), padding)
-}
-
 /// The results, and a bit for each lane that is unsettled. Such a lane holds its x, which an
 /// in-place call would otherwise lose.
 #[inline(always)]
@@ -394,26 +228,6 @@ fn second_tier<S: Isa + Simd<T>, T: Float, K: Kernel<T, N>, const N: usize>(
         result.settled.select(result.value, x),
         (!result.settled).bits(),
     )
-}
-
-/// Replaces the x in `out[at + i]` by its result, for each bit i of `lanes`.
-#[cold]
-#[inline(never)]
-fn repair<T: Float, K: Kernel<T, N>, const N: usize>(
-    kernel: K,
-    operands: &[Operand<'_, K::Arg>; N],
-    out: &mut [T],
-    at: usize,
-    mut lanes: u64,
-) {
-    while lanes != 0 {
-        let index = at + lanes.trailing_zeros() as usize;
-        let Some(element) = out.get_mut(index) else {
-            return;
-        };
-        *element = exact(kernel, *element, operands.map(|operand| operand.get(index)));
-        lanes &= lanes - 1;
-    }
 }
 
 #[cold]

@@ -4,8 +4,10 @@
 //!
 //! # Method
 //!
-//! `sqrt` is the CPU's instruction. The others refine the CPU's estimate into a seed y ≈ 1/√S with a
-//! relative error of at most δ, then take one Newton step whose residual is nearly exact.
+//! `sqrt` is the CPU's instruction. A reciprocal root refines the CPU's estimate into a seed
+//! y ≈ 1/√S with a relative error of at most δ, then takes one Newton step whose residual is nearly
+//! exact. A norm takes that step from h ≈ √S, which is the CPU's root or else S·y. `sqrt` itself
+//! uses S·y for every second register, to get past the divider's rate.
 //!
 //! # Error budget
 //!
@@ -15,11 +17,11 @@
 //! roundings in r come to 2u·|r| + (4n + 3)·u². In [`Estimate`]'s measure that is
 //! 1.5δ + 0.75n·u + 2u + (8n + 6)·u.
 //!
-//! **√Q.** h = S·y is within δ + u + n·u/2 of it, and the result is h + (Q − h²)/(√Q + h). Using y/2
-//! for that quotient's factor costs 1.5δ + (0.75n + 0.5)·u, and the roundings in Q − h² cost
-//! 2u + 2n·u.
+//! **√Q** is h + (Q − h²)/(√Q + h). Let y be within a relative α of 1/√S, and h within β of √S.
+//! Using y/2 for the quotient's factor costs α + β/2 + 0.75n·u, and the roundings in Q − h² cost
+//! 2u + 2n·u. With h = S·y, α = δ and β = δ + u.
 //!
-//! Both are below 1.6δ + (9n + 8)·u.
+//! Apart from the terms in δ, α and β, both are below (9n + 8)·u.
 
 use cpumath_simd::Backend;
 use cpumath_simd::vector::{Isa, Pair, Scalar, Simd, Vector};
@@ -60,6 +62,7 @@ pub(super) fn seed<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Vector<S, T> {
     refine(x, x.rsqrt_estimate())
 }
 
+/// Improves `y`, which is as good as the CPU's estimate of 1/√x.
 #[inline(always)]
 pub(super) fn refine<S: Simd<T>, T: Width>(x: Vector<S, T>, y: Vector<S, T>) -> Vector<S, T> {
     let r = (x * y).neg_mul_add(y, x.constant(T::ONE));
@@ -72,23 +75,23 @@ pub(super) fn refine<S: Simd<T>, T: Width>(x: Vector<S, T>, y: Vector<S, T>) -> 
     }
 }
 
-/// A rough √x and 1/√x, and the larger of their relative errors.
+/// h ≈ √x, y ≈ 1/√x, and α + β/2.
 #[inline(always)]
 fn root_and_inverse<S: Simd<T>, T: Width>(x: Vector<S, T>) -> (Vector<S, T>, Vector<S, T>, f64) {
     if const { S::RSQRT_BITS < 14 || seed_terms::<S, T>() == 0 } {
         let root = x.sqrt();
-        (root, x.constant(T::ONE) / root, 2.0 * T::U)
+        (root, x.constant(T::ONE) / root, 2.6 * T::U)
     } else if T::BITS == 32 {
         // The multipliers are the bottleneck, and the divider is free. The inverse only scales a
         // correction of about one step, so fourteen bits do.
         (
             x.sqrt(),
             x.rsqrt_estimate(),
-            const { estimate_error::<S, T>() / 1.5 },
+            const { estimate_error::<S, T>() + T::U },
         )
     } else {
         let y = seed(x);
-        (x * y, y, const { seed_error::<S, T>() })
+        (x * y, y, const { 1.6 * seed_error::<S, T>() + T::U })
     }
 }
 
@@ -100,25 +103,26 @@ pub(super) fn root_of_pair<S: Simd<T>, T: Width>(
     n: usize,
     reciprocal: bool,
 ) -> Estimate<S, T> {
-    let (value, residual, slope, delta) = if reciprocal {
+    let (value, residual, slope, error) = if reciprocal {
         let y = seed(high);
         let (root, lost) = high.exact_product(y);
         let rest = if n == 0 { lost } else { low.mul_add(y, lost) };
         let residual = rest.neg_mul_add(y, remainder(y.constant(T::ONE), root, y));
-        (y, residual, y, const { seed_error::<S, T>() })
+        (y, residual, y, const { 1.6 * seed_error::<S, T>() })
     } else {
-        let (root, y, delta) = root_and_inverse(high);
-        (root, remainder(high, root, root) + low, y, delta)
+        let (root, y, error) = root_and_inverse(high);
+        (root, remainder(high, root, root) + low, y, error)
     };
     Estimate {
         value,
         residual,
         slope,
         factor: 0.5,
-        error: 1.6 * delta + (9 * n + 8) as f64 * T::U,
+        error: error + (9 * n + 8) as f64 * T::U,
     }
 }
 
+/// √x from the multipliers alone.
 #[inline(always)]
 pub(super) fn root_without_divider<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Estimate<S, T> {
     let slope = seed(x);
