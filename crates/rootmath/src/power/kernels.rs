@@ -6,7 +6,7 @@ use super::arithmetic::ROUNDER;
 use super::double::Logarithm;
 use super::rules::{Family, Second};
 use super::single;
-use crate::driver::{Kernel, Rounded};
+use crate::driver::{Kernel, Rounded, unlikely};
 
 /// The kernel of `pow` or `powr`, which differ only off the fast path.
 #[derive(Clone, Copy)]
@@ -107,7 +107,13 @@ impl<const ROOT: bool> Kernel<f32, 1> for IntegerExponent<ROOT> {
             value: n.ints_to_floats(),
             bits: Some(n),
         };
-        single::bracket(x.token(), z).finish(Self::FAMILY, x, second)
+        let result = single::bracket(x.token(), z).finish(Self::FAMILY, x, second);
+        if !ROOT || result.settled.all() {
+            return result;
+        }
+        // A root's logarithm is small, so a second look spares most of these lanes the fall-back.
+        unlikely();
+        single::tight_bracket(x.token(), z).finish(Self::FAMILY, x, second)
     }
 
     fn exact(self, x: f32, [n]: [i32; 1]) -> f32 {

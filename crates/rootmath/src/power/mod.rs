@@ -30,6 +30,9 @@ use crate::driver::{self, Function, Kernel, Operand};
 use crate::root::{Cbrt, Rcbrt};
 use crate::width::Width;
 
+/// Up to this many elements take less time one by one than as a padded vector.
+const FEW: usize = 3;
+
 /// The function's value at any input, with no fast path. `y` is n for `pown` and `rootn`.
 #[inline(never)]
 fn exact<T: Float>(family: Family, x: T, y: f64) -> T {
@@ -99,7 +102,12 @@ macro_rules! function {
                 {
                     return;
                 }
-                driver::many($kernel, backend, x, &rest, out);
+                if out.len() > FEW {
+                    return driver::many($kernel, backend, x, &rest, out);
+                }
+                for (i, result) in out.iter_mut().enumerate() {
+                    *result = Self::one(backend, x.map_or(*result, |x| x[i]), [rest[0].get(i)]);
+                }
             }
         })*
     };

@@ -22,6 +22,8 @@
 //! - An error δ in z changes the result by δ·|z|·ln 2. Beyond |z| = 151 the result rounds to zero
 //!   or infinity with room to spare.
 //! - f is exact. Its polynomial, which is at least 0.707, adds its own error and less than 8u.
+//!
+//! In all that is |z|·[`SLOPE`] + [`BASE`], which is at most 2^-37.8.
 
 use core::f64::consts::{FRAC_1_SQRT_2, LN_2};
 
@@ -34,9 +36,11 @@ use super::tables::{
 };
 use crate::driver::unlikely;
 
-/// The budget's total, about 2^-37.8.
-pub const ERROR: f64 =
-    151.0 * LN_2 * (LOG2_ERROR / 2.88 + 8.0 * UNIT) + EXP2_ERROR / 0.707 + 8.0 * UNIT;
+/// The logarithm's part of the budget, for each unit of |z|.
+pub const SLOPE: f64 = LN_2 * (LOG2_ERROR / 2.88 + 8.0 * UNIT);
+
+/// The exponential's part of the budget.
+pub const BASE: f64 = EXP2_ERROR / 0.707 + 8.0 * UNIT;
 
 /// log2 x without a table, which would cost a load for each lane.
 #[inline(always)]
@@ -96,14 +100,30 @@ pub fn exp2<S: Simd<f64>>(z: Vector<S, f64>) -> (Vector<S, f64>, Vector<S, f64>)
     (polynomial(&EXP2, f, f * f), k << 52)
 }
 
-/// Brackets 2^z.
+/// Covers the roundings in forming the two ends of a bracket.
+const MARGIN: f64 = 4.0 * UNIT;
+
+/// Brackets 2^z, with one bound for every z.
 #[inline(always)]
 pub fn bracket<S: Isa>(s: S, z: Vector<S::Wide, f64>) -> Bracket<S, f32> {
     let (factor, k) = exp2(z);
-    // The margin covers the roundings of the constant and of the product.
-    let error = ERROR + 4.0 * UNIT;
+    let error = 151.0 * SLOPE + BASE + MARGIN;
     Bracket {
         near: Vector::narrow(s, factor * z.constant(1.0 - error).int_add(k)),
         far: Vector::narrow(s, factor * z.constant(1.0 + error).int_add(k)),
+    }
+}
+
+/// Brackets 2^z with each lane's own bound, which is less than a third as wide for a small z.
+#[inline(always)]
+pub fn tight_bracket<S: Isa>(s: S, z: Vector<S::Wide, f64>) -> Bracket<S, f32> {
+    let (factor, k) = exp2(z);
+    let value = factor.int_add(k);
+    let error = z
+        .abs()
+        .mul_add(z.constant(SLOPE), z.constant(BASE + MARGIN));
+    Bracket {
+        near: Vector::narrow(s, value.neg_mul_add(error, value)),
+        far: Vector::narrow(s, value.mul_add(error, value)),
     }
 }

@@ -58,7 +58,8 @@ fn single_share<S: Isa>(s: S, x: f64, y: f64, exact: Exact) -> f64 {
         return 0.0;
     }
     let (factor, k) = single::exp2(z);
-    exact.relative_error(&[factor.int_add(k).lane(0)]) / single::ERROR
+    exact.relative_error(&[factor.int_add(k).lane(0)])
+        / (z.lane(0).abs() * single::SLOPE + single::BASE)
 }
 
 fn double_share<S: Isa>(s: S, function: Function, x: f64, y: f64, exact: Exact) -> f64 {
