@@ -103,7 +103,7 @@ impl<'a, T> Matrix<'a, T> {
         self.cols
     }
 
-    /// The distance from one row to the next, in elements.
+    /// The distance from one row to the next, in elements. A matrix made with no columns has 0.
     ///
     /// ```
     /// assert_eq!(cpumath_core::Matrix::new(&[0.0; 6], 2, 3).unwrap().stride(), 3);

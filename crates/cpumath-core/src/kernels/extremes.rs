@@ -222,7 +222,7 @@ fn position<S: Lanes<T>, T: Float, const MAX: bool>(s: S, x: &[T]) -> Option<usi
     Some(start + find(s, &x[start..], best))
 }
 
-/// The first element of `x` that is a NaN or has the bits of `target`. There must be one.
+/// The first element of `x` that is a NaN or equals `target`, sign included. There must be one.
 #[inline(always)]
 fn find<S: Lanes<T>, T: Float>(s: S, x: &[T], target: T) -> usize {
     s.enter(
@@ -238,7 +238,9 @@ fn find<S: Lanes<T>, T: Float>(s: S, x: &[T], target: T) -> usize {
                 } else {
                     Vector::load(s, rest)
                 };
-                let hits = (a.is_nan() | !(a.int_gt(target) | target.int_gt(a))).bits();
+                // Not a comparison of bits: where subnormals are read as zero, a zero stands for them.
+                let same_sign = !a.word(0).int_gt(a ^ target);
+                let hits = (a.is_nan() | (a.eq(target) & same_sign)).bits();
                 if hits != 0 || is_last {
                     return x.len() - rest.len() + hits.trailing_zeros() as usize;
                 }
