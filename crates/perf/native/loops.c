@@ -5,6 +5,29 @@
 #include <stddef.h>
 #include <string.h>
 
+#ifndef VECTOR_BYTES
+#define VECTOR_BYTES 16
+#endif
+
+// Stores RESULT, an expression in `i` and `count`, all over `out`. The last vector overlaps the one
+// before it, so only an array shorter than one vector pays for padding.
+#define FOR_EACH_VECTOR(T, RESULT)                                                                 \
+    const size_t lanes = VECTOR_BYTES / sizeof(T);                                                 \
+    if (n < lanes) {                                                                               \
+        const size_t i = 0, count = n;                                                             \
+        const T##_vector result = RESULT;                                                          \
+        memcpy(out, &result, count * sizeof(T));                                                   \
+        return;                                                                                    \
+    }                                                                                              \
+    const size_t count = lanes;                                                                    \
+    for (size_t i = 0; i + lanes < n; i += lanes) {                                                \
+        const T##_vector result = RESULT;                                                          \
+        memcpy(out + i, &result, sizeof result);                                                   \
+    }                                                                                              \
+    const size_t i = n - lanes;                                                                    \
+    const T##_vector result = RESULT;                                                              \
+    memcpy(out + i, &result, sizeof result)
+
 // A step of 0 repeats the first vector of y, which serves one exponent for a whole array.
 #define DEFINE_LOOPS(T)                                                                            \
     typedef T T##_vector __attribute__((vector_size(VECTOR_BYTES)));                               \
@@ -16,30 +39,12 @@
     }                                                                                              \
                                                                                                    \
     void unary_##T(T##_vector (*function)(T##_vector), size_t n, const T *x, T *out) {             \
-        const size_t lanes = VECTOR_BYTES / sizeof(T);                                             \
-        size_t i = 0;                                                                              \
-        for (; i + lanes <= n; i += lanes) {                                                       \
-            T##_vector result = function(load_##T(x + i, lanes));                                  \
-            memcpy(out + i, &result, sizeof result);                                               \
-        }                                                                                          \
-        if (i < n) {                                                                               \
-            T##_vector result = function(load_##T(x + i, n - i));                                  \
-            memcpy(out + i, &result, (n - i) * sizeof(T));                                         \
-        }                                                                                          \
+        FOR_EACH_VECTOR(T, function(load_##T(x + i, count)));                                      \
     }                                                                                              \
                                                                                                    \
     void binary_##T(T##_vector (*function)(T##_vector, T##_vector), size_t n, const T *x,          \
                     const T *y, size_t y_step, T *out) {                                           \
-        const size_t lanes = VECTOR_BYTES / sizeof(T);                                             \
-        size_t i = 0;                                                                              \
-        for (; i + lanes <= n; i += lanes, y += lanes * y_step) {                                  \
-            T##_vector result = function(load_##T(x + i, lanes), load_##T(y, lanes));              \
-            memcpy(out + i, &result, sizeof result);                                               \
-        }                                                                                          \
-        if (i < n) {                                                                               \
-            T##_vector result = function(load_##T(x + i, n - i), load_##T(y, n - i));              \
-            memcpy(out + i, &result, (n - i) * sizeof(T));                                         \
-        }                                                                                          \
+        FOR_EACH_VECTOR(T, function(load_##T(x + i, count), load_##T(y + i * y_step, count)));     \
     }
 
 DEFINE_LOOPS(float)

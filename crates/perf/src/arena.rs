@@ -130,3 +130,32 @@ impl<T: Number> Arena<T> {
         (copy, written + size_of_val(&*case.x))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use conformance::operations::find;
+    use cpumath_simd::Backend;
+
+    use super::*;
+    use crate::inputs;
+    use crate::workload::{SMALL, Type, plan};
+
+    #[test]
+    fn repeated_updates_leave_the_data_normal() {
+        for workload in plan(&[])
+            .iter()
+            .filter(|w| (w.element, w.size) == (Type::F32, SMALL))
+        {
+            let operation = find::<f32>(&workload.operation).unwrap();
+            if operation.takes(Arg::Update) && operation.shape != Shape::Cells {
+                let case = inputs::case(&operation, workload, 1, None).unwrap();
+                let mut arena = Arena::new(operation, case);
+                let call = Call::Function(operation.run, Backend::best());
+                for calls in [300, 300, 3 * CALLS_BETWEEN_RESTORES] {
+                    arena.time(&call, calls);
+                    assert!(arena.case.d.iter().all(|d| d.is_normal()), "{workload}");
+                }
+            }
+        }
+    }
+}

@@ -126,3 +126,50 @@ impl Checker {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use conformance::operations::find;
+    use cpumath_simd::Backend;
+
+    use super::*;
+    use crate::inputs;
+    use crate::workload::{SMALL, plan};
+
+    /// The judge of `name` at the small size, and the right results.
+    fn checker(name: &str) -> (Checker, Results) {
+        let mut rows = plan(&[]).into_iter();
+        let workload = rows.find(|w| w.is(&[name]) && w.size == SMALL).unwrap();
+        let operation = find::<f32>(name).unwrap();
+        let mut arena = Arena::new(
+            operation,
+            inputs::case(&operation, &workload, 1, None).unwrap(),
+        );
+        let call = Call::Function(operation.run, Backend::SCALAR);
+        let checker = Checker::new(&operation, &workload, &mut arena, &call).unwrap();
+        (checker, arena.results(&call))
+    }
+
+    #[test]
+    fn a_peer_may_be_one_step_off_but_we_may_not() {
+        for name in ["dot", "add_scaled", "cbrt", "norm"] {
+            let (checker, mut results) = checker(name);
+            checker.ours(&results).unwrap();
+            results.values[0] = (results.values[0] as f32).next_up().into();
+            checker.ours(&results).unwrap_err();
+            checker.peer(&results).unwrap();
+        }
+    }
+
+    #[test]
+    fn a_peer_with_another_result_is_refused() {
+        for name in ["dot", "add_scaled", "cbrt", "norm", "argmax"] {
+            for wrong in [|x: f64| x * 1.01 + 1.0, |_| f64::NAN] {
+                let (checker, mut results) = checker(name);
+                let last = results.values.last_mut().unwrap();
+                *last = wrong(*last);
+                assert!(checker.peer(&results).is_err(), "{name}");
+            }
+        }
+    }
+}

@@ -133,13 +133,17 @@ fn line_up<T: Benched>(workload: &Workload, settings: &Settings) -> Result<Race>
             _ => match checker.peer(&results) {
                 Ok(error) => error,
                 Err(fault) => {
-                    race.row.rejected.push(format!("{name}: {fault}"));
+                    race.row.rejected.push((name, fault));
                     continue;
                 }
             },
         };
         let arena = Rc::clone(&arena);
-        let timer = Box::new(move |calls| arena.borrow_mut().time(&call, calls));
+        let timer = move |calls| arena.borrow_mut().time(&call, calls);
+        let timer = match role {
+            Role::Par => Box::new(timer),
+            _ => timing::on_this_thread(timer),
+        };
         race.entries.push(Entry {
             name,
             role,
@@ -169,8 +173,11 @@ fn line_up<T: Benched>(workload: &Workload, settings: &Settings) -> Result<Race>
     if workload.family != Family::Function && workload.size >= BANDWIDTH_FROM {
         let (call, moved) = arena.borrow().bandwidth();
         let scale = race.row.bytes as f64 / moved as f64;
-        let timer = move |calls| arena.borrow_mut().time(&call, calls).mul_f64(scale);
-        add_reference(column::BANDWIDTH, Box::new(timer));
+        let mut timer = timing::on_this_thread(move |calls| arena.borrow_mut().time(&call, calls));
+        add_reference(
+            column::BANDWIDTH,
+            Box::new(move |calls| timer(calls).mul_f64(scale)),
+        );
     }
     Ok(race)
 }
@@ -282,5 +289,7 @@ fn yardstick(workload: &Workload) -> Option<(&'static str, Workload)> {
 fn alone<T: Benched>(workload: &Workload, settings: &Settings) -> Result<Timer<'static>> {
     let (operation, mut arena) = prepare::<T>(workload, settings)?;
     let call = call(settings.backend, operation.run, operation.free);
-    Ok(Box::new(move |calls| arena.time(&call, calls)))
+    Ok(timing::on_this_thread(move |calls| {
+        arena.time(&call, calls)
+    }))
 }

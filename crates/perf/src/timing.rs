@@ -2,10 +2,20 @@
 
 use std::time::Duration;
 
+use cpu_time::ThreadTime;
 use serde::{Deserialize, Serialize};
 
 /// Makes a number of calls and returns the time that they took.
 pub type Timer<'a> = Box<dyn FnMut(u64) -> Duration + 'a>;
+
+/// Keeps the time that other programs held the core out of a timer that uses only this thread.
+pub fn on_this_thread<'a>(mut timer: impl FnMut(u64) -> Duration + 'a) -> Timer<'a> {
+    Box::new(move |calls| {
+        // This clock spans more than the timer's own, so it shows less only after an interruption.
+        let start = ThreadTime::now();
+        timer(calls).min(start.elapsed())
+    })
+}
 
 /// How long to spend on a row.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +34,7 @@ impl Effort {
     pub const FULL: Self = Self {
         sample: Duration::from_micros(250),
         rounds: 21,
-        least_rounds: 5,
+        least_rounds: 7,
         budget: Duration::from_millis(200),
     };
     /// For `--quick`.

@@ -5,6 +5,10 @@ use std::process::{Command, Output};
 
 use perf::report::{Report, Role};
 
+/// pxfm 0.2.5's `f_hypot3f` adds its arguments if the least is far below the largest. OpenBLAS
+/// 0.3.34's `ssum` for AVX-512 counts some lanes three times and others not at all.
+const FAULTY_PEERS: [(&str, &str); 2] = [("pxfm", "norm3d"), ("OpenBLAS", "sum")];
+
 fn bench_matrix(out: &Path, arguments: &str, environment: &[(&str, &str)]) -> Output {
     Command::new(env!("CARGO_BIN_EXE_bench-matrix"))
         .env_remove("CPUMATH_SEED")
@@ -53,7 +57,14 @@ fn every_operation_runs_and_every_peer_agrees() {
         );
     }
     for row in &report.rows {
-        assert_eq!(row.rejected, [""; 0], "{}", row.workload);
+        for (peer, why) in &row.rejected {
+            let cell = (peer.as_str(), row.workload.operation.as_str());
+            assert!(
+                FAULTY_PEERS.contains(&cell),
+                "{}: {peer}: {why}",
+                row.workload
+            );
+        }
         let measured = |role: &Role| *role != Role::Reference;
         assert!(
             row.timings

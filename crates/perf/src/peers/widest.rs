@@ -63,24 +63,13 @@ fn each<W: Wide, const N: usize>(
     inputs: [&[W]; N],
     f: impl Fn([W; N]) -> W,
 ) -> Outcome<W> {
-    // Whole chunks, since the compiler would end a loop over elements with a long scalar tail.
-    const CHUNK: usize = 16;
+    // A zip of four, some of them unused, leaves the loop without bounds checks.
+    let [x, y, z, w] = std::array::from_fn(|k| inputs[k % N]);
     vectorised(
         #[inline(always)]
         move || {
-            let (chunks, rest) = out.as_chunks_mut::<CHUNK>();
-            let start = chunks.len() * CHUNK;
-            for (c, chunk) in chunks.iter_mut().enumerate() {
-                let mut loaded = [[W::default(); CHUNK]; N];
-                for k in 0..N {
-                    loaded[k] = inputs[k].as_chunks().0[c];
-                }
-                for i in 0..CHUNK {
-                    chunk[i] = f(std::array::from_fn(|k| loaded[k][i]));
-                }
-            }
-            for (i, out) in rest.iter_mut().enumerate() {
-                *out = f(inputs.map(|input| input[start + i]));
+            for (out, &x, &y, &z, &w) in itertools::izip!(out, x, y, z, w) {
+                *out = f(std::array::from_fn(|k| [x, y, z, w][k]));
             }
         },
     );

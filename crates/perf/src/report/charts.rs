@@ -139,7 +139,7 @@ fn speed(report: &Report) -> Result<String> {
         });
         rows.collect_vec()
     };
-    // Both panels keep to the operations that some tuned library has too.
+    // A selection of the operations that some tuned library has too.
     let mut groups = vec![
         rows(|row| {
             (row.workload.element, row.workload.family) == (Type::F32, Family::Dense)
@@ -228,10 +228,19 @@ fn speed(report: &Report) -> Result<String> {
 /// A colour and the points that are drawn in it.
 type Series = (RGBColor, Vec<(f64, f64)>);
 
-/// Draws `series` with nanoseconds per element upward: as lines if they have several points.
-fn panel(area: &Area<'_>, row: &Row, x_name: &str, series: &[Series]) -> Result<()> {
+/// Draws `series` with nanoseconds per element upward: as lines if they have several points. The
+/// other axis has a name, and two values that it shows in any case.
+fn panel(
+    area: &Area<'_>,
+    row: &Row,
+    (x_name, x_shown): (&str, [f64; 2]),
+    series: &[Series],
+) -> Result<()> {
     let points = || series.iter().flat_map(|(_, points)| points);
-    let (xs, ys) = (span(points().map(|p| p.0)), span(points().map(|p| p.1)));
+    let (xs, ys) = (
+        span(points().map(|p| p.0).chain(x_shown)),
+        span(points().map(|p| p.1)),
+    );
     let (x_marks, y_marks) = (ticks(&xs), ticks(&ys));
     let mut chart = ChartBuilder::on(area)
         .caption(
@@ -292,7 +301,7 @@ fn error(report: &Report) -> Result<String> {
             .filter(|t| shown(t))
             .filter_map(point)
             .collect_vec();
-        panel(area, row, "largest error seen, ULP", &series)
+        panel(area, row, ("largest error seen, ULP", [0.5, 2.0]), &series)
     })
 }
 
@@ -324,7 +333,7 @@ fn sweep(report: &Report) -> Result<String> {
                 ))
             };
             let series = rows[0].timings.iter().filter_map(line).collect_vec();
-            panel(area, rows[0], "elements", &series)
+            panel(area, rows[0], ("elements", [1.0, 1e7]), &series)
         },
     )
 }

@@ -87,7 +87,11 @@ pub fn publish(report: &Report, docs: &Path) -> Result<()> {
         &tables::conditions(report),
         &tables::verdicts(report, Markdown),
         &tables::misses(report, Level::Floor, Markdown),
-        &tables::peer_wins(report, |suite| suite == Suite::Matrix, Markdown),
+        &tables::peer_wins(
+            report,
+            |suite| !matches!(suite, Suite::Tiny | Suite::Sweep),
+            Markdown,
+        ),
         &tables::rejections(report, Markdown),
         "\n",
         END,

@@ -92,8 +92,8 @@ pub struct Row {
     pub bytes: usize,
     /// One entry for each implementation. The first is the report's back end.
     pub timings: Vec<Timing>,
-    /// The peers that gave another result, and were not timed.
-    pub rejected: Vec<String>,
+    /// The peers that gave another result, and were not timed, each with the difference.
+    pub rejected: Vec<(String, String)>,
 }
 
 impl Row {

@@ -172,6 +172,7 @@ pub fn verdicts(report: &Report, format: Format) -> String {
         let range = judgement.figures.iter().minmax().into_option();
         let measured = match (judgement.mean, range) {
             (Some(mean), _) => format!("{mean:.2}"),
+            (None, Some((only, _))) if ran == 1 => format!("{only:.2}"),
             (None, Some((least, most))) => format!("{least:.2} to {most:.2}"),
             (None, None) => String::new(),
         };
@@ -257,14 +258,18 @@ pub fn peer_wins(report: &Report, wanted: fn(Suite) -> bool, format: Format) -> 
 
 /// The peers that were not timed because their results were off, if there are any.
 pub fn rejections(report: &Report, format: Format) -> String {
-    let mut items = Vec::new();
-    for row in &report.rows {
-        items.extend(
-            row.rejected
-                .iter()
-                .map(|why| format!("{}: {why}", row.workload)),
-        );
-    }
+    let all = report
+        .rows
+        .iter()
+        .flat_map(|row| row.rejected.iter().map(|r| (&row.workload, r)));
+    let items = all
+        .sorted_by_key(|(workload, (peer, _))| (peer, &workload.operation))
+        .dedup_by_with_count(|(a, (p, _)), (b, (q, _))| (p, &a.operation) == (q, &b.operation))
+        .map(|(rows, (first, (peer, why)))| {
+            let (name, details) = (&first.operation, first.details());
+            format!("{peer}, `{name}` (rows: {rows}): at {details}, {why}")
+        })
+        .collect_vec();
     match items.is_empty() {
         true => String::new(),
         false => list("Not timed, for giving another result", &items, format),

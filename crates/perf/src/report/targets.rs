@@ -32,7 +32,7 @@ enum Figure {
     Overhead,
     /// Our time over the least of any longer slice, with 3 ns of grace.
     Cliff,
-    /// Our time per element over that at half the size.
+    /// Our time per element over that at half the size, net of any change in bandwidth.
     Growth,
 }
 
@@ -191,7 +191,12 @@ impl Figure {
                 .reduce(f64::max),
             Self::Growth => {
                 let half = sweep.find(|other| other.workload.size == this.size / 2)?;
-                Some(row.per_element(row.ours()) / half.per_element(half.ours()))
+                // Half the size may still fit partly in a cache, which the bandwidth shows.
+                let cost = |row: &Row| match row.get(column::BANDWIDTH) {
+                    Some(bandwidth) => 1.0 / bandwidth.ratio.median,
+                    None => row.per_element(row.ours()),
+                };
+                Some(cost(row) / cost(half))
             }
         }
     }
@@ -255,7 +260,9 @@ impl Target {
             Figure::Microseconds => format!("at most {limit} µs an element"),
             Figure::Overhead => format!("at most {limit} ns over the plain loop"),
             Figure::Cliff => format!("at most {limit}× any longer call plus 3 ns"),
-            Figure::Growth => format!("at most {limit}× an element's time at 5·10^6"),
+            Figure::Growth => {
+                format!("at most {limit}× an element's time at 5·10^6, net of bandwidth")
+            }
         }
     }
 
