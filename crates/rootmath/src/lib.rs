@@ -8,6 +8,8 @@ extern crate std;
 mod api;
 mod driver;
 mod exact;
+#[cfg(test)]
+mod fused;
 #[cfg(feature = "half")]
 mod narrow;
 #[cfg(feature = "rayon")]

@@ -10,40 +10,40 @@ macro_rules! element_wise {
         use crate::root::{Cbrt, Norm, Rcbrt, Rnorm, Rsqrt, Sqrt};
 
         crate::api::forms::rows! { $module;
-            sqrt, sqrt_in_place() = many::<Sqrt, 0>, 1 << 17;
+            sqrt, sqrt_in_place() = many_with_floats::<Sqrt, 0>, 1 << 17;
             example([4.0_f32, 2.25]) == [2.0, 1.5];
 
-            rsqrt, rsqrt_in_place() = many::<Rsqrt, 0>, 1 << 17;
+            rsqrt, rsqrt_in_place() = many_with_floats::<Rsqrt, 0>, 1 << 17;
             example([4.0_f32, 100.0]) == [0.5, 0.1];
 
-            cbrt, cbrt_in_place() = many::<Cbrt, 0>, 1 << 16;
+            cbrt, cbrt_in_place() = many_with_floats::<Cbrt, 0>, 1 << 16;
             example([8.0_f32, -27.0]) == [2.0, -3.0];
 
-            rcbrt, rcbrt_in_place() = many::<Rcbrt, 0>, 1 << 16;
+            rcbrt, rcbrt_in_place() = many_with_floats::<Rcbrt, 0>, 1 << 16;
             example([8.0_f32, -125.0]) == [0.5, -0.2];
 
-            hypot, hypot_in_place(y: T) = many::<Norm, 1>, 1 << 16;
+            hypot, hypot_in_place(y: T) = many_with_floats::<Norm, 1>, 1 << 16;
             example([3.0_f32, 5.0], &[4.0, 12.0]) == [5.0, 13.0];
 
-            rhypot, rhypot_in_place(y: T) = many::<Rnorm, 1>, 1 << 16;
+            rhypot, rhypot_in_place(y: T) = many_with_floats::<Rnorm, 1>, 1 << 16;
             example([3.0_f32, 0.0], 4.0) == [0.2, 0.25];
 
-            norm3d, norm3d_in_place(y: T, z: T) = many::<Norm, 2>, 1 << 16;
+            norm3d, norm3d_in_place(y: T, z: T) = many_with_floats::<Norm, 2>, 1 << 16;
             example([1.0_f32, 3.0], &[2.0, 6.0], 2.0) == [3.0, 7.0];
 
-            rnorm3d, rnorm3d_in_place(y: T, z: T) = many::<Rnorm, 2>, 1 << 16;
+            rnorm3d, rnorm3d_in_place(y: T, z: T) = many_with_floats::<Rnorm, 2>, 1 << 16;
             example([3.0_f64, 0.0], &[0.0, 0.0], 4.0) == [0.2, 0.25];
 
-            norm4d, norm4d_in_place(y: T, z: T, w: T) = many::<Norm, 3>, 1 << 16;
+            norm4d, norm4d_in_place(y: T, z: T, w: T) = many_with_floats::<Norm, 3>, 1 << 16;
             example([1.0_f32, 2.0], &[4.0, 2.0], 2.0, 2.0) == [5.0, 4.0];
 
-            rnorm4d, rnorm4d_in_place(y: T, z: T, w: T) = many::<Rnorm, 3>, 1 << 16;
+            rnorm4d, rnorm4d_in_place(y: T, z: T, w: T) = many_with_floats::<Rnorm, 3>, 1 << 16;
             example([1.0_f64, 2.0], &[4.0, 2.0], 2.0, 2.0) == [0.2, 0.25];
 
-            pow, pow_in_place(y: T) = many::<Pow, 1>, 1 << 14;
+            pow, pow_in_place(y: T) = many_with_floats::<Pow, 1>, 1 << 14;
             example([-2.0_f32, 10.0], &[3.0, -1.0]) == [-8.0, 0.1];
 
-            powr, powr_in_place(y: T) = many::<Powr, 1>, 1 << 14;
+            powr, powr_in_place(y: T) = many_with_floats::<Powr, 1>, 1 << 14;
             example([4.0_f32, 9.0], 1.5) == [8.0, 27.0];
 
             pown, pown_in_place(n: i32) = many_with_integer::<Pown, 1>, 1 << 15;

@@ -32,7 +32,11 @@ impl<F: Function<f32, i32, N> + Function<f64, i32, N>, const N: usize> OfInteger
 /// Picks a function's entry point for this type. Not being exported, it also seals [`Real`].
 pub trait Routes: Sized {
     #[doc(hidden)]
-    fn one<F: OfFloats<N>, const N: usize>(backend: Backend, x: Self, rest: [Self; N]) -> Self;
+    fn one_with_floats<F: OfFloats<N>, const N: usize>(
+        backend: Backend,
+        x: Self,
+        rest: [Self; N],
+    ) -> Self;
     #[doc(hidden)]
     fn one_with_integer<F: OfIntegers<N>, const N: usize>(
         backend: Backend,
@@ -40,7 +44,7 @@ pub trait Routes: Sized {
         rest: [i32; N],
     ) -> Self;
     #[doc(hidden)]
-    fn many<F: OfFloats<N>, const N: usize>(
+    fn many_with_floats<F: OfFloats<N>, const N: usize>(
         backend: Backend,
         x: Option<&[Self]>,
         rest: [Operand<'_, Self>; N],
@@ -68,7 +72,7 @@ macro_rules! real {
 
         impl Routes for $type {
             #[inline]
-            fn one<F: OfFloats<N>, const N: usize>(
+            fn one_with_floats<F: OfFloats<N>, const N: usize>(
                 backend: Backend,
                 x: Self,
                 rest: [Self; N],
@@ -84,7 +88,7 @@ macro_rules! real {
                 $one(backend, x, rest)
             }
             #[inline]
-            fn many<F: OfFloats<N>, const N: usize>(
+            fn many_with_floats<F: OfFloats<N>, const N: usize>(
                 backend: Backend,
                 x: Option<&[Self]>,
                 rest: [Operand<'_, Self>; N],

@@ -75,54 +75,54 @@ functions! {
     /// The square root, √x.
     ///
     /// ±0 and +∞ give themselves. NaN and anything below zero give NaN.
-    fn sqrt(x: T) = |backend| T::one::<Sqrt, 0>(backend, x, []);
+    fn sqrt(x: T) = |backend| T::one_with_floats::<Sqrt, 0>(backend, x, []);
     example(2.25_f32) == 1.5;
     default Backend::SCALAR;
 
     /// The reciprocal square root, 1/√x.
     ///
     /// ±0 gives ±∞, and +∞ gives +0. NaN and anything below zero give NaN.
-    fn rsqrt(x: T) = |backend| T::one::<Rsqrt, 0>(backend, x, []);
+    fn rsqrt(x: T) = |backend| T::one_with_floats::<Rsqrt, 0>(backend, x, []);
     example(100.0_f32) == 0.1;
 
     /// The cube root, ∛x, with the sign of x.
     ///
     /// ±0, ±∞ and NaN give themselves.
-    fn cbrt(x: T) = |backend| T::one::<Cbrt, 0>(backend, x, []);
+    fn cbrt(x: T) = |backend| T::one_with_floats::<Cbrt, 0>(backend, x, []);
     example(-27.0_f64) == -3.0;
 
     /// The reciprocal cube root, 1/∛x, with the sign of x.
     ///
     /// ±0 gives ±∞, ±∞ gives ±0, and NaN gives NaN.
-    fn rcbrt(x: T) = |backend| T::one::<Rcbrt, 0>(backend, x, []);
+    fn rcbrt(x: T) = |backend| T::one_with_floats::<Rcbrt, 0>(backend, x, []);
     example(-125.0_f64) == -0.2;
 
     /// √(x² + y²). It overflows or underflows only if the result does.
     ///
     /// An infinite argument gives +∞, even beside NaN. Otherwise NaN gives NaN. Zeros give +0.
-    fn hypot(x: T, y: T) = |backend| T::one::<Norm, 1>(backend, x, [y]);
+    fn hypot(x: T, y: T) = |backend| T::one_with_floats::<Norm, 1>(backend, x, [y]);
     example(1e300_f64, -1e-300) == 1e300;
 
     /// 1/√(x² + y²). It overflows or underflows only if the result does.
     ///
     /// An infinite argument gives +0, even beside NaN. Otherwise NaN gives NaN. Zeros give +∞.
-    fn rhypot(x: T, y: T) = |backend| T::one::<Rnorm, 1>(backend, x, [y]);
+    fn rhypot(x: T, y: T) = |backend| T::one_with_floats::<Rnorm, 1>(backend, x, [y]);
     example(3.0_f32, 4.0) == 0.2;
 
     /// √(x² + y² + z²), with the range and special values of [`hypot`].
-    fn norm3d(x: T, y: T, z: T) = |backend| T::one::<Norm, 2>(backend, x, [y, z]);
+    fn norm3d(x: T, y: T, z: T) = |backend| T::one_with_floats::<Norm, 2>(backend, x, [y, z]);
     example(2.0_f32, -3.0, 6.0) == 7.0;
 
     /// 1/√(x² + y² + z²), with the range and special values of [`rhypot`].
-    fn rnorm3d(x: T, y: T, z: T) = |backend| T::one::<Rnorm, 2>(backend, x, [y, z]);
+    fn rnorm3d(x: T, y: T, z: T) = |backend| T::one_with_floats::<Rnorm, 2>(backend, x, [y, z]);
     example(1.0_f64, 2.0, 2.0) == 1.0 / 3.0;
 
     /// √(x² + y² + z² + w²), with the range and special values of [`hypot`].
-    fn norm4d(x: T, y: T, z: T, w: T) = |backend| T::one::<Norm, 3>(backend, x, [y, z, w]);
+    fn norm4d(x: T, y: T, z: T, w: T) = |backend| T::one_with_floats::<Norm, 3>(backend, x, [y, z, w]);
     example(1.0_f32, 2.0, 2.0, 4.0) == 5.0;
 
     /// 1/√(x² + y² + z² + w²), with the range and special values of [`rhypot`].
-    fn rnorm4d(x: T, y: T, z: T, w: T) = |backend| T::one::<Rnorm, 3>(backend, x, [y, z, w]);
+    fn rnorm4d(x: T, y: T, z: T, w: T) = |backend| T::one_with_floats::<Rnorm, 3>(backend, x, [y, z, w]);
     example(1.0_f64, 2.0, 2.0, 4.0) == 0.2;
 
     /// The Euclidean length √Σx² of a slice, with the range and special values of [`hypot`].
@@ -153,14 +153,14 @@ functions! {
     /// | x = ±0 | ∞ if y < 0, else 0; with the sign of x only for an odd integer y |
     /// | x = ±∞ | 0 if y < 0, else ∞; with the sign of x only for an odd integer y |
     /// | x < 0 | NaN unless y is an integer; negative for odd y |
-    fn pow(x: T, y: T) = |backend| T::one::<Pow, 1>(backend, x, [y]);
+    fn pow(x: T, y: T) = |backend| T::one_with_floats::<Pow, 1>(backend, x, [y]);
     example(10.0_f64, -1.0) == 0.1;
 
     /// x to the power y, defined as exp(y·ln x).
     ///
     /// Any NaN, x < 0 (but not −0), 0⁰, ∞⁰ and 1 to the power ±∞ give NaN. The rest is
     /// [`pow`] of |x| and y.
-    fn powr(x: T, y: T) = |backend| T::one::<Powr, 1>(backend, x, [y]);
+    fn powr(x: T, y: T) = |backend| T::one_with_floats::<Powr, 1>(backend, x, [y]);
     example(9.0_f32, 1.5) == 27.0;
 
     /// x to the integer power n, with the special values of [`pow`].

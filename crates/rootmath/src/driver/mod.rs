@@ -210,7 +210,7 @@ impl<T: Float, K: Kernel<T, N>, const N: usize> Job<T> for OneValue<T, K, N> {
 
 /// The results, and a bit for each lane that is unsettled. Such a lane holds its x, which an
 /// in-place call would otherwise lose.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn second_tier<S: Isa + Simd<T>, T: Float, K: Kernel<T, N>, const N: usize>(
     kernel: K,
     mut result: Rounded<S, T>,

@@ -24,7 +24,7 @@ impl<T: Float, K: Kernel<T, N>, const N: usize> Job<T> for Slices<'_, T, K, N> {
         let kernel = self.kernel;
         // A call that fits in one of the widest registers should not pay for two.
         let is_short = self.out.len() <= Vector::<S, T>::LANES;
-        if const { K::PAIRED && has_room_for_pairs::<S, T>(N) }
+        if const { K::PAIRED && !cfg!(unoptimized) && has_room_for_pairs::<S, T>(N) }
             && !(const { is_widest::<S, T>() } && is_short)
         {
             outlined(
@@ -45,7 +45,7 @@ impl<T: Float, K: Kernel<T, N>, const N: usize> Job<T> for Slices<'_, T, K, N> {
                 move || {
                     self.sweep(
                         s,
-                        #[inline(always)]
+                        #[cfg_attr(not(unoptimized), inline(always))]
                         |head, x, rest| kernel.fast(head, x, rest),
                     )
                 },
@@ -93,19 +93,19 @@ impl<T: Float, K: Kernel<T, N>, const N: usize> Slices<'_, T, K, N> {
                 while next < end {
                     let x = load(x.unwrap_or(out), next, last_x);
                     let rest = load_each(slices, next, last);
-                    heads[next / lanes % AHEAD] = Some(kernel.head(x, rest));
+                    heads[next / lanes % AHEAD] = Some(head(kernel, x, rest));
                     next += lanes;
                 }
             }
             while at < end {
                 let x = load(x.unwrap_or(out), at, last_x);
                 let rest = load_each(slices, at, last);
-                let head = if staged {
+                let begun = if staged {
                     heads[at / lanes % AHEAD].expect("the loop above has been here")
                 } else {
-                    kernel.head(x, rest)
+                    head(kernel, x, rest)
                 };
-                let (value, unsettled) = second_tier(kernel, fast(head, x, rest), x, rest);
+                let (value, unsettled) = second_tier(kernel, fast(begun, x, rest), x, rest);
                 let Some(destination) = out.get_mut(at..at + lanes) else {
                     value.store_partial(&mut out[whole..]);
                     if unsettled != 0 {
@@ -131,6 +131,15 @@ const fn is_widest<S: Simd<T>, T: Float>() -> bool {
 const fn has_room_for_pairs<S: Simd<T>, T: Float>(more_arguments: usize) -> bool {
     let few_registers = cfg!(target_arch = "x86_64") && !is_widest::<S, T>();
     S::LANES > 1 && !(few_registers && more_arguments >= 2)
+}
+
+#[cfg_attr(not(unoptimized), inline(always))]
+fn head<S: Isa + Simd<T>, T: Float, K: Kernel<T, N>, const N: usize>(
+    kernel: K,
+    x: Vector<S, T>,
+    rest: [Vector<S, T>; N],
+) -> K::Head<S> {
+    kernel.head(x, rest)
 }
 
 /// [`load`] for each argument after x.

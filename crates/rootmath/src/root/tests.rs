@@ -6,36 +6,15 @@ use std::{println, vec};
 
 use cpumath_core::Float;
 use cpumath_simd::Backend;
-use cpumath_simd::vector::{Isa, OneLane, Scalar, Simd, Token, Vector};
+use cpumath_simd::vector::{Isa, Scalar, Simd, Vector};
 use ulp_check::{Check, Distribution, Function, Inputs, Profile, oracle};
 
 use super::*;
+use crate::fused::Fused;
 use crate::width::Job;
 
 trait Tested: Width + ulp_check::Float {}
 impl<T: Width + ulp_check::Float> Tested for T {}
-
-/// Fused arithmetic on any CPU.
-#[derive(Clone, Copy)]
-struct Fused;
-
-impl Token for Fused {
-    const FUSED: bool = true;
-
-    fn enter<R>(self, f: impl FnOnce() -> R) -> R {
-        f()
-    }
-}
-
-impl OneLane for Fused {
-    fn scalar_mul_add<T: Float>(self, a: T, b: T, c: T) -> T {
-        let [a, b, c] = [a, b, c].map(T::to_f64);
-        T::from_f64(match T::BITS {
-            32 => (a as f32).mul_add(b as f32, c as f32).into(),
-            _ => a.mul_add(b, c),
-        })
-    }
-}
 
 /// Runs `job` fused and on every back end here, of which the scalar one is unfused.
 fn everywhere<T: Width, J: Job<T> + Copy>(job: J) -> Vec<J::Output> {

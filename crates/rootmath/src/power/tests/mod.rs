@@ -7,10 +7,10 @@ mod settling;
 use std::vec::Vec;
 
 use cpumath_core::Float;
-use cpumath_core::vector::{OneLane, Token};
 use ulp_check::{Distribution, Function, Inputs};
 
 use super::rules::Family;
+use crate::fused::Fused;
 
 const SEED: u64 = 253_421;
 
@@ -20,28 +20,6 @@ const FUNCTIONS: [(Family, Function); 4] = [
     (Family::Pown, Function::Pown),
     (Family::Rootn, Function::Rootn),
 ];
-
-/// One lane that fuses, on any CPU.
-#[derive(Clone, Copy)]
-struct Fused;
-
-impl Token for Fused {
-    const FUSED: bool = true;
-
-    fn enter<R>(self, f: impl FnOnce() -> R) -> R {
-        f()
-    }
-}
-
-impl OneLane for Fused {
-    fn scalar_mul_add<T: Float>(self, a: T, b: T, c: T) -> T {
-        let [a, b, c] = [a, b, c].map(T::to_f64);
-        T::from_f64(match T::BITS {
-            32 => (a as f32).mul_add(b as f32, c as f32).into(),
-            _ => a.mul_add(b, c),
-        })
-    }
-}
 
 /// Pairs of |x| and y (or n), `count` from each distribution, less those that have special rules.
 fn regular_inputs<T: Float + ulp_check::Float>(function: Function, count: u64) -> Vec<(T, f64)> {
