@@ -21,9 +21,11 @@ pub trait Width: Float {
     /// u = 2^−p, the largest relative error of one rounding.
     const U: f64 = 1.0 / (1u64 << Self::DIGITS) as f64;
     /// The roots' fast paths take radicands from 2^`SAFE.0` up to 2^`SAFE.1`. There nothing
-    /// overflows, and what underflows is below 2^−10·u² of the radicand.
+    /// overflows, and what underflows is below 2^−10·u² of the radicand, even if it is flushed
+    /// to zero.
     const SAFE: (i32, i32);
-    /// Arguments times 2^±`RESCALE` have a radicand in that range. A multiple of 2 and of 3.
+    /// Arguments times 2^±`RESCALE` have a radicand in that range, except for `f32` norms below
+    /// 2^−118. A multiple of 2 and of 3.
     const RESCALE: i32;
 
     /// Runs `job` with the back end's full registers.
@@ -52,5 +54,5 @@ macro_rules! width {
     };
 }
 
-width!(f32, (-90, 100), 90);
+width!(f32, (-68, 100), 84);
 width!(f64, (-900, 900), 702);

@@ -26,8 +26,8 @@ impl<S: Simd<T>, T: Width> Estimate<S, T> {
     /// Otherwise all three round to y, as no midpoint is nearer to y than u·|y|/2.
     #[inline(always)]
     pub fn round(self) -> Rounded<S, T> {
-        // The correction, the constant and (unfused) their product are each rounded once.
-        let (y, margin) = (self.value, self.error + 4.0 * T::U);
+        // The correction and (unfused) its product are rounded once, the constant up to three times.
+        let (y, margin) = (self.value, self.error + 5.0 * T::U);
         let correction = self.residual * self.slope;
         let least = correction.mul_add(y.constant(T::from_f64(self.factor * (1.0 - margin))), y);
         let most = correction.mul_add(y.constant(T::from_f64(self.factor * (1.0 + margin))), y);

@@ -15,7 +15,8 @@
 //!
 //! Let a lane take k terms of a block of m, and let 8 cover the joining of lanes and the forming of
 //! terms. In `f32` the error is at most (k + 8)·2^−53 of the sum. In `f64` each dropped part is at
-//! most 2u·B, so the error is at most 2m·(k + 8)·u²·B. B ≥ 2^−960 makes that cover underflow too.
+//! most 2u·B, so the error is at most 2m·(k + 8)·u²·B. B ≥ 2^−916 makes that cover underflow too,
+//! gradual or not.
 
 use cpumath_core::Float;
 use cpumath_simd::vector::{Isa, Pair, Scalar, Simd, Vector};
@@ -171,7 +172,7 @@ fn biased_sum<S: Simd<f64>, W: Simd<f64>>(s: S, wide: W, x: &[f64]) -> SquareSum
             };
         }
         let bias = f64::from_bits(
-            expected.max(f64::power_of_two(-963)).to_bits() & f64::INFINITY.to_bits(),
+            expected.max(f64::power_of_two(-919)).to_bits() & f64::INFINITY.to_bits(),
         ) * 8.0;
         let (block, after) = rest.split_at(rest.len().min(BLOCK_F64));
         let part = biased_block(s, wide, block, bias);

@@ -126,8 +126,13 @@ fn check_method<T: Tested, M: Method<N>, const N: usize>(function: Function, met
         assert!(first <= 2, "{function}: the first tier left {first}");
     }
     let mut unusual = inputs::<T>(function, &[Distribution::Bits], 2000);
+    // The least results and the least norms are the fall-back's.
     unusual.retain(|input| {
-        oracle::rounded(function, input, 0).magnitude() > T::power_of_two(1 - T::BIAS)
+        let [length, result] =
+            [Function::Norm, function].map(|f| oracle::rounded(f, input, 0).magnitude());
+        let scalable =
+            N == 0 || length > T::power_of_two((T::SAFE.0 / 2 - T::RESCALE).max(1 - T::BIAS));
+        scalable && result > T::power_of_two(1 - T::BIAS)
     });
     unusual.extend(
         [T::ZERO, -T::INFINITY, T::NAN]
@@ -181,7 +186,7 @@ fn reciprocal_norms() {
     check_both_widths::<_, 3>(Function::Rnorm4d, Rnorm {});
 }
 
-/// Checks the first approximations over [1, 8), where their errors take every value they have.
+/// Checks the first approximations over three binades at each end of the safe range and at 1.
 #[derive(Clone, Copy)]
 struct Seeds;
 
@@ -189,8 +194,12 @@ impl<T: Tested> Job<T> for Seeds {
     type Output = ();
 
     fn run<S: Isa + Simd<T>>(self, s: S) {
-        for step in 0..3000 {
-            let x = T::from_f64((f64::from(step) / 1000.0).exp2());
+        let starts = [T::SAFE.0, 0, T::SAFE.1 - 3];
+        for (start, step) in starts
+            .into_iter()
+            .flat_map(|start| (0..3000).map(move |step| (start, step)))
+        {
+            let x = T::from_f64((f64::from(step) / 1000.0).exp2()) * T::power_of_two(start);
             let lanes = Vector::splat(s, x);
             let error = |function, y: Vector<S, T>| {
                 oracle::exact(function, &[x], 0).relative_error(&[y.lane(0).to_f64()])
@@ -254,6 +263,8 @@ fn cube_series_is_within_its_bound() {
 #[test]
 fn the_safe_range_has_exact_ends() {
     fn check<T: Width>() {
+        // A flushed subnormal must be negligible beside u² of the least radicand.
+        assert!(T::SAFE.0 - 2 * T::DIGITS as i32 - 10 >= 1 - T::BIAS);
         let [low, high] =
             [T::SAFE.0, T::SAFE.1].map(|exponent| T::power_of_two(exponent).to_word());
         let safe = |word| is_safe(Vector::<_, T>::splat_word(Scalar, word)).all();
