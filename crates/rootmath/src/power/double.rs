@@ -47,7 +47,7 @@ const LN_ERROR: f64 = 1.35 * UNIT + LN_TAIL_ERROR;
 /// result may be as little as 0.989·T.
 const EXP_ERROR: f64 = 4.2 * UNIT + EXP_TAIL_ERROR;
 
-/// 2^-74. The low part of ln x is at most 2^-36 of it and takes six roundings, which is 2^-76.9 in
+/// 2^-74. The low part of ln x is at most 2^-36 of it and takes eight roundings, which is 2^-76.5 in
 /// z. The low part of t is below 2^-24.7: forming it costs 2^-76, and five later roundings 2^-75.4.
 const OTHER_ERROR: f64 = UNIT / (1 << 21) as f64;
 
@@ -65,25 +65,25 @@ pub struct Estimate<S: Simd<f64>> {
     pub z: Vector<S, f64>,
 }
 
-/// ln |x| in two parts, and r³. One lane leaves an x beyond 2^±1000 to the fall-back.
+/// ln |x| in two parts, and r³. One lane leaves an x beyond 2^±960 to the fall-back.
 #[inline(always)]
 fn ln<S: Simd<f64>>(x: Vector<S, f64>) -> [Vector<S, f64>; 3] {
     let mut x = x.abs();
     let mut bias = x.constant(BIASED_ROUNDER);
-    let (least, most) = (f64::power_of_two(-1000), f64::power_of_two(1000));
+    let (least, most) = (f64::power_of_two(-960), f64::power_of_two(960));
     let (small, large) = (x.lt(x.constant(least)), x.gt(x.constant(most)));
     if (small | large).any() {
         if S::LANES == 1 {
             // A second source for x would delay every call's look at its bits.
             return [x.constant(f64::NAN); 3];
         }
-        // Keeps both x and 1/x normal.
-        let (up, down) = (f64::power_of_two(64), f64::power_of_two(-64));
+        // Keeps x, its last bit and 1/x normal, so that flushing subnormals cannot touch them.
+        let (up, down) = (f64::power_of_two(128), f64::power_of_two(-128));
         x = x * small.select(
             x.constant(up),
             large.select(x.constant(down), x.constant(1.0)),
         );
-        bias = small.select(bias - 2048.0, large.select(bias + 2048.0, bias));
+        bias = small.select(bias - 4096.0, large.select(bias + 4096.0, bias));
     }
 
     let c = short_reciprocal(x);

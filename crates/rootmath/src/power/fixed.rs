@@ -28,8 +28,8 @@ pub const LIMIT: i32 = 32;
 /// The relative error of [`double_power`].
 pub const ERROR: f64 = 4096.0 * UNIT * UNIT;
 
-/// While |x^n| is within 2^±960, no low part loses bits that matter.
-pub const SAFE_EXPONENT: i32 = 960;
+/// While |x^n| is within 2^±900, no low part loses bits that matter, even if subnormals are flushed.
+pub const SAFE_EXPONENT: i32 = 900;
 
 /// A power function with its exponent.
 #[derive(Clone, Copy)]

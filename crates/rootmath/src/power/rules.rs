@@ -83,8 +83,10 @@ impl<S: Simd<T>, T: Float> Rules<S, T> {
             }
         };
         let unity = y.eq(zero) | size.eq(one);
+        // Not `size` itself, which is a subnormal if the CPU is set to read those as zero.
+        let limit = size.eq(zero).select(zero, infinity);
         // A negative exponent swaps zero and infinity.
-        let limit = y.lt(zero).select(size ^ infinity, size);
+        let limit = y.lt(zero).select(limit ^ infinity, limit);
         Self {
             special: edge | invalid | unity,
             magnitude: invalid.select(x.constant(T::NAN), unity.select(one, limit)),
