@@ -121,10 +121,17 @@ impl Judge<'_> {
     /// As in OpenCL, such a zero may have either sign.
     fn flushing_explains(&self, rows: &Rows, i: usize, actual: u64, right: (u64, f32)) -> bool {
         let format = self.format;
+        let allowance = match self.limit {
+            Limit::Exact => 0.0,
+            Limit::Ulp(ulp) => ulp,
+            Limit::Steps(steps) => steps as f64,
+        };
+        // Any result within the limit may be the one flushed, if it is subnormal before rounding.
         let result_flushed = |(expected, excess): (u64, f32)| {
-            let size = format.magnitude(expected);
+            let (size, normal) = (format.magnitude(expected), format.least_normal());
             format.magnitude(actual) == 0
-                && (format.is_subnormal(size) || (size == format.least_normal() && excess > 0.0))
+                && (1..2 * normal).contains(&size)
+                && (size as f64 - normal as f64) - f64::from(excess) < allowance
         };
         let underflows = format.magnitude(actual | right.0) == 0
             && !self.truth.is_special(&rows.values(i), rows.n(i));

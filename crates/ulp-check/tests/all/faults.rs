@@ -120,6 +120,24 @@ fn flushed_subnormals_fail_unless_declared() {
 }
 
 #[test]
+fn a_flushed_zero_may_stand_for_a_normal_result_within_the_limit_of_a_subnormal() {
+    for (limit, first_wrong) in [
+        (Limit::Exact, 0),
+        (Limit::Ulp(16.0), 16),
+        (Limit::Steps(4), 4),
+    ] {
+        for above in 0..20 {
+            let bits = f32::MIN_POSITIVE.to_bits() + above;
+            let case = cases::parse(&format!("rootn f32 {bits:#x} 1 = {bits:#x}")).unwrap();
+            let check = Check::<f32>::new(Rootn).limit(limit);
+            let zero = Subject::from_values("zero", |_, _| 0.0).flushes_subnormals(true);
+            let report = &check.inputs([Inputs::List(case)]).run(&[zero])[0];
+            assert_eq!(report.passed(), above < first_wrong, "{report}");
+        }
+    }
+}
+
+#[test]
 fn nan_for_a_number_and_a_number_for_nan() {
     for limit in [
         Limit::Exact,
