@@ -35,6 +35,10 @@ fn cases<T: Number>(op: &Operation<T>) -> Vec<Case<T>> {
     for values in Values::ALL {
         cases.extend([0, 1, 2, 3, 7, 16, 37, 203].map(|len| random(len, 1 + len % 6, values)));
     }
+    cases.extend(
+        op.narrow_sizes()
+            .map(|size| Case::random(op, size, Values::Ordinary, 1)),
+    );
     match op.kind {
         // Past two blocks, the tree of sums has two levels.
         Kind::Kernel(_) => cases.push(random(8192 + 2048 + 77, 2, Values::Ordinary)),

@@ -75,6 +75,11 @@ impl Size {
 }
 
 impl<T: Number> Operation<T> {
+    /// Tall, narrow matrices, if it takes a matrix and a dense vector. These have loops of their own.
+    pub fn narrow_sizes(&self) -> impl Iterator<Item = Size> {
+        narrow_matrices().filter(|_| matches!(self.shape, Shape::Rows | Shape::Columns))
+    }
+
     /// Every short length, both sides of the edges of blocks, and last the benchmarks' large size.
     pub fn sizes(&self) -> Vec<Size> {
         let block = 64 * sum_lanes::<T::Wide>();
@@ -108,6 +113,22 @@ fn edges(block: usize) -> impl Iterator<Item = usize> {
         .flat_map(move |blocks| [blocks * block - 1, blocks * block, blocks * block + 1])
 }
 
+/// Many rows of few columns, packed and not. Several of their rows fit one register.
+fn narrow_matrices() -> impl Iterator<Item = Size> {
+    [1, 2, 3, 4, 5, 8, 16, 17].into_iter().flat_map(|cols| {
+        let gapped = Size {
+            stride: cols + 1,
+            ..Size::matrix(300, cols)
+        };
+        [
+            Size::matrix(37, cols),
+            Size::matrix(256, cols),
+            Size::matrix(587, cols),
+            gapped,
+        ]
+    })
+}
+
 fn matrices(block: usize) -> Vec<Size> {
     let small = [0, 1, 2, 3, 4, 5, 8, 9, 16, 17, 35]
         .into_iter()
@@ -126,6 +147,7 @@ fn matrices(block: usize) -> Vec<Size> {
     (small.chain(wide).chain(tall).chain(long))
         .enumerate()
         .map(with_gaps)
+        .chain(narrow_matrices())
         .chain([Size::matrix(1000, 1000)])
         .collect()
 }

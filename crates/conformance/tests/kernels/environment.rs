@@ -11,7 +11,7 @@ use std::hint::black_box;
 use conformance::operations::{Case, Number, Values};
 use cpumath_simd::Backend;
 
-use crate::{serial_forms, size_of_length};
+use crate::{serial_forms, sizes};
 
 for_each_type!(nothing_allocates);
 
@@ -42,10 +42,10 @@ static ALLOCATOR: Counting = Counting;
 fn each_call<T: Number>(check: impl Fn(&str, &mut dyn FnMut())) {
     for op in T::operations() {
         for values in Values::ALL {
-            for len in [5, if op.is_kernel() { 9000 } else { 200 }] {
-                let case = Case::<T>::random(&op, size_of_length(&op, len), values, 7);
+            for size in sizes(&op, [5, if op.is_kernel() { 9000 } else { 200 }]) {
+                let case = Case::<T>::random(&op, size, values, 7);
                 for backend in Backend::available() {
-                    let what = format!("{} on {backend}, {len} {values:?}", op.name);
+                    let what = format!("{} on {backend}, {size:?} {values:?}", op.name);
                     for run in serial_forms(&op) {
                         let mut case = case.clone();
                         let mut operands = case.operands();

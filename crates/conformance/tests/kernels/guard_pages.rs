@@ -5,7 +5,7 @@ use bytemuck::Pod;
 use conformance::operations::{Case, Number, Operands, Results, Size, Values};
 use cpumath_simd::{Backend, Matrix, Sparse};
 
-use crate::{serial_forms, size_of_length};
+use crate::{serial_forms, sizes};
 
 for_each_type!(nothing_outside_a_slice_is_touched);
 
@@ -98,15 +98,15 @@ fn nothing_outside_a_slice_is_touched<T: Number>() {
         } else {
             &[]
         };
-        for len in (0..=131).chain(edges.iter().copied()) {
-            let case = Case::random(&op, size_of_length(&op, len), Values::Positive, 5);
+        for size in sizes(&op, (0..=131).chain(edges.iter().copied())) {
+            let case = Case::random(&op, size, Values::Positive, 5);
             for run in serial_forms(&op) {
                 let expected = case.results(run, Backend::best());
                 for (backend, at_end) in Backend::available().flat_map(|b| [(b, true), (b, false)])
                 {
                     let mut operands = fenced(&case, &mut fences, at_end);
                     let results = Results::new(run(backend, &mut operands), &operands);
-                    assert_eq!(results, expected, "{} on {backend}, {len}", op.name);
+                    assert_eq!(results, expected, "{} on {backend}, {size:?}", op.name);
                 }
             }
         }

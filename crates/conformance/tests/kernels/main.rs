@@ -26,7 +26,7 @@ mod models;
 mod table;
 mod threads;
 
-use conformance::operations::{Case, Kind, Number, Operation, Run, Shape, Size, Values};
+use conformance::operations::{Case, Kind, Number, Operation, Run, Shape, Size};
 use cpumath_simd::Backend;
 
 /// Every way to call `op` that takes the same slices.
@@ -66,8 +66,10 @@ fn size_of_length<T: Number>(op: &Operation<T>, len: usize) -> Size {
     }
 }
 
-fn ordinary<T: Number>(op: &Operation<T>, len: usize) -> Case<T> {
-    Case::random(op, size_of_length(op, len), Values::Ordinary, len as u64)
+/// The size for each of `lengths`, and the narrow matrices.
+fn sizes<T: Number>(op: &Operation<T>, lengths: impl IntoIterator<Item = usize>) -> Vec<Size> {
+    let sizes = lengths.into_iter().map(|len| size_of_length(op, len));
+    sizes.chain(op.narrow_sizes()).collect()
 }
 
 /// Runs `case` on every back end and compares it with the model. `about` describes the inputs.

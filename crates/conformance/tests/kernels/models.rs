@@ -1,10 +1,10 @@
 //! The results: plain loops, the order of sums and the error bound.
 
-use conformance::operations::{Arg, Case, Kind, Number, Shape, Size, Values};
+use conformance::operations::{Arg, Buffer, Case, Kind, Number, Shape, Size, Values};
 use cpumath_core::Float;
 use cpumath_simd::Backend;
 
-use crate::{assert_promises, kernels, ordinary, size_of_length, slice_forms};
+use crate::{assert_promises, kernels, size_of_length, sizes, slice_forms};
 
 for_each_type!(
     at_every_size,
@@ -27,8 +27,9 @@ fn at_every_size<T: Number>() {
 fn on_every_distribution<T: Number>() {
     for op in kernels::<T>() {
         for values in Values::ALL {
-            for len in (0..=70).chain([129, 256, 1025, 4200, 9000]) {
-                let case = Case::random(&op, size_of_length(&op, len), values, len as u64);
+            let lengths = (0..=70).chain([129, 256, 1025, 4200, 9000]);
+            for (seed, size) in (0..).zip(sizes(&op, lengths)) {
+                let case = Case::random(&op, size, values, seed);
                 assert_promises(&op, &case, values);
             }
         }
@@ -38,12 +39,16 @@ fn on_every_distribution<T: Number>() {
 fn at_every_misalignment<T: Number>() {
     let offsets = 64 / size_of::<T>();
     for op in T::operations() {
-        let long = if op.is_kernel() { 4200 } else { 150 };
-        for case in [3, 17, 100, long].map(|len| ordinary(&op, len)) {
+        let long = [200, 389, 777, 4096, 4200, 12_301]
+            .into_iter()
+            .filter(|_| op.is_kernel());
+        for (seed, size) in (0..).zip(sizes(&op, long.chain([3, 17, 100, 150]))) {
+            let case = Case::random(&op, size, Values::Ordinary, seed);
             let expected = op.expected(&case);
             for inputs in 0..offsets {
                 for outputs in [inputs, (3 * inputs + 1) % offsets] {
-                    let moved = case.moved(inputs, outputs);
+                    let mut moved = case.moved(inputs, outputs);
+                    moved.y = Buffer::new(case.y.len(), outputs, |i| case.y[i]);
                     for backend in Backend::available() {
                         if let Err(fault) = expected.check(&moved.results(op.run, backend)) {
                             panic!(
