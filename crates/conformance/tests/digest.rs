@@ -5,6 +5,8 @@
 
 mod common;
 
+use std::sync::LazyLock;
+
 use conformance::operations::{Case, Kind, Number, Operation, Shape, Size, Values};
 use cpumath_core::Float;
 use cpumath_simd::Backend;
@@ -155,8 +157,8 @@ fn add_lines<T: Number>(digests: &mut [(Backend, String)]) {
     }
 }
 
-#[test]
-fn every_back_end_reproduces_the_digest() {
+/// Each back end's digest, and the one that is due.
+static DIGESTS: LazyLock<(Vec<(Backend, String)>, String)> = LazyLock::new(|| {
     let mut digests: Vec<_> = Backend::available()
         .map(|backend| (backend, String::new()))
         .collect();
@@ -165,26 +167,51 @@ fn every_back_end_reproduces_the_digest() {
     add_lines::<f16>(&mut digests);
     add_lines::<bf16>(&mut digests);
 
-    let mut expected = COMMITTED;
+    let mut due = COMMITTED.to_owned();
     if std::env::var_os("CPUMATH_UPDATE_DIGEST").is_some_and(|value| value == "1") {
-        expected = &digests[0].1;
+        due.clone_from(&digests[0].1);
         std::fs::write(
             concat!(env!("CARGO_MANIFEST_DIR"), "/tests/digest.txt"),
-            expected,
+            &due,
         )
         .unwrap();
     }
-    for (backend, digest) in &digests {
-        let new: Vec<_> = digest
+    (digests, due)
+});
+
+/// Whether some of the line's exact results are midpoints of `f16`: those of pow, powr and pown.
+fn has_f16_ties(line: &str) -> bool {
+    line.starts_with("pow") && line.contains(" f16 ")
+}
+
+fn assert_reproduced(wanted: fn(&str) -> bool) {
+    let lines = |digest: &'static str| {
+        digest
             .lines()
-            .filter(|line| !expected.contains(line))
-            .collect();
+            .filter(|line| wanted(line))
+            .collect::<Vec<_>>()
+    };
+    let (digests, due) = &*DIGESTS;
+    let due = lines(due);
+    for (backend, digest) in digests {
+        let digest = lines(digest);
+        let new: Vec<_> = digest.iter().filter(|line| !due.contains(line)).collect();
         assert!(
-            digest.lines().eq(expected.lines()),
-            "{backend} does not reproduce digest.txt:\n{}",
-            new.join("\n")
+            digest == due,
+            "{backend} does not reproduce digest.txt: {new:#?}"
         );
     }
+}
+
+#[test]
+fn every_back_end_reproduces_the_digest() {
+    assert_reproduced(|line| !has_f16_ties(line));
+}
+
+/// Apart from the test above, because Bochs rounds such ties wrongly.
+#[test]
+fn every_back_end_reproduces_the_lines_with_f16_ties() {
+    assert_reproduced(has_f16_ties);
 }
 
 #[cfg(feature = "verify")]

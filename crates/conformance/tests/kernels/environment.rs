@@ -127,4 +127,58 @@ mod mode {
             }
         });
     }
+
+    fn flushing<R>(call: impl FnOnce() -> R) -> R {
+        let usual = mode();
+        set_mode(usual | FLUSH);
+        let result = black_box(black_box(call)());
+        set_mode(usual);
+        result
+    }
+
+    #[test]
+    fn flushing_keeps_positions_inside_the_slice() {
+        for (backend, len) in Backend::available().flat_map(|b| [2, 17, 5000].map(|len| (b, len))) {
+            let rising: Vec<f32> = (1..=len).map(f32::from_bits).collect();
+            let falling: Vec<f32> = rising.iter().map(|x| -x).collect();
+            for x in [&rising, &falling] {
+                for position in flushing(|| [backend.argmin(x), backend.argmax(x)]) {
+                    assert!(position.unwrap() < x.len(), "{backend}, {len}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn flushing_leaves_powers_of_tiny_bases_right() {
+        fn pow<T: Number>(backend: Backend, x: T, y: T) -> [T; 8] {
+            let mut x = black_box([x; 8]);
+            rootmath::slice::On(backend).pow_in_place(&mut x, y);
+            x
+        }
+        let normal = [
+            (1e-298, 0.75),
+            (5.305728347558347e-97, 3.0),
+            (5.117981935932388e-97, 3.0),
+        ];
+        for backend in Backend::available() {
+            for (x, y) in normal {
+                assert_eq!(
+                    flushing(|| pow(backend, x, y)),
+                    pow::<f64>(backend, x, y),
+                    "{backend}"
+                );
+            }
+            assert_eq!(
+                flushing(|| pow(backend, 1e-310, -1.5)),
+                [f64::INFINITY; 8],
+                "{backend}"
+            );
+            assert_eq!(
+                flushing(|| pow(backend, 1e-40, -1.5)),
+                [f32::INFINITY; 8],
+                "{backend}"
+            );
+        }
+    }
 }
