@@ -3,6 +3,9 @@
 use std::time::Duration;
 
 use cpu_time::ThreadTime;
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_xoshiro::Xoshiro256PlusPlus;
 use serde::{Deserialize, Serialize};
 
 /// Makes a number of calls and returns the time that they took.
@@ -35,7 +38,7 @@ impl Effort {
         sample: Duration::from_micros(250),
         rounds: 21,
         least_rounds: 7,
-        budget: Duration::from_millis(200),
+        budget: Duration::from_millis(300),
     };
     /// For `--quick`.
     pub const QUICK: Self = Self {
@@ -50,7 +53,8 @@ impl Effort {
 const LONG_CALL: Duration = Duration::from_millis(2);
 
 /// Nanoseconds per call, for each timer and round. A round takes one sample of each timer, so that
-/// a drift in the machine's speed touches all of them alike.
+/// a drift in the machine's speed touches all of them alike, and in a new order, so that none
+/// always inherits the caches from the same other.
 pub fn in_turn(timers: &mut [&mut Timer<'_>], effort: Effort) -> Vec<Vec<f64>> {
     let plans: Vec<_> = timers
         .iter_mut()
@@ -58,18 +62,21 @@ pub fn in_turn(timers: &mut [&mut Timer<'_>], effort: Effort) -> Vec<Vec<f64>> {
         .collect();
     let mut samples = vec![Vec::new(); timers.len()];
     let mut spent = Duration::ZERO;
+    let mut order: Vec<_> = (0..timers.len()).collect();
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
     for round in 0..effort.rounds {
         if round >= effort.least_rounds && spent > effort.budget {
             break;
         }
-        for ((timer, &(warm_up, calls)), samples) in timers.iter_mut().zip(&plans).zip(&mut samples)
-        {
+        order.shuffle(&mut rng);
+        for &i in &order {
+            let (timer, (warm_up, calls)) = (&mut timers[i], plans[i]);
             // The previous timer leaves its own code in the predictors, and maybe other data in
             // the caches.
             spent += timer(warm_up);
             let time = timer(calls);
             spent += time;
-            samples.push(time.as_secs_f64() * 1e9 / calls as f64);
+            samples[i].push(time.as_secs_f64() * 1e9 / calls as f64);
         }
     }
     samples
@@ -84,7 +91,7 @@ fn calibrate(timer: &mut Timer<'_>, sample: Duration) -> (u64, u64) {
         if time >= sample / 4 {
             let call = time.div_f64(calls as f64);
             let calls = (sample.div_duration_f64(time) * calls as f64).ceil() as u64;
-            let warm_up = (calls / 4).max(2);
+            let warm_up = (calls / 4).max(4);
             return (if call < LONG_CALL { warm_up } else { 0 }, calls);
         }
         calls *= 4;

@@ -108,7 +108,18 @@ fn standard<T: Wide>(library: &Library, name: &str) -> Option<Closure<T>> {
             "cosine_similarity" => Box::new(move |o| {
                 Value(dot(o.x, o.y) / (Float::sqrt(dot(o.x, o.x)) * Float::sqrt(dot(o.y, o.y))))
             }),
-            "normalize" => Box::new(move |o| scal(one / Float::sqrt(dot(o.d, o.d)), o.d)),
+            "normalize" => Box::new(move |o| {
+                // Repeated calls see a unit vector, and `scal` would skip the work for a factor of 1.
+                let factor = one / Float::sqrt(dot(o.d, o.d));
+                scal(
+                    if factor == one {
+                        one + T::epsilon()
+                    } else {
+                        factor
+                    },
+                    o.d,
+                )
+            }),
             "norm" => Box::new(move |o| Value(nrm2(o.x))),
             "rnorm" => Box::new(move |o| Value(one / nrm2(o.x))),
             "matvec" => Box::new(move |o| gemv(AS_IS, o)),

@@ -2,6 +2,11 @@
 //!
 //! Each module maps the name of an operation to that library's way of doing it, if it has one.
 
+#![allow(
+    clippy::unit_arg,
+    reason = "`done(call)` keeps each entry of the tables to one expression"
+)]
+
 mod blas;
 mod native;
 mod ndarray;

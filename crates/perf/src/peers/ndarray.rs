@@ -36,7 +36,7 @@ pub(super) fn kernel<T: Wide>(name: &str) -> Option<Run<T>> {
             let (step, threshold) = (o.a, o.b);
             let all = Zip::from(&mut *o.d).and(&mut *o.e).and(o.x);
             done(all.for_each(|v, w, &x| {
-                *v = *v + step * x;
+                *v += step * x;
                 *w = shrink(*v, threshold);
             }))
         },

@@ -36,7 +36,7 @@ pub(super) fn kernel<T: Wide>(name: &str) -> Option<Run<T>> {
         "sdca_l1_update" => |_, o| {
             let (step, threshold) = (o.a, o.b);
             for ((v, w), &x) in o.d.iter_mut().zip(&mut *o.e).zip(o.x) {
-                *v = *v + step * x;
+                *v += step * x;
                 *w = shrink(*v, threshold);
             }
             Outcome::Nothing
@@ -102,7 +102,7 @@ pub(super) fn sum<T: Number<Wide: Wide>>(name: &str) -> Option<Run<T>> {
             for (r, x) in o.x.iter().enumerate() {
                 let x = x.widen();
                 for (out, cell) in o.out.iter_mut().zip(o.matrix.row(r)) {
-                    *out = *out + cell.widen() * x;
+                    *out += cell.widen() * x;
                 }
             }
             Outcome::Nothing
