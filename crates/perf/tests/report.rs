@@ -108,7 +108,7 @@ fn a_faster_peer_is_listed() {
 
 #[test]
 fn a_regression_is_a_slow_down_that_the_peers_do_not_share() {
-    let run = |ours, sleef| report(|row| row == "pow f64 256", ours, Some(sleef));
+    let run = |ours, sleef| report(|row| row == "powr f64 256", ours, Some(sleef));
     let count = |after| {
         baseline::compare(&run(10.0, 20.0), &after)
             .regressions

@@ -47,7 +47,7 @@ pub fn compare(before: &Report, after: &Report) -> Comparison {
                 && new.ns.low > old.ns.high * discount
             {
                 comparison.regressions.push(Regression {
-                    cell: format!("{} on {}", row.workload, new.name),
+                    cell: format!("{:?}, {} on {}", row.workload.suite, row.workload, new.name),
                     before: old.ns.median,
                     after: new.ns.median,
                     drift,
