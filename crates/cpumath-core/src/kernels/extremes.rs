@@ -39,7 +39,12 @@ pub fn max_abs_diff<S: Lanes<T::Wide>, T: Element>(s: S, m: T::Wide, x: &[T]) ->
 /// ```
 #[inline(always)]
 pub fn min<S: Lanes<T>, T: Float>(s: S, x: &[T]) -> Option<T> {
-    (!x.is_empty()).then(|| extreme::<S, T, false>(s, x))
+    (!x.is_empty()).then(|| {
+        s.enter(
+            #[inline(always)]
+            move || extreme::<S, T, false>(s, x),
+        )
+    })
 }
 
 /// The index of the least element, or `None` if there is none.
@@ -61,7 +66,12 @@ pub fn argmin<S: Lanes<T>, T: Float>(s: S, x: &[T]) -> Option<usize> {
 /// ```
 #[inline(always)]
 pub fn max<S: Lanes<T>, T: Float>(s: S, x: &[T]) -> Option<T> {
-    (!x.is_empty()).then(|| extreme::<S, T, true>(s, x))
+    (!x.is_empty()).then(|| {
+        s.enter(
+            #[inline(always)]
+            move || extreme::<S, T, true>(s, x),
+        )
+    })
 }
 
 /// The index of the greatest element, or `None` if there is none.
@@ -163,89 +173,83 @@ impl<S: Lanes<T>, T: Float, const MAX: bool> Best<S, T, MAX> {
 /// The least or greatest element of a slice that is not empty.
 #[inline(always)]
 fn extreme<S: Lanes<T>, T: Float, const MAX: bool>(s: S, x: &[T]) -> T {
-    s.enter(
-        #[inline(always)]
-        move || {
-            let width = Vector::<S, T>::LANES;
-            // Seeing an element twice does no harm, so the last register overlaps the others.
-            let last = match x.len().checked_sub(width) {
-                Some(start) => Vector::load(s, &x[start..]),
-                None => keep_first(x.len(), Vector::load_partial(s, x), x[0]),
-            };
-            let (mut best, mut nan) = (Best::<S, T, MAX>::of(last), last.is_nan());
-            let mut rest = x;
-            while rest.len() >= UNROLL * width {
-                let (a, b) = (Vector::load(s, rest), Vector::load(s, &rest[width..]));
-                let (c, d) = (
-                    Vector::load(s, &rest[2 * width..]),
-                    Vector::load(s, &rest[3 * width..]),
-                );
-                best = best.join(
-                    Best::of(a)
-                        .join(Best::of(b))
-                        .join(Best::of(c).join(Best::of(d))),
-                );
-                nan = nan | (a.unordered(b) | c.unordered(d));
-                rest = &rest[UNROLL * width..];
-            }
-            while rest.len() > width {
-                let a = Vector::load(s, rest);
-                (best, nan) = (best.join(Best::of(a)), nan | a.is_nan());
-                rest = &rest[width..];
-            }
-            if nan.any() { T::NAN } else { best.finish() }
-        },
-    )
+    let width = Vector::<S, T>::LANES;
+    // Seeing an element twice does no harm, so the last register overlaps the others.
+    let last = match x.len().checked_sub(width) {
+        Some(start) => Vector::load(s, &x[start..]),
+        None => keep_first(x.len(), Vector::load_partial(s, x), x[0]),
+    };
+    let (mut best, mut nan) = (Best::<S, T, MAX>::of(last), last.is_nan());
+    let mut rest = x;
+    while rest.len() >= UNROLL * width {
+        let (a, b) = (Vector::load(s, rest), Vector::load(s, &rest[width..]));
+        let (c, d) = (
+            Vector::load(s, &rest[2 * width..]),
+            Vector::load(s, &rest[3 * width..]),
+        );
+        best = best.join(
+            Best::of(a)
+                .join(Best::of(b))
+                .join(Best::of(c).join(Best::of(d))),
+        );
+        nan = nan | (a.unordered(b) | c.unordered(d));
+        rest = &rest[UNROLL * width..];
+    }
+    while rest.len() > width {
+        let a = Vector::load(s, rest);
+        (best, nan) = (best.join(Best::of(a)), nan | a.is_nan());
+        rest = &rest[width..];
+    }
+    if nan.any() { T::NAN } else { best.finish() }
 }
 
 #[inline(always)]
 fn position<S: Lanes<T>, T: Float, const MAX: bool>(s: S, x: &[T]) -> Option<usize> {
-    let mut stretches = x
-        .chunks(STRETCH)
-        .map(|stretch| extreme::<S, T, MAX>(s, stretch));
-    let (mut best, mut start) = (stretches.next()?, 0);
-    let below = |a: T, b: T| a < b || (a == b && a.to_word() > b.to_word());
-    for (n, value) in stretches.enumerate() {
-        if best.is_nan() {
-            break;
-        }
-        if value.is_nan()
-            || if MAX {
-                below(best, value)
-            } else {
-                below(value, best)
+    s.enter(
+        #[inline(always)]
+        move || {
+            let below = |a: T, b: T| a < b || (a == b && a.to_word() > b.to_word());
+            let (mut best, mut start) = (*x.first()?, 0);
+            let mut rest = x;
+            while !rest.is_empty() && !best.is_nan() {
+                let (stretch, later) = rest.split_at(rest.len().min(STRETCH));
+                let value = extreme::<S, T, MAX>(s, stretch);
+                if rest.len() == x.len()
+                    || value.is_nan()
+                    || if MAX {
+                        below(best, value)
+                    } else {
+                        below(value, best)
+                    }
+                {
+                    (best, start) = (value, x.len() - rest.len());
+                }
+                rest = later;
             }
-        {
-            (best, start) = (value, (n + 1) * STRETCH);
-        }
-    }
-    Some(start + find(s, &x[start..], best))
+            Some(start + find(s, &x[start..], best))
+        },
+    )
 }
 
 /// The first element of `x` that is a NaN or equals `target`, sign included. There must be one.
 #[inline(always)]
 fn find<S: Lanes<T>, T: Float>(s: S, x: &[T], target: T) -> usize {
-    s.enter(
-        #[inline(always)]
-        move || {
-            let width = Vector::<S, T>::LANES;
-            let target = Vector::splat(s, target);
-            let mut rest = x;
-            loop {
-                let is_last = rest.len() < width;
-                let a = if is_last {
-                    Vector::load_partial(s, rest)
-                } else {
-                    Vector::load(s, rest)
-                };
-                // Not a comparison of bits: where subnormals are read as zero, a zero stands for them.
-                let same_sign = !a.word(0).int_gt(a ^ target);
-                let hits = (a.is_nan() | (a.eq(target) & same_sign)).bits();
-                if hits != 0 || is_last {
-                    return x.len() - rest.len() + hits.trailing_zeros() as usize;
-                }
-                rest = &rest[width..];
-            }
-        },
-    )
+    let width = Vector::<S, T>::LANES;
+    let target = Vector::splat(s, target);
+    let mut rest = x;
+    loop {
+        let is_last = rest.len() < width;
+        let a = if is_last {
+            Vector::load_partial(s, rest)
+        } else {
+            Vector::load(s, rest)
+        };
+        // Not a comparison of bits: where subnormals are read as zero, a zero stands for them.
+        let same_sign = !a.word(0).int_gt(a ^ target);
+        let hits = (a.is_nan() | (a.eq(target) & same_sign)).bits();
+        if hits != 0 || is_last {
+            return x.len() - rest.len() + hits.trailing_zeros() as usize;
+        }
+        rest = &rest[width..];
+    }
 }

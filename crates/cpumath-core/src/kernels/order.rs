@@ -22,6 +22,8 @@ pub const DEPTH: usize = 64;
 /// The bytes of all virtual lanes together.
 const LANE_BYTES: usize = 256;
 
+/// Sums of at most this many terms use only the registers that they need.
+const SHORT: usize = MAX_LANES;
 /// The size of a cache line, in bytes.
 const CACHE_LINE: usize = 64;
 /// From this many registers on, it pays to align the loads.
@@ -79,24 +81,44 @@ pub(super) fn sum<S: Lanes<T>, T: Float, O: Operands<T>>(
     )
 }
 
-/// `K` sums in one pass over the operands.
+/// Three sums, reading each block of the operands from memory once.
 #[inline(always)]
-pub(super) fn sums<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
+pub(super) fn sums<S: Lanes<T>, T: Float, O: Operands<T>>(
     s: S,
     operands: O,
-    terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K] + Copy,
-) -> [T; K] {
+    terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; 3] + Copy,
+) -> [T; 3] {
     tree(
         s,
         operands,
         #[inline(always)]
         move |operands| {
-            let registers = block(s, operands, terms);
-            let mut totals = [T::ZERO; K];
-            for k in 0..K {
-                totals[k] = fold(registers[k]);
-            }
-            totals
+            // Narrow registers are too few for three sets of lanes, so the sums take turns.
+            let [a, b, c] = if const { size_of::<Vector<S, T>>() <= 16 } {
+                [
+                    block(
+                        s,
+                        operands,
+                        #[inline(always)]
+                        |loaded| [terms(loaded)[0]],
+                    )[0],
+                    block(
+                        s,
+                        operands,
+                        #[inline(always)]
+                        |loaded| [terms(loaded)[1]],
+                    )[0],
+                    block(
+                        s,
+                        operands,
+                        #[inline(always)]
+                        |loaded| [terms(loaded)[2]],
+                    )[0],
+                ]
+            } else {
+                block(s, operands, terms)
+            };
+            [fold(a), fold(b), fold(c)]
         },
         |a, b| core::array::from_fn(|k| a[k] + b[k]),
     )
@@ -160,8 +182,18 @@ pub(super) fn block<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
     let zero = [Vector::splat(s, T::ZERO); K];
     // Cutting every slice to the same length lets the compiler drop the bounds checks.
     let mut rest = operands.split_at(operands.len()).0;
-    if rest.len().wrapping_sub(1) < width {
-        return add(zero, terms(rest.load_partial(s)));
+    if rest.len().wrapping_sub(1) < SHORT {
+        // Most lanes stay empty. Adding to −0 costs nothing, and the +0 at the end has the same
+        // effect as lanes that start at +0.
+        let nothing = [Vector::splat(s, -T::ZERO); K];
+        let total = if size_of::<Vector<S, T>>() == CACHE_LINE && rest.len() < width {
+            terms(rest.load_partial(s))
+        } else if size_of::<Vector<S, T>>() == CACHE_LINE && rest.len() == width {
+            terms(rest.load(s))
+        } else {
+            finish(s, &mut [nothing; SHORT][..SHORT / width], rest, terms)
+        };
+        return add(total, zero);
     }
 
     // Sized for the scalar back end. The loops unroll, and the unused part disappears.
@@ -187,6 +219,19 @@ pub(super) fn block<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
             lanes[r] = add(lanes[r], terms(row.split_at(r * width).1.load(s)));
         }
     }
+    finish(s, &mut lanes[..registers], rest, terms)
+}
+
+/// Adds a last row, which may stop short, and folds the registers by halves.
+#[inline(always)]
+fn finish<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
+    s: S,
+    lanes: &mut [[Vector<S, T>; K]],
+    rest: O,
+    terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K],
+) -> [Vector<S, T>; K] {
+    let (width, registers) = (Vector::<S, T>::LANES, lanes.len());
+    let zero = [Vector::splat(s, T::ZERO); K];
     if rest.len() > 0 {
         let ragged = rest.split_at(rest.len() - rest.len() % width).1;
         let mut last = if ragged.len() > 0 {

@@ -3,7 +3,7 @@
 
 use super::elementwise::shrink;
 use crate::sparse::first_out_of_range;
-use crate::vector::{Lanes, Token, Vector};
+use crate::vector::{Lanes, Scalar, Token, Vector};
 use crate::{Float, ShapeError, Sparse, same_length};
 
 /// Entries handled in one turn of the loop.
@@ -81,7 +81,7 @@ pub fn sdca_l1_update_sparse<S: Lanes<T>, T: Float>(
         #[inline(always)]
         move |value, [v, _]| {
             let v = v + p * value;
-            [v, shrink(Vector::splat(s, v), t).lane(0)]
+            [v, shrink(Vector::splat(Scalar, v), t).lane(0)]
         },
     );
 }
@@ -164,36 +164,32 @@ fn scatter<S: Token, T: Float, const O: usize>(
     mut outputs: [&mut [T]; O],
     step: impl Fn(T, [T; O]) -> [T; O],
 ) {
-    s.enter(
-        #[inline(always)]
-        move || {
-            for o in 0..O {
-                same_length("s and the output", sparse.dim(), outputs[o].len());
-                outputs[o] = &mut core::mem::take(&mut outputs[o])[..sparse.dim()];
-            }
-            let mut rest = sparse.split_at(sparse.values().len()).0;
-            while rest.values().len() >= UNROLL {
-                if rest.values().len() >= PREFETCH_FROM {
-                    s.prefetch(&rest.values()[STREAM_AHEAD]);
-                    s.prefetch(&rest.indices()[STREAM_AHEAD]);
-                    if O > 1 {
-                        for o in 0..O {
-                            for i in 0..UNROLL {
-                                s.prefetch(&outputs[o][s.position(rest, STORE_AHEAD + i)]);
-                            }
-                        }
+    // Scalar code gains nothing from `enter`, which would only add a call.
+    for o in 0..O {
+        same_length("s and the output", sparse.dim(), outputs[o].len());
+        outputs[o] = &mut core::mem::take(&mut outputs[o])[..sparse.dim()];
+    }
+    let mut rest = sparse.split_at(sparse.values().len()).0;
+    while rest.values().len() >= UNROLL {
+        if rest.values().len() >= PREFETCH_FROM {
+            s.prefetch(&rest.values()[STREAM_AHEAD]);
+            s.prefetch(&rest.indices()[STREAM_AHEAD]);
+            if O > 1 {
+                for o in 0..O {
+                    for i in 0..UNROLL {
+                        s.prefetch(&outputs[o][s.position(rest, STORE_AHEAD + i)]);
                     }
                 }
-                for i in 0..UNROLL {
-                    apply(&mut outputs, s.position(rest, i), rest.values()[i], &step);
-                }
-                rest = rest.split_at(UNROLL).1;
             }
-            for i in 0..rest.values().len() {
-                apply(&mut outputs, s.position(rest, i), rest.values()[i], &step);
-            }
-        },
-    )
+        }
+        for i in 0..UNROLL {
+            apply(&mut outputs, s.position(rest, i), rest.values()[i], &step);
+        }
+        rest = rest.split_at(UNROLL).1;
+    }
+    for i in 0..rest.values().len() {
+        apply(&mut outputs, s.position(rest, i), rest.values()[i], &step);
+    }
 }
 
 #[inline(always)]
