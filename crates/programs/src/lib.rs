@@ -27,3 +27,7 @@ pub fn finish(outcome: anyhow::Result<()>) -> ExitCode {
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/promises.md")]
+struct Promises;
