@@ -167,3 +167,17 @@ fn infinity_beats_nan_anywhere_in_a_norm() {
         }
     }
 }
+
+/// Multiplying x by 4 only halves the result, so [1, 4) stands for every positive `f32`.
+#[test]
+fn a_single_f32_rsqrt_is_right_for_every_significand() {
+    let (one, four) = (1.0_f32.to_bits(), 4.0_f32.to_bits());
+    for x in (one..four).map(f32::from_bits) {
+        // The midpoints on either side have 25 bits. Scaled to integers, m²·x is exact in 128.
+        let y = rootmath::rsqrt(x);
+        let scaled = |value: f32| (f64::from(value) * f64::from(1 << 25)) as u128;
+        let product = |other: f32| (scaled(y) + scaled(other)).pow(2) * scaled(x);
+        assert!(product(y.next_down()) < 1 << 77, "{x}");
+        assert!(product(y.next_up()) > 1 << 77, "{x}");
+    }
+}

@@ -208,20 +208,12 @@ fn position<S: Lanes<T>, T: Float, const MAX: bool>(s: S, x: &[T]) -> Option<usi
     s.enter(
         #[inline(always)]
         move || {
-            let below = |a: T, b: T| a < b || (a == b && a.to_word() > b.to_word());
             let (mut best, mut start) = (*x.first()?, 0);
             let mut rest = x;
             while !rest.is_empty() && !best.is_nan() {
                 let (stretch, later) = rest.split_at(rest.len().min(STRETCH));
                 let value = extreme::<S, T, MAX>(s, stretch);
-                if rest.len() == x.len()
-                    || value.is_nan()
-                    || if MAX {
-                        below(best, value)
-                    } else {
-                        below(value, best)
-                    }
-                {
+                if rest.len() == x.len() || rank::<T, MAX>(value) > rank::<T, MAX>(best) {
                     (best, start) = (value, x.len() - rest.len());
                 }
                 rest = later;
@@ -229,6 +221,20 @@ fn position<S: Lanes<T>, T: Float, const MAX: bool>(s: S, x: &[T]) -> Option<usi
             Some(start + find(s, &x[start..], best))
         },
     )
+}
+
+/// An integer that is greater for the better element, and greatest for every NaN.
+#[inline(always)]
+fn rank<T: Float, const MAX: bool>(x: T) -> i64 {
+    let bits = (x.to_word() << (64 - T::BITS)) as i64;
+    let ascending = bits ^ ((bits >> 63) & i64::MAX);
+    if x.is_nan() {
+        i64::MAX
+    } else if MAX {
+        ascending
+    } else {
+        !ascending
+    }
 }
 
 /// The first element of `x` that is a NaN or equals `target`, sign included. There must be one.

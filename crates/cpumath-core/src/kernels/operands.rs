@@ -6,6 +6,9 @@ use crate::{Element, Float, Sparse};
 /// The most lanes that a register has.
 pub(super) const MAX_LANES: usize = 16;
 
+/// How many entries ahead the values and indices of a sparse vector are prefetched.
+pub(super) const STREAM_AHEAD: usize = 256;
+
 /// A sequence that can be cut up and loaded into registers of `T`.
 pub(super) trait Operands<T: Float>: Copy {
     /// One vector for each sequence.
@@ -127,6 +130,9 @@ impl<T: Float> Operands<T> for Gathered<'_, T> {
     }
     #[inline(always)]
     fn load<S: Lanes<T>>(self, s: S) -> Self::Loaded<S> {
+        // The misses on the cells crowd out the hardware's prefetching of the entries.
+        s.prefetch(self.0.values().as_ptr().wrapping_add(STREAM_AHEAD));
+        s.prefetch(self.0.indices().as_ptr().wrapping_add(STREAM_AHEAD));
         let cells = Vector::from_fn(
             s,
             #[inline(always)]

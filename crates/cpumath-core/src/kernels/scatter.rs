@@ -2,6 +2,7 @@
 //! index sees the result of the entry before it.
 
 use super::elementwise::shrink;
+use super::operands::STREAM_AHEAD;
 use crate::sparse::first_out_of_range;
 use crate::vector::{Lanes, Scalar, Token, Vector};
 use crate::{Float, ShapeError, Sparse, same_length};
@@ -10,8 +11,6 @@ use crate::{Float, ShapeError, Sparse, same_length};
 const UNROLL: usize = 8;
 /// From this many entries on, the data is unlikely to be in a cache, and is prefetched.
 const PREFETCH_FROM: usize = 4096;
-/// How many entries ahead the values and indices are prefetched.
-const STREAM_AHEAD: usize = 256;
 /// How many entries ahead cells are prefetched, in kernels that write a cell without reading it.
 /// Stores retire in order, so their misses would not overlap. Other kernels are faster without.
 const STORE_AHEAD: usize = 32;
