@@ -9,8 +9,10 @@
 //! assert_eq!(rootmath::par::norm(&x), 2000.0);
 //! ```
 
+use core::sync::atomic::{AtomicUsize, Ordering};
+use core::{hint, iter};
 use cpumath_simd::Backend;
-use rayon::prelude::*;
+use std::sync::{Mutex, PoisonError};
 
 use crate::Real;
 use crate::driver::{Many, Operand};
@@ -55,13 +57,38 @@ fn spread<T: Real, A: Copy + Sync, const N: usize>(
     rest: [Operand<'_, A>; N],
     out: &mut [T],
 ) {
-    out.par_chunks_mut(piece)
-        .enumerate()
-        .for_each(|(index, out)| {
-            let range = index * piece..index * piece + out.len();
-            let rest = rest.map(|operand| operand.part(range.clone()));
-            many(backend, x.map(|x| &x[range]), rest, out);
-        });
+    share(out.chunks_mut(piece).enumerate(), |(index, out)| {
+        let range = index * piece..index * piece + out.len();
+        let rest = rest.map(|operand| operand.part(range.clone()));
+        many(backend, x.map(|x| &x[range]), rest, out);
+    });
+}
+
+/// Works through `pieces` on this thread, with help from the rest of the pool.
+///
+/// A parallel iterator would put a caller from outside the pool to sleep. Waking the pool and then
+/// the caller can take as long as a million cube roots, so here the caller starts at once.
+fn share<I: ExactSizeIterator + Send>(pieces: I, work: impl Fn(I::Item) + Sync) {
+    /// About the time of one piece.
+    const SPINS: usize = 4000;
+
+    let helpers = rayon::current_num_threads().min(pieces.len()) - 1;
+    let queue = Mutex::new(pieces);
+    let next = || queue.lock().ok()?.next();
+    let finished = AtomicUsize::new(0);
+    rayon::in_place_scope(|scope| {
+        for _ in 0..helpers {
+            scope.spawn(|_| {
+                iter::from_fn(next).for_each(&work);
+                finished.fetch_add(1, Ordering::Relaxed);
+            });
+        }
+        iter::from_fn(next).for_each(&work);
+        // The helpers are on their last pieces, and the end of the scope would sleep.
+        for _ in (0..SPINS).take_while(|_| finished.load(Ordering::Relaxed) < helpers) {
+            hint::spin_loop();
+        }
+    });
 }
 
 crate::api::forms::element_wise!(par);
@@ -117,14 +144,14 @@ impl On {
         };
         // The order of the joins varies, but each sum carries its own error bound, and only one
         // result is correctly rounded.
-        let sums = x
-            .par_chunks(piece)
-            .map(|piece| T::square_sum(self.0, piece));
-        T::length_from(
-            self.0,
-            x,
-            sums.reduce(SquareSum::default, SquareSum::join),
-            reciprocal,
-        )
+        let total = Mutex::new(SquareSum::default());
+        let total = || total.lock().unwrap_or_else(PoisonError::into_inner);
+        share(x.chunks(piece), |piece| {
+            let sum = T::square_sum(self.0, piece);
+            let mut total = total();
+            *total = total.join(sum);
+        });
+        let sum = *total();
+        T::length_from(self.0, x, sum, reciprocal)
     }
 }

@@ -1,7 +1,8 @@
 //! Threaded forms of the kernels, with the serial bits for any number of threads.
 //!
 //! They run in the caller's rayon pool: the one it is inside, or else the global one, which rayon
-//! starts on first use. Work on less than about a megabyte stays on the calling thread.
+//! starts on first use. Work on less than 1 MiB stays on the calling thread, or less than 10 MiB
+//! if that thread is outside the pool.
 //!
 //! ```
 //! let x = vec![0.1f32; 1_000_000];

@@ -5,8 +5,10 @@ use cpumath_core::kernels::order::{DEPTH, block_len, split_point};
 
 use crate::{Backend, Element, Matrix, Sparse};
 
-/// Work that moves fewer bytes than this is not divided: waking a thread would cost more.
+/// Work that moves fewer bytes than this is not divided: handing it over would cost more.
 const GRAIN: usize = 1 << 20;
+/// The same on a thread outside the pool, which must wake the pool and then be woken itself.
+const OUTSIDE_GRAIN: usize = 10 << 20;
 /// The most partial column sums that a division by rows keeps on the stack.
 const STRIP: usize = 1024;
 
@@ -86,7 +88,9 @@ impl<A: Work, B: Work> Work for (A, B) {
 
 #[inline]
 fn is_worth_dividing(bytes: usize) -> bool {
-    bytes >= GRAIN && rayon::current_num_threads() > 1
+    bytes >= GRAIN
+        && (bytes >= OUTSIDE_GRAIN || rayon::current_thread_index().is_some())
+        && rayon::current_num_threads() > 1
 }
 
 /// Runs `serial` on pieces of `work`, cut where `cut` says, and joins the results.
