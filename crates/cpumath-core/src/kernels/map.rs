@@ -7,7 +7,7 @@ use crate::vector::{Lanes, Vector};
 use crate::{Float, same_length};
 
 /// Registers handled in one turn of the main loop.
-const UNROLL: usize = 4;
+const UNROLL: usize = 8;
 /// From this many registers on, it pays to align the stores.
 const ALIGN_FROM: usize = 12;
 
@@ -34,17 +34,15 @@ pub(super) fn map<S: Lanes<T>, T: Float, const I: usize, const O: usize>(
                         rest.partial::<S, false>(s, skew, step);
                     }
                 }
-                // Narrow registers need a longer turn to hide the loop's own instructions.
-                while const { size_of::<Vector<S, T>>() == 16 } && rest.len() >= 2 * UNROLL * width
-                {
-                    rest.whole::<S, { 2 * UNROLL }>(s, step);
-                }
                 while rest.len() >= UNROLL * width {
                     rest.whole::<S, UNROLL>(s, step);
                 }
                 if rest.len() == 0 {
                     return;
                 }
+            }
+            if rest.len() >= 4 * width {
+                rest.whole::<S, 4>(s, step);
             }
             if rest.len() >= 2 * width {
                 rest.whole::<S, 2>(s, step);
@@ -103,8 +101,7 @@ impl<'a, T: Float, const I: usize, const O: usize> Rest<'a, T, I, O> {
         head
     }
 
-    /// Does `N` registers. All loads come first, as the compiler cannot tell that the slices are
-    /// disjoint.
+    /// Does `N` registers.
     #[inline(always)]
     fn whole<S: Lanes<T>, const N: usize>(
         &mut self,
@@ -114,19 +111,17 @@ impl<'a, T: Float, const I: usize, const O: usize> Rest<'a, T, I, O> {
         let width = Vector::<S, T>::LANES;
         let head = self.take(N * width);
         let zero = Vector::splat(s, T::ZERO);
-        let (mut inputs, mut outputs) = ([zero; I], [[zero; O]; N]);
+        let (mut inputs, mut outputs) = ([zero; I], [zero; O]);
         for n in 0..N {
             for i in 0..I {
                 inputs[i] = Vector::load(s, &head.inputs[i][n * width..]);
             }
             for o in 0..O {
-                outputs[n][o] = Vector::load(s, &head.outputs[o][n * width..]);
+                outputs[o] = Vector::load(s, &head.outputs[o][n * width..]);
             }
-            outputs[n] = step(inputs, outputs[n]);
-        }
-        for o in 0..O {
-            for n in 0..N {
-                outputs[n][o].store(&mut head.outputs[o][n * width..]);
+            outputs = step(inputs, outputs);
+            for o in 0..O {
+                outputs[o].store(&mut head.outputs[o][n * width..]);
             }
         }
     }
