@@ -212,6 +212,17 @@ pub(super) fn block<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
             }
         }
     }
+    // Four registers are too short a turn to hide the loop's own instructions.
+    while registers == 4 && rest.len() >= 2 * registers * width {
+        let rows;
+        (rows, rest) = rest.split_at(2 * registers * width);
+        for r in 0..2 * registers {
+            lanes[r % registers] = add(
+                lanes[r % registers],
+                terms(rows.split_at(r * width).1.load(s)),
+            );
+        }
+    }
     while rest.len() >= registers * width {
         let row;
         (row, rest) = rest.split_at(registers * width);
