@@ -13,6 +13,8 @@ pub(super) const STREAM_AHEAD: usize = 256;
 pub(super) trait Operands<T: Float>: Copy {
     /// One vector for each sequence.
     type Loaded<S: Lanes<T>>;
+    /// Whether a load takes an instruction for each lane.
+    const GATHERS: bool = false;
 
     fn len(self) -> usize;
     /// The address of the first slice, counted in its elements.
@@ -114,6 +116,7 @@ pub(super) struct Gathered<'a, T>(pub Sparse<'a, T>, pub &'a [T]);
 
 impl<T: Float> Operands<T> for Gathered<'_, T> {
     type Loaded<S: Lanes<T>> = (Vector<S, T>, Vector<S, T>);
+    const GATHERS: bool = true;
 
     #[inline(always)]
     fn len(self) -> usize {

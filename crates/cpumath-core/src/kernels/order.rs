@@ -213,7 +213,7 @@ pub(super) fn block<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
         }
     }
     // Four registers are too short a turn to hide the loop's own instructions.
-    while registers == 4 && rest.len() >= 2 * registers * width {
+    while registers == 4 && !O::GATHERS && rest.len() >= 2 * registers * width {
         let rows;
         (rows, rest) = rest.split_at(2 * registers * width);
         for r in 0..2 * registers {

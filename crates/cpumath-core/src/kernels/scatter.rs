@@ -7,13 +7,13 @@ use crate::sparse::first_out_of_range;
 use crate::vector::{Lanes, Scalar, Token, Vector};
 use crate::{Float, ShapeError, Sparse, same_length};
 
-/// Entries handled in one turn of the loop.
+/// Cells written in one turn of the loop.
 const UNROLL: usize = 8;
 /// From this many entries on, the data is unlikely to be in a cache, and is prefetched.
 const PREFETCH_FROM: usize = 4096;
 /// How many entries ahead cells are prefetched, in kernels that write a cell without reading it.
 /// Stores retire in order, so their misses would not overlap. Other kernels are faster without.
-const STORE_AHEAD: usize = 32;
+const STORE_AHEAD: usize = 16;
 
 /// d\[k\] += s\[i\], for each entry i at position k.
 ///
@@ -168,23 +168,24 @@ fn scatter<S: Token, T: Float, const O: usize>(
         same_length("s and the output", sparse.dim(), outputs[o].len());
         outputs[o] = &mut core::mem::take(&mut outputs[o])[..sparse.dim()];
     }
+    let turn = UNROLL / O;
     let mut rest = sparse.split_at(sparse.values().len()).0;
-    while rest.values().len() >= UNROLL {
+    while rest.values().len() >= turn {
         if rest.values().len() >= PREFETCH_FROM {
             s.prefetch(&rest.values()[STREAM_AHEAD]);
             s.prefetch(&rest.indices()[STREAM_AHEAD]);
             if O > 1 {
                 for o in 0..O {
-                    for i in 0..UNROLL {
+                    for i in 0..turn {
                         s.prefetch(&outputs[o][s.position(rest, STORE_AHEAD + i)]);
                     }
                 }
             }
         }
-        for i in 0..UNROLL {
+        for i in 0..turn {
             apply(&mut outputs, s.position(rest, i), rest.values()[i], &step);
         }
-        rest = rest.split_at(UNROLL).1;
+        rest = rest.split_at(turn).1;
     }
     for i in 0..rest.values().len() {
         apply(&mut outputs, s.position(rest, i), rest.values()[i], &step);
