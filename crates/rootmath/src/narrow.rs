@@ -204,7 +204,7 @@ pub(crate) fn one<F, H: Half, A: Widen, const N: usize>(backend: Backend, x: H, 
 where
     F: Function<f32, A::Single, N> + Function<f64, A::Double, N>,
 {
-    let value = F::one(backend, x.single(), rest.map(A::single));
+    let value = F::value(backend, x.single(), rest.map(A::single));
     if may_tie::<H>(value) {
         break_tie::<F, H, A, N>(backend, value, x, rest)
     } else {

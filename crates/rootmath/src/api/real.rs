@@ -124,7 +124,7 @@ macro_rules! real {
     };
 }
 
-real!(f32: F::one, F::many, length::square_sum_short, length::finish_f32);
+real!(f32: F::value, F::many, length::square_sum_short, length::finish_f32);
 real!(f64: F::one, F::many, length::square_sum_f64, length::finish_f64, length::of_few);
 
 #[cfg(feature = "half")]

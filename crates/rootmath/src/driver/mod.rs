@@ -89,6 +89,22 @@ pub trait Kernel<T: Float, const N: usize>: Copy {
 pub trait Function<T, A, const N: usize> {
     fn one(backend: Backend, x: T, rest: [A; N]) -> T;
 
+    /// The result of [`one`](Self::one), if a few instructions in the caller's own code find it.
+    #[inline(always)]
+    fn short_cut(_x: T, _rest: [A; N]) -> Option<T> {
+        None
+    }
+
+    /// [`short_cut`](Self::short_cut), or else [`one`](Self::one).
+    #[inline(always)]
+    fn value(backend: Backend, x: T, rest: [A; N]) -> T
+    where
+        T: Copy,
+        A: Copy,
+    {
+        Self::short_cut(x, rest).unwrap_or_else(|| Self::one(backend, x, rest))
+    }
+
     /// Without `x`, works in place. All slices have the same length.
     fn many(backend: Backend, x: Option<&[T]>, rest: [Operand<'_, A>; N], out: &mut [T]);
 

@@ -21,7 +21,7 @@
 use cpumath_simd::vector::{Scalar, Simd, Vector};
 
 use super::estimate::{Estimate, remainder};
-use super::{Method, is_special};
+use super::{Method, is_special, single};
 use crate::driver::{Rounded, entry_points};
 use crate::exact::{Dyadic, Root};
 use crate::width::Width;
@@ -67,8 +67,8 @@ pub(super) fn guess<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Vector<S, T> {
         let intercept = (4.0 / 3.0 * origin * (1u64 << T::FRACTION_BITS) as f64) as u64;
         return x.word(intercept - x.abs().lane(0).to_word() / 3) | x.sign_bit();
     }
-    // Vectors have no integer division. The exponent and fraction become the fraction of a float in [1, 2), so that a multiply-add
-    // does the division. The sign lands on a bit that 1.0 has set.
+    // Vectors have no integer division. The exponent and fraction become the fraction of a float in
+    // [1, 2), so that a multiply-add does the division. The sign lands on a bit that 1.0 has set.
     let shift = T::BITS - T::DIGITS;
     let pattern = (x >> shift) | T::ONE;
     let origin = origin / f64::from(1 << shift);
@@ -185,7 +185,17 @@ impl<const RECIPROCAL: bool> Method<0> for CubeRoot<RECIPROCAL> {
     }
 }
 
-entry_points!(Cbrt, f32, f32, 0);
+entry_points!(Cbrt, f32, f32, 0;
+    #[inline(always)]
+    fn short_cut(x: f32, []: [f32; 0]) -> Option<f32> {
+        single::cube_root(x, false)
+    }
+);
 entry_points!(Cbrt, f64, f64, 0);
-entry_points!(Rcbrt, f32, f32, 0);
+entry_points!(Rcbrt, f32, f32, 0;
+    #[inline(always)]
+    fn short_cut(x: f32, []: [f32; 0]) -> Option<f32> {
+        single::cube_root(x, true)
+    }
+);
 entry_points!(Rcbrt, f64, f64, 0);

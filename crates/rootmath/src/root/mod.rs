@@ -8,6 +8,7 @@ mod cube;
 mod estimate;
 pub(crate) mod length;
 pub(crate) mod norm;
+mod single;
 mod square;
 #[cfg(test)]
 mod tests;

@@ -22,9 +22,9 @@ use core::iter;
 
 use cpumath_simd::vector::{Simd, Vector};
 
-use super::Method;
 use super::estimate::{Estimate, square_minus};
 use super::square::root_of_pair;
+use super::{Method, single};
 use crate::driver::{Rounded, entry_points};
 use crate::exact::{Dyadic, Root};
 use crate::width::Width;
@@ -65,12 +65,19 @@ impl<const RECIPROCAL: bool, const N: usize> Method<N> for Euclidean<RECIPROCAL>
         let sum = Self::radicand(x, rest);
         // Adding to −0 is free, as it changes nothing.
         let (mut left, mut low) = (sum, x.constant(-T::ZERO));
-        for &y in &rest {
-            let share = y.mul_add(y, sum) - sum;
+        let mut last = x;
+        for (i, &y) in rest.iter().enumerate() {
+            // The radicand has formed these squares already, and multipliers are scarcer than adders.
+            let grown = match i {
+                0 | 2 => last * last + sum,
+                _ => last.mul_add(last, sum),
+            };
+            let share = grown - sum;
             left = left - share;
-            low = low + square_minus(y, share);
+            low = low + square_minus(last, share);
+            last = y;
         }
-        let mut estimate = root_of_pair(sum, low + square_minus(x, left), N + 1, RECIPROCAL);
+        let mut estimate = root_of_pair(sum, low + square_minus(last, left), N + 1, RECIPROCAL);
         estimate.error += (32 * (N + 1)) as f64 * T::U;
         estimate
     }
@@ -136,7 +143,12 @@ macro_rules! norms {
         norms!(Rnorm, true, $count);
     )*};
     ($kernel:ident, $reciprocal:literal, $count:literal) => {
-        entry_points!($kernel, f32, f32, $count);
+        entry_points!($kernel, f32, f32, $count;
+            #[inline(always)]
+            fn short_cut(x: f32, rest: [f32; $count]) -> Option<f32> {
+                single::norm(x, rest, $reciprocal)
+            }
+        );
         entry_points!($kernel, f64, f64, $count;
             fn side_of(midpoint: f64, x: f64, rest: [f64; $count]) -> Ordering {
                 side_of(midpoint, iter::once(x).chain(rest), $reciprocal)
