@@ -68,22 +68,27 @@ fn spread<T: Real, A: Copy + Sync, const N: usize>(
 ///
 /// A parallel iterator would put a caller from outside the pool to sleep. Waking the pool and then
 /// the caller can take as long as a million cube roots, so here the caller starts at once.
-fn share<I: ExactSizeIterator + Send>(pieces: I, work: impl Fn(I::Item) + Sync) {
+fn share<I>(pieces: I, work: impl Fn(I::Item) + Sync)
+where
+    I: DoubleEndedIterator + ExactSizeIterator + Send,
+{
     /// About the time of one piece.
     const SPINS: usize = 4000;
 
     let helpers = rayon::current_num_threads().min(pieces.len()) - 1;
     let queue = Mutex::new(pieces);
-    let next = || queue.lock().ok()?.next();
+    // From opposite ends, so that call after call each side finds its data in its own caches.
+    let first = || queue.lock().ok()?.next();
+    let last = || queue.lock().ok()?.next_back();
     let finished = AtomicUsize::new(0);
     rayon::in_place_scope(|scope| {
         for _ in 0..helpers {
             scope.spawn(|_| {
-                iter::from_fn(next).for_each(&work);
+                iter::from_fn(last).for_each(&work);
                 finished.fetch_add(1, Ordering::Relaxed);
             });
         }
-        iter::from_fn(next).for_each(&work);
+        iter::from_fn(first).for_each(&work);
         // The helpers are on their last pieces, and the end of the scope would sleep.
         for _ in (0..SPINS).take_while(|_| finished.load(Ordering::Relaxed) < helpers) {
             hint::spin_loop();
