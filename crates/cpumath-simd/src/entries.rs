@@ -3,7 +3,8 @@
 //! The tables are statics, so the kernels are compiled once, here, and a call from another crate
 //! is one load and one indirect jump.
 
-// An entry point that took the token from a `Backend` would need a second, slower dispatch.
+// An entry point that took the token from a `Backend` would need a second, slower dispatch, and one
+// without the back end's target features a second call.
 #![allow(unsafe_code)]
 
 use cpumath_core::kernels;
@@ -32,20 +33,58 @@ mod sealed {
     }
 }
 
-/// Declares a table with a field for each listed kernel.
+/// Declares a table with a method for each listed kernel, and a constant for each back end.
 macro_rules! table {
-    ($table:ident<T: $bound:ident> {
+    ($table:ident<T: $bound:ident> $kernels:tt) => {
+        table!(@methods $table, $bound, $kernels);
+        // Each list of features is that of the back end's token.
+        table!(@constant $table, $bound, $kernels, SCALAR: Scalar);
+        #[cfg(target_arch = "x86_64")]
+        table!(@constant $table, $bound, $kernels, SSE2: Sse2);
+        #[cfg(target_arch = "x86_64")]
+        table!(@constant $table, $bound, $kernels, AVX2: Avx2,
+            target_feature(enable = "avx2,fma,f16c,bmi1,bmi2"));
+        #[cfg(target_arch = "x86_64")]
+        table!(@constant $table, $bound, $kernels, AVX512: Avx512,
+            target_feature(enable = "avx2,fma,f16c,bmi1,bmi2,avx512f,avx512bw,avx512dq,avx512vl"));
+        #[cfg(target_arch = "aarch64")]
+        table!(@constant $table, $bound, $kernels, NEON: Neon);
+    };
+    (@methods $table:ident, $bound:ident, {
         $($name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*
     }) => {
         #[allow(clippy::type_complexity)]
         pub struct $table<T: cpumath_core::$bound> {
-            $(pub(crate) $name: fn($($type),*) $(-> $result)?,)*
+            $($name: unsafe fn($($type),*) $(-> $result)?,)*
         }
 
-        impl<T: cpumath_core::$bound> $table<T> {
-            const fn new<S: Assumed + Lanes<T::Wide>>() -> Self {
-                Self { $($name: |$($argument),*| kernels::$name(S::TOKEN, $($argument),*),)* }
+        impl<T: cpumath_core::$bound> $table<T> {$(
+            #[inline(always)]
+            pub(crate) fn $name(&self, $($argument: $type),*) $(-> $result)? {
+                // SAFETY: an entry needs only its back end's instructions; see `Assumed`.
+                unsafe { (self.$name)($($argument),*) }
             }
+        )*}
+    };
+    (@constant $table:ident, $bound:ident, $kernels:tt, $constant:ident: $token:ident) => {
+        table!(@constant $table, $bound, $kernels, $constant: $token, inline(never));
+    };
+    (@constant $table:ident, $bound:ident, {
+        $($name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*
+    }, $constant:ident: $token:ident, $features:meta) => {
+        impl<T: cpumath_core::$bound> $table<T> where $token: Lanes<T::Wide> {
+            const $constant: Self = {
+                // With the features on the entry itself, a kernel's `enter` costs no second call.
+                $(#[$features]
+                fn $name<S, T>($($argument: $type),*) $(-> $result)?
+                where
+                    S: Assumed + Lanes<T::Wide>,
+                    T: cpumath_core::$bound,
+                {
+                    kernels::$name(S::TOKEN, $($argument),*)
+                })*
+                Self { $($name: $name::<$token, T>,)* }
+            };
         }
     };
 }
@@ -145,15 +184,15 @@ macro_rules! tables {
             #[inline(always)]
             fn $method(backend: Backend) -> &'static $table<Self> {
                 static TABLES: [$table<$type>; SLOTS] = [
-                    $table::new::<Scalar>(),
+                    $table::SCALAR,
                     #[cfg(target_arch = "x86_64")]
-                    $table::new::<Sse2>(),
+                    $table::SSE2,
                     #[cfg(target_arch = "x86_64")]
-                    $table::new::<Avx2>(),
+                    $table::AVX2,
                     #[cfg(target_arch = "x86_64")]
-                    $table::new::<Avx512>(),
+                    $table::AVX512,
                     #[cfg(target_arch = "aarch64")]
-                    $table::new::<Neon>(),
+                    $table::NEON,
                 ];
                 &TABLES[dispatch!(backend, s => s.slot())]
             }

@@ -292,13 +292,13 @@ impl Backend {
     /// [`add_scalar`] on this back end. Its contract and example apply.
     #[inline]
     pub fn add_scalar<T: Float>(self, a: T, d: &mut [T]) {
-        (T::entries(self).add_scalar)(a, d)
+        T::entries(self).add_scalar(a, d)
     }
 
     /// [`scale`] on this back end. Its contract and example apply.
     #[inline]
     pub fn scale<T: Float>(self, a: T, d: &mut [T]) {
-        (T::entries(self).scale)(a, d)
+        T::entries(self).scale(a, d)
     }
 
     /// [`scale_into`] on this back end. Its contract and example apply.
@@ -306,13 +306,13 @@ impl Backend {
     #[track_caller]
     pub fn scale_into<T: Float>(self, a: T, x: &[T], d: &mut [T]) {
         same_length("x and d", x.len(), d.len());
-        (T::entries(self).scale_into)(a, x, d)
+        T::entries(self).scale_into(a, x, d)
     }
 
     /// [`scale_add`] on this back end. Its contract and example apply.
     #[inline]
     pub fn scale_add<T: Float>(self, a: T, b: T, d: &mut [T]) {
-        (T::entries(self).scale_add)(a, b, d)
+        T::entries(self).scale_add(a, b, d)
     }
 
     /// [`add_scaled`] on this back end. Its contract and example apply.
@@ -320,7 +320,7 @@ impl Backend {
     #[track_caller]
     pub fn add_scaled<T: Float>(self, a: T, x: &[T], d: &mut [T]) {
         same_length("x and d", x.len(), d.len());
-        (T::entries(self).add_scaled)(a, x, d)
+        T::entries(self).add_scaled(a, x, d)
     }
 
     /// [`add_scaled_into`] on this back end. Its contract and example apply.
@@ -329,7 +329,7 @@ impl Backend {
     pub fn add_scaled_into<T: Float>(self, a: T, x: &[T], y: &[T], d: &mut [T]) {
         same_length("x and d", x.len(), d.len());
         same_length("y and d", y.len(), d.len());
-        (T::entries(self).add_scaled_into)(a, x, y, d)
+        T::entries(self).add_scaled_into(a, x, y, d)
     }
 
     /// [`add`] on this back end. Its contract and example apply.
@@ -337,7 +337,7 @@ impl Backend {
     #[track_caller]
     pub fn add<T: Float>(self, x: &[T], d: &mut [T]) {
         same_length("x and d", x.len(), d.len());
-        (T::entries(self).add)(x, d)
+        T::entries(self).add(x, d)
     }
 
     /// [`sub`] on this back end. Its contract and example apply.
@@ -345,7 +345,7 @@ impl Backend {
     #[track_caller]
     pub fn sub<T: Float>(self, x: &[T], d: &mut [T]) {
         same_length("x and d", x.len(), d.len());
-        (T::entries(self).sub)(x, d)
+        T::entries(self).sub(x, d)
     }
 
     /// [`mul`] on this back end. Its contract and example apply.
@@ -353,7 +353,7 @@ impl Backend {
     #[track_caller]
     pub fn mul<T: Float>(self, x: &[T], d: &mut [T]) {
         same_length("x and d", x.len(), d.len());
-        (T::entries(self).mul)(x, d)
+        T::entries(self).mul(x, d)
     }
 
     /// [`div`] on this back end. Its contract and example apply.
@@ -361,7 +361,7 @@ impl Backend {
     #[track_caller]
     pub fn div<T: Float>(self, x: &[T], d: &mut [T]) {
         same_length("x and d", x.len(), d.len());
-        (T::entries(self).div)(x, d)
+        T::entries(self).div(x, d)
     }
 
     /// [`sub_into`] on this back end. Its contract and example apply.
@@ -370,7 +370,7 @@ impl Backend {
     pub fn sub_into<T: Float>(self, x: &[T], y: &[T], d: &mut [T]) {
         same_length("x and d", x.len(), d.len());
         same_length("y and d", y.len(), d.len());
-        (T::entries(self).sub_into)(x, y, d)
+        T::entries(self).sub_into(x, y, d)
     }
 
     /// [`mul_into`] on this back end. Its contract and example apply.
@@ -379,7 +379,7 @@ impl Backend {
     pub fn mul_into<T: Float>(self, x: &[T], y: &[T], d: &mut [T]) {
         same_length("x and d", x.len(), d.len());
         same_length("y and d", y.len(), d.len());
-        (T::entries(self).mul_into)(x, y, d)
+        T::entries(self).mul_into(x, y, d)
     }
 
     /// [`div_into`] on this back end. Its contract and example apply.
@@ -388,7 +388,7 @@ impl Backend {
     pub fn div_into<T: Float>(self, x: &[T], y: &[T], d: &mut [T]) {
         same_length("x and d", x.len(), d.len());
         same_length("y and d", y.len(), d.len());
-        (T::entries(self).div_into)(x, y, d)
+        T::entries(self).div_into(x, y, d)
     }
 
     /// [`clamp`] on this back end. Its contract and example apply.
@@ -396,7 +396,7 @@ impl Backend {
     #[track_caller]
     pub fn clamp<T: Float>(self, lo: T, hi: T, d: &mut [T]) {
         kernels::check_bounds(lo, hi);
-        (T::entries(self).clamp)(lo, hi, d)
+        T::entries(self).clamp(lo, hi, d)
     }
 
     /// [`clamp_into`] on this back end. Its contract and example apply.
@@ -405,7 +405,7 @@ impl Backend {
     pub fn clamp_into<T: Float>(self, lo: T, hi: T, x: &[T], d: &mut [T]) {
         kernels::check_bounds(lo, hi);
         same_length("x and d", x.len(), d.len());
-        (T::entries(self).clamp_into)(lo, hi, x, d)
+        T::entries(self).clamp_into(lo, hi, x, d)
     }
 
     /// [`sdca_l1_update`] on this back end. Its contract and example apply.
@@ -414,6 +414,6 @@ impl Backend {
     pub fn sdca_l1_update<T: Float>(self, p: T, x: &[T], t: T, v: &mut [T], w: &mut [T]) {
         same_length("x and v", x.len(), v.len());
         same_length("x and w", x.len(), w.len());
-        (T::entries(self).sdca_l1_update)(p, x, t, v, w)
+        T::entries(self).sdca_l1_update(p, x, t, v, w)
     }
 }

@@ -84,36 +84,36 @@ impl Backend {
     /// [`max_abs`] on this back end. Its contract and example apply.
     #[inline]
     pub fn max_abs<T: Element>(self, x: &[T]) -> T::Wide {
-        (T::readers(self).max_abs)(x)
+        T::readers(self).max_abs(x)
     }
 
     /// [`max_abs_diff`] on this back end. Its contract and example apply.
     #[inline]
     pub fn max_abs_diff<T: Element>(self, m: T::Wide, x: &[T]) -> T::Wide {
-        (T::readers(self).max_abs_diff)(m, x)
+        T::readers(self).max_abs_diff(m, x)
     }
 
     /// [`min`] on this back end. Its contract and example apply.
     #[inline]
     pub fn min<T: Float>(self, x: &[T]) -> Option<T> {
-        (T::entries(self).min)(x)
+        T::entries(self).min(x)
     }
 
     /// [`argmin`] on this back end. Its contract and example apply.
     #[inline]
     pub fn argmin<T: Float>(self, x: &[T]) -> Option<usize> {
-        (T::entries(self).argmin)(x)
+        T::entries(self).argmin(x)
     }
 
     /// [`max`] on this back end. Its contract and example apply.
     #[inline]
     pub fn max<T: Float>(self, x: &[T]) -> Option<T> {
-        (T::entries(self).max)(x)
+        T::entries(self).max(x)
     }
 
     /// [`argmax`] on this back end. Its contract and example apply.
     #[inline]
     pub fn argmax<T: Float>(self, x: &[T]) -> Option<usize> {
-        (T::entries(self).argmax)(x)
+        T::entries(self).argmax(x)
     }
 }

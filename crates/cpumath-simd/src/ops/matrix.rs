@@ -96,7 +96,7 @@ impl Backend {
     pub fn matvec<T: Element>(self, m: Matrix<'_, T>, x: &[T], y: &mut [T::Wide]) {
         same_length("m's rows and x", m.cols(), x.len());
         same_length("m's columns and y", m.rows(), y.len());
-        (T::readers(self).matvec)(m, x, y)
+        T::readers(self).matvec(m, x, y)
     }
 
     /// [`matvec_transposed`] on this back end. Its contract and example apply.
@@ -105,7 +105,7 @@ impl Backend {
     pub fn matvec_transposed<T: Element>(self, m: Matrix<'_, T>, x: &[T], y: &mut [T::Wide]) {
         same_length("m's columns and x", m.rows(), x.len());
         same_length("m's rows and y", m.cols(), y.len());
-        (T::readers(self).matvec_transposed)(m, x, y)
+        T::readers(self).matvec_transposed(m, x, y)
     }
 
     /// [`matvec_sparse`] on this back end. Its contract and example apply.
@@ -114,7 +114,7 @@ impl Backend {
     pub fn matvec_sparse<T: Float>(self, m: Matrix<'_, T>, s: Sparse<'_, T>, y: &mut [T]) {
         same_length("m's rows and s", m.cols(), s.dim());
         same_length("m's columns and y", m.rows(), y.len());
-        (T::entries(self).matvec_sparse)(m, s, y)
+        T::entries(self).matvec_sparse(m, s, y)
     }
 
     /// [`dist_sq_rows`] on this back end. Its contract and example apply.
@@ -123,6 +123,6 @@ impl Backend {
     pub fn dist_sq_rows<T: Element>(self, m: Matrix<'_, T>, x: &[T], y: &mut [T::Wide]) {
         same_length("m's rows and x", m.cols(), x.len());
         same_length("m's columns and y", m.rows(), y.len());
-        (T::readers(self).dist_sq_rows)(m, x, y)
+        T::readers(self).dist_sq_rows(m, x, y)
     }
 }

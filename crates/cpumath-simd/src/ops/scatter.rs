@@ -89,7 +89,7 @@ impl Backend {
     #[track_caller]
     pub fn add_sparse<T: Float>(self, s: Sparse<'_, T>, d: &mut [T]) {
         same_length("s and d", s.dim(), d.len());
-        (T::entries(self).add_sparse)(s, d)
+        T::entries(self).add_sparse(s, d)
     }
 
     /// [`add_scaled_sparse`] on this back end. Its contract and example apply.
@@ -97,7 +97,7 @@ impl Backend {
     #[track_caller]
     pub fn add_scaled_sparse<T: Float>(self, a: T, s: Sparse<'_, T>, d: &mut [T]) {
         same_length("s and d", s.dim(), d.len());
-        (T::entries(self).add_scaled_sparse)(a, s, d)
+        T::entries(self).add_scaled_sparse(a, s, d)
     }
 
     /// [`sdca_l1_update_sparse`] on this back end. Its contract and example apply.
@@ -113,7 +113,7 @@ impl Backend {
     ) {
         same_length("s and v", s.dim(), v.len());
         same_length("s and w", s.dim(), w.len());
-        (T::entries(self).sdca_l1_update_sparse)(p, s, t, v, w)
+        T::entries(self).sdca_l1_update_sparse(p, s, t, v, w)
     }
 
     /// [`zero_items`] on this back end. Its contract and example apply.
@@ -123,7 +123,7 @@ impl Backend {
     #[inline]
     #[track_caller]
     pub fn zero_items<T: Float>(self, indices: &[u32], cols: usize, stride: usize, d: &mut [T]) {
-        if let Err(error) = (T::entries(self).zero_items)(indices, cols, stride, d) {
+        if let Err(error) = T::entries(self).zero_items(indices, cols, stride, d) {
             panic!("{error}");
         }
     }

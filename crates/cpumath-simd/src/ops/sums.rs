@@ -124,31 +124,31 @@ impl Backend {
     /// [`sum`] on this back end. Its contract and example apply.
     #[inline]
     pub fn sum<T: Element>(self, x: &[T]) -> T::Wide {
-        (T::readers(self).sum)(x)
+        T::readers(self).sum(x)
     }
 
     /// [`sum_sq`] on this back end. Its contract and example apply.
     #[inline]
     pub fn sum_sq<T: Element>(self, x: &[T]) -> T::Wide {
-        (T::readers(self).sum_sq)(x)
+        T::readers(self).sum_sq(x)
     }
 
     /// [`sum_abs`] on this back end. Its contract and example apply.
     #[inline]
     pub fn sum_abs<T: Element>(self, x: &[T]) -> T::Wide {
-        (T::readers(self).sum_abs)(x)
+        T::readers(self).sum_abs(x)
     }
 
     /// [`sum_sq_diff`] on this back end. Its contract and example apply.
     #[inline]
     pub fn sum_sq_diff<T: Element>(self, m: T::Wide, x: &[T]) -> T::Wide {
-        (T::readers(self).sum_sq_diff)(m, x)
+        T::readers(self).sum_sq_diff(m, x)
     }
 
     /// [`sum_abs_diff`] on this back end. Its contract and example apply.
     #[inline]
     pub fn sum_abs_diff<T: Element>(self, m: T::Wide, x: &[T]) -> T::Wide {
-        (T::readers(self).sum_abs_diff)(m, x)
+        T::readers(self).sum_abs_diff(m, x)
     }
 
     /// [`dot`] on this back end. Its contract and example apply.
@@ -156,7 +156,7 @@ impl Backend {
     #[track_caller]
     pub fn dot<T: Element>(self, x: &[T], y: &[T]) -> T::Wide {
         same_length("x and y", x.len(), y.len());
-        (T::readers(self).dot)(x, y)
+        T::readers(self).dot(x, y)
     }
 
     /// [`dist_sq`] on this back end. Its contract and example apply.
@@ -164,7 +164,7 @@ impl Backend {
     #[track_caller]
     pub fn dist_sq<T: Element>(self, x: &[T], y: &[T]) -> T::Wide {
         same_length("x and y", x.len(), y.len());
-        (T::readers(self).dist_sq)(x, y)
+        T::readers(self).dist_sq(x, y)
     }
 
     /// [`dot_sparse`] on this back end. Its contract and example apply.
@@ -172,6 +172,6 @@ impl Backend {
     #[track_caller]
     pub fn dot_sparse<T: Float>(self, s: Sparse<'_, T>, y: &[T]) -> T {
         same_length("s and y", s.dim(), y.len());
-        (T::entries(self).dot_sparse)(s, y)
+        T::entries(self).dot_sparse(s, y)
     }
 }

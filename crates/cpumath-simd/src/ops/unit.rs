@@ -45,12 +45,12 @@ impl Backend {
     #[track_caller]
     pub fn cosine_similarity<T: Element>(self, x: &[T], y: &[T]) -> T::Wide {
         same_length("x and y", x.len(), y.len());
-        (T::readers(self).cosine_similarity)(x, y)
+        T::readers(self).cosine_similarity(x, y)
     }
 
     /// [`normalize`] on this back end. Its contract and example apply.
     #[inline]
     pub fn normalize<T: Float>(self, d: &mut [T]) {
-        (T::entries(self).normalize)(d)
+        T::entries(self).normalize(d)
     }
 }
