@@ -10,6 +10,7 @@ for_each_type!(
     at_every_size,
     on_every_distribution,
     at_every_misalignment,
+    misaligned_and_prefetched,
     with_special_values_in_every_lane,
     with_special_scalars,
     through_every_form
@@ -59,6 +60,23 @@ fn at_every_misalignment<T: Number>() {
                     }
                 }
             }
+        }
+    }
+}
+
+/// Large enough for the loops that prefetch, in every type.
+fn misaligned_and_prefetched<T: Number>() {
+    for op in kernels::<T>() {
+        let sizes = match op.shape {
+            Shape::Dense => vec![Size::dense(270_001)],
+            Shape::Rows | Shape::Columns => [(90_001, 3), (7001, 39), (267, 1029)]
+                .map(|(rows, cols)| Size::matrix(rows, cols))
+                .into(),
+            _ => continue,
+        };
+        for size in sizes {
+            let case = Case::random(&op, size, Values::Ordinary, 5).moved(3, 1);
+            assert_promises(&op, &case, "misaligned");
         }
     }
 }

@@ -1,7 +1,8 @@
 //! The least and greatest elements. These are exact, so any order gives the same answer.
 
 use super::operands::{Centred, Operands, keep_first};
-use crate::vector::{Lanes, Vector};
+use super::stream::{is_stream, prefetch};
+use crate::vector::{Lanes, Mask, Vector};
 use crate::{Element, Float};
 
 /// Independent running extremes, to hide the latency of each step.
@@ -42,7 +43,7 @@ pub fn min<S: Lanes<T>, T: Float>(s: S, x: &[T]) -> Option<T> {
     (!x.is_empty()).then(|| {
         s.enter(
             #[inline(always)]
-            move || extreme::<S, T, false>(s, x),
+            move || extreme::<S, T, false>(s, x, is_stream(size_of_val(x))),
         )
     })
 }
@@ -69,7 +70,7 @@ pub fn max<S: Lanes<T>, T: Float>(s: S, x: &[T]) -> Option<T> {
     (!x.is_empty()).then(|| {
         s.enter(
             #[inline(always)]
-            move || extreme::<S, T, true>(s, x),
+            move || extreme::<S, T, true>(s, x, is_stream(size_of_val(x))),
         )
     })
 }
@@ -97,8 +98,12 @@ where
             let mut best = [Vector::splat(s, T::ZERO); UNROLL];
             let (mut head, mut rest);
             rest = operands;
+            let streams = is_stream(rest.len() * O::BYTES);
             while rest.len() >= UNROLL * width {
                 (head, rest) = rest.split_at(UNROLL * width);
+                if streams {
+                    head.prefetch(s);
+                }
                 for n in 0..UNROLL {
                     best[n] = best[n].max_magnitude(head.split_at(n * width).1.load(s).abs());
                 }
@@ -172,7 +177,7 @@ impl<S: Lanes<T>, T: Float, const MAX: bool> Best<S, T, MAX> {
 
 /// The least or greatest element of a slice that is not empty.
 #[inline(always)]
-fn extreme<S: Lanes<T>, T: Float, const MAX: bool>(s: S, x: &[T]) -> T {
+fn extreme<S: Lanes<T>, T: Float, const MAX: bool>(s: S, x: &[T], streams: bool) -> T {
     let width = Vector::<S, T>::LANES;
     // Seeing an element twice does no harm, so the last register overlaps the others.
     let last = match x.len().checked_sub(width) {
@@ -182,6 +187,9 @@ fn extreme<S: Lanes<T>, T: Float, const MAX: bool>(s: S, x: &[T]) -> T {
     let (mut best, mut nan) = (Best::<S, T, MAX>::of(last), last.is_nan());
     let mut rest = x;
     while rest.len() >= UNROLL * width {
+        if streams {
+            prefetch(s, &rest[..UNROLL * width]);
+        }
         let (a, b) = (Vector::load(s, rest), Vector::load(s, &rest[width..]));
         let (c, d) = (
             Vector::load(s, &rest[2 * width..]),
@@ -205,15 +213,21 @@ fn extreme<S: Lanes<T>, T: Float, const MAX: bool>(s: S, x: &[T]) -> T {
 
 #[inline(always)]
 fn position<S: Lanes<T>, T: Float, const MAX: bool>(s: S, x: &[T]) -> Option<usize> {
+    if x.is_empty() {
+        return None;
+    }
     s.enter(
         #[inline(always)]
         move || {
-            let (mut best, mut start) = (*x.first()?, 0);
-            let mut rest = x;
+            if x.len() <= Vector::<S, T>::LANES {
+                return Some(find(s, x, extreme::<S, T, MAX>(s, x, false)));
+            }
+            let (first, mut rest) = x.split_at(x.len().min(STRETCH));
+            let (mut best, mut start) = (extreme::<S, T, MAX>(s, first, false), 0);
             while !rest.is_empty() && !best.is_nan() {
                 let (stretch, later) = rest.split_at(rest.len().min(STRETCH));
-                let value = extreme::<S, T, MAX>(s, stretch);
-                if rest.len() == x.len() || rank::<T, MAX>(value) > rank::<T, MAX>(best) {
+                let value = extreme::<S, T, MAX>(s, stretch, is_stream(size_of_val(x)));
+                if rank::<T, MAX>(value) > rank::<T, MAX>(best) {
                     (best, start) = (value, x.len() - rest.len());
                 }
                 rest = later;
@@ -237,25 +251,49 @@ fn rank<T: Float, const MAX: bool>(x: T) -> i64 {
     }
 }
 
-/// The first element of `x` that is a NaN or equals `target`, sign included. There must be one.
+/// The first element of `x` that is a NaN or equals `target`, sign included. There must be one,
+/// and if it is a NaN, so must `target` be.
 #[inline(always)]
 fn find<S: Lanes<T>, T: Float>(s: S, x: &[T], target: T) -> usize {
+    if target.magnitude() > T::ZERO {
+        return first(
+            s,
+            x,
+            #[inline(always)]
+            |a| a.eq(a.constant(target)),
+        );
+    }
+    // Not a comparison of bits: where subnormals are read as zero, a zero stands for them.
+    first(
+        s,
+        x,
+        #[inline(always)]
+        |a| a.is_nan() | (a.eq(a.constant(target)) & !a.word(0).int_gt(a ^ target)),
+    )
+}
+
+/// The index of the first element that passes `test`. There must be one.
+#[inline(always)]
+fn first<S: Lanes<T>, T: Float>(s: S, x: &[T], test: impl Fn(Vector<S, T>) -> Mask<S, T>) -> usize {
     let width = Vector::<S, T>::LANES;
-    let target = Vector::splat(s, target);
     let mut rest = x;
-    loop {
-        let is_last = rest.len() < width;
-        let a = if is_last {
-            Vector::load_partial(s, rest)
-        } else {
-            Vector::load(s, rest)
-        };
-        // Not a comparison of bits: where subnormals are read as zero, a zero stands for them.
-        let same_sign = !a.word(0).int_gt(a ^ target);
-        let hits = (a.is_nan() | (a.eq(target) & same_sign)).bits();
-        if hits != 0 || is_last {
-            return x.len() - rest.len() + hits.trailing_zeros() as usize;
+    while rest.len() >= UNROLL * width {
+        let mut hits = [test(Vector::load(s, rest)); UNROLL];
+        for n in 1..UNROLL {
+            hits[n] = test(Vector::load(s, &rest[n * width..]));
         }
+        if ((hits[0] | hits[1]) | (hits[2] | hits[3])).any() {
+            let mut bits = 0;
+            for n in 0..UNROLL {
+                bits |= hits[n].bits() << (n * width);
+            }
+            return x.len() - rest.len() + bits.trailing_zeros() as usize;
+        }
+        rest = &rest[UNROLL * width..];
+    }
+    while rest.len() > width && !test(Vector::load(s, rest)).any() {
         rest = &rest[width..];
     }
+    let hits = test(Vector::load_partial(s, rest)).bits();
+    x.len() - rest.len() + hits.trailing_zeros() as usize
 }

@@ -3,6 +3,7 @@
 use core::mem::take;
 
 use super::operands::MAX_LANES;
+use super::stream::{is_stream, prefetch};
 use crate::vector::{Lanes, Vector};
 use crate::{Float, same_length};
 
@@ -25,34 +26,46 @@ pub(super) fn map<S: Lanes<T>, T: Float, const I: usize, const O: usize>(
         move || {
             let width = Vector::<S, T>::LANES;
             let mut rest = Rest::new(inputs, outputs);
-            if rest.len() >= UNROLL * width {
-                if rest.len() >= ALIGN_FROM * width {
-                    // Elements are independent, so unlike in a sum this cannot change a result.
-                    let position = rest.outputs[0].as_ptr().addr() / size_of::<T>();
-                    let skew = position.wrapping_neg() % width;
-                    if skew > 0 {
-                        rest.partial::<S, false>(s, skew, step);
+            // Taken branches are most of a short call's time, hence the nesting and early returns.
+            if rest.len() >= 2 * width {
+                if rest.len() >= UNROLL * width {
+                    if rest.len() >= ALIGN_FROM * width {
+                        // Elements are independent, so unlike in a sum this cannot change a result.
+                        let position = rest.outputs[0].as_ptr().addr() / size_of::<T>();
+                        let skew = position.wrapping_neg() % width;
+                        if skew > 0 {
+                            rest.partial::<S, false>(s, skew, step);
+                        }
+                        if I + O <= 2 && is_stream((I + O) * size_of_val(rest.outputs[0])) {
+                            rest.stream(s, step);
+                        }
+                    }
+                    while rest.len() >= UNROLL * width {
+                        rest.whole::<S, UNROLL>(s, step);
+                    }
+                    if rest.len() == 0 {
+                        return;
                     }
                 }
-                while rest.len() >= UNROLL * width {
-                    rest.whole::<S, UNROLL>(s, step);
+                if rest.len() >= 4 * width {
+                    rest.whole::<S, 4>(s, step);
                 }
-                if rest.len() == 0 {
-                    return;
+                if rest.len() >= 2 * width {
+                    rest.whole::<S, 2>(s, step);
                 }
-            }
-            if rest.len() >= 4 * width {
-                rest.whole::<S, 4>(s, step);
-            }
-            if rest.len() >= 2 * width {
-                rest.whole::<S, 2>(s, step);
             }
             if rest.len() >= width {
                 rest.whole::<S, 1>(s, step);
             }
+            if rest.len() == 0 {
+                return;
+            }
             // Plain stores of fixed sizes, since a masked one stalls the next load that comes near it,
             // and short vectors are often read again at once.
             rest.piece::<S, 8>(s, step);
+            if rest.len() == 0 {
+                return;
+            }
             rest.piece::<S, 4>(s, step);
             rest.piece::<S, 2>(s, step);
             rest.piece::<S, 1>(s, step);
@@ -99,6 +112,25 @@ impl<'a, T: Float, const I: usize, const O: usize> Rest<'a, T, I, O> {
             (head.outputs[o], self.outputs[o]) = take(&mut self.outputs[o]).split_at_mut(count);
         }
         head
+    }
+
+    /// Does all but the last turn or two of the main loop, with prefetching.
+    #[inline(always)]
+    fn stream<S: Lanes<T>>(
+        &mut self,
+        s: S,
+        step: impl Fn([Vector<S, T>; I], [Vector<S, T>; O]) -> [Vector<S, T>; O] + Copy,
+    ) {
+        let turn = UNROLL * Vector::<S, T>::LANES;
+        while self.len() >= 2 * turn {
+            for i in 0..I {
+                prefetch(s, &self.inputs[i][..turn]);
+            }
+            for o in 0..O {
+                prefetch(s, &self.outputs[o][..turn]);
+            }
+            self.whole::<S, UNROLL>(s, step);
+        }
     }
 
     /// Does `N` registers.

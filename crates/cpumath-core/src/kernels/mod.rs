@@ -19,6 +19,7 @@ mod operands;
 pub mod order;
 mod rows;
 mod scatter;
+mod stream;
 mod sums;
 mod unit;
 

@@ -13,6 +13,7 @@
 //! after that, so the error is at most (70 + log₂ n)·u·Σ|term|, with u half of `EPSILON`.
 
 use super::operands::{MAX_LANES, Operands, positions};
+use super::stream::{CACHE_LINE, is_stream};
 use crate::Float;
 use crate::vector::{Lanes, Token, Vector};
 
@@ -24,8 +25,6 @@ const LANE_BYTES: usize = 256;
 
 /// Sums of at most this many terms use only the registers that they need.
 const SHORT: usize = MAX_LANES;
-/// The size of a cache line, in bytes.
-const CACHE_LINE: usize = 64;
 /// From this many registers on, it pays to align the loads.
 const ALIGN_FROM: usize = 24;
 
@@ -67,16 +66,7 @@ pub(super) fn sum<S: Lanes<T>, T: Float, O: Operands<T>>(
         s,
         operands,
         #[inline(always)]
-        move |operands| {
-            fold(
-                block(
-                    s,
-                    operands,
-                    #[inline(always)]
-                    |loaded| [term(loaded)],
-                )[0],
-            )
-        },
+        move |operands, streams| fold(one_block(s, operands, streams, term)),
         |a, b| a + b,
     )
 }
@@ -92,31 +82,34 @@ pub(super) fn sums<S: Lanes<T>, T: Float, O: Operands<T>>(
         s,
         operands,
         #[inline(always)]
-        move |operands| {
+        move |operands, streams| {
             // Narrow registers are too few for three sets of lanes, so the sums take turns.
             let [a, b, c] = if const { size_of::<Vector<S, T>>() <= 16 } {
                 [
-                    block(
+                    one_block(
                         s,
                         operands,
+                        streams,
                         #[inline(always)]
-                        |loaded| [terms(loaded)[0]],
-                    )[0],
-                    block(
+                        |loaded| terms(loaded)[0],
+                    ),
+                    one_block(
                         s,
                         operands,
+                        false,
                         #[inline(always)]
-                        |loaded| [terms(loaded)[1]],
-                    )[0],
-                    block(
+                        |loaded| terms(loaded)[1],
+                    ),
+                    one_block(
                         s,
                         operands,
+                        false,
                         #[inline(always)]
-                        |loaded| [terms(loaded)[2]],
-                    )[0],
+                        |loaded| terms(loaded)[2],
+                    ),
                 ]
             } else {
-                block(s, operands, terms)
+                block(s, operands, streams, terms)
             };
             [fold(a), fold(b), fold(c)]
         },
@@ -124,24 +117,26 @@ pub(super) fn sums<S: Lanes<T>, T: Float, O: Operands<T>>(
     )
 }
 
+/// Joins the results of `leaf` on each block. Its second argument says whether to prefetch.
 #[inline(always)]
 fn tree<S: Token, T: Float, O: Operands<T>, R>(
     s: S,
     operands: O,
-    one_block: impl Fn(O) -> R + Copy,
+    leaf: impl Fn(O, bool) -> R + Copy,
     join: impl Fn(R, R) -> R + Copy,
 ) -> R {
     if operands.len() <= block_len::<T>() {
         s.enter(
             #[inline(always)]
-            move || one_block(operands),
+            move || leaf(operands, false),
         )
     } else {
-        // Through `enter` too, which passes the operands in registers and so leaves the common
-        // case above without a stack frame.
-        s.enter(
-            #[inline(always)]
-            move || branch(s, operands, one_block, join),
+        branch(
+            s,
+            operands,
+            is_stream(operands.len() * O::BYTES),
+            leaf,
+            join,
         )
     }
 }
@@ -150,14 +145,20 @@ fn tree<S: Token, T: Float, O: Operands<T>, R>(
 fn branch<S: Token, T: Float, O: Operands<T>, R>(
     s: S,
     operands: O,
-    one_block: impl Fn(O) -> R + Copy,
+    streams: bool,
+    leaf: impl Fn(O, bool) -> R + Copy,
     join: impl Fn(R, R) -> R + Copy,
 ) -> R {
-    let mid = split_point(operands.len(), block_len::<T>()).unwrap_or_default();
+    let Some(mid) = split_point(operands.len(), block_len::<T>()) else {
+        return s.enter(
+            #[inline(always)]
+            move || leaf(operands, streams),
+        );
+    };
     let (left, right) = operands.split_at(mid);
     join(
-        tree(s, left, one_block, join),
-        tree(s, right, one_block, join),
+        branch(s, left, streams, leaf, join),
+        branch(s, right, streams, leaf, join),
     )
 }
 
@@ -170,11 +171,29 @@ pub(super) fn fold<S: Lanes<T>, T: Float>(register: Vector<S, T>) -> T {
     )
 }
 
-/// Sums at most one block, and folds the virtual lanes of each sum down to one register.
+/// [`block`] for a single sum.
 #[inline(always)]
-pub(super) fn block<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
+pub(super) fn one_block<S: Lanes<T>, T: Float, O: Operands<T>>(
     s: S,
     operands: O,
+    streams: bool,
+    term: impl Fn(O::Loaded<S>) -> Vector<S, T> + Copy,
+) -> Vector<S, T> {
+    block(
+        s,
+        operands,
+        streams,
+        #[inline(always)]
+        |loaded| [term(loaded)],
+    )[0]
+}
+
+/// Sums at most one block, and folds the virtual lanes of each sum down to one register.
+#[inline(always)]
+fn block<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
+    s: S,
+    operands: O,
+    streams: bool,
     terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K] + Copy,
 ) -> [Vector<S, T>; K] {
     let width = Vector::<S, T>::LANES;
@@ -182,7 +201,7 @@ pub(super) fn block<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
     let zero = [Vector::splat(s, T::ZERO); K];
     // Cutting every slice to the same length lets the compiler drop the bounds checks.
     let mut rest = operands.split_at(operands.len()).0;
-    if rest.len().wrapping_sub(1) < SHORT {
+    if (1..=SHORT).contains(&rest.len()) {
         // Most lanes stay empty. Adding to −0 costs nothing, and the +0 at the end has the same
         // effect as lanes that start at +0.
         let nothing = [Vector::splat(s, -T::ZERO); K];
@@ -213,7 +232,7 @@ pub(super) fn block<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
         }
     }
     // Four registers are too short a turn to hide the loop's own instructions.
-    while registers == 4 && !O::GATHERS && rest.len() >= 2 * registers * width {
+    while registers == 4 && !O::GATHERS && !streams && rest.len() >= 2 * registers * width {
         let rows;
         (rows, rest) = rest.split_at(2 * registers * width);
         for r in 0..2 * registers {
@@ -226,6 +245,9 @@ pub(super) fn block<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
     while rest.len() >= registers * width {
         let row;
         (row, rest) = rest.split_at(registers * width);
+        if streams {
+            row.prefetch(s);
+        }
         for r in 0..registers {
             lanes[r] = add(lanes[r], terms(row.split_at(r * width).1.load(s)));
         }

@@ -1,6 +1,7 @@
 //! Kernels that give one sum for each row of a matrix.
 
 use super::operands::{Gathered, MAX_LANES};
+use super::stream::is_stream;
 use super::sums::{product, squared_difference};
 use super::{dist_sq, dot, dot_sparse, order};
 use crate::vector::{Lanes, Vector};
@@ -85,11 +86,12 @@ pub fn matvec_sparse<S: Lanes<T>, T: Float>(
         #[inline(always)]
         move || {
             for r in 0..y.len() {
-                let [terms] = order::block(
+                let terms = order::one_block(
                     s,
-                    Gathered(sparse, m.row(r)),
+                    Gathered::new(sparse, m.row(r)),
+                    false,
                     #[inline(always)]
-                    |loaded| [product(loaded)],
+                    |loaded| product(loaded),
                 );
                 y[r] = order::fold(terms);
             }
@@ -170,15 +172,11 @@ fn batch<S: Lanes<T::Wide>, T: Element>(
                     (fold_each(rows) + zero).store(y);
                 }
             } else {
+                let streams = is_stream(m.rows() * size_of_val(x));
                 let mut rows = [zero; MAX_LANES];
                 for y in y.chunks_exact_mut(width) {
                     for r in 0..width {
-                        [rows[r]] = order::block(
-                            s,
-                            (next_row(), x),
-                            #[inline(always)]
-                            |loaded| [term(loaded)],
-                        );
+                        rows[r] = order::one_block(s, (next_row(), x), streams, term);
                     }
                     fold_each(rows).store(y);
                 }

@@ -26,13 +26,7 @@ const STORE_AHEAD: usize = 16;
 /// ```
 #[inline(always)]
 pub fn add_sparse<S: Lanes<T>, T: Float>(s: S, sparse: Sparse<'_, T>, d: &mut [T]) {
-    scatter(
-        s,
-        sparse,
-        [d],
-        #[inline(always)]
-        |value, [d]| [d + value],
-    );
+    add_scaled_sparse(s, T::ONE, sparse, d);
 }
 
 /// d\[k\] += a·s\[i\], for each entry i at position k.
@@ -48,10 +42,11 @@ pub fn add_sparse<S: Lanes<T>, T: Float>(s: S, sparse: Sparse<'_, T>, d: &mut [T
 pub fn add_scaled_sparse<S: Lanes<T>, T: Float>(s: S, a: T, sparse: Sparse<'_, T>, d: &mut [T]) {
     scatter(
         s,
+        a,
         sparse,
         [d],
         #[inline(always)]
-        move |value, [d]| [d + a * value],
+        |term, [d]| [d + term],
     );
 }
 
@@ -75,11 +70,12 @@ pub fn sdca_l1_update_sparse<S: Lanes<T>, T: Float>(
 ) {
     scatter(
         s,
+        p,
         sparse,
         [v, w],
         #[inline(always)]
-        move |value, [v, _]| {
-            let v = v + p * value;
+        move |term, [v, _]| {
+            let v = v + term;
             [v, shrink(Vector::splat(Scalar, v), t).lane(0)]
         },
     );
@@ -154,56 +150,99 @@ fn clear<S: Token, T: Float>(s: S, indices: &[u32], d: &mut [T], offset: impl Fn
     }
 }
 
-/// Replaces the cells at each entry's position by `step(value, cells)`. Outputs after the first are
-/// only written.
+/// Replaces the cells at each entry's position by `step(factor·value, cells)`. Outputs after the
+/// first are only written.
 #[inline(always)]
-fn scatter<S: Token, T: Float, const O: usize>(
+fn scatter<S: Lanes<T>, T: Float, const O: usize>(
     s: S,
+    factor: T,
     sparse: Sparse<'_, T>,
     mut outputs: [&mut [T]; O],
-    step: impl Fn(T, [T; O]) -> [T; O],
+    step: impl Fn(T, [T; O]) -> [T; O] + Copy,
 ) {
-    // Scalar code gains nothing from `enter`, which would only add a call.
-    for o in 0..O {
-        same_length("s and the output", sparse.dim(), outputs[o].len());
-        outputs[o] = &mut core::mem::take(&mut outputs[o])[..sparse.dim()];
-    }
-    let turn = UNROLL / O;
-    let mut rest = sparse.split_at(sparse.values().len()).0;
-    while rest.values().len() >= turn {
-        if rest.values().len() >= PREFETCH_FROM {
-            s.prefetch(&rest.values()[STREAM_AHEAD]);
-            s.prefetch(&rest.indices()[STREAM_AHEAD]);
-            if O > 1 {
-                for o in 0..O {
-                    for i in 0..turn {
-                        s.prefetch(&outputs[o][s.position(rest, STORE_AHEAD + i)]);
+    let sparse = sparse.split_at(sparse.values().len()).0;
+    s.enter(
+        #[inline(always)]
+        move || {
+            for o in 0..O {
+                same_length("s and the output", sparse.dim(), outputs[o].len());
+                outputs[o] = &mut core::mem::take(&mut outputs[o])[..sparse.dim()];
+            }
+            let turn = UNROLL / O;
+            let mut rest = sparse.split_at(sparse.values().len()).0;
+            while rest.values().len() >= PREFETCH_FROM {
+                s.prefetch(&rest.values()[STREAM_AHEAD]);
+                s.prefetch(&rest.indices()[STREAM_AHEAD]);
+                if O > 1 {
+                    for o in 0..O {
+                        for i in 0..turn {
+                            s.prefetch(&outputs[o][s.position(rest, STORE_AHEAD + i)]);
+                        }
                     }
                 }
+                rest = one_turn(s, factor, rest, &mut outputs, step);
             }
-        }
-        for i in 0..turn {
-            apply(&mut outputs, s.position(rest, i), rest.values()[i], &step);
-        }
-        rest = rest.split_at(turn).1;
+            while rest.values().len() >= turn {
+                rest = one_turn(s, factor, rest, &mut outputs, step);
+            }
+            for i in 0..rest.values().len() {
+                apply(
+                    &mut outputs,
+                    s.position(rest, i),
+                    rest.values()[i] * factor,
+                    step,
+                );
+            }
+        },
+    )
+}
+
+/// Applies the first [`UNROLL`] / `O` entries with few loads, and returns the others.
+#[inline(always)]
+fn one_turn<'a, S: Lanes<T>, T: Float, const O: usize>(
+    s: S,
+    factor: T,
+    sparse: Sparse<'a, T>,
+    outputs: &mut [&mut [T]; O],
+    step: impl Fn(T, [T; O]) -> [T; O] + Copy,
+) -> Sparse<'a, T> {
+    let width = Vector::<S, T>::LANES;
+    let (now, later) = sparse.split_at(UNROLL / O);
+    let mut terms = [Vector::splat(s, T::ZERO); UNROLL];
+    for n in 0..(UNROLL / O).div_ceil(width) {
+        let values = &now.values()[n * width..];
+        terms[n] = if values.len() < width {
+            Vector::load_partial(s, values)
+        } else {
+            Vector::load(s, values)
+        } * factor;
     }
-    for i in 0..rest.values().len() {
-        apply(&mut outputs, s.position(rest, i), rest.values()[i], &step);
+    for pair in 0..UNROLL / O / 2 {
+        let positions = s.position_pair(now, 2 * pair);
+        for i in [2 * pair, 2 * pair + 1] {
+            apply(
+                outputs,
+                positions[i % 2],
+                terms[i / width].lane(i % width),
+                step,
+            );
+        }
     }
+    later
 }
 
 #[inline(always)]
 fn apply<T: Float, const O: usize>(
     outputs: &mut [&mut [T]; O],
     index: usize,
-    value: T,
-    step: &impl Fn(T, [T; O]) -> [T; O],
+    term: T,
+    step: impl Fn(T, [T; O]) -> [T; O],
 ) {
     let mut cells = [T::ZERO; O];
     for o in 0..O {
         cells[o] = outputs[o][index];
     }
-    cells = step(value, cells);
+    cells = step(term, cells);
     for o in 0..O {
         outputs[o][index] = cells[o];
     }

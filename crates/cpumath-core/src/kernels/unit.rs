@@ -7,6 +7,9 @@ use super::{max_abs, order, sum_sq};
 use crate::vector::{Lanes, Scalar, Vector};
 use crate::{Element, Float, same_length};
 
+/// The longest vector that is summed without vector loads.
+const FEW: usize = 8;
+
 /// The cosine of the angle between x and y: Σx·y / √(Σx²·Σy²).
 ///
 /// ```
@@ -39,7 +42,11 @@ pub fn cosine_similarity<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T], y: &[T]) 
 /// ```
 #[inline(always)]
 pub fn normalize<S: Lanes<T>, T: Float>(s: S, d: &mut [T]) {
-    let mut squares = sum_sq(s, d);
+    let mut squares = if d.len() <= FEW {
+        few_squares(d)
+    } else {
+        sum_sq(s, d)
+    };
     if !is_safe(squares) {
         let Some(factor) = rescaling(max_abs(s, d)) else {
             return;
@@ -48,6 +55,15 @@ pub fn normalize<S: Lanes<T>, T: Float>(s: S, d: &mut [T]) {
         squares = sum_sq(s, d);
     }
     super::scale(s, T::ONE / sqrt(squares), d);
+}
+
+/// [`sum_sq`] of at most [`FEW`] elements. Scalar loads take fresh data straight from the stores
+/// that wrote it, whereas a masked load waits until those reach the cache.
+#[inline(always)]
+fn few_squares<T: Float>(x: &[T]) -> T {
+    let square = |i| x.get(i).map_or(T::ZERO, |&x: &T| x * x);
+    let [a, b, c, d] = [0, 1, 2, 3].map(|i| square(i) + square(i + FEW / 2));
+    (a + c) + (b + d)
 }
 
 #[cold]

@@ -26,6 +26,16 @@ pub trait Token: Copy + Send + Sync + 'static {
     fn position<T>(self, sparse: Sparse<'_, T>, entry: usize) -> usize {
         sparse.indices()[entry] as usize
     }
+
+    /// The [`position`](Self::position)s of `entry` and the next. A back end reads both with one
+    /// load, as loads are what limits a sparse update.
+    #[inline(always)]
+    fn position_pair<T: Copy>(self, sparse: Sparse<'_, T>, entry: usize) -> [usize; 2] {
+        [
+            self.position(sparse, entry),
+            self.position(sparse, entry + 1),
+        ]
+    }
 }
 
 /// A register of `T` lanes and its primitives.
@@ -133,8 +143,8 @@ pub trait Simd<T: Float>: Token {
     fn load_partial(self, x: &[T]) -> Self::Raw {
         let mut raw = Self::Raw::zeroed();
         for (i, lane) in lanes_mut::<_, T>(&mut raw).iter_mut().enumerate() {
-            let Some(&value) = x.get(i) else { break };
-            *lane = value;
+            // With a `break` instead, this would become a call to `memcpy`.
+            *lane = x.get(i).copied().unwrap_or(T::ZERO);
         }
         raw
     }

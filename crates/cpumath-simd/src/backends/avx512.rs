@@ -44,6 +44,11 @@ impl Token for Avx512 {
     }
 
     #[inline(always)]
+    fn position_pair<T: Copy>(self, sparse: Sparse<'_, T>, entry: usize) -> [usize; 2] {
+        super::position_pair(sparse, entry)
+    }
+
+    #[inline(always)]
     fn prefetch<T>(self, value: *const T) {
         self.sse._mm_prefetch::<_MM_HINT_T0>(value.cast());
     }
@@ -326,10 +331,13 @@ impl Isa for Avx512 {
     }
     #[inline(always)]
     fn widen_bf16(self, a: __m256i) -> __m512 {
-        must_cast(
-            self.avx512f
-                ._mm512_slli_epi32::<16>(self.avx512f._mm512_cvtepu16_epi32(a)),
-        )
+        // One shuffle puts each half above a zero, where extending and shifting take two steps.
+        let sources: [u32; 16] = core::array::from_fn(|i| (i as u32) << 16);
+        must_cast(self.avx512bw._mm512_maskz_permutexvar_epi16(
+            0xAAAA_AAAA,
+            must_cast(sources),
+            self.avx512f._mm512_castsi256_si512(a),
+        ))
     }
     #[inline(always)]
     fn widen_f16(self, a: __m256i) -> __m512 {

@@ -1,7 +1,7 @@
 //! The instruction sets: primitives only, no algorithms.
 //!
 //! Each back end is a pulp token with the vector traits implemented on it. `unsafe` appears only
-//! where an instruction takes a pointer, where pulp has no wrapper, and in `position`.
+//! where an instruction takes a pointer, where pulp has no wrapper, and in the `position` functions.
 
 /// Implements primitives that are one intrinsic each. A row reads
 /// `name(arguments) -> Result = feature.intrinsic(operands);`, and values are reinterpreted between
@@ -46,4 +46,24 @@ fn position<T>(sparse: cpumath_core::Sparse<'_, T>, entry: usize) -> usize {
     // SAFETY: `Sparse::new` checked every index, and the view keeps them borrowed.
     unsafe { core::hint::assert_unchecked(index < sparse.dim()) };
     index
+}
+
+/// [`position`] of two neighbouring entries, from one load.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[allow(unsafe_code)]
+#[inline(always)]
+fn position_pair<T: Copy>(sparse: cpumath_core::Sparse<'_, T>, entry: usize) -> [usize; 2] {
+    let bytes = bytemuck::must_cast_slice(&sparse.indices()[entry..entry + 2]);
+    let both: u64 = bytemuck::pod_read_unaligned(bytes);
+    let (low, high) = (both as u32 as usize, (both >> 32) as usize);
+    // SAFETY: as in `position`.
+    unsafe {
+        core::hint::assert_unchecked(low < sparse.dim());
+        core::hint::assert_unchecked(high < sparse.dim());
+    }
+    if cfg!(target_endian = "little") {
+        [low, high]
+    } else {
+        [high, low]
+    }
 }

@@ -29,6 +29,11 @@ impl Token for Neon {
     fn position<T>(self, sparse: Sparse<'_, T>, entry: usize) -> usize {
         super::position(sparse, entry)
     }
+
+    #[inline(always)]
+    fn position_pair<T: Copy>(self, sparse: Sparse<'_, T>, entry: usize) -> [usize; 2] {
+        super::position_pair(sparse, entry)
+    }
 }
 
 impl Simd<f32> for Neon {

@@ -28,6 +28,11 @@ impl Token for Sse2 {
     }
 
     #[inline(always)]
+    fn position_pair<T: Copy>(self, sparse: Sparse<'_, T>, entry: usize) -> [usize; 2] {
+        super::position_pair(sparse, entry)
+    }
+
+    #[inline(always)]
     fn prefetch<T>(self, value: *const T) {
         self.sse._mm_prefetch::<_MM_HINT_T0>(value.cast());
     }
