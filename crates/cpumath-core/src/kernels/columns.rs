@@ -1,5 +1,6 @@
 //! The transposed matrix product: one sum for each column, while reading along the rows.
 
+use super::enter;
 use super::operands::MAX_LANES;
 use super::order::{DEPTH, split_point};
 use super::stream::{CACHE_LINE, is_stream, prefetch, prefetch_at};
@@ -98,7 +99,8 @@ fn four_blocks<S: Lanes<T::Wide>, T: Element, const PLAIN: bool>(
     x: &[T],
     y: &mut [T::Wide],
 ) {
-    s.enter(
+    enter(
+        s,
         #[inline(always)]
         move || {
             let x = &x[..4 * DEPTH];
@@ -135,7 +137,8 @@ fn narrow_block<S: Lanes<T::Wide>, T: Element>(
     y: &mut [T::Wide],
     streams: bool,
 ) {
-    s.enter(
+    enter(
+        s,
         #[inline(always)]
         move || {
             let width = Vector::<S, T::Wide>::LANES;
@@ -201,7 +204,8 @@ fn wide_block<S: Lanes<T::Wide>, T: Element>(
     y: &mut [T::Wide],
     streams: bool,
 ) {
-    s.enter(
+    enter(
+        s,
         #[inline(always)]
         move || {
             y.fill(Float::ZERO);

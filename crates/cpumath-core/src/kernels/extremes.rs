@@ -1,5 +1,6 @@
 //! The least and greatest elements. These are exact, so any order gives the same answer.
 
+use super::enter;
 use super::operands::{Centred, Operands, keep_first};
 use super::stream::{is_stream, prefetch};
 use crate::vector::{Lanes, Mask, Vector};
@@ -41,7 +42,8 @@ pub fn max_abs_diff<S: Lanes<T::Wide>, T: Element>(s: S, m: T::Wide, x: &[T]) ->
 #[inline(always)]
 pub fn min<S: Lanes<T>, T: Float>(s: S, x: &[T]) -> Option<T> {
     (!x.is_empty()).then(|| {
-        s.enter(
+        enter(
+            s,
             #[inline(always)]
             move || extreme::<S, T, false>(s, x, is_stream(size_of_val(x))),
         )
@@ -68,7 +70,8 @@ pub fn argmin<S: Lanes<T>, T: Float>(s: S, x: &[T]) -> Option<usize> {
 #[inline(always)]
 pub fn max<S: Lanes<T>, T: Float>(s: S, x: &[T]) -> Option<T> {
     (!x.is_empty()).then(|| {
-        s.enter(
+        enter(
+            s,
             #[inline(always)]
             move || extreme::<S, T, true>(s, x, is_stream(size_of_val(x))),
         )
@@ -91,7 +94,8 @@ fn largest_magnitude<S: Lanes<T>, T: Float, O>(s: S, operands: O) -> T
 where
     O: Operands<T, Loaded<S> = Vector<S, T>>,
 {
-    s.enter(
+    enter(
+        s,
         #[inline(always)]
         move || {
             let width = Vector::<S, T>::LANES;
@@ -216,7 +220,8 @@ fn position<S: Lanes<T>, T: Float, const MAX: bool>(s: S, x: &[T]) -> Option<usi
     if x.is_empty() {
         return None;
     }
-    s.enter(
+    enter(
+        s,
         #[inline(always)]
         move || {
             if x.len() <= Vector::<S, T>::LANES {

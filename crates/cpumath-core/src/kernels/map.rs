@@ -2,6 +2,7 @@
 
 use core::mem::take;
 
+use super::enter;
 use super::operands::MAX_LANES;
 use super::stream::{is_stream, prefetch};
 use crate::vector::{Lanes, Vector};
@@ -21,7 +22,8 @@ pub(super) fn map<S: Lanes<T>, T: Float, const I: usize, const O: usize>(
     outputs: [&mut [T]; O],
     step: impl Fn([Vector<S, T>; I], [Vector<S, T>; O]) -> [Vector<S, T>; O] + Copy,
 ) {
-    s.enter(
+    enter(
+        s,
         #[inline(always)]
         move || {
             let width = Vector::<S, T>::LANES;

@@ -12,10 +12,11 @@
 //! A term is rounded at most 3 times as it is formed, 63 times in its lane and ⌈log₂(n/64)⌉ times
 //! after that, so the error is at most (70 + log₂ n)·u·Σ|term|, with u half of `EPSILON`.
 
+use super::enter;
 use super::operands::{MAX_LANES, Operands, positions};
 use super::stream::{CACHE_LINE, is_stream};
 use crate::Float;
-use crate::vector::{Lanes, Token, Vector};
+use crate::vector::{Isa, Lanes, Vector};
 
 /// The number of terms that one lane adds in a row.
 pub const DEPTH: usize = 64;
@@ -119,14 +120,15 @@ pub(super) fn sums<S: Lanes<T>, T: Float, O: Operands<T>>(
 
 /// Joins the results of `leaf` on each block. Its second argument says whether to prefetch.
 #[inline(always)]
-fn tree<S: Token, T: Float, O: Operands<T>, R>(
+fn tree<S: Isa, T: Float, O: Operands<T>, R>(
     s: S,
     operands: O,
     leaf: impl Fn(O, bool) -> R + Copy,
     join: impl Fn(R, R) -> R + Copy,
 ) -> R {
     if operands.len() <= block_len::<T>() {
-        s.enter(
+        enter(
+            s,
             #[inline(always)]
             move || leaf(operands, false),
         )
@@ -142,7 +144,7 @@ fn tree<S: Token, T: Float, O: Operands<T>, R>(
 }
 
 #[inline(never)]
-fn branch<S: Token, T: Float, O: Operands<T>, R>(
+fn branch<S: Isa, T: Float, O: Operands<T>, R>(
     s: S,
     operands: O,
     streams: bool,
@@ -150,7 +152,8 @@ fn branch<S: Token, T: Float, O: Operands<T>, R>(
     join: impl Fn(R, R) -> R + Copy,
 ) -> R {
     let Some(mid) = split_point(operands.len(), block_len::<T>()) else {
-        return s.enter(
+        return enter(
+            s,
             #[inline(always)]
             move || leaf(operands, streams),
         );

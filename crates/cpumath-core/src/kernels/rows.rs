@@ -1,5 +1,6 @@
 //! Kernels that give one sum for each row of a matrix.
 
+use super::enter;
 use super::operands::{Gathered, MAX_LANES};
 use super::stream::is_stream;
 use super::sums::{product, squared_difference};
@@ -82,7 +83,8 @@ pub fn matvec_sparse<S: Lanes<T>, T: Float>(
         }
         return;
     }
-    s.enter(
+    enter(
+        s,
         #[inline(always)]
         move || {
             for r in 0..y.len() {
@@ -150,7 +152,8 @@ fn batch<S: Lanes<T::Wide>, T: Element>(
     y: &mut [T::Wide],
     term: impl Fn((Wide<S, T>, Wide<S, T>)) -> Wide<S, T> + Copy,
 ) {
-    s.enter(
+    enter(
+        s,
         #[inline(always)]
         move || {
             let width = Wide::<S, T>::LANES;
@@ -194,7 +197,8 @@ fn points<S: Lanes<T::Wide>, T: Element, const C: usize>(
     y: &mut [T::Wide],
     term: impl Fn((Wide<S, T>, Wide<S, T>)) -> Wide<S, T> + Copy,
 ) {
-    s.enter(
+    enter(
+        s,
         #[inline(always)]
         move || {
             let width = Wide::<S, T>::LANES;

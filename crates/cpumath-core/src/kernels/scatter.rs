@@ -2,6 +2,7 @@
 //! index sees the result of the entry before it.
 
 use super::elementwise::shrink;
+use super::enter;
 use super::operands::STREAM_AHEAD;
 use crate::sparse::first_out_of_range;
 use crate::vector::{Lanes, Scalar, Token, Vector};
@@ -100,7 +101,8 @@ pub fn zero_items<S: Lanes<T>, T: Float>(
     stride: usize,
     d: &mut [T],
 ) -> Result<(), ShapeError> {
-    s.enter(
+    enter(
+        s,
         #[inline(always)]
         move || {
             let gap = stride
@@ -161,7 +163,8 @@ fn scatter<S: Lanes<T>, T: Float, const O: usize>(
     step: impl Fn(T, [T; O]) -> [T; O] + Copy,
 ) {
     let sparse = sparse.split_at(sparse.values().len()).0;
-    s.enter(
+    enter(
+        s,
         #[inline(always)]
         move || {
             for o in 0..O {
