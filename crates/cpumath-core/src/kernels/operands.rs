@@ -180,17 +180,19 @@ impl<T: Float> Operands<T> for Gathered<'_, T> {
     }
     #[inline(always)]
     fn load_partial<S: Lanes<T>>(self, s: S) -> Self::Loaded<S> {
-        let mut cells = [T::ZERO; MAX_LANES];
-        for i in 0..Vector::<S, T>::LANES {
-            if i == self.len() {
-                break;
-            }
-            cells[i] = self.1[s.position(self.0, i)];
-        }
-        (
-            Vector::load_partial(s, self.0.values()),
-            Vector::load(s, &cells),
-        )
+        // Lane by lane in registers: a wide load of narrow stores would stall.
+        let cells = Vector::from_fn(
+            s,
+            #[inline(always)]
+            |i| {
+                if i < self.len() {
+                    self.1[s.position(self.0, i)]
+                } else {
+                    T::ZERO
+                }
+            },
+        );
+        (Vector::load_partial(s, self.0.values()), cells)
     }
 }
 
