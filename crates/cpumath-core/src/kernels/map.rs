@@ -9,7 +9,7 @@ use crate::vector::{Lanes, Vector};
 use crate::{Float, same_length};
 
 /// Registers handled in one turn of the main loop.
-const UNROLL: usize = 8;
+const UNROLL: usize = 16;
 /// From this many registers on, it pays to align the stores.
 const ALIGN_FROM: usize = 12;
 
@@ -30,17 +30,15 @@ pub(super) fn map<S: Lanes<T>, T: Float, const I: usize, const O: usize>(
             let mut rest = Rest::new(inputs, outputs);
             // Taken branches are most of a short call's time, hence the nesting and early returns.
             if rest.len() >= 2 * width {
-                if rest.len() >= UNROLL * width {
-                    if rest.len() >= ALIGN_FROM * width {
-                        // Elements are independent, so unlike in a sum this cannot change a result.
-                        let position = rest.outputs[0].as_ptr().addr() / size_of::<T>();
-                        let skew = position.wrapping_neg() % width;
-                        if skew > 0 {
-                            rest.partial::<S, false>(s, skew, step);
-                        }
-                        if I + O <= 2 && is_stream((I + O) * size_of_val(rest.outputs[0])) {
-                            rest.stream(s, step);
-                        }
+                if rest.len() >= ALIGN_FROM * width {
+                    // Elements are independent, so unlike in a sum this cannot change a result.
+                    let position = rest.outputs[0].as_ptr().addr() / size_of::<T>();
+                    let skew = position.wrapping_neg() % width;
+                    if skew > 0 {
+                        rest.partial::<S, false>(s, skew, step);
+                    }
+                    if I + O <= 2 && is_stream((I + O) * size_of_val(rest.outputs[0])) {
+                        rest.stream(s, step);
                     }
                     while rest.len() >= UNROLL * width {
                         rest.whole::<S, UNROLL>(s, step);
@@ -48,6 +46,9 @@ pub(super) fn map<S: Lanes<T>, T: Float, const I: usize, const O: usize>(
                     if rest.len() == 0 {
                         return;
                     }
+                }
+                if rest.len() >= 8 * width {
+                    rest.whole::<S, 8>(s, step);
                 }
                 if rest.len() >= 4 * width {
                     rest.whole::<S, 4>(s, step);
@@ -116,22 +117,22 @@ impl<'a, T: Float, const I: usize, const O: usize> Rest<'a, T, I, O> {
         head
     }
 
-    /// Does all but the last turn or two of the main loop, with prefetching.
+    /// Does all but the last few registers, with prefetching.
     #[inline(always)]
     fn stream<S: Lanes<T>>(
         &mut self,
         s: S,
         step: impl Fn([Vector<S, T>; I], [Vector<S, T>; O]) -> [Vector<S, T>; O] + Copy,
     ) {
-        let turn = UNROLL * Vector::<S, T>::LANES;
-        while self.len() >= 2 * turn {
+        let turn = 8 * Vector::<S, T>::LANES;
+        while self.len() >= turn {
             for i in 0..I {
                 prefetch(s, &self.inputs[i][..turn]);
             }
             for o in 0..O {
                 prefetch(s, &self.outputs[o][..turn]);
             }
-            self.whole::<S, UNROLL>(s, step);
+            self.whole::<S, 8>(s, step);
         }
     }
 
