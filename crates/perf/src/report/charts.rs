@@ -183,6 +183,7 @@ fn speed(report: &Report) -> Result<String> {
         let mut chart = ChartBuilder::on(area)
             .caption(caption, text(17))
             .margin(10)
+            .margin_right(20)
             .x_label_area_size(42)
             .y_label_area_size(if kernels { 110 } else { 75 })
             .build_cartesian_2d(range.log_scale().with_key_points(marks), bottom..-0.6)?;
