@@ -1,6 +1,6 @@
 //! Prefetching for data that is likely to be in the last-level cache. It cannot change a result.
 //!
-//! From there, one or two prefetched slices arrive about a fifth sooner than the hardware alone
+//! From there, one or two prefetched slices arrive up to a fifth sooner than the hardware alone
 //! brings them, and three no sooner. In the nearer caches and in main memory the hints cost time.
 
 use core::ops::Range;
