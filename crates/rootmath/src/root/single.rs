@@ -23,6 +23,13 @@ const NORM_STEPS: u64 = 4;
 /// The error bound of [`wide_cube_root`], in steps of `f64`.
 const CUBE_ROOT_STEPS: u64 = 170_000;
 
+/// 1/√x. No `f32` has a reciprocal root near enough to a midpoint for two roundings in `f64` to
+/// matter. A test tries every significand, with an even and an odd exponent.
+#[inline(always)]
+pub(super) fn rsqrt(x: f32) -> f32 {
+    (1.0 / Vector::splat(Scalar, f64::from(x)).sqrt().lane(0)) as f32
+}
+
 /// The norm of x and `rest` or its reciprocal, if it is easy.
 #[inline(always)]
 pub(super) fn norm<const N: usize>(x: f32, rest: [f32; N], reciprocal: bool) -> Option<f32> {
@@ -73,11 +80,13 @@ fn is_clear(wide: f64, steps: u64) -> bool {
 mod tests {
     use std::println;
 
-    use ulp_check::{Distribution, Function, Inputs, oracle};
+    use ulp_check::{Distribution, Function, oracle};
 
     use super::*;
+    use crate::root::tests::inputs;
+    use crate::width::Width;
 
-    const U: f64 = f64::EPSILON / 2.0;
+    const U: f64 = <f64 as Width>::U;
 
     /// Multiplying x by 8 only scales every step, so [1, 8) stands for every `f32`.
     #[test]
@@ -97,13 +106,7 @@ mod tests {
     }
 
     fn check_norm<const N: usize>(function: Function, reciprocal: bool) {
-        let inputs = Inputs::Random {
-            distribution: Distribution::OpenCl,
-            count: 4000,
-            seed: 4,
-        };
-        let batch = inputs.batches::<f32>(function).next().unwrap();
-        for input in (0..batch.len()).map(|i| batch.floats(i)) {
+        for input in inputs::<f32>(function, &[Distribution::OpenCl], 4000) {
             let rest: [f32; N] = input[1..].try_into().unwrap();
             let wide = wide_norm(input[0], rest, reciprocal);
             let error = oracle::exact(function, &input, 0).relative_error(&[wide]);

@@ -27,7 +27,7 @@ use cpumath_simd::Backend;
 use cpumath_simd::vector::{Isa, Pair, Scalar, Simd, Vector};
 
 use super::estimate::{Estimate, remainder};
-use super::{Method, is_safe, is_special};
+use super::{Method, is_safe, is_special, single};
 use crate::driver::{Function, Kernel, Operand, Rounded, entry_points, many, unlikely};
 use crate::exact::{Dyadic, Root};
 use crate::width::Width;
@@ -260,18 +260,10 @@ macro_rules! sqrt_entry_points {
 }
 
 sqrt_entry_points!(f32, f64);
+entry_points!(Rsqrt, f32, f32, 0;
+    #[inline(always)]
+    fn short_cut(x: f32, []: [f32; 0]) -> Option<f32> {
+        Some(single::rsqrt(x))
+    }
+);
 entry_points!(Rsqrt, f64, f64, 0);
-
-impl Function<f32, f32, 0> for Rsqrt {
-    /// No `f32` has a reciprocal root near enough to a midpoint for two roundings in `f64` to
-    /// matter. A test tries every significand, with an even and an odd exponent.
-    #[inline]
-    fn one(_: Backend, x: f32, []: [f32; 0]) -> f32 {
-        (1.0 / Sqrt.exact(f64::from(x), [])) as f32
-    }
-
-    #[inline(never)]
-    fn many(backend: Backend, x: Option<&[f32]>, []: [Operand<'_, f32>; 0], out: &mut [f32]) {
-        many(Rsqrt, backend, x, [], out);
-    }
-}

@@ -13,7 +13,7 @@ use super::*;
 use crate::fused::Fused;
 use crate::width::Job;
 
-trait Tested: Width + ulp_check::Float {}
+pub(super) trait Tested: Width + ulp_check::Float {}
 impl<T: Width + ulp_check::Float> Tested for T {}
 
 /// Runs `job` fused and on every back end here, of which the scalar one is unfused.
@@ -22,7 +22,7 @@ fn everywhere<T: Width, J: Job<T> + Copy>(job: J) -> Vec<J::Output> {
     backends.chain([job.run(Fused)]).collect()
 }
 
-fn inputs<T: Tested>(
+pub(super) fn inputs<T: Tested>(
     function: Function,
     distributions: &[Distribution],
     count: u64,
