@@ -99,6 +99,14 @@ impl<'a, T> Sparse<'a, T> {
             },
         )
     }
+
+    /// The same view, made anew from its fields. The compiler then knows that both slices have one
+    /// length, and does not copy the view whole, which reads narrow stores with wide loads and stalls.
+    #[inline(always)]
+    pub(crate) fn rebuilt(self) -> Self {
+        let len = self.values.len();
+        self.split_at(len).0
+    }
 }
 
 /// The position of the first index that is not less than `limit`.

@@ -227,8 +227,8 @@ fn position<S: Lanes<T>, T: Float, const MAX: bool>(s: S, x: &[T]) -> Option<usi
             if x.len() <= Vector::<S, T>::LANES {
                 return Some(find(s, x, extreme::<S, T, MAX>(s, x, false)));
             }
-            let (first, mut rest) = x.split_at(x.len().min(STRETCH));
-            let (mut best, mut start) = (extreme::<S, T, MAX>(s, first, false), 0);
+            let (head, mut rest) = x.split_at(x.len().min(STRETCH));
+            let (mut best, mut start) = (extreme::<S, T, MAX>(s, head, false), 0);
             while !rest.is_empty() && !best.is_nan() {
                 let (stretch, later) = rest.split_at(rest.len().min(STRETCH));
                 let value = extreme::<S, T, MAX>(s, stretch, is_stream(size_of_val(x)));

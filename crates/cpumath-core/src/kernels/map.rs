@@ -207,7 +207,7 @@ impl<'a, T: Float, const I: usize, const O: usize> Rest<'a, T, I, O> {
 #[inline(always)]
 fn load<S: Lanes<T>, T: Float, const FIXED: bool>(s: S, x: &[T]) -> Vector<S, T> {
     if FIXED {
-        Vector::from_fn(s, |i| x.get(i).copied().unwrap_or(T::ZERO))
+        Vector::load_by_lane(s, x)
     } else {
         Vector::load_partial(s, x)
     }

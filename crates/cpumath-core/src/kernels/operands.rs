@@ -133,17 +133,7 @@ impl<E: Element> Operands<E::Wide> for Centred<'_, E> {
 
 /// The values of a sparse vector, and the cells of a dense one at their positions.
 #[derive(Clone, Copy)]
-pub(super) struct Gathered<'a, T>(Sparse<'a, T>, &'a [T]);
-
-impl<'a, T> Gathered<'a, T> {
-    /// Takes the view apart. Copying it whole reads the caller's narrow stores with wide loads,
-    /// which stalls.
-    #[inline(always)]
-    pub(super) fn new(sparse: Sparse<'a, T>, dense: &'a [T]) -> Self {
-        let len = sparse.values().len();
-        Self(sparse.split_at(len).0, dense)
-    }
-}
+pub(super) struct Gathered<'a, T>(pub Sparse<'a, T>, pub &'a [T]);
 
 impl<T: Float> Operands<T> for Gathered<'_, T> {
     type Loaded<S: Lanes<T>> = (Vector<S, T>, Vector<S, T>);

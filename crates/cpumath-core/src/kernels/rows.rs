@@ -90,7 +90,7 @@ pub fn matvec_sparse<S: Lanes<T>, T: Float>(
             for r in 0..y.len() {
                 let terms = order::one_block(
                     s,
-                    Gathered::new(sparse, m.row(r)),
+                    Gathered(sparse.rebuilt(), m.row(r)),
                     false,
                     #[inline(always)]
                     |loaded| product(loaded),

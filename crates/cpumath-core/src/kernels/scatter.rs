@@ -162,7 +162,7 @@ fn scatter<S: Lanes<T>, T: Float, const O: usize>(
     mut outputs: [&mut [T]; O],
     step: impl Fn(T, [T; O]) -> [T; O] + Copy,
 ) {
-    let sparse = sparse.split_at(sparse.values().len()).0;
+    let sparse = sparse.rebuilt();
     enter(
         s,
         #[inline(always)]
@@ -172,7 +172,7 @@ fn scatter<S: Lanes<T>, T: Float, const O: usize>(
                 outputs[o] = &mut core::mem::take(&mut outputs[o])[..sparse.dim()];
             }
             let turn = UNROLL / O;
-            let mut rest = sparse.split_at(sparse.values().len()).0;
+            let mut rest = sparse.rebuilt();
             while rest.values().len() >= PREFETCH_FROM {
                 s.prefetch(&rest.values()[STREAM_AHEAD]);
                 s.prefetch(&rest.indices()[STREAM_AHEAD]);

@@ -131,7 +131,7 @@ pub fn dot_sparse<S: Lanes<T>, T: Float>(s: S, sparse: Sparse<'_, T>, y: &[T]) -
     same_length("s and y", sparse.dim(), y.len());
     order::sum(
         s,
-        Gathered::new(sparse, y),
+        Gathered(sparse.rebuilt(), y),
         #[inline(always)]
         |loaded| product(loaded),
     )

@@ -135,6 +135,13 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
         Self::from_raw(token, token.load_partial(&x[..x.len().min(S::LANES)]))
     }
 
+    /// [`load_partial`](Self::load_partial) with no masked load.
+    #[inline(always)]
+    pub(crate) fn load_by_lane(token: S, x: &[T]) -> Self {
+        // A loop that stopped at the end of `x` would become a call to `memcpy`.
+        Self::from_fn(token, |i| x.get(i).copied().unwrap_or(T::ZERO))
+    }
+
     /// Writes the lanes to the start of `out`, at any alignment.
     ///
     /// # Panics

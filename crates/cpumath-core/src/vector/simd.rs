@@ -1,6 +1,6 @@
 //! The primitives that a back end provides for one float type.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Pod;
 
 use super::Vector;
 use crate::{Float, Sparse};
@@ -141,12 +141,7 @@ pub trait Simd<T: Float>: Token {
     /// `x`, which is no longer than a register, and then zeros.
     #[inline(always)]
     fn load_partial(self, x: &[T]) -> Self::Raw {
-        let mut raw = Self::Raw::zeroed();
-        for (i, lane) in lanes_mut::<_, T>(&mut raw).iter_mut().enumerate() {
-            // With a `break` instead, this would become a call to `memcpy`.
-            *lane = x.get(i).copied().unwrap_or(T::ZERO);
-        }
-        raw
+        Vector::load_by_lane(self, x).raw()
     }
 
     /// Fills `out`, which is no longer than a register, from the first lanes.
