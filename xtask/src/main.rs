@@ -19,7 +19,7 @@ const TASKS: &[Task] = &[
     },
     Task {
         name: "verify-ulp",
-        package: "conformance",
+        package: "verify-ulp",
         about: "Measure the error of this workspace, or of another maths library",
     },
     Task {

@@ -214,7 +214,7 @@ fn every_back_end_reproduces_the_lines_with_f16_ties() {
     assert_reproduced(has_f16_ties);
 }
 
-#[cfg(feature = "verify")]
+#[cfg(feature = "oracle")]
 fn assert_correctly_rounded<T: Number + ulp_check::Float>() {
     for op in T::operations().into_iter().filter(|op| !op.is_kernel()) {
         let oracle = |floats: &[T], n| {
@@ -246,7 +246,7 @@ fn assert_correctly_rounded<T: Number + ulp_check::Float>() {
 }
 
 /// So that an update of the digest cannot commit a misrounded result.
-#[cfg(feature = "verify")]
+#[cfg(feature = "oracle")]
 #[test]
 fn the_oracle_agrees_with_what_is_digested() {
     assert_correctly_rounded::<f32>();

@@ -53,7 +53,7 @@ fn outline(bars: impl Iterator<Item = (i32, f64)>) -> Vec<(i32, f64)> {
     points
 }
 
-pub(super) fn svg(format: Format, limit: Limit, bins: &[Bin]) -> Result<String> {
+pub(crate) fn svg(format: Format, limit: Limit, bins: &[Bin]) -> Result<String> {
     let limit = match limit {
         Limit::Exact => 0.5,
         Limit::Ulp(ulp) => ulp,

@@ -1,13 +1,14 @@
-//! `cargo xtask verify-ulp`, which `docs/verify-ulp.md` describes.
+//! The command `verify-ulp`, which `docs/verify-ulp.md` describes.
 
-mod functions;
+mod function_rows;
 mod html;
-mod kernels;
+mod kernel_rows;
 mod markdown;
 mod options;
 mod output;
 mod plot;
 mod report;
+mod subjects;
 
 use std::process::ExitCode;
 
@@ -17,13 +18,12 @@ use half::{bf16, f16};
 use indicatif::{ProgressBar, ProgressStyle};
 use ulp_check::{Case, Format, Function, Profile};
 
-use crate::subjects::{self, Judged, Library};
 use options::{Exponent, Options};
 use output::Outputs;
 use report::{Report, Row, Status};
+use subjects::{Judged, Library};
 
-/// Runs the tool on the process's arguments.
-pub fn main() -> ExitCode {
+fn main() -> ExitCode {
     run(Options::parse()).unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
         ExitCode::from(2)
@@ -157,7 +157,7 @@ impl Session<'_> {
                 );
                 known
             } else {
-                let power = function.is_some_and(functions::is_power);
+                let power = function.is_some_and(function_rows::is_power);
                 ensure!(
                     power || named.is_empty(),
                     "--exponent applies only to the powers, not to {name}"
@@ -179,13 +179,13 @@ impl Session<'_> {
     fn jobs_in<T: Judged>(&self, name: &'static str, function: Option<Function>) -> Vec<Job<'_>> {
         let exponents = &self.options.exponent;
         match function {
-            None => kernels::job::<T>(self, name).into_iter().collect(),
+            None => kernel_rows::job::<T>(self, name).into_iter().collect(),
             Some(function) if exponents.is_empty() => {
-                vec![functions::job::<T>(self, function, None)]
+                vec![function_rows::job::<T>(self, function, None)]
             }
             Some(function) => exponents
                 .iter()
-                .map(|fixed| functions::job::<T>(self, function, Some(fixed)))
+                .map(|fixed| function_rows::job::<T>(self, function, Some(fixed)))
                 .collect(),
         }
     }

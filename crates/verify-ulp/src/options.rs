@@ -7,8 +7,8 @@ use clap::Parser;
 use cpumath_simd::Backend;
 use ulp_check::{Format, Function, Profile, Second, Shape};
 
-use crate::operations::Number;
 use crate::subjects::{Form, Name};
+use conformance::operations::Number;
 
 /// Measures the error of this workspace, or of another maths library, against correctly rounded
 /// results. A LIST is separated by commas, and its default is everything.
@@ -17,7 +17,7 @@ use crate::subjects::{Form, Name};
 /// 2 on an error.
 #[derive(Parser)]
 #[command(name = "verify-ulp", bin_name = "cargo xtask verify-ulp")]
-pub(super) struct Options {
+pub(crate) struct Options {
     /// What to judge: workspace, std, c:LIBRARY, opencl, opencl:N, cuda or cuda:N
     #[arg(long, default_value = "workspace")]
     pub subject: Name,
@@ -141,7 +141,7 @@ impl Options {
 }
 
 /// The line to type in a shell for these arguments.
-pub(super) fn command(arguments: &[String]) -> String {
+pub(crate) fn command(arguments: &[String]) -> String {
     let words = ["cargo", "xtask", "verify-ulp"]
         .into_iter()
         .chain(arguments.iter().map(String::as_str));
@@ -149,14 +149,14 @@ pub(super) fn command(arguments: &[String]) -> String {
 }
 
 /// Those of `all` that are `wanted`, once each and in order; all of them if none is.
-pub(super) fn chosen<T: PartialEq>(all: impl IntoIterator<Item = T>, wanted: &[T]) -> Vec<T> {
+pub(crate) fn chosen<T: PartialEq>(all: impl IntoIterator<Item = T>, wanted: &[T]) -> Vec<T> {
     all.into_iter()
         .filter(|item| wanted.is_empty() || wanted.contains(item))
         .collect()
 }
 
 /// Every name in the table of operations: the oracle's functions, then the kernels.
-pub(super) fn operations() -> Vec<&'static str> {
+pub(crate) fn operations() -> Vec<&'static str> {
     let kernels = f32::operations()
         .into_iter()
         .filter(|op| op.is_kernel())
@@ -187,7 +187,7 @@ fn count(text: &str) -> Result<u64, String> {
 
 /// A fixed second argument of a power.
 #[derive(Clone, Debug)]
-pub(super) struct Exponent {
+pub(crate) struct Exponent {
     /// As it was typed.
     pub text: String,
     value: f64,

@@ -17,7 +17,7 @@ use ulp_check::{Format, Function, Profile, Subject};
 pub(crate) use workspace::Form;
 pub(crate) use wrong_types::Refusals;
 
-use crate::operations::Number;
+use conformance::operations::Number;
 
 /// A type that both the table of operations and the oracle know.
 pub(crate) trait Judged: Number + ulp_check::Float {}

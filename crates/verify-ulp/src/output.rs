@@ -6,13 +6,13 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::options::Options;
-use super::report::Report;
-use super::{html, markdown};
+use crate::options::Options;
+use crate::report::Report;
+use crate::{html, markdown};
 
 type Render = fn(&Report) -> Result<String>;
 
-pub(super) struct Outputs<'a> {
+pub(crate) struct Outputs<'a> {
     standard: Render,
     files: Vec<(&'a Path, Render)>,
 }
@@ -74,7 +74,7 @@ fn cannot_write(path: &Path) -> String {
 }
 
 /// Writes to standard output. A reader that stops early, such as `head`, is no error.
-pub(super) fn print(text: &str) -> Result<()> {
+pub(crate) fn print(text: &str) -> Result<()> {
     match io::stdout().write_all(text.as_bytes()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot write to standard output"),

@@ -6,11 +6,11 @@ use indicatif::HumanCount;
 use serde::{Serialize, Serializer};
 use ulp_check::{Bin, Finding, Format, Function, Limit, Profile};
 
-use super::options::Options;
+use crate::options::Options;
 use crate::subjects::About;
 
 #[derive(Serialize)]
-pub(super) struct Report {
+pub(crate) struct Report {
     pub subject: String,
     pub description: String,
     pub profile: &'static str,
@@ -82,7 +82,7 @@ impl Report {
 
 /// Counts of rows.
 #[derive(Serialize)]
-pub(super) struct Summary {
+pub(crate) struct Summary {
     passed: usize,
     failed: usize,
     errors: usize,
@@ -120,7 +120,7 @@ impl fmt::Display for Summary {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Status {
+pub(crate) enum Status {
     Pass,
     Fail,
     /// The subject could not be run, though it should have the function.
@@ -132,7 +132,7 @@ pub(super) enum Status {
 /// Which inputs a row tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Coverage {
+pub(crate) enum Coverage {
     Exhaustive,
     Sampled,
     /// Calls that a compiler must refuse.
@@ -142,7 +142,7 @@ pub(super) enum Coverage {
 /// The size of an error, in the unit that suits the operation.
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Error {
+pub(crate) enum Error {
     #[serde(serialize_with = "number_or_inf")]
     Ulp(f64),
     #[serde(serialize_with = "number_or_inf")]
@@ -174,7 +174,7 @@ impl fmt::Display for Error {
 
 /// An input worth showing.
 #[derive(Clone, Serialize)]
-pub(super) struct Example {
+pub(crate) struct Example {
     /// The arguments in decimal, or a kernel's call in words.
     pub input: String,
     /// The exact input and the right result, as a line of a case file.
@@ -222,7 +222,7 @@ impl Example {
 
 /// One operation in one type on one back end.
 #[derive(Clone, Default, Serialize)]
-pub(super) struct Row {
+pub(crate) struct Row {
     pub function: String,
     #[serde(rename = "type")]
     pub format: &'static str,

@@ -4,8 +4,8 @@
 use anyhow::Result;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::plot;
-use super::report::{Report, Row, Status};
+use crate::plot;
+use crate::report::{Report, Row, Status};
 
 const STYLE: &str = "
 body { font: 15px/1.45 system-ui, sans-serif; margin: 2em auto; max-width: 1400px; padding: 0 1em;
@@ -22,7 +22,7 @@ figure { margin: 0 }
 svg { width: 100%; height: auto }
 ";
 
-pub(super) fn render(report: &Report) -> Result<String> {
+pub(crate) fn render(report: &Report) -> Result<String> {
     let groups = report
         .rows
         .chunk_by(|a, b| (&a.function, a.format) == (&b.function, b.format));

@@ -2,9 +2,9 @@
 
 use tabled::{builder::Builder, settings::Style};
 
-use super::report::{Report, Row};
+use crate::report::{Report, Row};
 
-pub(super) fn render(report: &Report) -> String {
+pub(crate) fn render(report: &Report) -> String {
     let preamble = report
         .preamble()
         .into_iter()
@@ -29,7 +29,7 @@ pub(super) fn render(report: &Report) -> String {
     parts.join("\n")
 }
 
-pub(super) fn table(columns: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
+pub(crate) fn table(columns: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
     let mut builder = Builder::default();
     builder.push_record(columns.iter().copied());
     rows.for_each(|cells| builder.push_record(cells.iter().map(|cell| plain(cell))));

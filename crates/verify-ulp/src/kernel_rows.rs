@@ -3,13 +3,13 @@
 use cpumath_simd::Backend;
 use rayon::prelude::*;
 
-use super::report::{Coverage, Error, Example, Row, Status};
-use super::{Job, Progress, Session};
-use crate::operations::{Case, Kind, Model, Operation, Size, Values, find};
+use crate::report::{Coverage, Error, Example, Row, Status};
 use crate::subjects::Judged;
+use crate::{Job, Progress, Session};
+use conformance::operations::{Case, Kind, Model, Operation, Size, Values, find};
 
 /// `None` for a kernel that does not take `T` and was not asked for by name.
-pub(super) fn job<'a, T: Judged>(session: &'a Session<'_>, name: &'static str) -> Option<Job<'a>> {
+pub(crate) fn job<'a, T: Judged>(session: &'a Session<'_>, name: &'static str) -> Option<Job<'a>> {
     let options = session.options;
     let blank = Row::new(name.into(), T::FORMAT);
     let job = |work, run| Job {
@@ -225,7 +225,7 @@ mod tests {
     use ulp_check::Format;
 
     use super::*;
-    use crate::operations::{Outcome, Run};
+    use conformance::operations::{Outcome, Run};
 
     fn judge(name: &str, run: Option<Run<f32>>) -> Row {
         let mut op = find::<f32>(name).unwrap();

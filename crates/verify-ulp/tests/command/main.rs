@@ -83,7 +83,7 @@ static PLANTED: LazyLock<String> = LazyLock::new(|| {
         .arg(&built)
         .arg(concat!(
             env!("CARGO_MANIFEST_DIR"),
-            "/tests/verify/planted.rs"
+            "/tests/command/planted.rs"
         ))
         .status();
     assert!(status.unwrap().success());

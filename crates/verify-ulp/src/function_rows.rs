@@ -4,10 +4,10 @@ use std::{num::NonZero, thread};
 
 use ulp_check::{Check, Finding, Format, Function, Inputs, Outcome, Second, Shape};
 
-use super::options::Exponent;
-use super::report::{Coverage, Error, Example, Row, Status};
-use super::{Job, Progress, Session};
+use crate::options::Exponent;
+use crate::report::{Coverage, Error, Example, Row, Status};
 use crate::subjects::{Judged, Offer, Refusals};
+use crate::{Job, Progress, Session};
 
 /// Inputs in one transfer to a device: a few megabytes for each thread.
 const DEVICE_BATCH: usize = 1 << 16;
@@ -18,14 +18,14 @@ const DEVICE_THREADS: usize = 16;
 /// For the progress bar, a vector counts as this many inputs.
 const VECTOR_WORK: u64 = 64;
 
-pub(super) fn is_power(function: Function) -> bool {
+pub(crate) fn is_power(function: Function) -> bool {
     matches!(
         function,
         Function::Pow | Function::Powr | Function::Pown | Function::Rootn
     )
 }
 
-pub(super) fn job<'a, T: Judged>(
+pub(crate) fn job<'a, T: Judged>(
     session: &'a Session<'_>,
     function: Function,
     exponent: Option<&'a Exponent>,

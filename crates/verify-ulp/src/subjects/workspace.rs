@@ -6,7 +6,7 @@ use cpumath_simd::Backend;
 use ulp_check::{Batch, Function, Subject};
 
 use super::{About, Judged, Offer};
-use crate::operations::{Kind, Operands, Operation, Outcome, find};
+use conformance::operations::{Kind, Operands, Operation, Outcome, find};
 
 /// A way to call a function of `rootmath`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
