@@ -10,6 +10,9 @@ mod entries;
 mod ops;
 #[cfg(feature = "rayon")]
 pub mod par;
+#[cfg(feature = "rayon")]
+#[doc(hidden)]
+pub mod threads;
 
 pub use backend::{AnyToken, Backend, BackendError};
 #[cfg(feature = "alloc")]

@@ -9,10 +9,8 @@
 //! assert_eq!(rootmath::par::norm(&x), 2000.0);
 //! ```
 
-use core::sync::atomic::{AtomicUsize, Ordering};
-use core::{hint, iter};
 use cpumath_simd::Backend;
-use std::sync::{Mutex, PoisonError};
+use cpumath_simd::threads::{self, piece_len};
 
 use crate::Real;
 use crate::driver::{Many, Operand};
@@ -24,14 +22,6 @@ const NORM_GRAIN: usize = 1 << 17;
 /// This module's functions on a chosen back end. The bits are the same on all of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct On(pub Backend);
-
-/// The length of the pieces to cut `len` elements into, or `None` to stay on this thread.
-#[inline]
-fn piece_len(len: usize, grain: usize) -> Option<usize> {
-    // Equal pieces balance the load; whole cache lines keep the threads' writes apart.
-    (len >= 2 * grain && rayon::current_num_threads() > 1)
-        .then(|| len.div_ceil((len / grain) & !1).next_multiple_of(64))
-}
 
 #[inline(always)]
 fn run<T: Real, A: Copy + Sync, const N: usize>(
@@ -57,42 +47,10 @@ fn spread<T: Real, A: Copy + Sync, const N: usize>(
     rest: [Operand<'_, A>; N],
     out: &mut [T],
 ) {
-    share(out.chunks_mut(piece).enumerate(), |(index, out)| {
-        let range = index * piece..index * piece + out.len();
+    threads::for_each(out, piece, |start, out| {
+        let range = start..start + out.len();
         let rest = rest.map(|operand| operand.part(range.clone()));
         many(backend, x.map(|x| &x[range]), rest, out);
-    });
-}
-
-/// Works through `pieces` on this thread, with help from the rest of the pool.
-///
-/// A parallel iterator would put a caller from outside the pool to sleep. Waking the pool and then
-/// the caller can take as long as a million cube roots, so here the caller starts at once.
-fn share<I>(pieces: I, work: impl Fn(I::Item) + Sync)
-where
-    I: DoubleEndedIterator + ExactSizeIterator + Send,
-{
-    /// About the time of one piece.
-    const SPINS: usize = 4000;
-
-    let helpers = rayon::current_num_threads().min(pieces.len()) - 1;
-    let queue = Mutex::new(pieces);
-    // From opposite ends, so that call after call each side finds its data in its own caches.
-    let first = || queue.lock().ok()?.next();
-    let last = || queue.lock().ok()?.next_back();
-    let finished = AtomicUsize::new(0);
-    rayon::in_place_scope(|scope| {
-        for _ in 0..helpers {
-            scope.spawn(|_| {
-                iter::from_fn(last).for_each(&work);
-                finished.fetch_add(1, Ordering::Relaxed);
-            });
-        }
-        iter::from_fn(first).for_each(&work);
-        // The helpers are on their last pieces, and the end of the scope would sleep.
-        for _ in (0..SPINS).take_while(|_| finished.load(Ordering::Relaxed) < helpers) {
-            hint::spin_loop();
-        }
     });
 }
 
@@ -147,16 +105,9 @@ impl On {
         let Some(piece) = piece_len(x.len(), NORM_GRAIN) else {
             return T::length(self.0, x, reciprocal);
         };
-        // The order of the joins varies, but each sum carries its own error bound, and only one
-        // result is correctly rounded.
-        let total = Mutex::new(SquareSum::default());
-        let total = || total.lock().unwrap_or_else(PoisonError::into_inner);
-        share(x.chunks(piece), |piece| {
-            let sum = T::square_sum(self.0, piece);
-            let mut total = total();
-            *total = total.join(sum);
-        });
-        let sum = *total();
+        // Each sum carries its own error bound, and only one result is correctly rounded.
+        let sums = threads::map(x, piece, |piece| T::square_sum(self.0, piece));
+        let sum = sums.into_iter().fold(SquareSum::default(), SquareSum::join);
         T::length_from(self.0, x, sum, reciprocal)
     }
 }
