@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Packages the four libraries. Then new crates outside the checkout run the README's Rust code,
-# one from those packages and one from a git URL.
+# Counts what the examples depend on, and packages the four libraries. Then new crates outside the
+# checkout run the README's Rust code, one from those packages and one from a git URL.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 root=$PWD
@@ -16,6 +16,10 @@ fail() {
     echo "check-packages: $1" >&2
     exit 1
 }
+
+# The README's first command builds all of these.
+count=$(cargo tree -p programs -e normal,build,dev --prefix none | cut -d' ' -f1,2 | sort -u | wc -l)
+((count <= 40)) || fail "the examples depend on $count packages, and the limit is 40"
 
 # Makes the crate $1, whose manifest ends with standard input, and runs the README in it.
 run_readme() {

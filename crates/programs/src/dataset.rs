@@ -30,7 +30,7 @@ impl Dataset {
     pub const MAX_DENSE_CELLS: usize = 1 << 27;
 
     /// The LIBSVM file at `path`, or else 1,797 handwritten digits of 8 × 8 pixels (Alpaydin and
-    /// Kaynak's, from the UCI Machine Learning Repository).
+    /// Kaynak's, from the UCI Machine Learning Repository; see `data/README.md`).
     ///
     /// # Errors
     /// If the file cannot be read, or as [`parse`](Self::parse).
@@ -89,15 +89,14 @@ impl Dataset {
     }
 
     fn digits() -> Self {
-        let digits = smartcore::dataset::digits::load_dataset();
-        let rows = digits.data.chunks(digits.num_features);
-        let examples = rows.zip(digits.target).map(|(pixels, label)| {
-            let pixels = pixels.iter().copied().map(f64::from);
-            Example::new(label.into(), (0..).zip(pixels))
+        let examples = include_str!("../data/digits.csv").lines().map(|line| {
+            let mut numbers = line.split(',').map(|n| n.parse().expect("a number"));
+            let label = numbers.next_back().expect("a label");
+            Example::new(label, (0..).zip(numbers))
         });
         Self {
             examples: examples.collect(),
-            features: digits.num_features,
+            features: 64,
         }
     }
 }

@@ -1,17 +1,20 @@
 //! PNG files as plain samples.
 
 use std::fs::{self, File};
-use std::io::{BufReader, Write};
+use std::io::{Cursor, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use png::{BitDepth, Decoder, Encoder, Info, Transformations};
+
+use crate::colour_chunks::ColourChunks;
 
 /// A still picture with 8 or 16 bits to a sample.
 pub struct Picture {
     /// Pixel after pixel, each of [`channels`](Self::channels) samples.
     pub samples: Vec<u16>,
     info: Info<'static>,
+    colour: ColourChunks,
 }
 
 impl Picture {
@@ -56,14 +59,20 @@ impl Picture {
     }
 
     fn decode(path: &Path) -> Result<Self> {
-        let mut decoder = Decoder::new(BufReader::new(File::open(path)?));
-        decoder.set_transformations(Transformations::EXPAND);
-        let (width, height) = decoder.read_header_info()?.size();
+        // The header alone, so that a file that is too large or no PNG is refused unread.
+        let (mut file, mut source) = (File::open(path)?, Vec::new());
+        (&file).take(1024).read_to_end(&mut source)?;
+        let (width, height) = Decoder::new(Cursor::new(&source))
+            .read_header_info()?
+            .size();
         ensure!(
             u64::from(width) * u64::from(height) <= Self::MAX_PIXELS,
             "{width} x {height} is more than the limit of {} pixels",
             Self::MAX_PIXELS
         );
+        file.read_to_end(&mut source)?;
+        let mut decoder = Decoder::new(Cursor::new(&source));
+        decoder.set_transformations(Transformations::EXPAND);
         let mut reader = decoder.read_info()?;
         ensure!(!reader.info().is_animated(), "it is an animation");
         let mut bytes = vec![0; reader.output_buffer_size().context("it is too large")?];
@@ -71,16 +80,12 @@ impl Picture {
         // Exif data, which says which way is up, may follow the pixels.
         reader.finish()?;
 
-        let source = reader.info();
         let mut info = Info::with_size(width, height);
         info.color_type = frame.color_type;
         info.bit_depth = frame.bit_depth;
-        info.pixel_dims = source.pixel_dims;
-        info.srgb = source.srgb;
-        info.source_gamma = source.gamma();
-        info.source_chromaticities = source.chromaticities();
-        info.icc_profile = source.icc_profile.clone();
-        info.exif_metadata = source.exif_metadata.clone();
+        info.pixel_dims = reader.info().pixel_dims;
+        info.exif_metadata = reader.info().exif_metadata.clone();
+        let colour = ColourChunks::read(&source, reader.info(), frame.color_type);
         let samples = match frame.bit_depth {
             BitDepth::Sixteen => {
                 let (pairs, _) = bytes.as_chunks();
@@ -88,7 +93,11 @@ impl Picture {
             }
             _ => bytes.into_iter().map(u16::from).collect(),
         };
-        Ok(Self { samples, info })
+        Ok(Self {
+            samples,
+            info,
+            colour,
+        })
     }
 
     fn encode(&self) -> Result<Vec<u8>> {
@@ -99,7 +108,7 @@ impl Picture {
         };
         let mut bytes = Vec::new();
         let mut writer = Encoder::with_info(&mut bytes, self.info.clone())?.write_header()?;
-        writer.write_image_data(&pixels)?;
+        self.colour.write_around(&pixels, &mut writer)?;
         writer.finish()?;
         Ok(bytes)
     }

@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 
 use cpumath_simd::Backend;
 
+use crate::note;
+
 /// Short jobs are repeated for this long, as one run of them is mostly noise.
 const MIN_TOTAL: Duration = Duration::from_millis(100);
 
@@ -18,7 +20,7 @@ pub fn race<T>(job: &str, mut ours: impl FnMut() -> T, mut plain: impl FnMut() -
             timed(&mut plain, &mut plain_best),
         );
         if start.elapsed() >= MIN_TOTAL {
-            eprintln!(
+            note!(
                 "{job}: {our_best:.2?} on {}, {plain_best:.2?} in plain Rust ({:.2}x its speed)",
                 Backend::active(),
                 plain_best.div_duration_f64(our_best)

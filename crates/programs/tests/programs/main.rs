@@ -1,11 +1,12 @@
-//! Runs the example programs as a user does, and calls the libraries from outside.
+//! Runs the example programs as a user does.
 //!
 //! Cargo rebuilds the examples for `cargo test [FILTER]`, but not for `cargo test --test programs`.
 
-mod containers;
+mod console;
 mod kmeans;
 mod libsvm;
 mod nbody;
 mod oklab;
+mod pictures;
 mod run;
 mod sdca;

@@ -2,38 +2,11 @@ use std::fs;
 use std::io::Cursor;
 
 use cpumath_simd::Backend;
-use png::{BitDepth, ColorType, Decoder, Encoder, Info};
+use png::{BitDepth, ColorType, Decoder, Encoder};
 use programs::Picture;
 
+use crate::pictures::{Chunk, encode, framed, orange, row_info, samples, with_chunks};
 use crate::run::{Folder, figure, on, once, refuses};
-
-fn row_info(width: usize, color_type: ColorType, bit_depth: BitDepth) -> Info<'static> {
-    let mut info = Info::with_size(width as u32, 1);
-    (info.color_type, info.bit_depth) = (color_type, bit_depth);
-    info
-}
-
-fn encode(info: Info, data: &[u8]) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    let mut writer = Encoder::with_info(&mut bytes, info)
-        .unwrap()
-        .write_header()
-        .unwrap();
-    writer.write_image_data(data).unwrap();
-    writer.finish().unwrap();
-    bytes
-}
-
-fn orange() -> Vec<u8> {
-    encode(
-        row_info(1, ColorType::Rgb, BitDepth::Eight),
-        &[200, 120, 40],
-    )
-}
-
-fn samples(path: &str) -> Vec<u16> {
-    Picture::read(path.as_ref()).unwrap().samples
-}
 
 #[test]
 fn all_colours_survive_with_the_same_oklab_bits_everywhere() {
@@ -90,6 +63,98 @@ fn chroma_runs_from_grey_to_vivid() {
     assert_eq!(scaled("0.5"), [173, 133, 100]);
     assert_eq!(scaled("1"), [200, 120, 40]);
     assert_eq!(scaled("2"), [249, 74, 0]);
+}
+
+#[test]
+fn chroma_1_changes_no_16_bit_pixel() {
+    // Every level of each channel beside black and white, beside each other, and near black.
+    let edges = (0..=u16::MAX).flat_map(|v| {
+        let (dark, other) = (v % 64, v.wrapping_mul(40_503));
+        [
+            [v, 0, 0],
+            [v, 0, !0],
+            [v, !0, 0],
+            [v, !0, !0],
+            [dark, other, !0],
+            [v, dark, other],
+            [v; 3],
+        ]
+    });
+    let turned = edges.flat_map(|[r, g, b]| [r, g, b, g, b, r, b, r, g]);
+    let before: Vec<u16> = turned.collect();
+    let data: Vec<u8> = before.iter().flat_map(|s| s.to_be_bytes()).collect();
+    let mut info = row_info(21, ColorType::Rgb, BitDepth::Sixteen);
+    info.height = 1 << 16;
+
+    let folder = Folder::new("identity");
+    let input = folder.file("in.png", encode(info, &data));
+    let run = once("oklab", &[&input, "--chroma", "1"]);
+    assert_eq!(figure(&run.stdout, "picture", "changed"), 0.0);
+    assert!(samples(&folder.path("in-chroma.png")) == before);
+}
+
+fn repainted(test: &str, png: &[u8]) -> Vec<u8> {
+    let folder = Folder::new(test);
+    once("oklab", &[&folder.file("in.png", png)]);
+    fs::read(folder.path("in-chroma.png")).unwrap()
+}
+
+fn position(png: &[u8], bytes: &[u8]) -> Option<usize> {
+    png.windows(bytes.len()).position(|window| window == bytes)
+}
+
+#[test]
+fn what_the_colours_mean_is_kept() {
+    // The profile is the byte `p`, in a stored zlib block.
+    let chunks: [Chunk; 8] = [
+        (b"cICP", &[12, 13, 0, 1]),
+        (
+            b"iCCP",
+            b"Display P3\0\0\x78\x01\x01\x01\0\xfe\xffp\0\x71\0\x71",
+        ),
+        (b"sRGB", &[1]),
+        (b"gAMA", &[0, 0, 0xb1, 0x8e]),
+        (b"cHRM", &[0, 0, 0x7a, 0x26].repeat(8)),
+        (b"sBIT", &[5, 6, 5]),
+        (b"mDCV", &[7; 24]),
+        (b"cLLI", &[0, 0x98, 0x96, 0x80, 0, 0x26, 0x25, 0xa0]),
+    ];
+    let output = repainted("colour", &with_chunks(&orange(), &chunks));
+    let pixels = position(&output, b"IDAT").unwrap();
+    for chunk in chunks {
+        let found = position(&output, &framed(chunk));
+        assert!(found.is_some_and(|at| at < pixels), "{chunk:?}");
+    }
+}
+
+#[test]
+fn a_damaged_or_late_colour_chunk_does_not_come_into_force() {
+    let mut png = with_chunks(&orange(), &[(b"sRGB", &[1])]);
+    png[41] = 2;
+    let (late, end) = (framed((b"gAMA", &[0, 1, 0, 0])), png.len() - 12);
+    png.splice(end..end, late.clone());
+    let output = repainted("late", &png);
+    assert_eq!(position(&output, b"sRGB"), None);
+    assert!(position(&output, &late) > position(&output, b"IDAT"));
+}
+
+#[test]
+fn significant_bits_cover_a_new_alpha_channel() {
+    let mut indexed = row_info(1, ColorType::Indexed, BitDepth::Eight);
+    indexed.palette = Some(vec![200, 120, 40].into());
+    indexed.trns = Some(vec![77].into());
+    let mut keyed = row_info(1, ColorType::Grayscale, BitDepth::Two);
+    keyed.trns = Some(vec![0, 1].into());
+    for (info, before, after) in [
+        (indexed, &[5, 6, 5][..], &[5, 6, 5, 8][..]),
+        (keyed, &[2], &[2, 1]),
+    ] {
+        let output = repainted(
+            "sbit",
+            &with_chunks(&encode(info, &[0]), &[(b"sBIT", before)]),
+        );
+        assert!(position(&output, &framed((b"sBIT", after))).is_some());
+    }
 }
 
 #[test]

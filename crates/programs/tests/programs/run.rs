@@ -11,25 +11,23 @@ pub struct Printed {
     pub stderr: String,
 }
 
-fn start(backend: Backend, example: &str, args: &[&str]) -> (bool, Printed) {
+pub fn command(example: &str) -> Command {
     let test = env::current_exe().unwrap();
-    let path = test
-        .ancestors()
-        .nth(2)
-        .unwrap()
-        .join("examples")
-        .join(example);
+    let examples = test.ancestors().nth(2).unwrap().join("examples");
+    assert!(examples.is_dir(), "run `cargo build --examples`");
+    Command::new(examples.join(example))
+}
+
+fn start(backend: Backend, example: &str, args: &[&str]) -> (bool, Printed) {
     let Output {
         status,
         stdout,
         stderr,
-    } = Command::new(&path)
+    } = command(example)
         .args(args)
         .env("CPUMATH_BACKEND", backend.name())
         .output()
-        .unwrap_or_else(|error| {
-            panic!("{}: {error}; run `cargo build --examples`", path.display())
-        });
+        .unwrap();
     let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     assert!(!stderr.contains("panicked"), "{stderr}");
     (status.success(), Printed { stdout, stderr })

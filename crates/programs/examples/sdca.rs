@@ -4,31 +4,38 @@
 //! Zhang. Each example has a dual variable α. With v = Σ α·x / (l2·n), the weights are v shrunk
 //! towards zero by l1 / l2.
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
 use cpumath_simd::{self as simd, Sparse};
-use programs::{Dataset, hash, race};
+use programs::{Dataset, hash, note, race, say};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
+
+mod flags {
+    use std::path::PathBuf;
+
+    xflags::xflags! {
+        cmd sdca {
+            /// A LIBSVM file (default: 1,797 handwritten digits)
+            optional file: PathBuf
+            /// The L1 penalty (default: 0.01)
+            optional --l1 penalty: f64
+            /// The L2 penalty (default: 0.01)
+            optional --l2 penalty: f64
+            /// Stop when the duality gap is this fraction of the objective (default: 1e-9)
+            optional --tolerance fraction: f64
+            /// Give up after this many passes over the data (default: 10000)
+            optional --epochs count: u32
+        }
+    }
+}
 
 fn main() -> ExitCode {
     programs::finish(run())
 }
 
 fn run() -> Result<()> {
-    let args = xflags::parse_or_exit! {
-        /// A LIBSVM file (default: 1,797 handwritten digits)
-        optional file: PathBuf
-        /// The L1 penalty (default: 0.01)
-        optional --l1 penalty: f64
-        /// The L2 penalty (default: 0.01)
-        optional --l2 penalty: f64
-        /// Stop when the duality gap is this fraction of the objective (default: 1e-9)
-        optional --tolerance fraction: f64
-        /// Give up after this many passes over the data (default: 10000)
-        optional --epochs count: u32
-    };
+    let args = flags::Sdca::from_env()?;
     let settings = Settings {
         l1: args.l1.unwrap_or(0.01),
         l2: args.l2.unwrap_or(0.01),
@@ -48,11 +55,11 @@ fn run() -> Result<()> {
 
     let mut data = Dataset::load(args.file.as_deref())?;
     scale_features(&mut data);
-    println!(
+    say!(
         "{} examples, {} features",
         data.examples.len(),
         data.features
-    );
+    )?;
 
     match data.dense() {
         Ok(cells) => report(
@@ -61,7 +68,7 @@ fn run() -> Result<()> {
             &data,
             settings,
         )?,
-        Err(reason) => println!("dense: skipped, as {reason}"),
+        Err(reason) => say!("dense: skipped, as {reason}")?,
     }
     let examples = data.examples.iter();
     let rows =
@@ -110,15 +117,15 @@ where
         || train(&plain_rows, data, settings),
     );
     let model = model?;
-    println!(
+    say!(
         "{layout}: objective {:.12}, gap {:.2e}, epochs {}, non-zero weights {}, hash {}",
         model.objective,
         model.gap,
         model.epochs,
         model.weights.iter().filter(|&&w| w != 0.0).count(),
         hash(&model.weights)
-    );
-    eprintln!("{layout} in plain Rust: objective {:.12}", plain?.objective);
+    )?;
+    note!("{layout} in plain Rust: objective {:.12}", plain?.objective);
     Ok(())
 }
 

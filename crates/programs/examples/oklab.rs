@@ -1,29 +1,38 @@
-//! sRGB to Björn Ottosson's Oklab and back, in `f32`, scaling the chroma on the way.
+//! sRGB to Björn Ottosson's Oklab and back, scaling the chroma on the way.
 //!
 //! With no argument it takes every 8-bit colour there and back. With a PNG it writes a new one.
 
 use std::array::from_fn;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use cpumath_simd as simd;
-use programs::{Picture, hash, race};
+use num_traits::{AsPrimitive, Float};
+use programs::{Picture, hash, note, race, say};
 use rootmath::slice;
+
+mod flags {
+    use std::path::PathBuf;
+
+    xflags::xflags! {
+        cmd oklab {
+            /// A PNG in sRGB (default: check the round trip of all 2^24 colours)
+            optional input: PathBuf
+            /// The PNG to write, which must not exist (default: INPUT-chroma.png)
+            optional output: PathBuf
+            /// From 0 for grey, through 1 for no change, up to 100 (default: 1.5)
+            optional --chroma factor: f32
+        }
+    }
+}
 
 fn main() -> ExitCode {
     programs::finish(run())
 }
 
 fn run() -> Result<()> {
-    let args = xflags::parse_or_exit! {
-        /// A PNG in sRGB (default: check the round trip of all 2^24 colours)
-        optional input: PathBuf
-        /// The PNG to write, which must not exist (default: INPUT-chroma.png)
-        optional output: PathBuf
-        /// From 0 for grey, through 1 for no change, up to 100 (default: 1.5)
-        optional --chroma factor: f32
-    };
+    let args = flags::Oklab::from_env()?;
     let Some(input) = args.input else {
         ensure!(args.chroma.is_none(), "--chroma needs a PNG");
         return round_trip();
@@ -44,16 +53,16 @@ fn run() -> Result<()> {
 fn round_trip() -> Result<()> {
     let colours = (0..1 << 24).flat_map(|i: u32| [16, 8, 0].map(|bit| (i >> bit) as u16 & 255));
     let before: Vec<u16> = colours.collect();
-    let job = Job::new(3, 255, 1.0);
+    let job = Job::<f32>::new(3, 255, 1.0);
     let (after, plain) = race("round trip", || job.run(&before), || job.run_plain(&before));
-    let changed = job.pixels_changed(&before, &after);
-    println!(
+    let changed = pixels_changed(3, &before, &after);
+    say!(
         "round trip: colours {}, changed {changed}",
         before.len() / 3
-    );
-    eprintln!(
+    )?;
+    note!(
         "round trip in plain Rust: changed {}",
-        job.pixels_changed(&before, &plain)
+        pixels_changed(3, &before, &plain)
     );
 
     // The round trip hides small errors, so show the bits of Oklab itself as well.
@@ -63,14 +72,14 @@ fn round_trip() -> Result<()> {
         job.to_oklab(pixels, &mut lab, &mut spare);
         hashes.update(bytemuck::cast_slice(&lab));
     }
-    println!("Oklab: hash {:08x}", hashes.finalize());
+    say!("Oklab: hash {:08x}", hashes.finalize())?;
     for (name, pixel) in [
         ("red", [255, 0, 0]),
         ("green", [0, 255, 0]),
         ("blue", [0, 0, 255]),
     ] {
         job.to_oklab(&pixel, &mut lab[..3], &mut spare[..3]);
-        println!("{name}: L {}, a {}, b {}", lab[0], lab[1], lab[2]);
+        say!("{name}: L {}, a {}, b {}", lab[0], lab[1], lab[2])?;
     }
     ensure!(changed == 0, "some colours did not survive");
     Ok(())
@@ -83,28 +92,45 @@ fn repaint(input: &Path, output: &Path, chroma: f32) -> Result<()> {
         output.display()
     );
     let mut picture = Picture::read(input)?;
-    let job = Job::new(picture.channels(), picture.white(), chroma);
-    let mut changed = 0;
-    // A grey picture has no chroma to scale.
-    if job.channels >= 3 {
-        let before = &picture.samples;
-        let (after, plain) = race("picture", || job.run(before), || job.run_plain(before));
-        changed = job.pixels_changed(before, &after);
-        eprintln!(
-            "picture in plain Rust: differing {}",
-            job.pixels_changed(&after, &plain)
-        );
-        picture.samples = after;
-    }
+    let changed = match (picture.channels(), picture.white()) {
+        // A grey picture has no chroma to scale.
+        (..3, _) => 0,
+        (_, 255) => scale_chroma::<f32>(&mut picture, chroma),
+        // Next to black a 16-bit step is 1.2e-6 of white's light. In a saturated colour the dark
+        // channel is a difference of terms near 4, and `f32` rounds those by as much.
+        _ => scale_chroma::<f64>(&mut picture, chroma),
+    };
     picture.write(output)?;
-    let pixels = picture.samples.len() / job.channels;
-    println!(
+    let pixels = picture.samples.len() / picture.channels();
+    say!(
         "picture: pixels {pixels}, changed {changed}, hash {}",
         hash(&picture.samples)
-    );
-    eprintln!("wrote {}", output.display());
+    )?;
+    note!("wrote {}", output.display());
     Ok(())
 }
+
+/// Returns the number of pixels that changed.
+fn scale_chroma<T: Light>(picture: &mut Picture, chroma: f32) -> usize {
+    let (channels, before) = (picture.channels(), &picture.samples);
+    let job = Job::<T>::new(channels, picture.white(), chroma);
+    let (after, plain) = race("picture", || job.run(before), || job.run_plain(before));
+    let differing = pixels_changed(channels, &after, &plain);
+    note!("picture in plain Rust: differing {differing}");
+    let changed = pixels_changed(channels, before, &after);
+    picture.samples = after;
+    changed
+}
+
+fn pixels_changed(channels: usize, before: &[u16], after: &[u16]) -> usize {
+    let pairs = before.chunks(channels).zip(after.chunks(channels));
+    pairs.filter(|(before, after)| before != after).count()
+}
+
+/// The type that the conversion computes in.
+trait Light: simd::Float + rootmath::Real + Float + AsPrimitive<u16> {}
+impl Light for f32 {}
+impl Light for f64 {}
 
 type Mix = [[f64; 3]; 3];
 
@@ -131,21 +157,23 @@ fn inverse(m: Mix) -> Mix {
 const BLOCK: usize = 1024;
 
 /// The conversion for one pixel format.
-struct Job {
+struct Job<T> {
     channels: usize,
-    white: f32,
-    chroma: f32,
+    white: T,
+    chroma: T,
+    /// That of sRGB's curve from light to samples.
+    exponent: T,
     /// The linear light of each sample value.
-    linear: Vec<f32>,
+    linear: Vec<T>,
     /// To cones, to Oklab, and back from each.
-    mixes: [[[f32; 3]; 3]; 4],
+    mixes: [[[T; 3]; 3]; 4],
 }
 
-impl Job {
+impl<T: Light> Job<T> {
     fn new(channels: usize, white: u16, chroma: f32) -> Self {
         let linear = (0..=white).map(|sample| match f64::from(sample) / f64::from(white) {
-            x @ ..=0.04045 => (x / 12.92) as f32,
-            x => rootmath::pow((x + 0.055) / 1.055, 2.4) as f32,
+            x @ ..=0.04045 => T::from_f64(x / 12.92),
+            x => T::from_f64(rootmath::pow((x + 0.055) / 1.055, 2.4)),
         });
         let mixes = [
             RGB_TO_CONES,
@@ -155,16 +183,17 @@ impl Job {
         ];
         Self {
             channels,
-            white: white.into(),
-            chroma,
+            white: T::from_f64(white.into()),
+            chroma: T::from_f64(chroma.into()),
+            exponent: T::ONE / T::from_f64(2.4),
             linear: linear.collect(),
-            mixes: mixes.map(|m| m.map(|row| row.map(|x| x as f32))),
+            mixes: mixes.map(|m| m.map(|row| row.map(T::from_f64))),
         }
     }
 
     fn run(&self, samples: &[u16]) -> Vec<u16> {
         let mut samples = samples.to_vec();
-        let (mut lab, mut spare) = ([0.0; 3 * BLOCK], [0.0; 3 * BLOCK]);
+        let (mut lab, mut spare) = ([T::ZERO; 3 * BLOCK], [T::ZERO; 3 * BLOCK]);
         for pixels in samples.chunks_mut(self.channels * BLOCK) {
             let n = pixels.len() / self.channels;
             let (lab, spare) = (&mut lab[..3 * n], &mut spare[..3 * n]);
@@ -176,7 +205,7 @@ impl Job {
     }
 
     /// Fills `lab` with three planes: every L, then every a, then every b.
-    fn to_oklab(&self, pixels: &[u16], lab: &mut [f32], spare: &mut [f32]) {
+    fn to_oklab(&self, pixels: &[u16], lab: &mut [T], spare: &mut [T]) {
         for (c, plane) in lab.chunks_mut(lab.len() / 3).enumerate() {
             for (light, pixel) in plane.iter_mut().zip(pixels.chunks_exact(self.channels)) {
                 *light = self.linear[usize::from(pixel[c])];
@@ -188,60 +217,53 @@ impl Job {
     }
 
     /// Uses up `planes`. Colours that sRGB cannot show are clipped.
-    fn to_srgb(&self, planes: &mut [f32], spare: &mut [f32], pixels: &mut [u16]) {
+    fn to_srgb(&self, planes: &mut [T], spare: &mut [T], pixels: &mut [u16]) {
         mix(&self.mixes[2], planes, spare);
         simd::mul_into(spare, spare, planes);
         simd::mul(planes, spare);
         mix(&self.mixes[3], spare, planes);
-        simd::clamp(0.0, 1.0, planes);
-        slice::pow(planes, 1.0 / 2.4, spare);
+        simd::clamp(T::ZERO, T::ONE, planes);
+        slice::pow(planes, self.exponent, spare);
         for (light, &power) in planes.iter_mut().zip(&*spare) {
             *light = self.level(*light, power);
         }
         for (c, plane) in planes.chunks(planes.len() / 3).enumerate() {
             for (&level, pixel) in plane.iter().zip(pixels.chunks_exact_mut(self.channels)) {
-                pixel[c] = level as u16;
+                pixel[c] = level.as_();
             }
         }
     }
 
     /// sRGB's curve, given light^(1/2.4). Its whole part is the nearest sample value.
-    fn level(&self, light: f32, power: f32) -> f32 {
-        let encoded = if light <= 0.0031308 {
-            12.92 * light
+    fn level(&self, light: T, power: T) -> T {
+        let encoded = if light <= T::from_f64(0.0031308) {
+            T::from_f64(12.92) * light
         } else {
-            1.055 * power - 0.055
+            T::from_f64(1.055) * power - T::from_f64(0.055)
         };
-        encoded * self.white + 0.5
+        encoded * self.white + T::from_f64(0.5)
     }
 
     /// The same steps a pixel at a time on the standard library, to time against.
     fn run_plain(&self, samples: &[u16]) -> Vec<u16> {
         let mix =
-            |m: usize, [x, y, z]: [f32; 3]| self.mixes[m].map(|r| r[0] * x + r[1] * y + r[2] * z);
+            |m: usize, [x, y, z]: [T; 3]| self.mixes[m].map(|r| r[0] * x + r[1] * y + r[2] * z);
         let mut samples = samples.to_vec();
         for pixel in samples.chunks_exact_mut(self.channels) {
             let rgb = from_fn(|c| self.linear[usize::from(pixel[c])]);
-            let [l, a, b] = mix(1, mix(0, rgb).map(f32::cbrt));
+            let [l, a, b] = mix(1, mix(0, rgb).map(Float::cbrt));
             let cones = mix(2, [l, a * self.chroma, b * self.chroma]).map(|x| x * x * x);
             for (sample, light) in pixel.iter_mut().zip(mix(3, cones)) {
-                let light = light.clamp(0.0, 1.0);
-                *sample = self.level(light, light.powf(1.0 / 2.4)) as u16;
+                let light = Float::clamp(light, T::ZERO, T::ONE);
+                *sample = self.level(light, light.powf(self.exponent)).as_();
             }
         }
         samples
     }
-
-    fn pixels_changed(&self, before: &[u16], after: &[u16]) -> usize {
-        let pairs = before
-            .chunks(self.channels)
-            .zip(after.chunks(self.channels));
-        pairs.filter(|(before, after)| before != after).count()
-    }
 }
 
 /// Multiplies each pixel of three planes by a matrix.
-fn mix(m: &[[f32; 3]; 3], planes: &[f32], out: &mut [f32]) {
+fn mix<T: Light>(m: &[[T; 3]; 3], planes: &[T], out: &mut [T]) {
     let n = planes.len() / 3;
     let planes = simd::Matrix::new(planes, 3, n).expect("there are three planes");
     for (row, plane) in m.iter().zip(out.chunks_mut(n)) {

@@ -1,28 +1,35 @@
 //! Lloyd's k-means, then each example's nearest neighbour by cosine similarity, in `f32`.
 
-use std::num::NonZeroUsize;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use cpumath_simd::{self as simd, Matrix};
-use programs::{Dataset, hash, race};
+use programs::{Dataset, hash, note, race, say};
 
 const MAX_ITERATIONS: u32 = 300;
+
+mod flags {
+    use std::num::NonZeroUsize;
+    use std::path::PathBuf;
+
+    xflags::xflags! {
+        cmd kmeans {
+            /// A LIBSVM file (default: 1,797 handwritten digits)
+            optional file: PathBuf
+            /// The number of clusters (default: 10)
+            optional -k, --clusters count: NonZeroUsize
+            /// How many examples to find a neighbour for (default: 1000)
+            optional --queries count: NonZeroUsize
+        }
+    }
+}
 
 fn main() -> ExitCode {
     programs::finish(run())
 }
 
 fn run() -> Result<()> {
-    let args = xflags::parse_or_exit! {
-        /// A LIBSVM file (default: 1,797 handwritten digits)
-        optional file: PathBuf
-        /// The number of clusters (default: 10)
-        optional -k, --clusters count: NonZeroUsize
-        /// How many examples to find a neighbour for (default: 1000)
-        optional --queries count: NonZeroUsize
-    };
+    let args = flags::Kmeans::from_env()?;
     let data = Dataset::load(args.file.as_deref())?;
     let (n, dim) = (data.examples.len(), data.features);
     let k = args.clusters.map_or(10, usize::from);
@@ -43,14 +50,14 @@ fn run() -> Result<()> {
         simd::max_abs(&points) > 1e-15,
         "the features are too small for f32: scale them up"
     );
-    println!("{n} examples, {dim} features");
+    say!("{n} examples, {dim} features")?;
 
     let (found, plain) = race(
         "k-means",
         || cluster::<Simd>(&points, dim, k),
         || cluster::<Plain>(&points, dim, k),
     );
-    println!(
+    say!(
         "k-means: inertia {}, iterations {}, {}, hash {}",
         found.inertia,
         found.iterations,
@@ -60,11 +67,12 @@ fn run() -> Result<()> {
             "still moving"
         },
         hash(&found.centres)
-    );
-    println!("cluster sizes: {:?}", found.sizes);
-    eprintln!(
+    )?;
+    say!("cluster sizes: {:?}", found.sizes)?;
+    note!(
         "k-means in plain Rust: inertia {}, iterations {}",
-        plain.inertia, plain.iterations
+        plain.inertia,
+        plain.iterations
     );
 
     let (found, plain) = race(
@@ -78,13 +86,13 @@ fn run() -> Result<()> {
     let row = |i: usize| &points[i * dim..][..dim];
     let similarity = |&(i, j): &(usize, usize)| simd::cosine_similarity(row(i), row(j));
     let similarities: Vec<f32> = found.iter().map(similarity).collect();
-    println!(
+    say!(
         "neighbours: same label {} of {queries}, mean similarity {}, hash {}",
         alike(&found),
         simd::sum(&similarities) / queries as f32,
         hash(&similarities)
-    );
-    eprintln!("neighbours in plain Rust: same label {}", alike(&plain));
+    )?;
+    note!("neighbours in plain Rust: same label {}", alike(&plain));
     Ok(())
 }
 

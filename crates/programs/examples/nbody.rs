@@ -3,18 +3,30 @@
 //! The cluster is chaotic, so one different bit would in time move every star.
 
 use std::array::from_fn;
+use std::process::ExitCode;
 
+use anyhow::Result;
 use cpumath_simd as simd;
-use programs::{hash, race};
+use programs::{hash, note, race, say};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
-fn main() {
-    let args = xflags::parse_or_exit! {
-        /// Steps of 10 days for the solar system (default: 20000)
-        optional --solar-steps count: u32
-        /// Steps of 0.01 time units for the cluster (default: 100)
-        optional --cluster-steps count: u32
-    };
+mod flags {
+    xflags::xflags! {
+        cmd nbody {
+            /// Steps of 10 days for the solar system (default: 20000)
+            optional --solar-steps count: u32
+            /// Steps of 0.01 time units for the cluster (default: 100)
+            optional --cluster-steps count: u32
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    programs::finish(run())
+}
+
+fn run() -> Result<()> {
+    let args = flags::Nbody::from_env()?;
     let (planets, steps) = (solar_system(), args.solar_steps.unwrap_or(20_000));
     report(
         "solar system",
@@ -22,12 +34,18 @@ fn main() {
         10.0,
         steps,
         pair_gravity(&planets),
-    );
+    )?;
     let (stars, steps) = (cluster(1000), args.cluster_steps.unwrap_or(100));
-    report("cluster", &stars, 0.01, steps, row_gravity(&stars));
+    report("cluster", &stars, 0.01, steps, row_gravity(&stars))
 }
 
-fn report(name: &str, start: &System, dt: f64, steps: u32, mut gravity: impl Gravity) {
+fn report(
+    name: &str,
+    start: &System,
+    dt: f64,
+    steps: u32,
+    mut gravity: impl Gravity,
+) -> Result<()> {
     let (end, plain) = race(
         name,
         || start.leapfrog(dt, steps, &mut gravity),
@@ -35,13 +53,14 @@ fn report(name: &str, start: &System, dt: f64, steps: u32, mut gravity: impl Gra
     );
     let energy = start.energy();
     let drift = |end: &System| (end.energy() - energy) / energy.abs();
-    println!(
+    say!(
         "{name}: bodies {}, steps {steps}, energy {energy:.9e}, drift {:.3e}, hash {}",
         start.mass.len(),
         drift(&end),
         hash(&end.position.concat())
-    );
-    eprintln!("{name} in plain Rust: drift {:.3e}", drift(&plain));
+    )?;
+    note!("{name} in plain Rust: drift {:.3e}", drift(&plain));
+    Ok(())
 }
 
 /// Every x, every y and every z.

@@ -1,0 +1,13 @@
+//! Runs the Rust code in the README and the manual's pages as doctests.
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/guide.md")]
+struct Guide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/promises.md")]
+struct Promises;
