@@ -1,4 +1,4 @@
-//! `cargo bench -p perf --bench kernels`: the kernels' rows of the matrix, under criterion.
+//! `cargo bench -p benches --bench kernels`: the kernels' rows of the matrix, under criterion.
 
 mod common;
 

@@ -1,4 +1,4 @@
-//! `cargo bench -p perf --bench rootmath`: the rows of the roots, norms and powers, under criterion.
+//! `cargo bench -p benches --bench rootmath`: the rows of the roots, norms and powers, under criterion.
 
 mod common;
 

@@ -3,7 +3,7 @@
 #
 #   crates/perf/neon-estimates.sh [CPU...]     # names as in `llvm-mca -mtriple=aarch64 -mcpu=help`
 #
-# qemu records every instruction that the calls of examples/neon_probe.rs execute, and llvm-mca
+# qemu records every instruction that the calls of benches/neon_probe.rs execute, and llvm-mca
 # schedules each record. So no loop has to be found by name, and all of a call is counted. llvm-mca
 # takes every load to hit the cache and every branch to be predicted. Set LLVM_MCA to choose it;
 # older versions lack the default cores (19 has them).
@@ -25,7 +25,7 @@ read -ra flags <<<"${CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUSTFLAGS:-}"
 rustc "${flags[@]}" --edition 2024 -O --target $target -C linker=aarch64-linux-gnu-gcc \
     -C target-feature=+crt-static -C relocation-model=static -L $built/deps -L target/release/deps \
     --extern cpumath_simd=$built/libcpumath_simd.rlib --extern rootmath=$built/librootmath.rlib \
-    crates/perf/examples/neon_probe.rs -o $work/probe
+    benches/neon_probe.rs -o $work/probe
 
 aarch64-linux-gnu-objdump --disassemble --no-show-raw-insn $work/probe >$work/listing
 CPUMATH_BACKEND=neon qemu-aarch64 -d in_asm,exec,nochain -D $work/trace $work/probe >$work/calls

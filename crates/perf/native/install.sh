@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs the native peers of `cargo xtask bench-matrix` outside the checkout, on Linux: OpenBLAS
-# and SLEEF from conda-forge, Intel MKL from PyPI (x86-64 only) and the loops of loops.c. libmvec
-# comes with glibc. Needs micromamba, pip and a C compiler, and about 1 GB.
+# and SLEEF from conda-forge, Intel's MKL and SVML from PyPI (x86-64 only) and the loops of loops.c.
+# libmvec comes with glibc. Needs micromamba, pip and a C compiler, and about 1 GB.
 set -euo pipefail
 
 root=${CPUMATH_PEERS:-$HOME/.cache/cpumath-peers}
@@ -27,6 +27,11 @@ if [[ $(uname -m) == x86_64 ]]; then
     # MKL's dependencies are threading run-times, which one thread does not need.
     if [[ ! -e $root/mkl/lib/libmkl_rt.so.3 ]]; then
         python3 -m pip install --quiet --no-deps --ignore-installed --prefix "$root/mkl" 'mkl==2026.*'
+    fi
+    # Intel's licence lets SVML be called and timed, but not disassembled.
+    if [[ ! -e $root/svml/lib/libsvml.so ]]; then
+        python3 -m pip install --quiet --no-deps --ignore-installed --prefix "$root/svml" \
+            'intel-cmplr-lib-rt==2026.*'
     fi
 else
     compile_loops neon 16

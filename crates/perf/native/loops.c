@@ -1,4 +1,4 @@
-// Applies a vector function of SLEEF or libmvec to whole arrays. Stable Rust cannot pass vectors to
+// Applies a vector function of SLEEF, libmvec or SVML to arrays. Stable Rust cannot pass vectors to
 // C, so the benchmarks look the function up and hand its address to one of these loops.
 //
 // install.sh compiles this file once per instruction set, with VECTOR_BYTES set to match.

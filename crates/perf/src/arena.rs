@@ -10,7 +10,7 @@ use crate::inputs::CALLS_BETWEEN_RESTORES;
 use crate::peers::{Call, read_all};
 
 /// A case, and what is needed to undo the calls made on it.
-pub(crate) struct Arena<T: Number> {
+pub struct Arena<T: Number> {
     operation: Operation<T>,
     case: Case<T>,
     first_d: Vec<T>,
@@ -20,7 +20,8 @@ pub(crate) struct Arena<T: Number> {
 }
 
 impl<T: Number> Arena<T> {
-    pub(crate) fn new(operation: Operation<T>, case: Case<T>) -> Self {
+    /// Holds `case`, which is one of `operation`.
+    pub fn new(operation: Operation<T>, case: Case<T>) -> Self {
         Self {
             operation,
             first_d: case.d.to_vec(),
@@ -30,12 +31,13 @@ impl<T: Number> Arena<T> {
         }
     }
 
-    pub(crate) fn case(&self) -> &Case<T> {
+    /// The buffers as they are now.
+    pub fn case(&self) -> &Case<T> {
         &self.case
     }
 
     /// What `call` makes of the inputs. No output keeps a value from an earlier call.
-    pub(crate) fn results(&mut self, call: &Call<T>) -> Results {
+    pub fn results(&mut self, call: &Call<T>) -> Results {
         self.case.d.copy_from_slice(&self.first_d);
         self.case.e.copy_from_slice(&self.first_e);
         self.case.out.fill(cpumath_core::Float::from_f64(f64::NAN));
@@ -45,7 +47,7 @@ impl<T: Number> Arena<T> {
     }
 
     /// The time of `calls` calls, leaving out the restoring of a buffer that they update.
-    pub(crate) fn time(&mut self, call: &Call<T>, mut calls: u64) -> Duration {
+    pub fn time(&mut self, call: &Call<T>, mut calls: u64) -> Duration {
         // Sparse updates only add, so their values stay in range.
         let restores = self.operation.takes(Arg::Update) && self.operation.shape == Shape::Dense;
         let mut operands = self.case.operands();
@@ -128,34 +130,5 @@ impl<T: Number> Arena<T> {
             Outcome::Nothing
         }));
         (copy, written + size_of_val(&*case.x))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use conformance::operations::find;
-    use cpumath_simd::Backend;
-
-    use super::*;
-    use crate::inputs;
-    use crate::workload::{SMALL, Type, plan};
-
-    #[test]
-    fn repeated_updates_leave_the_data_normal() {
-        for workload in plan(&[])
-            .iter()
-            .filter(|w| (w.element, w.size) == (Type::F32, SMALL))
-        {
-            let operation = find::<f32>(&workload.operation).unwrap();
-            if operation.takes(Arg::Update) && operation.shape != Shape::Cells {
-                let case = inputs::case(&operation, workload, 1, None).unwrap();
-                let mut arena = Arena::new(operation, case);
-                let call = Call::Function(operation.run, Backend::best());
-                for calls in [300, 300, 3 * CALLS_BETWEEN_RESTORES] {
-                    arena.time(&call, calls);
-                    assert!(arena.case.d.iter().all(|d| d.is_normal()), "{workload}");
-                }
-            }
-        }
     }
 }

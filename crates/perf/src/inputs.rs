@@ -1,16 +1,18 @@
 //! The inputs of each workload. The usual ones follow ML.NET's CpuMath benchmarks.
 
 use std::env;
-use std::path::Path;
+use std::hash::{BuildHasher, RandomState};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use conformance::operations::{Arg, Case, Number, Operation, Shape, Size};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use ulp_check::cases;
 
-use crate::oracle;
+use crate::functions::{self, Domain};
+use crate::hardest::make_hardest;
 use crate::peers::Benched;
-use crate::workload::{LARGE, POWERS, Type, Variant, Workload};
+use crate::workload::{Family, LARGE, POWERS, Type, Variant, Workload};
 
 const DEFAULT_SEED: u64 = 253_421;
 
@@ -29,9 +31,7 @@ pub fn seed_from_env() -> Result<u64> {
     let text = env::var_os("CPUMATH_SEED").unwrap_or_default();
     match text.to_string_lossy().trim().to_lowercase().as_str() {
         "" => Ok(DEFAULT_SEED),
-        "random" => Ok(Xoshiro256PlusPlus::try_from_os_rng()
-            .map_err(|e| anyhow!(e))?
-            .random()),
+        "random" => Ok(RandomState::new().hash_one(())),
         number => match number.parse() {
             Ok(seed) => Ok(seed),
             Err(_) => bail!(
@@ -66,48 +66,37 @@ fn dimensions(shape: Shape, workload: &Workload) -> Size {
     }
 }
 
-/// Which rule the values of a workload follow.
-#[derive(Clone, Copy)]
-enum Domain {
-    Signed,
-    Positive,
-    /// `x` multiplies or divides the same buffer again and again, so it stays near ±1.
-    Factors,
-    /// The largest base and exponent.
-    Power(f64, f64),
+fn domain(workload: &Workload) -> Domain {
+    match workload.family {
+        Family::Function => functions::find(&workload.operation).domain,
+        _ if workload.is(&["mul", "div"]) => Domain::Factors,
+        _ => Domain::Signed,
+    }
 }
 
-impl Domain {
-    fn of(workload: &Workload) -> Self {
-        match workload.operation.as_str() {
-            "sqrt" | "rsqrt" => Self::Positive,
-            "mul" | "div" => Self::Factors,
-            // Most of the usual powers would overflow this type.
-            _ if workload.is(&POWERS) && workload.element == Type::F16 => Self::Power(10.0, 4.0),
-            _ if workload.is(&POWERS) => Self::Power(100.0, 10.0),
-            _ => Self::Signed,
+fn draw(domain: Domain, workload: &Workload, arg: Arg, rng: &mut impl Rng) -> f64 {
+    // Most of the usual powers would overflow `f16`.
+    let (base, exponent) = match workload.element {
+        Type::F16 => (10.0, 4.0),
+        _ => (100.0, 10.0),
+    };
+    let mut integer = |most: f64| f64::from(rng.random_range(1..=most as u32));
+    match (domain, workload.variant, arg) {
+        (_, _, Arg::A | Arg::B) => SCALAR,
+        (_, Variant::Exponent(exponent), Arg::Y | Arg::N) => exponent,
+        (_, Variant::Squares, Arg::Y | Arg::N) => 2.0,
+        (_, Variant::Squares, _) => integer(8191.0),
+        (Domain::Uniform(lo, hi), Variant::SmallIntegers, _) => rng.random_range(lo..hi).round(),
+        (Domain::Uniform(lo, hi), _, _) => rng.random_range(lo..hi),
+        (Domain::Power, _, Arg::N) | (Domain::Power, Variant::SmallIntegers, Arg::Y) => {
+            integer(exponent)
         }
-    }
-
-    fn draw(self, variant: Variant, arg: Arg, rng: &mut impl Rng) -> f64 {
-        let mut integer = |most: f64| f64::from(rng.random_range(1..=most as u32));
-        match (self, variant, arg) {
-            (_, _, Arg::A | Arg::B) => SCALAR,
-            (_, Variant::Exponent(exponent), Arg::Y | Arg::N) => exponent,
-            (_, Variant::Squares, Arg::Y | Arg::N) => 2.0,
-            (_, Variant::Squares, _) => integer(8191.0),
-            (Self::Power(_, most), _, Arg::N) => integer(most),
-            (Self::Power(_, most), Variant::SmallIntegers, Arg::Y) => integer(most),
-            (_, Variant::SmallIntegers, _) => integer(100.0),
-            (Self::Power(_, most), _, Arg::Y) | (Self::Power(most, _), _, _) => {
-                rng.random_range(1.0..most)
-            }
-            (Self::Factors, _, Arg::X) => {
-                rng.random_range(1.0 / SCALAR..SCALAR).copysign(usual(rng))
-            }
-            (Self::Positive, _, _) => usual(rng).abs(),
-            _ => usual(rng),
-        }
+        (_, Variant::SmallIntegers, _) => integer(100.0),
+        (Domain::Power, _, Arg::Y) => rng.random_range(1.0..exponent),
+        (Domain::Power, _, _) => rng.random_range(1.0..base),
+        (Domain::Factors, _, Arg::X) => rng.random_range(1.0 / SCALAR..SCALAR).copysign(usual(rng)),
+        (Domain::Positive, _, _) => usual(rng).abs(),
+        _ => usual(rng),
     }
 }
 
@@ -120,21 +109,21 @@ fn usual(rng: &mut impl Rng) -> f64 {
 /// The operands of `workload`, whose row in the table of operations is `operation`.
 ///
 /// # Errors
-/// If the hardest inputs are wanted and the files in `cases` cannot be read.
+/// If the hardest inputs are wanted and neither `cases` nor `ulp-check` has enough.
 pub fn case<T: Benched>(
     operation: &Operation<T>,
     workload: &Workload,
     seed: u64,
-    cases: Option<&Path>,
+    cases: &[cases::Case],
 ) -> Result<Case<T>> {
     let mut values = Xoshiro256PlusPlus::seed_from_u64(seed);
     let mut places = values.clone();
     places.jump();
-    let (domain, variant) = (Domain::of(workload), workload.variant);
+    let (domain, variant) = (domain(workload), workload.variant);
     let mut case = Case::new(
         operation,
         dimensions(operation.shape, workload),
-        |arg| domain.draw(variant, arg, &mut values),
+        |arg| draw(domain, workload, arg, &mut values),
         |bound| places.random_range(0..bound),
     );
     if operation.takes(Arg::Lo) {
@@ -146,7 +135,7 @@ pub fn case<T: Benched>(
                 spoil(&mut case, i, workload);
             }
         }
-        Variant::Hardest => oracle::make_hardest(&mut case, workload, seed, cases)?,
+        Variant::Hardest => make_hardest(&mut case, workload, seed, cases)?,
         _ => {}
     }
     Ok(case)

@@ -2,14 +2,16 @@
 //!
 //! A [`workload::Workload`] names one row. [`race`] lines up our back ends and the peers on its
 //! inputs and checks their results, [`timing`] runs them in turn, and [`report`] presents the
-//! outcome.
+//! outcome. [`functions`] has the inputs and peers of each `rootmath` function.
 
-mod arena;
-mod check;
+pub mod arena;
+pub mod checker;
+pub mod functions;
+mod hardest;
 pub mod inputs;
 pub mod options;
-mod oracle;
 pub mod peers;
+pub mod processor;
 pub mod race;
 pub mod report;
 pub mod timing;

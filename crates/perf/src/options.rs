@@ -52,9 +52,9 @@ pub struct Options {
     /// Take fewer and shorter samples
     #[arg(long)]
     pub quick: bool,
-    /// Take the hardest inputs from the case files in DIR, where they have any
-    #[arg(long, value_name = "DIR")]
-    pub cases: Option<PathBuf>,
+    /// Take the hardest inputs from this case file or directory, where it has enough. Repeatable
+    #[arg(long, value_name = "PATH")]
+    pub cases: Vec<PathBuf>,
     /// List the regressions since the run that wrote this results.json
     #[arg(long, value_name = "FILE")]
     pub baseline: Option<PathBuf>,
@@ -74,7 +74,7 @@ impl Options {
     /// The seed and the back ends, from the options and the environment.
     ///
     /// # Errors
-    /// If `CPUMATH_SEED` or `CPUMATH_BACKEND` is not valid, or `--cases` is not a directory.
+    /// If `CPUMATH_SEED` or `CPUMATH_BACKEND` is not valid, or `--cases` cannot be read.
     pub fn settings(&self) -> Result<Settings> {
         let default = Backend::from_env()?.unwrap_or_else(Backend::best);
         let backend = self.backend.first().copied().unwrap_or(default);
@@ -84,18 +84,21 @@ impl Options {
             others.reverse();
         }
         others.retain(|&other| other != backend);
-        if let Some(cases) = &self.cases {
+        let mut cases = Vec::new();
+        for path in &self.cases {
+            let listed = ulp_check::cases::read(path)?;
             ensure!(
-                cases.is_dir(),
-                "--cases: {} is not a directory",
-                cases.display()
+                !listed.is_empty(),
+                "--cases: {} has no cases",
+                path.display()
             );
+            cases.extend(listed);
         }
         Ok(Settings {
             seed: inputs::seed_from_env()?,
             backend,
             others: others.into_iter().unique_by(|other| other.name()).collect(),
-            cases: self.cases.clone(),
+            cases,
         })
     }
 
@@ -129,7 +132,7 @@ impl Options {
         });
         ensure!(
             !rows.is_empty(),
-            "no row passes all the filters. Only sums, matrix kernels, roots and powers take f16 \
+            "no row passes all the filters. Only sums, matrix kernels and rootmath take f16 \
              and bf16, and only in the suite `matrix`; --help says what each suite holds"
         );
         Ok(rows)

@@ -1,7 +1,6 @@
 //! Lines up every implementation of a workload on the same buffers, checks it and times it.
 
 use std::cell::RefCell;
-use std::path::PathBuf;
 use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow};
@@ -10,9 +9,9 @@ use cpumath_simd::Backend;
 use half::{bf16, f16};
 
 use crate::arena::Arena;
-use crate::check::Checker;
+use crate::checker::Checker;
 use crate::inputs;
-use crate::peers::{Benched, Call, Contender};
+use crate::peers::{self, Benched, Call, Contender};
 use crate::report::{Error, Role, Row, Timing, column};
 use crate::timing::{self, Effort, Spread, Timer};
 use crate::workload::{Family, Suite, Type, Variant, Workload};
@@ -29,8 +28,8 @@ pub struct Settings {
     pub backend: Backend,
     /// Further back ends, for the rows of the matrix suite.
     pub others: Vec<Backend>,
-    /// A directory of case files to take the hardest inputs from.
-    pub cases: Option<PathBuf>,
+    /// Cases to take the hardest inputs from.
+    pub cases: Vec<ulp_check::cases::Case>,
 }
 
 /// One implementation, checked and ready to be timed.
@@ -57,7 +56,7 @@ impl Race {
     /// Draws the inputs and checks every implementation on them.
     ///
     /// # Errors
-    /// If there is no such operation, a case file is faulty, or one of our own results is wrong.
+    /// If there is no such operation, it has too few hard inputs, or one of our own results is wrong.
     pub fn new(workload: &Workload, settings: &Settings) -> Result<Self> {
         match workload.element {
             Type::F32 => line_up::<f32>(workload, settings),
@@ -196,11 +195,11 @@ fn contenders<T: Benched>(
     contenders.extend(match workload.variant {
         // The peers are not judged on odd inputs, but the exact one has hardest inputs too.
         Variant::Hardest => {
-            let peers = T::peers(workload, &backends).into_iter();
+            let peers = peers::all(operation, workload, &backends).into_iter();
             peers.filter(|peer| peer.name == "CORE-MATH").collect()
         }
         _ if workload.suite == Suite::Inputs => Vec::new(),
-        _ => T::peers(workload, &backends),
+        _ => peers::all(operation, workload, &backends),
     });
     contenders
 }
@@ -210,12 +209,7 @@ fn prepare<T: Benched>(
     settings: &Settings,
 ) -> Result<(Operation<T>, Arena<T>)> {
     let operation = find::<T>(&workload.operation).context("no such operation")?;
-    let case = inputs::case(
-        &operation,
-        workload,
-        settings.seed,
-        settings.cases.as_deref(),
-    )?;
+    let case = inputs::case(&operation, workload, settings.seed, &settings.cases)?;
     Ok((operation, Arena::new(operation, case)))
 }
 

@@ -1,11 +1,14 @@
 //! The rows of the benchmark matrix, derived from the table of operations.
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use clap::ValueEnum;
 use conformance::operations::{Arg, Kind, Number, Operation, Shape};
 use half::{bf16, f16};
 use serde::{Deserialize, Serialize};
+
+use crate::functions;
 
 /// The size that fits in the first-level cache.
 pub const SMALL: usize = 256;
@@ -128,7 +131,7 @@ pub enum Variant {
     Negatives,
     /// A third are NaN.
     Nan,
-    /// Integers up to 100, and integer exponents up to 10.
+    /// Integers up to 100 or within the function's range, and integer exponents up to 10.
     SmallIntegers,
     /// Integers up to 8191 squared, a tenth of which land on a midpoint of `f32`.
     Squares,
@@ -195,6 +198,9 @@ impl fmt::Display for Workload {
     }
 }
 
+/// The rows of a run with no filter.
+pub static FULL_PLAN: LazyLock<Vec<Workload>> = LazyLock::new(|| plan(&SWEPT));
+
 /// Every row of every suite, in the order of the report. `swept` names the operations that the
 /// sweep and the misaligned rows cover.
 pub fn plan(swept: &[&str]) -> Vec<Workload> {
@@ -203,7 +209,7 @@ pub fn plan(swept: &[&str]) -> Vec<Workload> {
     rows.extend(rows_of::<f16>(Type::F16, swept));
     rows.extend(rows_of::<bf16>(Type::Bf16, swept));
     let table = f32::operations();
-    rows.sort_by_key(|row| {
+    rows.sort_by_cached_key(|row| {
         let position = table.iter().position(|op| op.name == row.operation);
         (row.suite as u8, row.family as u8, position)
     });
@@ -231,7 +237,7 @@ fn rows_of<T: Number>(element: Type, swept: &[&str]) -> Vec<Workload> {
         }
         if family == Family::Function {
             add(Suite::Forms, Variant::Single, both);
-            for &exponent in exponents(name) {
+            for &exponent in functions::find(name).exponents {
                 add(Suite::Forms, Variant::Exponent(exponent), both);
             }
             for variant in [
@@ -261,14 +267,4 @@ fn rows_of<T: Number>(element: Type, swept: &[&str]) -> Vec<Workload> {
         }
     }
     rows
-}
-
-fn exponents(function: &str) -> &'static [f64] {
-    match function {
-        "pow" => &[2.4, 3.0],
-        "powr" => &[2.4],
-        "pown" => &[3.0, -2.0, 16.0],
-        "rootn" => &[3.0, 5.0],
-        _ => &[],
-    }
 }

@@ -1,67 +1,108 @@
 //! `cargo xtask bench-matrix`.
 
+use std::fmt::Display;
 use std::io::{self, Write};
+use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Error, Result};
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressStyle};
 use perf::options::Options;
 use perf::race::Race;
-use perf::report::tables::{self, Format};
 use perf::report::targets::Level;
+use perf::report::text::{self, Format};
 use perf::report::{Report, baseline, files};
 use perf::timing::Effort;
-use sysinfo::{CpuRefreshKind, RefreshKind, System};
+use perf::{peers, processor};
 
-fn main() -> Result<()> {
-    let options = Options::parse();
+fn main() -> ExitCode {
+    let mut faults = Vec::new();
+    let outcome = run(&Options::parse(), &mut faults);
+    faults.extend(outcome.err());
+    for fault in &faults {
+        note(format_args!("error: {fault:#}"));
+    }
+    ExitCode::from(u8::from(!faults.is_empty()))
+}
+
+/// `eprintln!` would panic on a closed pipe.
+fn note(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// Returns early only before the timing starts. Later errors go to `faults`, and the rest goes on.
+fn run(options: &Options, faults: &mut Vec<Error>) -> Result<()> {
     let earlier = options.baseline.as_deref().map(Report::read).transpose()?;
+    files::prepare_to_save(&options.out)?;
+    if options.publish {
+        files::prepare_to_publish(&files::documentation())?;
+    }
     let report = match &options.from {
         Some(path) => Report::read(path)?,
-        None => measure(&options)?,
+        None => measure(options, earlier.as_ref(), faults)?,
     };
+    if report.rows.is_empty() && !faults.is_empty() {
+        return Ok(());
+    }
     let comparison = earlier.map(|earlier| baseline::compare(&earlier, &report));
     let regressions = |format| match &comparison {
-        Some(comparison) => tables::regressions(comparison, format),
+        Some(comparison) => text::regressions(comparison, format),
         None => String::new(),
     };
 
-    // The files come first, so that a closed pipe cannot lose the run.
-    files::make_directory(&options.out)?;
-    files::save(&report, &options.out, &regressions(Format::Markdown))?;
-    if options.publish {
-        files::publish(&report, &files::documentation())?;
-    }
-    let text = [
-        tables::conditions(&report),
-        tables::measurements(&report, Format::Terminal),
-        tables::verdicts(&report, Format::Terminal),
-        tables::misses(&report, Level::Floor, Format::Terminal),
-        tables::peer_wins(&report, |_| true, Format::Terminal),
-        tables::rejections(&report, Format::Terminal),
-        regressions(Format::Terminal),
-        format!(
+    // The files come first, as stdout may block.
+    let saved = files::save(&report, &options.out, &regressions(Format::Markdown));
+    let closing = match saved {
+        Ok(()) => format!(
             "\nThe results and charts are in {}\n",
             options.out.display()
         ),
+        Err(_) => String::new(),
+    };
+    faults.extend(saved.err());
+    if options.publish {
+        faults.extend(files::publish(&report, &files::documentation()).err());
+    }
+    let text = [
+        text::conditions(&report),
+        text::measurements(&report, Format::Terminal),
+        text::verdicts(&report, Format::Terminal),
+        text::misses(&report, Level::Floor, Format::Terminal),
+        text::peer_wins(&report, Format::Terminal),
+        text::rejections(&report, Format::Terminal),
+        regressions(Format::Terminal),
+        closing,
     ];
     match io::stdout().write_all(text.concat().as_bytes()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write to stdout"),
     }
 }
 
-fn measure(options: &Options) -> Result<Report> {
+/// A row on which one of our results is wrong is left out, and goes to `faults`.
+fn measure(options: &Options, earlier: Option<&Report>, faults: &mut Vec<Error>) -> Result<Report> {
     let settings = options.settings()?;
     let workloads = options.workloads()?;
-    files::make_directory(&options.out)?;
     // This edits the environment, so it comes before any other thread starts.
-    let (present, absent) = perf::peers::census();
-    eprintln!(
-        "Timing {} rows with CPUMATH_SEED={}",
-        workloads.len(),
-        settings.seed
-    );
+    let (present, absent) = peers::census(settings.backend);
+    let mut report = Report {
+        cpu: processor::name(),
+        cpu_model: processor::model(),
+        threads: rayon::current_num_threads(),
+        compiler: env!("PERF_COMPILER").to_owned(),
+        seed: settings.seed,
+        backend: settings.backend.name().to_owned(),
+        quick: options.quick,
+        case_files: !options.cases.is_empty(),
+        present,
+        absent,
+        rows: Vec::new(),
+    };
+    if let Some(warning) = earlier.and_then(|earlier| baseline::other_cpu(earlier, &report)) {
+        note(warning);
+    }
+    let (rows, seed) = (workloads.len(), settings.seed);
+    note(format_args!("Timing {rows} rows with CPUMATH_SEED={seed}"));
 
     let effort = if options.quick {
         Effort::QUICK
@@ -69,27 +110,14 @@ fn measure(options: &Options) -> Result<Report> {
         Effort::FULL
     };
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {elapsed} {msg}")?;
-    let progress = ProgressBar::new(workloads.len() as u64).with_style(style);
-    let mut rows = Vec::new();
+    let progress = ProgressBar::new(rows as u64).with_style(style);
     for workload in progress.wrap_iter(workloads.iter()) {
         progress.set_message(workload.to_string());
-        rows.push(Race::new(workload, &settings)?.run(effort));
+        match Race::new(workload, &settings) {
+            Ok(race) => report.rows.push(race.run(effort)),
+            Err(fault) => faults.push(fault),
+        }
     }
     progress.finish_and_clear();
-
-    let system =
-        System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
-    let cpu = system.cpus().first().map_or("unknown", |cpu| cpu.brand());
-    Ok(Report {
-        cpu: format!("{cpu} ({})", std::env::consts::ARCH),
-        threads: rayon::current_num_threads(),
-        compiler: env!("PERF_COMPILER").to_owned(),
-        seed: settings.seed,
-        backend: settings.backend.name().to_owned(),
-        quick: options.quick,
-        case_files: options.cases.is_some(),
-        present,
-        absent,
-        rows,
-    })
+    Ok(report)
 }

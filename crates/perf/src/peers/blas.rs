@@ -10,9 +10,9 @@ use conformance::operations::Operands;
 use conformance::operations::Outcome::{Index, Value};
 use num_traits::Float;
 
+use super::call::{Closure, Wide, done};
 use super::native::Library;
 use super::plain::each_row;
-use super::{Closure, Wide, done};
 
 const ROW_MAJOR: c_int = 101;
 const AS_IS: c_int = 111;

@@ -6,7 +6,7 @@
 use std::env;
 use std::ffi::{CStr, OsStr, c_char, c_int, c_uint};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use cpumath_simd::Backend;
 
@@ -32,7 +32,7 @@ impl Library {
     ///
     /// `F` must be the type of a pointer to that function.
     pub(super) unsafe fn function<F: Copy>(&self, name: &str) -> Option<F> {
-        // SAFETY: the caller vouches for the type, and `LIBRARIES` is never dropped.
+        // SAFETY: the caller vouches for the type, and no library is ever dropped.
         unsafe { self.0.get::<F>(name) }.ok().map(|symbol| *symbol)
     }
 }
@@ -43,11 +43,20 @@ pub(super) struct Libraries {
     pub(super) mkl: Option<Library>,
     pub(super) sleef: Option<Library>,
     pub(super) libmvec: Option<Library>,
+    pub(super) svml: Option<Library>,
+    /// Whether OpenBLAS and MKL were told to go no further than AVX2.
+    held_to_avx2: bool,
     /// The builds of `native/loops.c`.
     pub(super) loops: Vec<(Backend, Library)>,
 }
 
-pub(super) static LIBRARIES: LazyLock<Libraries> = LazyLock::new(|| {
+/// The libraries. The first call loads them, to be compared with `backend`.
+pub(super) fn libraries(backend: Backend) -> &'static Libraries {
+    static LIBRARIES: OnceLock<Libraries> = OnceLock::new();
+    LIBRARIES.get_or_init(|| load(backend.name() == "avx2" && backend != Backend::best()))
+}
+
+fn load(held_to_avx2: bool) -> Libraries {
     let cache = || Some(env::home_dir()?.join(".cache/cpumath-peers"));
     let root = env::var_os("CPUMATH_PEERS").map(PathBuf::from);
     let root = root.or_else(cache).unwrap_or_default();
@@ -60,19 +69,27 @@ pub(super) static LIBRARIES: LazyLock<Libraries> = LazyLock::new(|| {
         env::set_var("OPENBLAS_NUM_THREADS", "1");
         env::set_var("MKL_THREADING_LAYER", "SEQUENTIAL");
         env::set_var("MKL_INTERFACE_LAYER", "LP64");
+        if held_to_avx2 {
+            env::set_var("OPENBLAS_CORETYPE", "Haswell");
+            env::set_var("MKL_ENABLE_INSTRUCTIONS", "AVX2");
+        }
     }
     let loops = |backend: Backend| {
         let library = Library::open(root.join(format!("loops/{backend}.so")))?;
         Some((backend, library))
     };
+    // SVML has no search path for this dependency, but finds it once it is loaded.
+    let _intlc = Library::find(&root.join("svml/lib"), "libintlc.so.5");
     Libraries {
         openblas: Library::find(&root.join("conda/lib"), "libopenblas.so.0"),
         mkl: Library::find(&root.join("mkl/lib"), "libmkl_rt.so.3"),
         sleef: Library::find(&root.join("conda/lib"), "libsleef.so.3"),
         libmvec: Library::open("libmvec.so.1"),
+        svml: Library::find(&root.join("svml/lib"), "libsvml.so"),
+        held_to_avx2,
         loops: Backend::available().filter_map(loops).collect(),
     }
-});
+}
 
 /// Puts MKL's vector maths, on this thread, in its high-accuracy mode with no error reporting.
 pub(super) fn set_mkl_mode(mkl: &Library) -> Option<()> {
@@ -112,8 +129,13 @@ fn mkl_version(mkl: &Library) -> Option<String> {
 }
 
 /// The name and version of each native peer, or why it is absent.
-pub(super) fn census() -> Vec<Result<String, String>> {
-    let libraries = &*LIBRARIES;
+pub(super) fn census(backend: Backend) -> Vec<Result<String, String>> {
+    let libraries = libraries(backend);
+    let held = if libraries.held_to_avx2 {
+        ", held to AVX2"
+    } else {
+        ""
+    };
     let with_loops = |library: &Option<_>| library.is_some() && !libraries.loops.is_empty();
     // SAFETY: `openblas_get_config` returns a static string.
     let openblas = |library| unsafe { text(library, "openblas_get_config") };
@@ -122,7 +144,14 @@ pub(super) fn census() -> Vec<Result<String, String>> {
     let libmvec = libraries.libmvec.as_ref().and_then(glibc);
     let found = [
         ("OpenBLAS", libraries.openblas.as_ref().and_then(openblas)),
-        ("MKL", libraries.mkl.as_ref().and_then(mkl_version)),
+        (
+            "MKL",
+            libraries
+                .mkl
+                .as_ref()
+                .and_then(mkl_version)
+                .map(|mkl| mkl + held),
+        ),
         (
             "SLEEF",
             with_loops(&libraries.sleef).then(|| "SLEEF".to_owned()),
@@ -130,6 +159,10 @@ pub(super) fn census() -> Vec<Result<String, String>> {
         (
             "libmvec",
             (libmvec.filter(|_| with_loops(&libraries.libmvec))).map(|v| format!("libmvec {v}")),
+        ),
+        (
+            "SVML",
+            with_loops(&libraries.svml).then(|| "SVML".to_owned()),
         ),
     ];
     let absent = |name| format!("{name} (needs `crates/perf/native/install.sh`)");

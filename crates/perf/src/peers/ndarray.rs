@@ -6,8 +6,8 @@ use ndarray::linalg::general_mat_vec_mul;
 use ndarray::{ArrayView2, Zip, aview_mut1, aview1};
 use num_traits::Float;
 
+use super::call::{Wide, done};
 use super::plain::{each_row, shrink};
-use super::{Wide, done};
 
 pub(super) fn kernel<T: Wide>(name: &str) -> Option<Run<T>> {
     Some(match name {

@@ -11,8 +11,8 @@ use numkong::{
     Angular, Dot, EachBlend, EachFMA, EachScale, EachSum, Euclidean, ReduceMinMax, ReduceMoments,
 };
 
+use super::call::{Wide, done};
 use super::plain::each_row;
-use super::{Wide, done};
 
 /// NumKong's name for our type `T`.
 ///

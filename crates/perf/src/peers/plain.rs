@@ -5,7 +5,7 @@ use conformance::operations::Outcome::{self, Index, Value};
 use conformance::operations::{Number, Operands, Run};
 use num_traits::Float;
 
-use super::{Wide, done, map, map2};
+use super::call::{Wide, done};
 
 pub(super) fn kernel<T: Wide>(name: &str) -> Option<Run<T>> {
     Some(match name {
@@ -109,6 +109,28 @@ pub(super) fn sum<T: Number<Wide: Wide>>(name: &str) -> Option<Run<T>> {
         },
         _ => return None,
     })
+}
+
+/// Sets each `d[i]` to `f(x[i])`.
+#[inline(always)]
+fn map<T: Number>(o: &mut Operands<'_, T>, f: impl Fn(T) -> T) -> Outcome<T::Wide> {
+    for (d, &x) in o.d.iter_mut().zip(o.x) {
+        *d = f(x);
+    }
+    Outcome::Nothing
+}
+
+/// Sets each `d[i]` to `f(x[i], y[i])`.
+#[inline(always)]
+fn map2<T: Number, Y: Copy>(
+    o: &mut Operands<'_, T>,
+    y: &[Y],
+    f: impl Fn(T, Y) -> T,
+) -> Outcome<T::Wide> {
+    for ((d, &x), &y) in o.d.iter_mut().zip(o.x).zip(y) {
+        *d = f(x, y);
+    }
+    Outcome::Nothing
 }
 
 /// Sets each `d[i]` to `f(a, b, d[i])`.

@@ -1,4 +1,4 @@
-//! SLEEF, libmvec and MKL's vector maths.
+//! SLEEF, libmvec, SVML and MKL's vector maths. A function's symbol follows from its name.
 //!
 //! The calls rely on `Case` giving all slices of an element-wise operation one length.
 
@@ -6,179 +6,180 @@
 
 use std::ffi::{c_int, c_void};
 
+use conformance::operations::{Arg, Operation};
 use cpumath_simd::Backend;
 
 use super::blas::{count, letter};
-use super::native::{LIBRARIES, Library, set_mkl_mode};
-use super::{Closure, Wide, done};
+use super::call::{Closure, Wide, done};
+use super::native::{Libraries, Library, set_mkl_mode};
+use crate::functions::Function;
 
 /// A C function on vectors. Only the loops of `native/loops.c` can call it.
 type VectorFunction = *const c_void;
 
-/// How the two libraries name the instruction set of one of our back ends.
-struct InstructionSet {
-    bytes: usize,
-    sleef: &'static str,
-    vector_abi: char,
+/// The signatures that the libraries are called with.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Signature {
+    Unary,
+    Binary,
+    /// Binary, with the first element of `y` standing for all.
+    OneExponent,
 }
 
-fn instruction_set(backend: Backend) -> Option<InstructionSet> {
-    let (bytes, sleef, vector_abi) = match backend.name() {
-        "sse2" => (16, "sse2", 'b'),
-        "avx2" => (32, "avx2", 'd'),
-        "avx512" => (64, "avx512f", 'e'),
-        "neon" => (16, "advsimd", 'n'),
-        _ => return None,
-    };
-    Some(InstructionSet {
-        bytes,
-        sleef,
-        vector_abi,
-    })
+impl Signature {
+    pub(super) fn of<T: Wide>(operation: &Operation<T>, one_exponent: bool) -> Option<Self> {
+        match operation.args {
+            [Arg::X, Arg::D] => Some(Self::Unary),
+            [Arg::X, Arg::Y, Arg::D] if one_exponent => Some(Self::OneExponent),
+            [Arg::X, Arg::Y, Arg::D] => Some(Self::Binary),
+            _ => None,
+        }
+    }
 }
 
-/// SLEEF's variant that is within 1 ULP, at the width of `backend`.
-pub(super) fn sleef<T: Wide>(
-    name: &str,
+/// The column of each library of functions on single vectors, and its call if it has `function` at
+/// the width of `backend`.
+pub(super) fn at_width<T: Wide>(
+    libraries: &Libraries,
+    function: &Function,
+    signature: Signature,
     backend: Backend,
-    one_exponent: bool,
-) -> Option<Closure<T>> {
-    let (function, accuracy) = match name {
-        "sqrt" => (name, ""),
-        "cbrt" => (name, "u10"),
-        "hypot" => (name, "u05"),
-        "pow" | "powr" => ("pow", "u10"),
-        _ => return None,
+) -> Vec<(&'static str, Option<Closure<T>>)> {
+    // The width, and the instruction set's name in SLEEF, the vector function ABI and SVML.
+    let (bytes, sleef_set, abi_set, svml_set) = match backend.name() {
+        "sse2" => (16, "sse2", 'b', None),
+        "avx2" => (32, "avx2", 'd', Some("l9")),
+        "avx512" => (64, "avx512f", 'e', Some("z0")),
+        "neon" => (16, "advsimd", 'n', None),
+        _ => return Vec::new(),
     };
-    let set = instruction_set(backend)?;
-    let lanes = set.bytes / size_of::<T>();
-    let letter = if size_of::<T>() == 4 { 'f' } else { 'd' };
-    let symbol = format!("Sleef_{function}{letter}{lanes}_{accuracy}{}", set.sleef);
-    looped(
-        LIBRARIES.sleef.as_ref()?,
-        &symbol,
-        name,
-        backend,
-        one_exponent,
-    )
+    let (name, lanes) = (function.c, bytes / size_of::<T>());
+    let (letter, suffix) = if size_of::<T>() == 4 {
+        ('f', "f")
+    } else {
+        ('d', "")
+    };
+    let vectors = if signature == Signature::Unary {
+        "v"
+    } else {
+        "vv"
+    };
+
+    let call = |library: &Option<Library>, symbol: String| {
+        let (_, loops) = libraries.loops.iter().find(|(own, _)| *own == backend)?;
+        // SAFETY: each library names its symbols by function and width, and the CPU runs `backend`.
+        unsafe { looped(loops, library.as_ref()?.function(&symbol)?, signature) }
+    };
+    let sleef = |ulp| {
+        call(
+            &libraries.sleef,
+            format!("Sleef_{name}{letter}{lanes}_{ulp}{sleef_set}"),
+        )
+    };
+    let svml = |accuracy| {
+        let (name, set) = (function.svml, svml_set?);
+        call(
+            &libraries.svml,
+            format!("__svml_{name}{suffix}{lanes}_{accuracy}_{set}"),
+        )
+    };
+    let libmvec = format!("_ZGV{abi_set}N{lanes}{vectors}_{name}{suffix}");
+    vec![
+        // The variant within 1 ULP, or else the nearest to that. `sqrt`'s has no mark.
+        (
+            "SLEEF",
+            ["u10", "", "u05", "u15"].into_iter().find_map(sleef),
+        ),
+        ("libmvec", call(&libraries.libmvec, libmvec)),
+        ("SVML", svml("ha")),
+        ("SVML exact", svml("cr")),
+    ]
 }
 
-/// glibc's vector function at the width of `backend`.
-pub(super) fn libmvec<T: Wide>(
-    name: &str,
-    backend: Backend,
-    one_exponent: bool,
-) -> Option<Closure<T>> {
-    let function = match name {
-        "cbrt" => "v_cbrt",
-        "hypot" => "vv_hypot",
-        "pow" | "powr" => "vv_pow",
-        _ => return None,
-    };
-    let set = instruction_set(backend)?;
-    let lanes = set.bytes / size_of::<T>();
-    let suffix = if size_of::<T>() == 4 { "f" } else { "" };
-    let symbol = format!("_ZGV{}N{lanes}{function}{suffix}", set.vector_abi);
-    looped(
-        LIBRARIES.libmvec.as_ref()?,
-        &symbol,
-        name,
-        backend,
-        one_exponent,
-    )
-}
-
-/// Applies `symbol`, which is `name` on vectors of `backend`, to whole slices.
-fn looped<T: Wide>(
-    library: &Library,
-    symbol: &str,
-    name: &str,
-    backend: Backend,
-    one_exponent: bool,
+/// Applies `f` to whole slices.
+///
+/// # Safety
+///
+/// `f` must take vectors of `T` as `signature` says, of the width that `loops` was built for, and
+/// the CPU must have the instructions of both.
+unsafe fn looped<T: Wide>(
+    loops: &Library,
+    f: VectorFunction,
+    signature: Signature,
 ) -> Option<Closure<T>> {
     type Unary<T> = unsafe extern "C" fn(VectorFunction, usize, *const T, *mut T);
     type Binary<T> = unsafe extern "C" fn(VectorFunction, usize, *const T, *const T, usize, *mut T);
-    let (_, loops) = LIBRARIES.loops.iter().find(|(own, _)| *own == backend)?;
     let c_type = if size_of::<T>() == 4 {
         "float"
     } else {
         "double"
     };
-    let y_step = usize::from(!one_exponent);
-    // SAFETY: the types are those of `loops.c`, the CPU runs `backend`, the function has the width
-    // and arity of the loop, and the slices have the length passed.
+    let y_step = usize::from(signature == Signature::Binary);
+    // SAFETY: the types are those of `loops.c`, and the slices have the length passed.
     unsafe {
-        let f = library.function::<VectorFunction>(symbol)?;
-        Some(if matches!(name, "sqrt" | "cbrt") {
+        Some(if signature == Signature::Unary {
             let run = loops.function::<Unary<T>>(&format!("unary_{c_type}"))?;
             Box::new(move |o| done(run(f, o.d.len(), o.x.as_ptr(), o.d.as_mut_ptr())))
         } else {
             let run = loops.function::<Binary<T>>(&format!("binary_{c_type}"))?;
             Box::new(move |o| {
-                done(run(
-                    f,
-                    o.d.len(),
-                    o.x.as_ptr(),
-                    o.y.as_ptr(),
-                    y_step,
-                    o.d.as_mut_ptr(),
-                ))
+                let (x, y) = (o.x.as_ptr(), o.y.as_ptr());
+                done(run(f, o.d.len(), x, y, y_step, o.d.as_mut_ptr()))
             })
         })
     }
 }
 
+type MklUnary<T> = unsafe extern "C" fn(c_int, *const T, *mut T);
+type MklBinary<T, Y = *const T> = unsafe extern "C" fn(c_int, *const T, Y, *mut T);
+
+/// MKL's function `name` on whole slices, which must have this signature if it exists.
 pub(super) fn mkl<T: Wide>(
     library: &Library,
     name: &str,
-    one_exponent: bool,
+    signature: Signature,
 ) -> Option<Closure<T>> {
     set_mkl_mode(library)?;
-    let symbol = |function: &str| format!("v{}{function}", letter::<T>());
-    // SAFETY: the types are those of `mkl_vml_functions.h`, the slices have the length passed, and
-    // MKL lets the output be one of the inputs.
+    let (first, rest) = name.split_at(1);
+    let symbol = format!("v{}{}{rest}", letter::<T>(), first.to_uppercase());
+    // SAFETY: the types are those of `mkl_vml_functions.h`, and the slices have the length passed.
     unsafe {
-        type Unary<T> = unsafe extern "C" fn(c_int, *const T, *mut T);
-        type Binary<T, Y> = unsafe extern "C" fn(c_int, *const T, Y, *mut T);
-        let unary = |function| -> Option<Closure<T>> {
-            let f = library.function::<Unary<T>>(&symbol(function))?;
-            Some(Box::new(move |o| {
-                done(f(count(o.d), o.x.as_ptr(), o.d.as_mut_ptr()))
-            }))
-        };
-        let binary = |function| -> Option<Closure<T>> {
-            let f = library.function::<Binary<T, *const T>>(&symbol(function))?;
-            Some(Box::new(move |o| {
-                done(f(count(o.d), o.x.as_ptr(), o.y.as_ptr(), o.d.as_mut_ptr()))
-            }))
-        };
-        let in_place = |function| -> Option<Closure<T>> {
-            let f = library.function::<Binary<T, *const T>>(&symbol(function))?;
+        Some(match signature {
+            Signature::Unary => {
+                let f = library.function::<MklUnary<T>>(&symbol)?;
+                Box::new(move |o| done(f(count(o.d), o.x.as_ptr(), o.d.as_mut_ptr())))
+            }
+            Signature::Binary => {
+                let f = library.function::<MklBinary<T>>(&symbol)?;
+                Box::new(move |o| done(f(count(o.d), o.x.as_ptr(), o.y.as_ptr(), o.d.as_mut_ptr())))
+            }
+            Signature::OneExponent => {
+                let f = library.function::<MklBinary<T, T>>(&format!("v{}Powx", letter::<T>()))?;
+                Box::new(move |o| done(f(count(o.d), o.x.as_ptr(), o.y[0], o.d.as_mut_ptr())))
+            }
+        })
+    }
+}
+
+/// The kernel `name`, if BLAS lacks it and MKL's vector maths has it.
+pub(super) fn mkl_kernel<T: Wide>(library: &Library, name: &str) -> Option<Closure<T>> {
+    let in_place = |function| -> Option<Closure<T>> {
+        set_mkl_mode(library)?;
+        // SAFETY: as in `mkl`, and MKL lets the output be one of the inputs.
+        unsafe {
+            let f = library.function::<MklBinary<T>>(&format!("v{}{function}", letter::<T>()))?;
             Some(Box::new(move |o| {
                 let (len, d) = (count(o.d), o.d.as_mut_ptr());
                 done(f(len, d, o.x.as_ptr(), d))
             }))
-        };
-        match name {
-            "pow" | "powr" if one_exponent => {
-                let f = library.function::<Binary<T, T>>(&symbol("Powx"))?;
-                Some(Box::new(move |o| {
-                    done(f(count(o.d), o.x.as_ptr(), o.y[0], o.d.as_mut_ptr()))
-                }))
-            }
-            "sqrt" => unary("Sqrt"),
-            "rsqrt" => unary("InvSqrt"),
-            "cbrt" => unary("Cbrt"),
-            "rcbrt" => unary("InvCbrt"),
-            "hypot" => binary("Hypot"),
-            "pow" => binary("Pow"),
-            "powr" => binary("Powr"),
-            "sub_into" => binary("Sub"),
-            "mul_into" => binary("Mul"),
-            "div_into" => binary("Div"),
-            "mul" => in_place("Mul"),
-            "div" => in_place("Div"),
-            _ => None,
         }
+    };
+    match name {
+        "sub_into" => mkl(library, "Sub", Signature::Binary),
+        "mul_into" => mkl(library, "Mul", Signature::Binary),
+        "div_into" => mkl(library, "Div", Signature::Binary),
+        "mul" => in_place("Mul"),
+        "div" => in_place("Div"),
+        _ => None,
     }
 }

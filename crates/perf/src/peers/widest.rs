@@ -7,7 +7,7 @@ use conformance::operations::Outcome;
 use conformance::operations::Run;
 use num_traits::Float;
 
-use super::Wide;
+use super::call::Wide;
 
 /// Runs `job`, which must be inlined for this to have any effect.
 #[inline(always)]

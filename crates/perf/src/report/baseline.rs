@@ -26,12 +26,32 @@ pub struct Comparison {
     pub compared: usize,
     /// Those that got slower.
     pub regressions: Vec<Regression>,
+    /// What [`other_cpu`] says of the two runs.
+    pub warning: Option<String>,
+}
+
+/// A warning, unless both runs are known to be from one kind of CPU.
+pub fn other_cpu(before: &Report, after: &Report) -> Option<String> {
+    let (then, now) = (before.processor(), after.processor());
+    let one_lacks_model = before.cpu_model.is_some() != after.cpu_model.is_some();
+    let verb = match before.cpu == after.cpu && one_lacks_model {
+        true => "may have come",
+        false => "came",
+    };
+    (then != now).then(|| {
+        format!(
+            "Warning: the baseline {verb} from another CPU. It ran on {then}; this run on {now}."
+        )
+    })
 }
 
 /// Finds the timings of ours that are over a tenth slower than in `before`, with quartiles that do
 /// not overlap, after discounting any slow-down that the peers on the same row share.
 pub fn compare(before: &Report, after: &Report) -> Comparison {
-    let mut comparison = Comparison::default();
+    let mut comparison = Comparison {
+        warning: other_cpu(before, after),
+        ..Comparison::default()
+    };
     for row in &after.rows {
         let Some(old_row) = before.rows.iter().find(|old| old.workload == row.workload) else {
             continue;

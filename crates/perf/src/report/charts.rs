@@ -21,7 +21,7 @@ const INK: RGBColor = RGBColor(40, 40, 40);
 const GRID: RGBColor = RGBColor(228, 228, 228);
 
 /// Each implementation has one colour in all charts.
-const COLOURS: [(&str, RGBColor); 12] = [
+const COLOURS: [(&str, RGBColor); 14] = [
     ("ours", RGBColor(0, 0, 0)),
     (column::PAR, RGBColor(110, 110, 110)),
     (column::LOOP, RGBColor(175, 175, 175)),
@@ -32,6 +32,8 @@ const COLOURS: [(&str, RGBColor); 12] = [
     ("MKL", RGBColor(0, 114, 178)),
     ("SLEEF", RGBColor(213, 94, 0)),
     ("libmvec", RGBColor(86, 180, 233)),
+    ("SVML", RGBColor(20, 40, 130)),
+    ("SVML exact", RGBColor(200, 20, 60)),
     ("CORE-MATH", RGBColor(120, 60, 170)),
     ("pxfm", RGBColor(170, 180, 30)),
 ];
@@ -46,14 +48,14 @@ fn look(row: &Row, timing: &Timing) -> Option<(&'static str, RGBColor)> {
     COLOURS.into_iter().find(|(known, _)| *known == name)
 }
 
-/// The file name and the text of each chart. One whose rows were not run says so.
-pub(super) fn all(report: &Report) -> Result<[(&'static str, String); 3]> {
-    Ok([
-        ("speed.svg", speed(report)?),
-        ("error.svg", error(report)?),
-        ("sweep.svg", sweep(report)?),
-    ])
-}
+type Draw = fn(&Report) -> Result<String>;
+
+/// The file name of each chart, and what makes its text. One whose rows were not run says so.
+pub(super) const ALL: [(&str, Draw); 3] = [
+    ("speed.svg", speed),
+    ("error.svg", error),
+    ("sweep.svg", sweep),
+];
 
 fn text(size: u32) -> TextStyle<'static> {
     (FONT, size).into_font().color(&INK)
@@ -93,7 +95,7 @@ fn page(
         for (name, colour) in COLOURS.iter().filter(|look| looks.contains(look)) {
             root.draw(&Circle::new((x, 62), 5, colour.filled()))?;
             root.draw_text(name, &text(15), (x + 9, 56))?;
-            x += 34 + 8 * name.len() as i32;
+            x += 27 + 7 * name.len() as i32;
         }
         let panels = root
             .margin(HEADER, 0, 0, 0)

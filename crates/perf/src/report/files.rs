@@ -1,61 +1,106 @@
 //! Writes a report to disk: for the user's own runs, and into the project's documentation.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 
-use super::tables::{self, Format::Markdown};
 use super::targets::Level;
+use super::text::{self, Format::Markdown};
 use super::{Report, charts};
-use crate::workload::{self, Suite};
+use crate::workload::FULL_PLAN;
 
 const START: &str = "<!-- Written by `cargo xtask bench-matrix --publish`, from here -->\n";
 const END: &str = "<!-- to here. -->\n";
 
-fn write(path: &Path, text: &str) -> Result<()> {
-    fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))
+const JSON: &str = "results.json";
+const PAGE: &str = "results.md";
+
+/// Where the new text of `path` waits until it is whole.
+fn draft(path: &Path) -> PathBuf {
+    path.with_extension(format!("{}.tmp", std::process::id()))
 }
 
-/// Makes the directory that a run will write to.
-///
-/// # Errors
-/// If that fails.
-pub fn make_directory(directory: &Path) -> Result<()> {
-    fs::create_dir_all(directory).with_context(|| format!("cannot create {}", directory.display()))
+/// A failure leaves the earlier file as it was.
+fn write(path: &Path, text: &str) -> Result<()> {
+    let draft = draft(path);
+    let written = fs::write(&draft, text).and_then(|()| fs::rename(&draft, path));
+    if written.is_err() {
+        let _ = fs::remove_file(&draft);
+    }
+    written.with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Makes `directory`, and checks that [`write`] could replace each of `names` in it.
+fn probe<'a>(directory: &Path, names: impl IntoIterator<Item = &'a str>) -> Result<()> {
+    let shown = directory.display();
+    fs::create_dir_all(directory).with_context(|| format!("cannot create {shown}"))?;
+    for path in names.into_iter().map(|name| directory.join(name)) {
+        let attempt = || -> io::Result<()> {
+            if path.is_dir() || path.is_file() {
+                File::options().append(true).open(&path)?;
+            }
+            let written = fs::write(draft(&path), "\n");
+            written.and(fs::remove_file(draft(&path)))
+        };
+        attempt().with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    Ok(())
 }
 
 fn write_page_and_charts(report: &Report, directory: &Path, regressions: &str) -> Result<()> {
     let page = [
         "# Benchmark results\n\n",
-        &tables::conditions(report),
+        &text::conditions(report),
         "\n## Verdicts\n",
-        &tables::verdicts(report, Markdown),
-        &tables::misses(report, Level::Floor, Markdown),
-        &tables::misses(report, Level::Aim, Markdown),
-        &tables::peer_wins(report, |_| true, Markdown),
-        &tables::rejections(report, Markdown),
+        &text::verdicts(report, Markdown),
+        &text::misses(report, Level::Floor, Markdown),
+        &text::misses(report, Level::Aim, Markdown),
+        &text::peer_wins(report, Markdown),
+        &text::rejections(report, Markdown),
         regressions,
         "\n## Measurements\n",
-        &tables::measurements(report, Markdown),
+        &text::measurements(report, Markdown),
     ];
-    write(&directory.join("results.md"), &page.concat())?;
-    for (name, svg) in charts::all(report)? {
-        write(&directory.join(name), &svg)?;
+    write(&directory.join(PAGE), &page.concat())?;
+    for (name, draw) in charts::ALL {
+        write(&directory.join(name), &draw(report)?)?;
     }
     Ok(())
+}
+
+fn page_and_charts() -> impl Iterator<Item = &'static str> {
+    charts::ALL.map(|chart| chart.0).into_iter().chain([PAGE])
+}
+
+/// Makes `directory`, and checks that [`save`] can write there. No file changes.
+///
+/// # Errors
+/// If it cannot.
+pub fn prepare_to_save(directory: &Path) -> Result<()> {
+    probe(directory, page_and_charts().chain([JSON]))
 }
 
 /// Writes `results.json`, `results.md` with `regressions` in it, and the charts.
 ///
 /// # Errors
-/// If a file cannot be written.
+/// If a file cannot be written. If that is `results.json`, the error says where the run went.
 pub fn save(report: &Report, directory: &Path, regressions: &str) -> Result<()> {
-    write(
-        &directory.join("results.json"),
-        &serde_json::to_string(report)?,
-    )?;
+    let json = serde_json::to_string(report)?;
+    write(&directory.join(JSON), &json).with_context(|| rescue(&json))?;
     write_page_and_charts(report, directory, regressions)
+}
+
+/// Puts `json` somewhere else, and says where.
+fn rescue(json: &str) -> String {
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    let path = std::env::temp_dir().join(format!("bench-matrix-{}.json", now.as_micros()));
+    match File::create_new(&path).and_then(|mut file| file.write_all(json.as_bytes())) {
+        Ok(()) => format!("the run is kept in {}, which --from reads", path.display()),
+        Err(_) => format!("no file could take the run, so here it is for --from\n{json}\n"),
+    }
 }
 
 /// The project's `docs` directory.
@@ -63,41 +108,36 @@ pub fn documentation() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs")
 }
 
-/// Replaces the marked part of `benchmarks.md` in `docs`, and the files in `benchmarks/` beside it.
+/// Checks that [`publish`] can write to `docs`, and gives the text around the marked part of its
+/// `benchmarks.md`. No file changes.
 ///
 /// # Errors
-/// If the run is not complete, the page lacks its marks, or a file cannot be written.
-pub fn publish(report: &Report, docs: &Path) -> Result<()> {
-    let planned = workload::plan(&workload::SWEPT);
-    ensure!(
-        report.rows.iter().map(|row| &row.workload).eq(&planned),
-        "only a run of every suite with no filter can be published"
-    );
+/// If the page lacks its marks, or a file cannot be written.
+pub fn prepare_to_publish(docs: &Path) -> Result<[String; 2]> {
     let path = docs.join("benchmarks.md");
     let page =
         fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
     let page = page.replace("\r\n", "\n");
-    let (before, after) = (page.split_once(START))
-        .and_then(|(before, rest)| Some((before, rest.split_once(END)?.1)))
+    let around = (page.split_once(START))
+        .and_then(|(before, rest)| Some([before, rest.split_once(END)?.1]))
         .with_context(|| format!("{} lacks the lines\n{START}{END}", path.display()))?;
-    let parts = [
-        before,
-        START,
-        "\n",
-        &tables::conditions(report),
-        &tables::verdicts(report, Markdown),
-        &tables::misses(report, Level::Floor, Markdown),
-        &tables::peer_wins(
-            report,
-            |suite| !matches!(suite, Suite::Tiny | Suite::Sweep),
-            Markdown,
-        ),
-        &tables::rejections(report, Markdown),
-        "\n",
-        END,
-        after,
-    ];
-    make_directory(&docs.join("benchmarks"))?;
+    probe(docs, ["benchmarks.md"])?;
+    probe(&docs.join("benchmarks"), page_and_charts())?;
+    Ok(around.map(str::to_owned))
+}
+
+/// Replaces the marked part of `benchmarks.md` in `docs`, and the files in `benchmarks/` beside it.
+///
+/// # Errors
+/// If the run is not complete, or as [`prepare_to_publish`].
+pub fn publish(report: &Report, docs: &Path) -> Result<()> {
+    ensure!(
+        report.rows.iter().map(|row| &row.workload).eq(&*FULL_PLAN),
+        "only a run of every suite with no filter can be published"
+    );
+    let [before, after] = prepare_to_publish(docs)?;
+    let (conditions, headlines) = (text::conditions(report), text::headlines(report));
     write_page_and_charts(report, &docs.join("benchmarks"), "")?;
-    write(&path, &parts.concat())
+    let page = format!("{before}{START}\n{conditions}{headlines}\n{END}{after}");
+    write(&docs.join("benchmarks.md"), &page)
 }

@@ -3,8 +3,8 @@
 pub mod baseline;
 mod charts;
 pub mod files;
-pub mod tables;
 pub mod targets;
+pub mod text;
 
 use std::path::Path;
 use std::{fmt, fs};
@@ -35,11 +35,14 @@ pub mod column {
     pub const F32: &str = "our f32";
 }
 
-/// A whole run.
+/// A whole run. Stored runs must always open, so a new field needs a default.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
     /// The processor's name.
     pub cpu: String,
+    /// Its family and model, if it has them and the run recorded them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cpu_model: Option<String>,
     /// The threads of the pool that the `par` forms ran in.
     pub threads: usize,
     /// The compiler's version.
@@ -61,6 +64,14 @@ pub struct Report {
 }
 
 impl Report {
+    /// All that is known of the processor.
+    pub fn processor(&self) -> String {
+        match &self.cpu_model {
+            Some(model) => format!("{}, {model}", self.cpu),
+            None => self.cpu.clone(),
+        }
+    }
+
     /// Reads the JSON of an earlier run.
     ///
     /// # Errors

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Report, Row, column};
-use crate::workload::{self, Family, LARGE, POWERS, SMALL, Suite, Type, Variant, Workload};
+use crate::workload::{FULL_PLAN, Family, LARGE, POWERS, SMALL, Suite, Type, Variant, Workload};
 
 /// A floor must be reached. An aim is worth reaching.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,8 +18,8 @@ pub enum Level {
 enum Figure {
     /// The time of the fastest peer over ours.
     FastestPeer,
-    /// The same, as one geometric mean of all rows.
-    MeanOfFastestPeer,
+    /// Another figure, as one geometric mean of all rows.
+    Mean(&'static Figure),
     /// The least time among these columns over ours. All must have run.
     Against(&'static [&'static str]),
     /// The time of this column over that of the SSE2 back end.
@@ -118,7 +118,7 @@ pub fn all() -> Vec<Target> {
     let mkl = Against(&["MKL"]);
     vec![
         line(Floor, "Dense kernels, 256", small_dense, 1.0, FastestPeer),
-        line(Aim, "Dense kernels, 256", small_dense, 1.5, MeanOfFastestPeer),
+        line(Aim, "Dense kernels, 256", small_dense, 1.5, Mean(&FastestPeer)),
         line(Floor, "Dense kernels and matrices, large", large_dense, 0.95, FastestPeer),
         line(Aim, "Dense kernels and matrices, large", large_dense, 0.95, Against(&[column::BANDWIDTH])),
         line(Floor, "Sparse kernels", sparse, 1.0, FastestPeer),
@@ -177,7 +177,8 @@ impl Figure {
                 == (Suite::Sweep, &this.operation, this.element)
         });
         match self {
-            Self::FastestPeer | Self::MeanOfFastestPeer => Some(row.fastest_peer()?.ratio.median),
+            Self::FastestPeer => Some(row.fastest_peer()?.ratio.median),
+            Self::Mean(each) => each.read(row, report),
             Self::Against(names) => names
                 .iter()
                 .try_fold(f64::INFINITY, |least, name| Some(least.min(ratio(name)?))),
@@ -201,12 +202,32 @@ impl Figure {
         }
     }
 
+    fn demand(self, limit: f64) -> String {
+        match self {
+            Self::FastestPeer => format!("{limit}× the fastest peer"),
+            Self::Mean(each) => each.demand(limit) + ", geometric mean",
+            Self::Against(names) => format!("{limit}× {}", names.join(" and ")),
+            Self::Sse2Against(name) => format!("{limit}× {name}"),
+            Self::Par => format!("{limit}× one thread"),
+            Self::Microseconds => format!("at most {limit} µs an element"),
+            Self::Overhead => format!("at most {limit} ns over the plain loop"),
+            Self::Cliff => format!("at most {limit}× any longer call plus 3 ns"),
+            Self::Growth => {
+                format!("at most {limit}× an element's time at 5·10^6, net of bandwidth")
+            }
+        }
+    }
+
     fn less_is_better(self) -> bool {
         matches!(
             self,
             Self::Microseconds | Self::Overhead | Self::Cliff | Self::Growth
         )
     }
+}
+
+pub(super) fn geometric_mean(figures: &[f64]) -> f64 {
+    (figures.iter().map(|f| f.ln()).sum::<f64>() / figures.len() as f64).exp()
 }
 
 /// What a run says about a target.
@@ -251,19 +272,7 @@ impl Target {
     /// The limit in words.
     pub fn demand(&self) -> String {
         let limit = (self.limit * 100.0).round() / 100.0;
-        match self.figure {
-            Figure::FastestPeer => format!("{limit}× the fastest peer"),
-            Figure::MeanOfFastestPeer => format!("{limit}× the fastest peer, geometric mean"),
-            Figure::Against(names) => format!("{limit}× {}", names.join(" and ")),
-            Figure::Sse2Against(name) => format!("{limit}× {name}"),
-            Figure::Par => format!("{limit}× one thread"),
-            Figure::Microseconds => format!("at most {limit} µs an element"),
-            Figure::Overhead => format!("at most {limit} ns over the plain loop"),
-            Figure::Cliff => format!("at most {limit}× any longer call plus 3 ns"),
-            Figure::Growth => {
-                format!("at most {limit}× an element's time at 5·10^6, net of bandwidth")
-            }
-        }
+        self.figure.demand(limit)
     }
 
     /// Judges `report`, on figures rounded to the two decimals that the tables show.
@@ -277,12 +286,11 @@ impl Target {
             .filter(|row| (self.rows)(&row.workload))
             .filter_map(|row| Some((&row.workload, self.figure.read(row, report)?)))
             .collect();
-        let mut plan = workload::plan(&workload::SWEPT);
-        plan.retain(self.rows);
-        let complete = plan.iter().all(|w| cells.iter().any(|cell| cell.0 == w));
+        let plan: Vec<_> = FULL_PLAN.iter().filter(|w| (self.rows)(w)).collect();
+        let complete = plan.iter().all(|&w| cells.iter().any(|cell| cell.0 == w));
         let figures: Vec<_> = cells.iter().map(|cell| cell.1).collect();
-        let mean = (matches!(self.figure, Figure::MeanOfFastestPeer) && !figures.is_empty())
-            .then(|| (figures.iter().map(|f| f.ln()).sum::<f64>() / figures.len() as f64).exp());
+        let mean = (matches!(self.figure, Figure::Mean(_)) && !figures.is_empty())
+            .then(|| geometric_mean(&figures));
         cells.retain(|cell| mean.is_none() && falls_short(cell.1));
         let verdict = if figures.is_empty() {
             Verdict::NotRun

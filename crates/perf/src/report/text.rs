@@ -5,9 +5,9 @@ use tabled::builder::Builder;
 use tabled::settings::{Padding, Style};
 
 use super::baseline::Comparison;
-use super::targets::{self, Level, Verdict};
+use super::targets::{self, Level, Verdict, geometric_mean};
 use super::{Report, Role, Row, Timing, column};
-use crate::workload::{Family, Suite, Workload};
+use crate::workload::{Family, Suite, Variant, Workload};
 
 /// Where the text will be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +62,7 @@ pub fn conditions(report: &Report) -> String {
          - Inputs: `CPUMATH_SEED={}`{}{}\n\
          - Optional peers present: {}\n\
          - Absent, and so not compared: {}\n",
-        report.cpu,
+        report.processor(),
         report.backend,
         report.threads,
         report.compiler,
@@ -76,6 +76,42 @@ pub fn conditions(report: &Report) -> String {
         list(&report.present),
         list(&report.absent),
     )
+}
+
+/// A Markdown table that sums up each peer on the usual `f32` and `f64` rows of each family.
+pub fn headlines(report: &Report) -> String {
+    let mut records = header(&["Rows", "Peer", "Cells", "Geometric mean", "Least", "At"]);
+    let rows = report.rows.iter().filter(|row| {
+        let w = &row.workload;
+        (w.suite == Suite::Matrix || w.variant == Variant::Single) && !w.element.is_half()
+    });
+    let title = |row: &&Row| match row.workload.variant {
+        Variant::Single => "single values",
+        _ => family_title(row.workload.family),
+    };
+    for (title, rows) in &rows.chunk_by(title) {
+        let cells = rows.flat_map(|row| row.peers().map(move |peer| (peer, &row.workload)));
+        let cells = cells
+            .sorted_by(|(a, _), (b, _)| {
+                a.name
+                    .cmp(&b.name)
+                    .then(a.ratio.median.total_cmp(&b.ratio.median))
+            })
+            .collect_vec();
+        for cells in cells.chunk_by(|a, b| a.0.name == b.0.name) {
+            let ratios = cells.iter().map(|cell| cell.0.ratio.median).collect_vec();
+            let (peer, worst) = cells[0];
+            records.push(vec![
+                title.to_owned(),
+                peer.name.clone(),
+                cells.len().to_string(),
+                format!("{:.1}×", geometric_mean(&ratios)),
+                format!("{:.2}×", ratios[0]),
+                format!("`{}` {} {}", worst.operation, worst.element, worst.size),
+            ]);
+        }
+    }
+    Format::Markdown.table("Each peer's time over ours", records)
 }
 
 /// Every measurement, in one table for each suite and family.
@@ -106,7 +142,7 @@ fn family_title(family: Family) -> &'static str {
         Family::Dense => "dense kernels",
         Family::Sparse => "sparse kernels",
         Family::Matrix => "matrix kernels",
-        Family::Function => "roots and powers",
+        Family::Function => "element-wise functions",
         Family::Norm => "norms of a slice",
     }
 }
@@ -233,15 +269,12 @@ pub fn misses(report: &Report, level: Level, format: Format) -> String {
     list(title, &items, format)
 }
 
-/// Every cell of the `wanted` suites in which a peer's ratio shows as less than 1.00.
-pub fn peer_wins(report: &Report, wanted: fn(Suite) -> bool, format: Format) -> String {
+/// Every cell in which a peer's ratio shows as less than 1.00.
+pub fn peer_wins(report: &Report, format: Format) -> String {
     let mut wins = Vec::new();
     for row in &report.rows {
         for timing in &row.timings {
-            if matches!(timing.role, Role::Peer | Role::PeerOf(_))
-                && timing.ratio.median < 0.995
-                && wanted(row.workload.suite)
-            {
+            if matches!(timing.role, Role::Peer | Role::PeerOf(_)) && timing.ratio.median < 0.995 {
                 wins.push((&timing.name, (&row.workload, timing.ratio.median)));
             }
         }
@@ -290,5 +323,6 @@ pub fn regressions(comparison: &Comparison, format: Format) -> String {
     });
     let compared = comparison.compared;
     let title = format!("Regressions among the {compared} timings that the baseline also has");
-    list(&title, &items.collect_vec(), format)
+    let warning = comparison.warning.iter().map(|text| format!("\n{text}\n"));
+    warning.collect::<String>() + &list(&title, &items.collect_vec(), format)
 }

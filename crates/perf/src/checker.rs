@@ -1,13 +1,19 @@
 //! Checks each implementation on the inputs that it will be timed on, and measures its error.
 
-use conformance::operations::{Expected, Kind, Model, Number, Operation, Results};
-use ulp_check::Exact;
+use anyhow::Result;
+use conformance::operations::{Case, Expected, Kind, Model, Number, Operation, Results};
+use itertools::Itertools;
+use ulp_check::{Exact, Function, oracle, ulp_error};
 
 use crate::arena::Arena;
-use crate::oracle;
 use crate::peers::{Benched, Call};
 use crate::report::Error;
-use crate::workload::{LARGE, Workload};
+use crate::workload::{Family, LARGE, Suite, Workload};
+
+/// The leading elements on which the error of an element-wise function is measured.
+const MEASURED: usize = 4096;
+/// The same in the suites whose many rows would only repeat that figure.
+const MEASURED_ELSEWHERE: usize = 256;
 
 /// How far an element may be from ours, in units of `EPSILON`. The loosest peer, a root taken as a
 /// power with a rounded exponent, needs a few; another function would be off by millions.
@@ -26,7 +32,7 @@ enum Truth {
 }
 
 /// The judge of one row.
-pub(crate) struct Checker {
+pub struct Checker {
     /// The results of the back end under comparison.
     ours: Results,
     truth: Truth,
@@ -40,22 +46,24 @@ pub(crate) struct Checker {
 
 impl Checker {
     /// No call may have been made in `arena` yet. `ours` is the back end under comparison.
-    pub(crate) fn new<T: Benched>(
+    ///
+    /// # Errors
+    /// If the oracle lacks the function.
+    pub fn new<T: Benched>(
         operation: &Operation<T>,
         workload: &Workload,
         arena: &mut Arena<T>,
         ours: &Call<T>,
-    ) -> anyhow::Result<Self> {
+    ) -> Result<Self> {
         let case = arena.case();
         let epsilon = 2f64.powi(1 - T::DIGITS as i32);
         let truth = match operation.kind {
             _ if workload.size > LARGE => Truth::Unknown,
             Kind::Kernel(Model::Loop(_)) => Truth::Loop(operation.expected(case)),
             Kind::Kernel(_) => Truth::Sums(operation.expected(case)),
-            Kind::Function(_) | Kind::Norm => Truth::Oracle(
-                oracle::exact_values(workload, case)?,
-                oracle::largest_error::<T>,
-            ),
+            Kind::Function(_) | Kind::Norm => {
+                Truth::Oracle(exact_values(workload, case)?, largest_error::<T>)
+            }
         };
         // Adding n terms one by one may lose n roundings, and at 10^7 it does lose a few percent.
         let summed = |epsilon: f64| ((workload.size as f64 + ELEMENT_TOLERANCE) * epsilon).min(0.1);
@@ -73,7 +81,10 @@ impl Checker {
     }
 
     /// The error of one of our own calls, which must keep every promise.
-    pub(crate) fn ours(&self, results: &Results) -> Result<Option<Error>, String> {
+    ///
+    /// # Errors
+    /// Says which promise it breaks.
+    pub fn ours(&self, results: &Results) -> Result<Option<Error>, String> {
         results.matches(&self.ours)?;
         if let Truth::Loop(expected) | Truth::Sums(expected) = &self.truth {
             expected.check(results)?;
@@ -84,8 +95,11 @@ impl Checker {
         }
     }
 
-    /// The error of a peer, or how it fails to compute the same thing as we do.
-    pub(crate) fn peer(&self, results: &Results) -> Result<Option<Error>, String> {
+    /// The error of a peer.
+    ///
+    /// # Errors
+    /// Says how it fails to compute the same thing as we do.
+    pub fn peer(&self, results: &Results) -> Result<Option<Error>, String> {
         let error = self.error(results);
         // A sum that cancels can be far from ours, in relative terms, and still be accurate.
         if matches!(error, Some(Error::Bound(..=1.0))) {
@@ -127,49 +141,27 @@ impl Checker {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use conformance::operations::find;
-    use cpumath_simd::Backend;
-
-    use super::*;
-    use crate::inputs;
-    use crate::workload::{SMALL, plan};
-
-    /// The judge of `name` at the small size, and the right results.
-    fn checker(name: &str) -> (Checker, Results) {
-        let mut rows = plan(&[]).into_iter();
-        let workload = rows.find(|w| w.is(&[name]) && w.size == SMALL).unwrap();
-        let operation = find::<f32>(name).unwrap();
-        let mut arena = Arena::new(
-            operation,
-            inputs::case(&operation, &workload, 1, None).unwrap(),
-        );
-        let call = Call::Function(operation.run, Backend::SCALAR);
-        let checker = Checker::new(&operation, &workload, &mut arena, &call).unwrap();
-        (checker, arena.results(&call))
+/// The exact values of the first outputs of a case.
+fn exact_values<T: Benched>(workload: &Workload, case: &Case<T>) -> Result<Vec<Exact>> {
+    let function: Function = workload.operation.parse()?;
+    if workload.family == Family::Norm {
+        return Ok(vec![oracle::exact(function, &case.x, 0)]);
     }
+    let exact = |i| {
+        let floats = [&case.x, &case.y, &case.z, &case.w].map(|column| column.get(i).copied());
+        let floats = floats.into_iter().flatten().collect_vec();
+        oracle::exact(function, &floats, case.n.get(i).copied().unwrap_or(0))
+    };
+    let count = if workload.suite == Suite::Matrix {
+        MEASURED
+    } else {
+        MEASURED_ELSEWHERE
+    };
+    Ok((0..case.x.len().min(count)).map(exact).collect())
+}
 
-    #[test]
-    fn a_peer_may_be_one_step_off_but_we_may_not() {
-        for name in ["dot", "add_scaled", "cbrt", "norm"] {
-            let (checker, mut results) = checker(name);
-            checker.ours(&results).unwrap();
-            results.values[0] = (results.values[0] as f32).next_up().into();
-            checker.ours(&results).unwrap_err();
-            checker.peer(&results).unwrap();
-        }
-    }
-
-    #[test]
-    fn a_peer_with_another_result_is_refused() {
-        for name in ["dot", "add_scaled", "cbrt", "norm", "argmax"] {
-            for wrong in [|x: f64| x * 1.01 + 1.0, |_| f64::NAN] {
-                let (checker, mut results) = checker(name);
-                let last = results.values.last_mut().unwrap();
-                *last = wrong(*last);
-                assert!(checker.peer(&results).is_err(), "{name}");
-            }
-        }
-    }
+/// The largest error in ULP of `results`, which are values of type `T`.
+fn largest_error<T: Benched>(results: &[f64], exact: &[Exact]) -> f64 {
+    let error = |(&result, &exact)| ulp_error(T::nearest(result), exact).abs();
+    results.iter().zip(exact).map(error).fold(0.0, f64::max)
 }

@@ -2,11 +2,11 @@
 
 use std::fs;
 
-use perf::report::tables::{self, Format};
 use perf::report::targets::{self, Level, Verdict};
+use perf::report::text::{self, Format};
 use perf::report::{Report, Role, Row, Timing, baseline, files};
 use perf::timing::Spread;
-use perf::workload::{self, SWEPT};
+use perf::workload::FULL_PLAN;
 
 /// The rows that `wanted` accepts by label, in which we take `ours` ns and SLEEF takes `sleef`.
 fn report(wanted: impl Fn(&str) -> bool, ours: f64, sleef: Option<f64>) -> Report {
@@ -27,9 +27,10 @@ fn report(wanted: impl Fn(&str) -> bool, ours: f64, sleef: Option<f64>) -> Repor
             .collect(),
         rejected: Vec::new(),
     };
-    let plan = workload::plan(&SWEPT).into_iter();
+    let plan = FULL_PLAN.iter().cloned();
     Report {
         cpu: "a CPU".to_owned(),
+        cpu_model: Some("model 1".to_owned()),
         threads: 1,
         compiler: "a compiler".to_owned(),
         seed: 1,
@@ -100,7 +101,7 @@ fn every_target_has_cells() {
 fn a_faster_peer_is_listed() {
     let wins = |sleef| {
         let report = report(|row| row == "pow f64 256", 10.0, Some(sleef));
-        tables::peer_wins(&report, |_| true, Format::Terminal)
+        text::peer_wins(&report, Format::Terminal)
     };
     assert!(wins(9.9).contains("SLEEF: `pow` f64 256 (0.99)"));
     assert!(wins(10.0).contains("None."));
@@ -118,6 +119,49 @@ fn a_regression_is_a_slow_down_that_the_peers_do_not_share() {
     assert_eq!(count(run(10.5, 20.0)), 0);
     assert_eq!(count(run(13.0, 26.0)), 0);
     assert_eq!(count(run(10.0, 10.0)), 0);
+}
+
+#[test]
+fn a_baseline_from_another_cpu_is_named() {
+    let now = report(|_| false, 1.0, None);
+    let said = |cpu: &str, model: Option<&str>| {
+        let mut then = now.clone();
+        (then.cpu, then.cpu_model) = (cpu.to_owned(), model.map(str::to_owned));
+        text::regressions(&baseline::compare(&then, &now), Format::Markdown)
+    };
+    assert!(!said("a CPU", Some("model 1")).contains("CPU"));
+    assert!(said("a Zen", None).contains("came from another CPU. It ran on a Zen;"));
+    assert!(said("a CPU", Some("model 2")).contains("came from another CPU"));
+    assert!(said("a CPU", None).contains("may have come from another CPU"));
+}
+
+#[test]
+fn headlines_give_the_mean_and_the_worst_cell() {
+    let mut run = report(
+        |row| row == "pow f32 256" || row == "pow f64 256",
+        1.0,
+        Some(8.0),
+    );
+    run.rows.truncate(2);
+    run.rows[1].timings[1].ratio = Spread::of([0.5]);
+    let table = text::headlines(&run);
+    assert!(
+        table.contains("|SLEEF|2|2.0×|0.50×|`pow` f64 256|"),
+        "{table}"
+    );
+}
+
+#[test]
+fn publishing_is_checked_with_no_run() {
+    let docs = tempfile::tempdir().unwrap();
+    let page = docs.path().join("benchmarks.md");
+    let refusal = || format!("{:#}", files::prepare_to_publish(docs.path()).unwrap_err());
+    assert!(refusal().contains("cannot read"));
+    fs::write(&page, "# Benchmarks\n").unwrap();
+    assert!(refusal().contains("lacks the lines"));
+    fs::copy(files::documentation().join("benchmarks.md"), &page).unwrap();
+    fs::create_dir_all(docs.path().join("benchmarks/sweep.svg")).unwrap();
+    assert!(refusal().contains("sweep.svg"));
 }
 
 #[test]

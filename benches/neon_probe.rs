@@ -1,4 +1,4 @@
-//! The calls that `neon-estimates.sh` traces. It prints a label and a length for each.
+//! The calls that `crates/perf/neon-estimates.sh` traces. It prints a label and a length for each.
 
 use std::hint::black_box;
 

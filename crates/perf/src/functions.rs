@@ -1,0 +1,173 @@
+//! The inputs and peers of `rootmath`'s element-wise functions, one row each.
+//!
+//! The table of operations alone gives a function its benchmarks. With no row here it takes inputs
+//! from −10 to 10, and meets whichever of SLEEF, libmvec, SVML and MKL has a function of its name.
+
+use conformance::operations::{Number, Outcome, Run};
+use half::{bf16, f16};
+
+/// The usual values of an operation's arguments.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Domain {
+    /// Both signs and thirty binades, as in ML.NET's benchmarks.
+    Signed,
+    /// The magnitudes of those.
+    Positive,
+    /// `x` multiplies or divides the same buffer again and again, so it stays near ±1.
+    Factors,
+    /// Bases from 1 to 100 and exponents from 1 to 10.
+    Power,
+    /// Every argument uniform between these two.
+    Uniform(f64, f64),
+}
+
+/// A library's single-value function in a loop, for each type that it takes.
+#[derive(Clone, Copy, Default)]
+#[allow(missing_docs, reason = "each field is for the type of its name")]
+pub struct Loops {
+    pub f32: Option<Run<f32>>,
+    pub f64: Option<Run<f64>>,
+    pub f16: Option<Run<f16>>,
+    pub bf16: Option<Run<bf16>>,
+}
+
+/// One row.
+#[derive(Clone, Copy)]
+pub struct Function<'a> {
+    /// The name in the table of operations.
+    pub name: &'a str,
+    /// Its usual inputs.
+    pub domain: Domain,
+    /// Exponents to time for a whole slice.
+    pub exponents: &'a [f64],
+    /// The name in SLEEF and libmvec.
+    pub c: &'a str,
+    /// The name in SVML.
+    pub svml: &'a str,
+    /// The name in MKL, whose first letter is then made a capital.
+    pub mkl: &'a str,
+    /// Rust's standard library.
+    pub std: Loops,
+    /// The `pxfm` crate.
+    pub pxfm: Loops,
+    /// CORE-MATH, if its feature is on.
+    pub core_math: Loops,
+}
+
+/// Sets each element of `d` to `$value`. The arguments are named as the fields of `Operands`.
+macro_rules! each {
+    ($($arg:ident),+ => $value:expr) => {
+        Some(|_, o| {
+            for (d, $(&$arg),+) in itertools::izip!(&mut *o.d, $(o.$arg),+) {
+                *d = $value;
+            }
+            Outcome::Nothing
+        })
+    };
+}
+
+/// One expression for all types. The half types take the usual way: widen, call and round again.
+macro_rules! any {
+    ($($arg:ident),+ => $value:expr) => {
+        Loops {
+            f32: each!($($arg),+ => $value),
+            f64: each!($($arg),+ => $value),
+            f16: each!($($arg),+ => { $(let $arg = $arg.widened();)+ f16::from_f32($value) }),
+            bf16: each!($($arg),+ => { $(let $arg = $arg.widened();)+ bf16::from_f32($value) }),
+        }
+    };
+}
+
+/// pxfm's function for `f32`, and that for `f64`.
+macro_rules! pxfm {
+    ($($arg:ident),+ => $f32:ident, $f64:ident) => {
+        Loops {
+            f32: each!($($arg),+ => pxfm::$f32($($arg),+)),
+            f64: each!($($arg),+ => pxfm::$f64($($arg),+)),
+            ..Loops::default()
+        }
+    };
+}
+
+/// The same for CORE-MATH.
+macro_rules! core_math {
+    ($($arg:ident),+ => $f32:ident, $f64:ident) => {
+        Loops {
+            #[cfg(feature = "core-math")]
+            f32: each!($($arg),+ => core_math::$f32($($arg),+)),
+            #[cfg(feature = "core-math")]
+            f64: each!($($arg),+ => core_math::$f64($($arg),+)),
+            ..Loops::default()
+        }
+    };
+}
+
+/// Every row.
+#[rustfmt::skip]
+pub fn all() -> Vec<Function<'static>> {
+    use Domain::{Positive, Power, Signed};
+    let pow = Function { std: any!(x, y => x.powf(y)), pxfm: pxfm!(x, y => f_powf, f_pow), core_math: core_math!(x, y => powf, pow), exponents: &[2.4, 3.0], ..row("pow", Power) };
+    vec![
+        Function { std: any!(x => x.sqrt()), ..row("sqrt", Positive) },
+        Function { std: any!(x => x.sqrt().recip()), pxfm: pxfm!(x => f_rsqrtf, f_rsqrt), core_math: core_math!(x => rsqrtf, rsqrt), svml: "invsqrt", mkl: "InvSqrt", ..row("rsqrt", Positive) },
+        Function { std: any!(x => x.cbrt()), pxfm: pxfm!(x => f_cbrtf, f_cbrt), core_math: core_math!(x => cbrtf, cbrt), ..row("cbrt", Signed) },
+        Function { std: any!(x => x.cbrt().recip()), pxfm: pxfm!(x => f_rcbrtf, f_rcbrt), svml: "invcbrt", mkl: "InvCbrt", ..row("rcbrt", Signed) },
+        Function { std: any!(x, y => x.hypot(y)), pxfm: pxfm!(x, y => f_hypotf, f_hypot), core_math: core_math!(x, y => hypotf, hypot), ..row("hypot", Signed) },
+        Function { std: any!(x, y => x.hypot(y).recip()), ..row("rhypot", Signed) },
+        Function { pxfm: Loops { f32: each!(x, y, z => pxfm::f_hypot3f(x, y, z)), ..Loops::default() }, ..row("norm3d", Signed) },
+        row("rnorm3d", Signed),
+        row("norm4d", Signed),
+        row("rnorm4d", Signed),
+        pow,
+        Function { name: "powr", exponents: &[2.4], svml: "powr", mkl: "Powr", ..pow },
+        Function { std: any!(x, n => x.powi(n)), exponents: &[3.0, -2.0, 16.0], ..row("pown", Power) },
+        Function { std: any!(x, n => x.powf(reciprocal(n))), exponents: &[3.0, 5.0], ..row("rootn", Power) },
+    ]
+}
+
+/// The row of the function `name`, or else the default one.
+pub fn find(name: &str) -> Function<'_> {
+    let listed = all().into_iter().find(|function| function.name == name);
+    listed.unwrap_or(row(name, Domain::Uniform(-10.0, 10.0)))
+}
+
+fn row(name: &str, domain: Domain) -> Function<'_> {
+    Function {
+        name,
+        domain,
+        exponents: &[],
+        c: name,
+        svml: name,
+        mkl: name,
+        std: Loops::default(),
+        pxfm: Loops::default(),
+        core_math: Loops::default(),
+    }
+}
+
+fn reciprocal<T: Number + num_traits::Float>(n: i32) -> T {
+    num_traits::Float::recip(T::nearest(n.into()))
+}
+
+/// An argument of a half-precision function, as std's `f32` function takes it.
+trait Widen<To> {
+    fn widened(self) -> To;
+}
+
+impl Widen<f32> for f16 {
+    fn widened(self) -> f32 {
+        cpumath_core::Element::widen(self)
+    }
+}
+
+impl Widen<f32> for bf16 {
+    fn widened(self) -> f32 {
+        cpumath_core::Element::widen(self)
+    }
+}
+
+impl Widen<i32> for i32 {
+    fn widened(self) -> i32 {
+        self
+    }
+}

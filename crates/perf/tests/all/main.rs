@@ -1,0 +1,5 @@
+//! The benchmarks' tests, as one program. None asserts a speed.
+
+mod checks;
+mod command;
+mod verdicts;
