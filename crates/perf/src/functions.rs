@@ -3,6 +3,8 @@
 //! The table of operations alone gives a function its benchmarks. With no row here it takes inputs
 //! from −10 to 10, and meets whichever of SLEEF, libmvec, SVML and MKL has a function of its name.
 
+use std::any::Any;
+
 use conformance::operations::{Number, Outcome, Run};
 use half::{bf16, f16};
 
@@ -29,6 +31,14 @@ pub struct Loops {
     pub f64: Option<Run<f64>>,
     pub f16: Option<Run<f16>>,
     pub bf16: Option<Run<bf16>>,
+}
+
+impl Loops {
+    /// The loop for elements of type `T`.
+    pub fn get<T: Number>(&self) -> Option<Run<T>> {
+        let fields: [&dyn Any; 4] = [&self.f32, &self.f64, &self.f16, &self.bf16];
+        *fields.into_iter().find_map(|field| field.downcast_ref())?
+    }
 }
 
 /// One row.

@@ -22,7 +22,7 @@ use conformance::operations::{Number, Operation, Run};
 use cpumath_simd::Backend;
 use half::{bf16, f16};
 
-use crate::functions::{self, Loops};
+use crate::functions;
 use crate::report::{Role, column};
 use crate::workload::{Family, Suite, Variant, Workload};
 use vector_maths::Signature;
@@ -55,9 +55,6 @@ fn foreign<T: Number>(name: &str, run: Option<Closure<T>>) -> Option<Contender<T
 
 /// An element type, with the peers that take it.
 pub trait Benched: Number<Wide: Wide> + ulp_check::Float {
-    /// The loop for this type.
-    fn pick(loops: Loops) -> Option<Run<Self>>;
-
     /// The kernel `name` in each Rust peer, with the peer's column.
     fn kernels(name: &str) -> Vec<(&'static str, Option<Run<Self>>)>;
 
@@ -70,10 +67,6 @@ pub trait Benched: Number<Wide: Wide> + ulp_check::Float {
 macro_rules! full_width {
     ($($type:ident)*) => {$(
         impl Benched for $type {
-            fn pick(loops: Loops) -> Option<Run<Self>> {
-                loops.$type
-            }
-
             fn kernels(name: &str) -> Vec<(&'static str, Option<Run<Self>>)> {
                 vec![
                     (column::LOOP, plain::kernel(name)),
@@ -94,10 +87,6 @@ full_width!(f32 f64);
 macro_rules! half_width {
     ($($type:ident)*) => {$(
         impl Benched for $type {
-            fn pick(loops: Loops) -> Option<Run<Self>> {
-                loops.$type
-            }
-
             fn kernels(name: &str) -> Vec<(&'static str, Option<Run<Self>>)> {
                 vec![
                     (column::LOOP, plain::sum(name)),
@@ -119,11 +108,11 @@ pub(crate) fn all<T: Benched>(
 ) -> Vec<Contender<T>> {
     let mut peers = T::kernels(operation.name);
     let function = functions::find(operation.name);
-    peers.push(("std", T::pick(function.std)));
+    peers.push(("std", function.std.get()));
     // The scalar exact functions would take most of the sweep's time to draw a flat line.
     if workload.suite != Suite::Sweep {
-        peers.push(("pxfm", T::pick(function.pxfm)));
-        peers.push(("CORE-MATH", T::pick(function.core_math)));
+        peers.push(("pxfm", function.pxfm.get()));
+        peers.push(("CORE-MATH", function.core_math.get()));
     }
     let mut peers: Vec<_> = peers
         .into_iter()

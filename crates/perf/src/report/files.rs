@@ -16,6 +16,7 @@ const START: &str = "<!-- Written by `cargo xtask bench-matrix --publish`, from 
 const END: &str = "<!-- to here. -->\n";
 
 const JSON: &str = "results.json";
+const PREVIOUS: &str = "previous.json";
 const PAGE: &str = "results.md";
 
 /// Where the new text of `path` waits until it is whole.
@@ -80,16 +81,22 @@ fn page_and_charts() -> impl Iterator<Item = &'static str> {
 /// # Errors
 /// If it cannot.
 pub fn prepare_to_save(directory: &Path) -> Result<()> {
-    probe(directory, page_and_charts().chain([JSON]))
+    probe(directory, page_and_charts().chain([JSON, PREVIOUS]))
 }
 
-/// Writes `results.json`, `results.md` with `regressions` in it, and the charts.
+/// Writes `results.json`, `results.md` with `regressions` in it, and the charts. Another run
+/// that was there, which may be the baseline, becomes `previous.json`.
 ///
 /// # Errors
 /// If a file cannot be written. If that is `results.json`, the error says where the run went.
 pub fn save(report: &Report, directory: &Path, regressions: &str) -> Result<()> {
     let json = serde_json::to_string(report)?;
-    write(&directory.join(JSON), &json).with_context(|| rescue(&json))?;
+    let path = directory.join(JSON);
+    let set_aside = match path.is_file().then(|| fs::read_to_string(&path)) {
+        Some(Ok(other)) if other != json => write(&directory.join(PREVIOUS), &other),
+        _ => Ok(()),
+    };
+    (set_aside.and_then(|()| write(&path, &json))).with_context(|| rescue(&json))?;
     write_page_and_charts(report, directory, regressions)
 }
 

@@ -59,6 +59,8 @@ fn every_operation_runs_and_every_peer_agrees() {
             "{} has nothing beside it",
             operation.name
         );
+        let listed = perf::functions::find(operation.name);
+        assert_eq!(row.get("std").is_some(), listed.std.f32.is_some());
         assert!(
             !operation.is_kernel() || row.get("plain loop").is_some(),
             "{}",
@@ -265,4 +267,15 @@ fn a_version_1_run_opens_whole() {
     let json = |path: &Path| serde_json::from_slice::<serde_json::Value>(&fs::read(path).unwrap());
     let stored = json(VERSION_1.as_ref()).unwrap();
     assert!(json(&out.path().join("results.json")).unwrap() == stored);
+}
+
+#[test]
+fn the_run_that_is_replaced_is_kept() {
+    let out = tempfile::tempdir().unwrap();
+    fs::write(out.path().join("results.json"), "a finished run").unwrap();
+    for _ in 0..2 {
+        bench_matrix(out.path(), &format!("--from {VERSION_1}"), &[]);
+        let previous = fs::read(out.path().join("previous.json")).unwrap();
+        assert_eq!(previous, b"a finished run");
+    }
 }
