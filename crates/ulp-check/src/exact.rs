@@ -256,6 +256,22 @@ impl Exact {
     }
 }
 
+impl Format {
+    /// The bit pattern nearest to `value`, ties to even, with a single rounding.
+    ///
+    /// ```
+    /// assert_eq!(ulp_check::Format::F16.encode(65520.0), 0x7c00);
+    /// ```
+    pub fn encode(self, value: f64) -> u64 {
+        match self {
+            _ if value.is_nan() => self.nan(),
+            Self::F64 => value.to_bits(),
+            Self::F32 => (value as f32).to_bits().into(),
+            _ => Exact::from(value).nearest(self).0,
+        }
+    }
+}
+
 fn mismatch(a: f64, b: f64) -> f64 {
     if a == b || (a.is_nan() && b.is_nan()) {
         0.0

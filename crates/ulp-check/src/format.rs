@@ -1,7 +1,7 @@
 //! The four binary formats. Most of the crate works on bit patterns and a run-time [`Format`], so
 //! it is compiled once and never relies on a type's own conversions.
 
-use crate::{Exact, UnknownName, name};
+use crate::{UnknownName, name};
 use std::{fmt, str::FromStr};
 
 /// A binary floating-point format. Its values are passed as bit patterns in a `u64`.
@@ -80,20 +80,6 @@ impl Format {
             infinite
         };
         if self.is_negative(bits) { -size } else { size }
-    }
-
-    /// The bit pattern nearest to `value`, ties to even, with a single rounding.
-    ///
-    /// ```
-    /// assert_eq!(ulp_check::Format::F16.encode(65520.0), 0x7c00);
-    /// ```
-    pub fn encode(self, value: f64) -> u64 {
-        match self {
-            _ if value.is_nan() => self.nan(),
-            Self::F64 => value.to_bits(),
-            Self::F32 => (value as f32).to_bits().into(),
-            _ => Exact::from(value).nearest(self).0,
-        }
     }
 
     /// The exponent of the largest binade.

@@ -108,8 +108,7 @@ impl Judge<'_> {
         };
         let wrong_zero = format.magnitude(actual) == 0
             && format.is_negative(actual) != format.is_negative(expected);
-        let could_be_special =
-            [0, format.one(), format.infinity()].contains(&format.magnitude(expected));
+        let could_be_special = right.1 == 0.0;
         (
             ulp,
             steps,

@@ -22,10 +22,11 @@
 //! | Measure | [`ulp_error`], [`steps`], [`bits_eq`], [`same_value`] |
 //! | Judge a function | [`Check`], [`Subject`], [`Profile`], [`Report`] |
 //! | Choose inputs | [`Inputs`], [`Distribution`], [`cases`] |
-//! | Get the right answer | [`oracle`], for the 16 roots, norms and powers of [`Function`] |
+//! | Get the right answer | [`oracle`], for every [`Function`] |
 //!
 //! Everything works on `f32` and `f64` and, with the feature `half`, on `f16` and `bf16`.
 
+mod arith;
 #[doc(hidden)]
 pub mod assert;
 mod batch;
@@ -34,15 +35,18 @@ mod check;
 mod cpu;
 mod exact;
 mod format;
-mod function;
+mod functions;
 mod inputs;
 mod judge;
+mod limit;
 mod measure;
 mod name;
 pub mod oracle;
 mod profile;
 mod report;
 mod run;
+mod sampler;
+mod shape;
 mod subject;
 mod tally;
 
@@ -51,12 +55,14 @@ pub use cases::{Case, CaseError};
 pub use check::Check;
 pub use exact::Exact;
 pub use format::{Float, Format};
-pub use function::{Function, Shape};
+pub use functions::Function;
 pub use inputs::{Distribution, Inputs, Second};
+pub use limit::Limit;
 pub use measure::{bits_eq, same_value, steps, ulp_error};
 pub use name::UnknownName;
-pub use profile::{Limit, Profile};
+pub use profile::Profile;
 pub use report::{Bin, Finding, Outcome, Report};
+pub use shape::Shape;
 pub use subject::Subject;
 
 #[cfg(doctest)]

@@ -1,4 +1,4 @@
-//! The 16 functions on MPFR 4.2 or later, loaded at run time.
+//! The oracle's functions on MPFR 4.2 or later, loaded at run time.
 
 #![allow(unsafe_code)]
 

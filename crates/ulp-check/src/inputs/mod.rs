@@ -1,11 +1,14 @@
 //! Sets of inputs, cut into numbered batches that any thread can make on its own.
 
-mod constructed;
 mod difficult;
 mod random;
 
-use crate::{Batch, Case, Float, Format, Function, Shape, batch::Rows};
-use random::Sampler;
+use crate::{
+    Batch, Case, Float, Format, Function, Shape,
+    batch::Rows,
+    sampler::{MEAN_LEN, Sampler},
+};
+pub use random::Distribution;
 use std::{borrow::Cow, ops::Range};
 
 pub(crate) const BATCH_LEN: usize = 2048;
@@ -80,47 +83,6 @@ impl Second {
     }
 }
 
-/// A way to draw random inputs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Distribution {
-    /// Uniform bit patterns, NaNs included.
-    Bits,
-    /// Uniform exponents, with each binade of the subnormals as likely as any other.
-    Exponents,
-    /// Arguments of similar size: anywhere in the range for roots and norms, near 1 for powers.
-    Similar,
-    /// Results with uniform exponents. For powers this includes bases next to 1 with huge exponents.
-    Spread,
-    /// Results next to overflow, the least normal value or zero; for roots, arguments there.
-    Extremes,
-    /// The ranges of the OpenCL tests; [−100, 100] for functions that they lack.
-    OpenCl,
-    /// Random tuples of the values of [`Inputs::Difficult`].
-    Difficult,
-    /// Results that are exactly a float or, where the function has such, a midpoint of two.
-    Exact,
-    /// Results constructed to lie very near a midpoint.
-    NearMidpoint,
-}
-
-impl Distribution {
-    /// Every distribution.
-    pub const ALL: [Self; 9] = {
-        use Distribution::*;
-        [
-            Bits,
-            Exponents,
-            Similar,
-            Spread,
-            Extremes,
-            OpenCl,
-            Difficult,
-            Exact,
-            NearMidpoint,
-        ]
-    };
-}
-
 impl Inputs {
     /// Some of everything: at least `samples` random inputs, or about twice that many elements of
     /// vectors, and the fixed sets. A set of tuples or of ones that would dwarf `samples` is sampled
@@ -146,7 +108,7 @@ impl Inputs {
             _ => {}
         }
         let inputs = if shape == Shape::Vector {
-            samples.div_ceil(random::MEAN_LEN / 2)
+            samples.div_ceil(MEAN_LEN / 2)
         } else {
             samples
         };
@@ -278,18 +240,22 @@ impl<'a> Plan<'a> {
         let len = (range.end - range.start) as usize;
         let (first, patterns) = (range.start, u64::MAX >> (64 - format.width()));
         let indices = (0..len).map(|i| first + i as u64);
+        let sampler = |seed, stream| {
+            let keys = [self.function as u64, seed, stream, number];
+            Sampler::new(self.function.shape(), format, &keys)
+        };
         match &*self.inputs {
             Inputs::Random {
                 distribution, seed, ..
             } => {
-                let mut sampler = Sampler::new(
-                    self.function,
-                    format,
-                    &self.difficult,
-                    [*seed, *distribution as u64, number],
-                );
+                let mut sampler = sampler(*seed, *distribution as u64);
                 for _ in range {
-                    sampler.draw(*distribution);
+                    random::draw(
+                        &mut sampler,
+                        *distribution,
+                        self.function.record(),
+                        &self.difficult,
+                    );
                     rows.push(&sampler.floats, sampler.n);
                 }
             }
@@ -317,13 +283,9 @@ impl<'a> Plan<'a> {
                 second.fill(rows);
             }
             Inputs::RandomBases { second, seed, .. } => {
-                let mut sampler = Sampler::new(
-                    self.function,
-                    format,
-                    &self.difficult,
-                    [*seed, u64::MAX, number],
-                );
-                rows.columns[0].extend(range.map(|_| sampler.any_base()));
+                let mut sampler = sampler(*seed, u64::MAX);
+                rows.columns[0]
+                    .extend(range.map(|_| random::any_base(&mut sampler, &self.difficult)));
                 second.fill(rows);
             }
             Inputs::List(cases) => {

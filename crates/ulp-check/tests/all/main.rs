@@ -1,6 +1,7 @@
 //! Tests through the public API, in one binary so that they link once.
 
 mod cases;
+mod estimates;
 mod faults;
 mod generators;
 mod measures;

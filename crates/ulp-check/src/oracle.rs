@@ -6,16 +6,17 @@
 //! A result is first estimated in `f64` or double-double arithmetic. If the estimate's error bound
 //! leaves the rounding in doubt, big integers settle it.
 
-mod big;
-pub(crate) mod estimate;
-pub(crate) mod pair;
-mod screen;
-mod special;
-
 use crate::{
-    Batch, Exact, Float, Format, Function, Shape, batch::Rows, cpu::vectorised, function::Family,
+    Batch, Exact, Float, Format, Function, Shape,
+    arith::{
+        estimate::{Arithmetic, Double, LONGEST, Single},
+        screen::{self, ORDINARY, Output, Pending},
+    },
+    batch::Rows,
+    cpu::vectorised,
+    functions::record::Estimator,
 };
-use special::ORDINARY;
+use std::borrow::Cow;
 
 /// The correctly rounded result: to nearest, ties to even, subnormals included.
 ///
@@ -86,41 +87,70 @@ fn widen<T: Float>(function: Function, floats: &[T]) -> Vec<f64> {
         .collect()
 }
 
+/// For the crate's own tests: the estimate (hi + lo) · 2^exponent of an ordinary result.
+#[doc(hidden)]
+pub fn estimate<T: Float>(function: Function, floats: &[T], n: i32) -> Option<([f64; 2], i32)> {
+    let floats = widen(function, floats);
+    let (record, args) = (function.record(), arguments(function, &floats, n));
+    let estimate = match record.estimator {
+        Estimator::Vector(estimate) => estimate(&args),
+        Estimator::Columns(loops) => {
+            let mut pending = Pending::EMPTY;
+            loops[usize::from(T::FORMAT == Format::F64)](as_columns(&args), &mut pending);
+            pending.estimate(0)
+        }
+    };
+    let special = (record.special)(&args);
+    let parts = [estimate.value.hi, estimate.value.lo].map(|part| part * special.signum());
+    (special.abs() == ORDINARY && !parts[0].is_nan()).then_some((parts, estimate.exponent))
+}
+
+/// An input as the records take it.
+fn arguments(function: Function, floats: &[f64], n: i32) -> Cow<'_, [f64]> {
+    match function.shape() {
+        Shape::WithInteger => vec![floats[0], n.into()].into(),
+        _ => floats.into(),
+    }
+}
+
+/// One input as four columns, with any value in those that the function does not read.
+fn as_columns(args: &[f64]) -> [&[f64]; 4] {
+    std::array::from_fn(|k| std::slice::from_ref(&args[k.min(args.len() - 1)]))
+}
+
 /// Whether the result comes from a table of special values.
 pub(crate) fn is_special(function: Function, floats: &[f64], n: i32) -> bool {
-    special::lookup(function, floats, n).abs() != ORDINARY
+    (function.record().special)(&arguments(function, floats, n)).abs() != ORDINARY
 }
 
 pub(crate) fn unrounded(function: Function, floats: &[f64], n: i32) -> Exact {
-    let special = special::lookup(function, floats, n);
-    if special.abs() != ORDINARY {
-        return special.into();
+    let (record, args) = (function.record(), arguments(function, floats, n));
+    let special = (record.special)(&args);
+    if special.abs() == ORDINARY {
+        (record.exact)(&args).negated_if(special < 0.0)
+    } else {
+        special.into()
     }
-    let size = match function.family() {
-        Family::Root(degree) => big::root(floats[0], degree),
-        Family::Norm { reciprocal } => big::norm(floats, reciprocal),
-        Family::Pow => big::power(floats[0], floats[1], 1),
-        Family::Pown => big::power(floats[0], n.into(), 1),
-        Family::Rootn => big::root(floats[0], n),
-    };
-    size.negated_if(special < 0.0)
 }
 
 /// The bits and excess, as in [`Answers`], for one input.
 pub(crate) fn nearest(function: Function, format: Format, floats: &[f64], n: i32) -> (u64, f32) {
-    let screened = if function.shape() == Shape::Vector {
-        screen::vector(format, floats, function == Function::Rnorm)
-    } else {
-        let args: [[f64; 1]; 4] =
-            std::array::from_fn(|i| [floats.get(i).copied().unwrap_or(n.into())]);
-        let (mut bits, mut excess) = ([0], [0.0]);
-        let out = screen::Output {
-            format,
-            bits: &mut bits,
-            excess: &mut excess,
-        };
-        screen::columns(function, args.each_ref().map(|arg| &arg[..]), out);
-        (bits[0], excess[0])
+    let (record, args) = (function.record(), arguments(function, floats, n));
+    let screened = match record.estimator {
+        Estimator::Vector(_) if args.len() > LONGEST => (0, f32::NAN),
+        Estimator::Vector(estimate) => {
+            screen::one(format, (record.special)(&args), estimate(&args))
+        }
+        Estimator::Columns(loops) => {
+            let (mut bits, mut excess) = ([0], [0.0]);
+            let out = Output {
+                format,
+                bits: &mut bits,
+                excess: &mut excess,
+            };
+            screen::columns(loops, as_columns(&args), out);
+            (bits[0], excess[0])
+        }
     };
     if screened.1.is_nan() {
         unrounded(function, floats, n).nearest(format)
@@ -131,6 +161,13 @@ pub(crate) fn nearest(function: Function, format: Format, floats: &[f64], n: i32
 
 /// How far an excess may be from the truth, in ULP: both screens' bounds, with room to spare.
 pub(crate) const EXCESS_TOLERANCE: f64 = 1.0 / 16384.0;
+
+const _: () = {
+    // The derived errors, 2^-42.6 and 2^-78, are within the bounds.
+    assert!(1.5e-13 < Single::BOUND && 3.4e-24 < Double::BOUND);
+    assert!(Single::BOUND * ((1_u64 << 24) as f64) < EXCESS_TOLERANCE / 2.0);
+    assert!(Double::BOUND * ((1_u64 << 53) as f64) < EXCESS_TOLERANCE / 2.0);
+};
 
 /// The right results for a batch.
 #[derive(Default)]
@@ -160,13 +197,13 @@ impl Answers {
                 },
             );
         }
-        if rows.shape == Shape::Vector {
+        let Estimator::Columns(loops) = function.record().estimator else {
             for i in 0..len {
                 (self.bits[i], self.excess[i]) =
                     nearest(function, format, &self.wide[0][rows.span(i)], 0);
             }
             return;
-        }
+        };
         self.wide[1].extend(rows.integers.iter().map(|n| f64::from(*n)));
         let columns = self.wide.each_ref().map(|wide| {
             if wide.is_empty() {
@@ -176,9 +213,9 @@ impl Answers {
             }
         });
         screen::columns(
-            function,
+            loops,
             columns,
-            screen::Output {
+            Output {
                 format,
                 bits: &mut self.bits,
                 excess: &mut self.excess,
@@ -205,6 +242,3 @@ fn decode(format: Format, bits: &[u64], values: &mut [f64]) {
         *value = format.decode(*bits);
     }
 }
-
-#[cfg(test)]
-mod tests;

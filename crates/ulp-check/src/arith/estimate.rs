@@ -7,11 +7,18 @@ use super::pair::Pair;
 use crate::format::{scale, two_to};
 use std::f64::consts::{LN_2, LOG2_E, SQRT_2};
 
-/// The positive number `value` · 2^`exponent`.
+/// The number `value` · 2^`exponent`, with |`value`| within 2^±900.
 #[derive(Clone, Copy)]
 pub(crate) struct Estimate {
     pub value: Pair,
     pub exponent: i32,
+}
+
+impl Estimate {
+    /// The value as one `f64`.
+    pub fn to_f64(self) -> f64 {
+        scale(self.value.hi, self.exponent)
+    }
 }
 
 /// The arithmetic in which a format's results are estimated.
@@ -34,7 +41,7 @@ pub(crate) trait Arithmetic {
 
 /// The longest vector for which both bounds hold: each element adds at most 2^-53 to the error in
 /// [`Single`], which is only given four, and 2^-100 in [`Double`].
-pub(super) const LONGEST: usize = 1 << 24;
+pub(crate) const LONGEST: usize = 1 << 24;
 
 /// Plain `f64`, for the narrower formats.
 ///
@@ -158,7 +165,7 @@ pub(crate) fn ln_pair(x: f64) -> Pair {
 }
 
 #[inline(always)]
-fn exp_pair(t: Pair) -> Estimate {
+pub(crate) fn exp_pair(t: Pair) -> Estimate {
     let t = if t.hi.abs() < OUT_OF_RANGE {
         t
     } else {

@@ -1,0 +1,188 @@
+//! Rounds estimates, and marks those too near a rounding boundary to be trusted.
+
+use super::{
+    estimate::{Arithmetic, Double, Estimate, Single},
+    pair::Pair,
+};
+use crate::{Format, cpu::vectorised, format::two_to};
+
+/// In place of a special value, stands for "there is none". Its sign multiplies the estimate.
+pub(crate) const ORDINARY: f64 = f64::MAX;
+
+/// Where the rounded results go.
+pub(crate) struct Output<'a> {
+    pub format: Format,
+    pub bits: &'a mut [u64],
+    /// (|rounded| − |exact|) / ulp(exact), or NaN for "undecided".
+    pub excess: &'a mut [f32],
+}
+
+/// A format's constants, worked out before a loop so that it vectorises.
+#[derive(Clone, Copy)]
+struct Grid {
+    precision: i32,
+    min_exponent: i32,
+    max_exponent: i32,
+    sign: u64,
+    infinity: u64,
+    nan: u64,
+}
+
+impl Grid {
+    #[inline(always)]
+    fn of(format: Format) -> Self {
+        Self {
+            precision: format.precision(),
+            min_exponent: format.min_exponent(),
+            max_exponent: format.max_exponent(),
+            sign: format.sign(),
+            infinity: format.infinity(),
+            nan: format.nan(),
+        }
+    }
+}
+
+/// Fills [`Pending`] from the start of each column, up to [`CHUNK`] inputs.
+pub(crate) type Estimates = fn([&[f64]; 4], &mut Pending);
+
+/// Screens a function of fixed arity, whose loops use [`Single`] and [`Double`].
+pub(crate) fn columns([single, double]: [Estimates; 2], columns: [&[f64]; 4], out: Output) {
+    if out.format == Format::F64 {
+        in_chunks::<Double>(double, columns, out);
+    } else {
+        in_chunks::<Single>(single, columns, out);
+    }
+}
+
+/// Screens one estimate that was made in [`Double`].
+pub(crate) fn one(format: Format, special: f64, estimate: Estimate) -> (u64, f32) {
+    round::<Double>(Grid::of(format), special, estimate)
+}
+
+const CHUNK: usize = 128;
+
+/// Special values and estimates that wait to be rounded. Two short loops overlap their iterations
+/// better than one long one.
+pub(crate) struct Pending {
+    special: [f64; CHUNK],
+    hi: [f64; CHUNK],
+    lo: [f64; CHUNK],
+    exponent: [i32; CHUNK],
+}
+
+impl Pending {
+    pub const EMPTY: Self = Self {
+        special: [0.0; CHUNK],
+        hi: [0.0; CHUNK],
+        lo: [0.0; CHUNK],
+        exponent: [0; CHUNK],
+    };
+
+    /// The body of an [`Estimates`]. `f` gives the special value and the estimate of one input.
+    #[inline(always)]
+    pub fn fill(&mut self, [a, b, c, d]: [&[f64]; 4], f: impl Fn([f64; 4]) -> (f64, Estimate)) {
+        for i in 0..CHUNK.min(a.len()).min(b.len()).min(c.len()).min(d.len()) {
+            let (special, Estimate { value, exponent }) = f([a[i], b[i], c[i], d[i]]);
+            (self.special[i], self.exponent[i]) = (special, exponent);
+            (self.hi[i], self.lo[i]) = (value.hi, value.lo);
+        }
+    }
+
+    #[inline(always)]
+    pub fn estimate(&self, i: usize) -> Estimate {
+        Estimate {
+            value: Pair {
+                hi: self.hi[i],
+                lo: self.lo[i],
+            },
+            exponent: self.exponent[i],
+        }
+    }
+}
+
+fn in_chunks<A: Arithmetic>(estimates: Estimates, columns: [&[f64]; 4], out: Output) {
+    let (grid, mut pending) = (Grid::of(out.format), Pending::EMPTY);
+    for (k, (bits, excess)) in out
+        .bits
+        .chunks_mut(CHUNK)
+        .zip(out.excess.chunks_mut(CHUNK))
+        .enumerate()
+    {
+        estimates(
+            columns.map(|column| &column[k * CHUNK..][..bits.len()]),
+            &mut pending,
+        );
+        vectorised(
+            #[inline(always)]
+            || round_all::<A>(grid, &pending, bits, excess),
+        );
+    }
+}
+
+#[inline(always)]
+fn round_all<A: Arithmetic>(grid: Grid, pending: &Pending, bits: &mut [u64], excess: &mut [f32]) {
+    for i in 0..CHUNK.min(bits.len()).min(excess.len()) {
+        (bits[i], excess[i]) = round::<A>(grid, pending.special[i], pending.estimate(i));
+    }
+}
+
+/// The bits and excess of `special` or, if that is ordinary, of `estimate` times its sign. An
+/// estimate of NaN is undecided.
+///
+/// For a special value the estimate is rubbish, so nothing here may overflow an integer.
+#[inline(always)]
+fn round<A: Arithmetic>(grid: Grid, special: f64, estimate: Estimate) -> (u64, f32) {
+    let ordinary = special.abs() == ORDINARY;
+    let flipped = ordinary & (estimate.value.hi < 0.0);
+    let lo = if A::PAIRED & ordinary {
+        estimate.value.lo
+    } else {
+        0.0
+    };
+    let value = Pair {
+        hi: if ordinary { estimate.value.hi } else { special }.abs(),
+        lo: if flipped { -lo } else { lo },
+    };
+    let exponent = if ordinary { estimate.exponent } else { 0 };
+    let precision = grid.precision;
+    let below = u64::from(value.lo < 0.0);
+    let binade = (value.hi.to_bits().wrapping_sub(below) >> 52) as i32 - 1023 + exponent;
+    let binade = binade.max(grid.min_exponent);
+
+    // Count in ulps. Both parts are scaled exactly, and hi is at most 2^53.
+    let per_ulp = two_to((precision - 1 - binade + exponent).clamp(-500, 1000));
+    let hi = value.hi * per_ulp;
+    let whole = hi.round_ties_even();
+    let (whole, excess) = if A::PAIRED {
+        let lo = value.lo * per_ulp;
+        let carry = ((hi - whole) + lo).round_ties_even();
+        (whole + carry, ((whole - hi) + carry) - lo)
+    } else {
+        (whole, whole - hi)
+    };
+
+    // From 2^52 to 2^53 the bit patterns count integers.
+    let integers = two_to(52);
+    let count = if whole < integers {
+        (whole + integers).to_bits()
+    } else {
+        whole.to_bits().wrapping_add(1 << 52)
+    };
+    let count = count.wrapping_sub(integers.to_bits());
+    let size = (((binade - grid.min_exponent) as u64) << (precision - 1)).wrapping_add(count);
+
+    let overflows = (binade > grid.max_exponent) & !value.hi.is_nan();
+    let decided = 0.5 - excess.abs() > (A::BOUND * hi).max(two_to(-50));
+    let (size, excess) = if special.is_nan() {
+        (grid.nan, 0.0)
+    } else if overflows | (decided & (size == grid.infinity)) {
+        (grid.infinity, 0.0)
+    } else {
+        (size, if decided { excess } else { f64::NAN })
+    };
+    let negative = (special.is_sign_negative() ^ flipped) & !special.is_nan();
+    (
+        if negative { size | grid.sign } else { size },
+        excess as f32,
+    )
+}

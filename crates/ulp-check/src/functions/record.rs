@@ -1,0 +1,170 @@
+//! What the crate needs to know about one function.
+
+use crate::{
+    Exact, Limit, Shape,
+    arith::{
+        estimate::{Arithmetic, Double, Estimate, Single},
+        screen::{Estimates, Pending},
+    },
+    cpu::vectorised,
+    sampler::Sampler,
+};
+
+/// The mathematics of a function. `args` are its floats, followed by its integer if it has one.
+///
+/// `special` and `estimate` are compiled into one loop, which vectorises if they and all that they
+/// call are `#[inline(always)]` and have no loop of varying length and no early return.
+pub(crate) trait Definition {
+    const SHAPE: Shape;
+
+    /// The range of the first argument and of the later ones in the OpenCL tests.
+    const USUAL: [(f64, f64); 2] = [(-100.0, 100.0); 2];
+
+    /// Whether scaling the arguments only scales the result, so that every binade is as telling as
+    /// those next to 1.
+    const HOMOGENEOUS: bool = false;
+
+    /// Whether the second argument is an exponent.
+    const HAS_EXPONENT: bool = false;
+
+    /// The result if a standard prescribes it, which every format must hold exactly. Otherwise
+    /// ±[`ORDINARY`](crate::arith::screen::ORDINARY), whose sign multiplies `estimate` and `exact`.
+    fn special(args: &[f64]) -> f64;
+
+    /// An ordinary result to within `A::BOUND`, or NaN to leave it to `exact`. It is also given the
+    /// special inputs, and must not panic on them.
+    fn estimate<A: Arithmetic>(args: &[f64]) -> Estimate;
+
+    /// The first 128 bits of an ordinary result.
+    fn exact(args: &[f64]) -> Exact;
+
+    /// Draws an input whose result is near 2^`log2` or, if results cannot reach every size, whose
+    /// argument is.
+    fn aim(s: &mut Sampler, log2: f64);
+
+    /// Draws an input whose result is a float or a midpoint.
+    fn exact_input(s: &mut Sampler);
+
+    /// Draws an input whose result is very near a midpoint.
+    fn hard_input(s: &mut Sampler);
+
+    /// Negates arguments at random, mostly where that keeps them in the domain.
+    fn add_signs(s: &mut Sampler, drawn: Drawn);
+}
+
+/// How an input came about, before it is given signs.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Drawn {
+    /// Positive floats, drawn with no regard to the function.
+    Sizes,
+    /// By [`Definition::aim`].
+    Aimed,
+    /// By [`Definition::exact_input`] or [`Definition::hard_input`].
+    Constructed,
+}
+
+/// HIP's limits, in steps.
+#[derive(Clone, Copy)]
+pub(crate) struct Hip {
+    pub single: u64,
+    pub double: u64,
+}
+
+/// OpenCL's limits. A pair is in ULP, for the full and the embedded profile.
+#[derive(Clone, Copy)]
+pub(crate) struct OpenCl {
+    pub half: [f64; 2],
+    pub single: [f64; 2],
+    pub double: Limit,
+}
+
+/// How a function's estimates are made.
+#[derive(Clone, Copy)]
+pub(crate) enum Estimator {
+    /// Many inputs at a time, in [`Single`] or [`Double`].
+    Columns([Estimates; 2]),
+    /// One vector at a time, in [`Double`].
+    Vector(fn(&[f64]) -> Estimate),
+}
+
+/// A function's name, its limits and its compiled [`Definition`].
+pub(crate) struct Record {
+    pub name: &'static str,
+    /// `None` if HIP and CUDA lack the function.
+    pub hip: Option<Hip>,
+    /// `None` if OpenCL lacks the function.
+    pub opencl: Option<OpenCl>,
+    pub shape: Shape,
+    pub usual: [(f64, f64); 2],
+    pub homogeneous: bool,
+    pub has_exponent: bool,
+    pub special: fn(&[f64]) -> f64,
+    pub estimator: Estimator,
+    pub exact: fn(&[f64]) -> Exact,
+    pub aim: fn(&mut Sampler, f64),
+    pub exact_input: fn(&mut Sampler),
+    pub hard_input: fn(&mut Sampler),
+    pub add_signs: fn(&mut Sampler, Drawn),
+}
+
+impl Record {
+    /// A function for which no profile but `exact` sets a limit.
+    pub const fn new<D: Definition>(name: &'static str) -> Self {
+        Self {
+            name,
+            hip: None,
+            opencl: None,
+            shape: D::SHAPE,
+            usual: D::USUAL,
+            homogeneous: D::HOMOGENEOUS,
+            has_exponent: D::HAS_EXPONENT,
+            special: D::special,
+            estimator: match D::SHAPE {
+                Shape::Vector => Estimator::Vector(of_vector::<D>),
+                _ => Estimator::Columns([of_columns::<D, Single>, of_columns::<D, Double>]),
+            },
+            exact: D::exact,
+            aim: D::aim,
+            exact_input: D::exact_input,
+            hard_input: D::hard_input,
+            add_signs: D::add_signs,
+        }
+    }
+
+    pub const fn hip(mut self, single: u64, double: u64) -> Self {
+        self.hip = Some(Hip { single, double });
+        self
+    }
+
+    pub const fn opencl(mut self, half: [f64; 2], single: [f64; 2], double: Limit) -> Self {
+        self.opencl = Some(OpenCl {
+            half,
+            single,
+            double,
+        });
+        self
+    }
+}
+
+fn of_columns<D: Definition, A: Arithmetic>(columns: [&[f64]; 4], pending: &mut Pending) {
+    vectorised(
+        #[inline(always)]
+        || {
+            pending.fill(
+                columns,
+                #[inline(always)]
+                |args| {
+                    let args = &args[..const { D::SHAPE.arguments() }];
+                    (D::special(args), D::estimate::<A>(args))
+                },
+            )
+        },
+    );
+}
+
+fn of_vector<D: Definition>(floats: &[f64]) -> Estimate {
+    vectorised(
+        #[inline(always)]
+        || D::estimate::<Double>(floats),
+    )
+}
