@@ -14,6 +14,8 @@ pub(crate) struct Rows {
     /// Where each vector ends.
     ends: Vec<usize>,
     pub second_is_fixed: bool,
+    /// How many inputs were left out for lying outside a domain.
+    pub dropped: usize,
 }
 
 impl Rows {
@@ -25,6 +27,7 @@ impl Rows {
             integers: Vec::new(),
             ends: Vec::new(),
             second_is_fixed: false,
+            dropped: 0,
         }
     }
 
@@ -33,6 +36,7 @@ impl Rows {
         self.integers.clear();
         self.ends.clear();
         self.second_is_fixed = false;
+        self.dropped = 0;
     }
 
     pub fn len(&self) -> usize {

@@ -1,13 +1,16 @@
 //! Files of inputs with their right results.
 //!
-//! Each line is `function type argument... = result`. Floats are bit patterns in hexadecimal with
-//! the prefix `0x`, or `nan` for any NaN. The n of `pown` and `rootn` is decimal. `#` starts a
-//! comment. Letter case, spacing, blank lines, line endings and a byte-order mark do not matter.
+//! Each line is `function type argument... = result`; without `= result`, the oracle supplies it.
+//! `0x` and hexadecimal digits alone are a bit pattern. Any other float is a value, rounded once to
+//! the type: `4`, `-1.5e-3`, `0x1.8p3`, `inf`, or `nan` for any NaN. The n of `pown` and `rootn` is
+//! decimal. `#` starts a comment. Letter case, spacing, blank lines, line endings and a byte-order
+//! mark do not matter.
 
-use crate::{Float, Format, Function, Shape, UnknownName, oracle};
+use crate::{Float, Format, Function, Shape, UnknownName, literal, oracle};
 use std::{
     fmt, fs,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 /// An input and its correctly rounded result. It displays as its line in a case file.
@@ -61,19 +64,18 @@ impl Case {
     /// assert!(!cases[0].agrees_with_oracle());
     /// ```
     pub fn agrees_with_oracle(&self) -> bool {
+        let wanted = self.function.shape().floats();
+        wanted.is_none_or(|count| count == self.floats.len())
+            && self.format.same(self.result, self.right_result())
+    }
+
+    fn right_result(&self) -> u64 {
         let floats: Vec<f64> = self
             .floats
             .iter()
             .map(|bits| self.format.decode(*bits))
             .collect();
-        self.function
-            .shape()
-            .floats()
-            .is_none_or(|count| count == floats.len())
-            && self.format.same(
-                self.result,
-                oracle::nearest(self.function, self.format, &floats, self.n).0,
-            )
+        oracle::nearest(self.function, self.format, &floats, self.n).0
     }
 }
 
@@ -91,6 +93,42 @@ impl fmt::Display for Case {
         } else {
             write!(f, " = {:#x}", self.result)
         }
+    }
+}
+
+/// A case and where it was read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Line {
+    /// The file.
+    pub path: Arc<Path>,
+    /// The line, counted from 1.
+    pub number: usize,
+    /// The case.
+    pub case: Case,
+}
+
+impl Line {
+    /// Compares the stated result with the oracle's.
+    ///
+    /// # Errors
+    /// If they differ, naming the file, the line and both results.
+    ///
+    /// ```no_run
+    /// ulp_check::cases::read_lines("cases")?.iter().try_for_each(|line| line.check())?;
+    /// # Ok::<(), ulp_check::CaseError>(())
+    /// ```
+    pub fn check(&self) -> Result<(), CaseError> {
+        if self.case.agrees_with_oracle() {
+            return Ok(());
+        }
+        let [stated, right] =
+            [self.case.result, self.case.right_result()].map(|bits| self.case.format.show(bits));
+        Err(CaseError {
+            path: Some(self.path.to_path_buf()),
+            line: Some(self.number),
+            cause: format!("the stated result {stated} is not the correctly rounded one, {right}"),
+        })
     }
 }
 
@@ -130,6 +168,10 @@ impl std::error::Error for CaseError {}
 /// # Ok::<(), ulp_check::CaseError>(())
 /// ```
 pub fn parse(text: &str) -> Result<Vec<Case>, CaseError> {
+    Ok(numbered(text)?.into_iter().map(|(_, case)| case).collect())
+}
+
+fn numbered(text: &str) -> Result<Vec<(usize, Case)>, CaseError> {
     let mut cases = Vec::new();
     for (i, line) in text.lines().flat_map(|line| line.split('\r')).enumerate() {
         let content = line
@@ -139,11 +181,12 @@ pub fn parse(text: &str) -> Result<Vec<Case>, CaseError> {
             .unwrap_or("")
             .trim();
         if !content.is_empty() {
-            cases.push(parse_line(content).map_err(|cause| CaseError {
+            let case = parse_line(content).map_err(|cause| CaseError {
                 path: None,
                 line: Some(i + 1),
                 cause,
-            })?);
+            })?;
+            cases.push((i + 1, case));
         }
     }
     Ok(cases)
@@ -159,7 +202,25 @@ pub fn parse(text: &str) -> Result<Vec<Case>, CaseError> {
 /// assert!(error.to_string().starts_with("no-such-file.txt: "));
 /// ```
 pub fn read(path: impl AsRef<Path>) -> Result<Vec<Case>, CaseError> {
-    let path = path.as_ref();
+    Ok(read_lines(path)?
+        .into_iter()
+        .map(|line| line.case)
+        .collect())
+}
+
+/// [`read`], with the file and line of each case.
+///
+/// # Errors
+/// As for [`read`].
+///
+/// ```
+/// assert!(ulp_check::cases::read_lines("no-such-file.txt").is_err());
+/// ```
+pub fn read_lines(path: impl AsRef<Path>) -> Result<Vec<Line>, CaseError> {
+    lines_at(path.as_ref())
+}
+
+fn lines_at(path: &Path) -> Result<Vec<Line>, CaseError> {
     let fail = |cause: String| CaseError {
         path: Some(path.into()),
         line: None,
@@ -176,10 +237,17 @@ pub fn read(path: impl AsRef<Path>) -> Result<Vec<Case>, CaseError> {
             ));
         }
         // Only comments can hold anything but ASCII, so their encoding does not matter.
-        return parse(&String::from_utf8_lossy(&bytes)).map_err(|error| CaseError {
+        let cases = numbered(&String::from_utf8_lossy(&bytes)).map_err(|error| CaseError {
             path: Some(path.into()),
             ..error
-        });
+        })?;
+        let path: Arc<Path> = path.into();
+        let line = |(number, case)| Line {
+            path: path.clone(),
+            number,
+            case,
+        };
+        return Ok(cases.into_iter().map(line).collect());
     }
     let entries =
         fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
@@ -196,15 +264,19 @@ pub fn read(path: impl AsRef<Path>) -> Result<Vec<Case>, CaseError> {
     files.sort();
     Ok(files
         .iter()
-        .map(read)
+        .map(|file| lines_at(file))
         .collect::<Result<Vec<_>, _>>()?
         .concat())
 }
 
 fn parse_line(line: &str) -> Result<Case, String> {
     const FORM: &str = "expected `function type argument... = result`";
-    let (input, result) = line.split_once('=').ok_or(FORM)?;
-    let words: Vec<&str> = input.split_whitespace().collect();
+    let (input, result) = line.split_once('=').unwrap_or((line, ""));
+    // A comma may end a word. Within one it could be a decimal point, and is refused.
+    let words: Vec<&str> = input
+        .split_whitespace()
+        .map(|word| word.strip_suffix(',').unwrap_or(word))
+        .collect();
     let [function, format, args @ ..] = &words[..] else {
         return Err(FORM.into());
     };
@@ -225,38 +297,23 @@ fn parse_line(line: &str) -> Result<Case, String> {
             "{function} takes {wanted} argument{plural}, not {given}"
         ));
     }
-    let n = args.get(floats).map_or(Ok(0), |word| {
-        word.parse()
-            .map_err(|_| format!("`{word}` is not a decimal i32"))
-    })?;
+    let n = args
+        .get(floats)
+        .map_or(Ok(0), |word| literal::integer(word))?;
     let floats = args[..floats]
         .iter()
-        .map(|word| parse_float(format, word))
+        .map(|word| literal::argument(format, word))
         .collect::<Result<_, _>>()?;
-    Ok(Case {
+    let mut case = Case {
         function,
         format,
         floats,
         n,
-        result: parse_float(format, result.trim())?,
-    })
-}
-
-fn parse_float(format: Format, word: &str) -> Result<u64, String> {
-    let lower = word.to_ascii_lowercase();
-    if lower == "nan" {
-        return Ok(format.nan());
-    }
-    let digits = lower
-        .strip_prefix("0x")
-        .filter(|digits| !digits.starts_with('+'));
-    digits
-        .and_then(|digits| u64::from_str_radix(digits, 16).ok())
-        .filter(|bits| bits.unbounded_shr(format.width()) == 0)
-        .ok_or_else(|| {
-            format!(
-                "`{word}` is not `nan` or an {format} bit pattern such as {:#x}",
-                format.one()
-            )
-        })
+        result: 0,
+    };
+    case.result = match result.trim() {
+        "" => case.right_result(),
+        stated => literal::result(format, stated)?,
+    };
+    Ok(case)
 }

@@ -1,20 +1,17 @@
-//! The settings of a check.
+//! The builder of a check.
 
 use crate::{
-    Batch, Exact, Float, Function, Inputs, Limit, Outcome, Profile, Report, Shape, Subject,
-    inputs::{BATCH_LEN, Plan},
-    judge::{Judge, Reference, Truth},
-    run::Run,
+    Batch, Exact, Float, Function, Inputs, Limit, Profile, Report, Shape, Subject,
+    settings::{IN_FLIGHT, Settings},
+    subject::TypedPanel,
 };
-use std::{borrow::Cow, marker::PhantomData, num::NonZero, thread};
-
-/// The most inputs that all threads hold together. Each takes up to 140 bytes.
-const IN_FLIGHT: usize = 1 << 20;
+use std::{marker::PhantomData, ops::RangeBounds};
 
 /// Judges implementations of one function in the type `T`.
 ///
 /// By default it demands correct rounding on [`Inputs::standard`] with 100,000 samples and the
-/// seed 0, on all cores. Under any limit, special values and the sign of a zero must be exact.
+/// seed 0, and at the function's [`edges`](Self::edges), on all cores. Under any [`Limit`], special
+/// values and the sign of a zero must be exact.
 ///
 /// ```
 /// use ulp_check::{Check, Function, Profile};
@@ -23,17 +20,7 @@ const IN_FLIGHT: usize = 1 << 20;
 /// ```
 #[must_use = "a check does nothing until it is run"]
 pub struct Check<'a, T> {
-    /// With a `reference`, this only chooses the inputs.
-    function: Function,
-    reference: Option<Box<Reference<'a>>>,
-    /// The limit, or the profile that sets none.
-    limit: Result<Limit, Profile>,
-    samples: u64,
-    seed: u64,
-    inputs: Option<Vec<Inputs>>,
-    threads: usize,
-    batch_len: usize,
-    progress: Box<dyn Fn(u64) + Sync + 'a>,
+    settings: Settings<'a>,
     float: PhantomData<T>,
 }
 
@@ -46,15 +33,7 @@ impl<'a, T: Float> Check<'a, T> {
     /// ```
     pub fn new(function: Function) -> Self {
         Self {
-            function,
-            reference: None,
-            limit: Ok(Limit::Exact),
-            samples: 100_000,
-            seed: 0,
-            inputs: None,
-            threads: 0,
-            batch_len: BATCH_LEN,
-            progress: Box::new(|_| {}),
+            settings: Settings::new(function, T::FORMAT),
             float: PhantomData,
         }
     }
@@ -62,7 +41,8 @@ impl<'a, T: Float> Check<'a, T> {
     /// A check of any function against your own reference, which returns a float of any width, a
     /// pair `(hi, lo)` or an [`Exact`]. Its zeros, infinities and NaNs are the special values.
     ///
-    /// The inputs are those of `cbrt`, `pown` or the norm of that shape. Set the limit with
+    /// The inputs are those of `cbrt`, `pown` or the norm of that shape, arguments of moderate
+    /// size, and your reference's own [`edges`](Self::edges). Set the limit with
     /// [`limit`](Self::limit); a [`profile`](Self::profile) would take that function's.
     ///
     /// ```
@@ -89,10 +69,9 @@ impl<'a, T: Float> Check<'a, T> {
                 .collect();
             reference(&floats, n).into()
         };
-        Self {
-            reference: Some(Box::new(on_wide)),
-            ..Self::new(stand_in)
-        }
+        let mut check = Self::new(stand_in);
+        check.settings.reference = Some(Box::new(on_wide));
+        check
     }
 
     /// Takes the limit from a profile. If that sets none, the check is skipped.
@@ -102,11 +81,11 @@ impl<'a, T: Float> Check<'a, T> {
     /// let report = Check::<f32>::new(Function::Powr).profile(Profile::Hip).values(|a, _| a[0]);
     /// assert_eq!(report.outcome, Outcome::Skipped("hip sets no limit for f32 powr".into()));
     /// ```
-    pub fn profile(self, profile: Profile) -> Self {
-        Self {
-            limit: profile.limit(self.function, T::FORMAT).ok_or(profile),
-            ..self
-        }
+    pub fn profile(mut self, profile: Profile) -> Self {
+        self.settings.limit = profile
+            .limit(self.settings.function, T::FORMAT)
+            .ok_or(profile);
+        self
     }
 
     /// Sets the limit directly.
@@ -116,11 +95,122 @@ impl<'a, T: Float> Check<'a, T> {
     /// let check = Check::<f32>::new(Function::Rsqrt).limit(Limit::Steps(1));
     /// check.values(|a, _| 1.0 / a[0].sqrt()).assert_passed();
     /// ```
-    pub fn limit(self, limit: Limit) -> Self {
-        Self {
-            limit: Ok(limit),
-            ..self
+    pub fn limit(mut self, limit: Limit) -> Self {
+        self.settings.limit = Ok(limit);
+        self
+    }
+
+    /// Also accepts a finite result that is within `error` of the exact one, whatever its sign and
+    /// even where that is a special value. Infinities and NaNs must still match.
+    ///
+    /// # Panics
+    /// If `error` is negative or NaN.
+    ///
+    /// ```
+    /// use ulp_check::{Check, Shape};
+    /// let check = Check::<f32>::against(Shape::Unary, |a, _| f64::from(a[0]).sin());
+    /// let cubic = |a: &[f32], _| a[0] - a[0].powi(3) / 6.0;
+    /// check.domain(0, -0.5..=0.5).absolute(3e-4).values(cubic).assert_passed();
+    /// ```
+    #[track_caller]
+    pub fn absolute(mut self, error: f64) -> Self {
+        assert!(error >= 0.0, "the absolute limit is {error}");
+        self.settings.tolerance.absolute = Some(error);
+        self
+    }
+
+    /// Also accepts a finite result that is within `error` times the size of the exact one. Zeros,
+    /// infinities and NaNs must still match. For subnormal results, add [`absolute`](Self::absolute).
+    ///
+    /// # Panics
+    /// If `error` is negative or NaN.
+    ///
+    /// ```
+    /// use ulp_check::{Check, Function};
+    /// let check = Check::<f32>::new(Function::Sqrt).relative(2e-4);
+    /// check.values(|a, _| a[0].sqrt() * 1.0001).assert_passed();
+    /// ```
+    #[track_caller]
+    pub fn relative(mut self, error: f64) -> Self {
+        assert!(error >= 0.0, "the relative limit is {error}");
+        self.settings.tolerance.relative = Some(error);
+        self
+    }
+
+    /// Keeps an argument, counted from 0, within `range` and so from being NaN. The integer of
+    /// [`Shape::WithInteger`] is argument 1, and every element of a vector is argument 0.
+    ///
+    /// A random argument outside the range is drawn again inside it, and other inputs are left out.
+    /// The ends of the range count as [`edges`](Self::edges).
+    ///
+    /// # Panics
+    /// If there is no such argument, or the range holds no value of its type.
+    ///
+    /// ```
+    /// use ulp_check::{Check, Function, Limit};
+    /// let check = Check::<f32>::new(Function::Hypot).limit(Limit::Ulp(2.0));
+    /// let check = check.domain(0, 1e-9..1e9).domain(1, -1e9..1e9);
+    /// check.values(|a, _| (a[0] * a[0] + a[1] * a[1]).sqrt()).assert_passed();
+    /// ```
+    #[track_caller]
+    pub fn domain(mut self, argument: usize, range: impl RangeBounds<f64>) -> Self {
+        let ends = (range.start_bound().cloned(), range.end_bound().cloned());
+        self.settings.domain.set(argument, ends);
+        self
+    }
+
+    /// Also tries these inputs of your own, each given as its floats, in or out of the domain. To
+    /// try nothing else, add `.inputs([])`.
+    ///
+    /// # Panics
+    /// If the function takes an integer, or another number of floats.
+    ///
+    /// ```
+    /// use ulp_check::{Check, Function};
+    /// let check = Check::<f32>::new(Function::Hypot).inputs([]).points([[3.0, 4.0], [5.0, 12.0]]);
+    /// assert_eq!(check.values(|a, _| a[0].hypot(a[1])).inputs, 2);
+    /// ```
+    #[track_caller]
+    pub fn points(mut self, points: impl IntoIterator<Item = impl AsRef<[T]>>) -> Self {
+        for floats in points {
+            let bits = floats.as_ref().iter().map(|x| x.to_raw());
+            self.settings.add_point(bits.collect(), None);
         }
+        self
+    }
+
+    /// [`points`](Self::points) for a function of a float and an integer.
+    ///
+    /// # Panics
+    /// If the function has another shape.
+    ///
+    /// ```
+    /// use ulp_check::{Check, Function};
+    /// let check = Check::<f64>::new(Function::Pown).inputs([]).points_with_integer([(2.0, 10)]);
+    /// check.values(|a, n| a[0].powi(n)).assert_passed();
+    /// ```
+    #[track_caller]
+    pub fn points_with_integer(mut self, points: impl IntoIterator<Item = (T, i32)>) -> Self {
+        for (x, n) in points {
+            self.settings.add_point(vec![x.to_raw()], Some(n));
+        }
+        self
+    }
+
+    /// Whether to find where the right result overflows, turns subnormal, reaches zero or ±1,
+    /// changes sign or becomes NaN, and to try inputs densely on both sides: about an eighth of
+    /// [`samples`](Self::samples), and at least 24 for each edge. By default this is done unless
+    /// [`inputs`](Self::inputs) are given.
+    ///
+    /// ```
+    /// use ulp_check::{Check, Limit, Shape};
+    /// let check = Check::<f64>::against(Shape::Unary, |a, _| a[0].exp()).limit(Limit::Ulp(1.0));
+    /// let early = |a: &[f64], _| if a[0] > 709.78 { f64::INFINITY } else { a[0].exp() };
+    /// assert!(!check.inputs([]).edges(true).values(early).passed());
+    /// ```
+    pub fn edges(mut self, edges: bool) -> Self {
+        self.settings.edges = Some(edges);
+        self
     }
 
     /// Sets the number of random inputs in [`Inputs::standard`].
@@ -129,8 +219,9 @@ impl<'a, T: Float> Check<'a, T> {
     /// use ulp_check::{Check, Function};
     /// assert!(Check::<f32>::new(Function::Pow).samples(1 << 30).total() > 1 << 30);
     /// ```
-    pub fn samples(self, samples: u64) -> Self {
-        Self { samples, ..self }
+    pub fn samples(mut self, samples: u64) -> Self {
+        self.settings.samples = samples;
+        self
     }
 
     /// Sets the seed of [`Inputs::standard`].
@@ -139,18 +230,19 @@ impl<'a, T: Float> Check<'a, T> {
     /// use ulp_check::{Check, Function};
     /// Check::<f32>::new(Function::Sqrt).seed(7).values(|a, _| a[0].sqrt()).assert_passed();
     /// ```
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.settings.seed = seed;
+        self
     }
 
-    /// Tries these inputs in place of the standard ones. Later calls add more.
+    /// Tries these inputs in place of the standard ones and the edges. Later calls add more.
     ///
     /// ```
     /// use ulp_check::{Check, Function, Inputs};
     /// assert_eq!(Check::<f32>::new(Function::Cbrt).inputs([Inputs::Exhaustive]).total(), 1 << 32);
     /// ```
     pub fn inputs(mut self, inputs: impl IntoIterator<Item = Inputs>) -> Self {
-        self.inputs.get_or_insert_default().extend(inputs);
+        self.settings.inputs.get_or_insert_default().extend(inputs);
         self
     }
 
@@ -161,8 +253,9 @@ impl<'a, T: Float> Check<'a, T> {
     /// let run = |n| Check::<f32>::new(Function::Cbrt).threads(n).values(|a, _| a[0].cbrt());
     /// assert_eq!(run(1), run(3));
     /// ```
-    pub fn threads(self, threads: usize) -> Self {
-        Self { threads, ..self }
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.settings.threads = threads;
+        self
     }
 
     /// Sets the typical length of a batch, kept within 128 to 2^20; the default is 2,048. Raise it
@@ -174,11 +267,9 @@ impl<'a, T: Float> Check<'a, T> {
     /// let check = Check::<f32>::new(Function::Sqrt).batch_len(1 << 16);
     /// check.values(|a, _| a[0].sqrt()).assert_passed();
     /// ```
-    pub fn batch_len(self, batch_len: usize) -> Self {
-        Self {
-            batch_len: batch_len.clamp(128, IN_FLIGHT),
-            ..self
-        }
+    pub fn batch_len(mut self, batch_len: usize) -> Self {
+        self.settings.batch_len = batch_len.clamp(128, IN_FLIGHT);
+        self
     }
 
     /// Calls `advance`, from any thread, with the number of inputs in each finished batch.
@@ -191,26 +282,19 @@ impl<'a, T: Float> Check<'a, T> {
     /// check.values(|a, _| a[0].sqrt()).assert_passed();
     /// assert_eq!(done.load(Relaxed), check.total());
     /// ```
-    pub fn progress(self, advance: impl Fn(u64) + Sync + 'a) -> Self {
-        Self {
-            progress: Box::new(advance),
-            ..self
-        }
+    pub fn progress(mut self, advance: impl Fn(u64) + Sync + 'a) -> Self {
+        self.settings.progress = Box::new(advance);
+        self
     }
 
-    /// The number of inputs that a run will try.
+    /// The number of inputs that a run will try, counting those that a domain then leaves out.
     ///
     /// ```
     /// use ulp_check::{Check, Function, Inputs};
     /// assert_eq!(Check::<f32>::new(Function::Rootn).inputs([Inputs::OpenClPoints]).total(), 15);
     /// ```
     pub fn total(&self) -> u64 {
-        let counts = self
-            .sources()
-            .iter()
-            .map(|inputs| inputs.count(self.function, T::FORMAT))
-            .fold(0, u64::saturating_add);
-        if self.limit.is_ok() { counts } else { 0 }
+        self.settings.total()
     }
 
     /// Judges a closure that takes the floats and the integer of one input.
@@ -221,7 +305,8 @@ impl<'a, T: Float> Check<'a, T> {
     /// assert!(report.max_ulp > 16.0);
     /// ```
     pub fn values(&self, f: impl Fn(&[T], i32) -> T + Sync) -> Report {
-        self.run(&[Subject::from_values(self.name(), f)]).remove(0)
+        self.run(&[Subject::from_values(self.settings.name(), f)])
+            .remove(0)
     }
 
     /// Judges a closure that writes one result for each input of a batch. Batch lengths vary, so
@@ -233,7 +318,7 @@ impl<'a, T: Float> Check<'a, T> {
     /// Check::new(Function::Sqrt).slices(|batch, out| sqrt(batch.x(), out)).assert_passed();
     /// ```
     pub fn slices(&self, f: impl Fn(&Batch<T>, &mut [T]) + Sync) -> Report {
-        let subject = Subject::new(self.name(), |batch, out| {
+        let subject = Subject::new(self.settings.name(), |batch, out| {
             f(batch, out);
             Ok(())
         });
@@ -251,62 +336,12 @@ impl<'a, T: Float> Check<'a, T> {
     /// assert!(reports[0].passed() && !reports[1].passed());
     /// ```
     pub fn run(&self, subjects: &[Subject<'_, T>]) -> Vec<Report> {
-        let (function, format) = (self.function, T::FORMAT);
-        let limit = match self.limit {
-            Ok(limit) => limit,
-            Err(profile) => {
-                let outcome =
-                    Outcome::Skipped(format!("{profile} sets no limit for {format} {function}"));
-                return subjects
-                    .iter()
-                    .map(|subject| Report::empty(&subject.name, None, outcome.clone()))
-                    .collect();
-            }
-        };
-        let sources = self.sources();
-        let truth = self
-            .reference
-            .as_deref()
-            .map_or(Truth::Oracle(function), Truth::Reference);
-        let run = Run {
-            function,
-            plans: sources
-                .iter()
-                .map(|inputs| Plan::new(Cow::Borrowed(inputs), function, format, self.batch_len))
-                .collect(),
-            judge: Judge {
-                truth,
-                format,
-                limit,
-                flushes: false,
-            },
-            subjects,
-            progress: &*self.progress,
-        };
-        let threads = NonZero::new(self.threads).or_else(|| thread::available_parallelism().ok());
-        run.reports(
-            threads
-                .map_or(1, NonZero::get)
-                .min(IN_FLIGHT / self.batch_len),
-        )
-    }
-
-    fn sources(&self) -> Cow<'_, [Inputs]> {
-        self.inputs.as_deref().map_or_else(
-            || Inputs::standard(self.function, self.samples, self.seed).into(),
-            Cow::from,
-        )
-    }
-
-    fn name(&self) -> String {
-        format!(
-            "{} {}",
-            T::FORMAT,
-            if self.reference.is_some() {
-                "function"
-            } else {
-                self.function.name()
-            }
-        )
+        let shape = self.settings.function.shape();
+        let named = subjects
+            .iter()
+            .map(|subject| (&*subject.name, subject.flushes));
+        self.settings.run(named.collect(), &|| {
+            Box::new(TypedPanel::new(shape, subjects))
+        })
     }
 }

@@ -117,6 +117,12 @@ impl Exact {
         }
     }
 
+    /// |`actual` − self|, rounded up. Both must be finite.
+    pub(crate) fn distance(self, actual: f64) -> f64 {
+        let difference = self.negated().plus_floats(&[actual]).exact();
+        difference.away_from_zero(0).abs()
+    }
+
     /// `integer` · 2^`exponent`. If `inexact`, the value is above that by less than 2^`exponent`,
     /// and `integer` must have at least 128 bits.
     pub(crate) fn from_integer(integer: &UBig, exponent: i32, inexact: bool) -> Self {

@@ -165,6 +165,23 @@ impl Format {
         )
     }
 
+    /// The place of a number among all floats in rising order: 0 for +0, and −1 for −0.
+    #[inline]
+    pub(crate) const fn rank(self, bits: u64) -> i64 {
+        let size = self.magnitude(bits) as i64;
+        if self.is_negative(bits) { !size } else { size }
+    }
+
+    /// The inverse of [`rank`](Self::rank).
+    #[inline]
+    pub(crate) const fn with_rank(self, rank: i64) -> u64 {
+        if rank < 0 {
+            !rank as u64 | self.sign()
+        } else {
+            rank as u64
+        }
+    }
+
     /// A value in decimal and hexadecimal, for messages.
     pub(crate) fn show(self, bits: u64) -> String {
         let (value, digits) = (self.decode(bits), self.width() as usize / 4);

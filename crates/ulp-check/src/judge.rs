@@ -53,11 +53,52 @@ pub(crate) enum Verdict {
     },
 }
 
+/// Errors that are accepted beside those within the limit.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Tolerance {
+    pub absolute: Option<f64>,
+    pub relative: Option<f64>,
+}
+
+impl Tolerance {
+    pub fn is_set(self) -> bool {
+        self.absolute.is_some() || self.relative.is_some()
+    }
+
+    /// Only a finite result can be tolerated, and only where the exact one is finite.
+    fn allows(
+        self,
+        format: Format,
+        actual: u64,
+        expected: u64,
+        exact: impl FnOnce() -> Exact,
+    ) -> bool {
+        let (found, rounded) = (format.decode(actual), format.decode(expected));
+        if !self.is_set() || !found.is_finite() {
+            return false;
+        }
+        // The exact value is within half an ulp of the rounded one, which settles most results.
+        let ulp = scale(1.0, format.unpack(expected).1);
+        let most = ((found - rounded).abs() + ulp) * (1.0 + 1e-12);
+        let absolute = |error: f64| self.absolute.is_some_and(|limit| error <= limit);
+        let relative = |error: f64| self.relative.is_some_and(|limit| error <= limit);
+        if rounded.is_finite()
+            && (absolute(most) || (rounded != 0.0 && relative(most / (rounded.abs() - ulp))))
+        {
+            return true;
+        }
+        let exact = exact();
+        (!exact.is_special() && relative(exact.relative_error(&[found])))
+            || ((!exact.is_special() || rounded == 0.0) && absolute(exact.distance(found)))
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Judge<'a> {
     pub truth: Truth<'a>,
     pub format: Format,
     pub limit: Limit,
+    pub tolerance: Tolerance,
     pub flushes: bool,
 }
 
@@ -109,11 +150,19 @@ impl Judge<'_> {
         let wrong_zero = format.magnitude(actual) == 0
             && format.is_negative(actual) != format.is_negative(expected);
         let could_be_special = right.1 == 0.0;
+        let wrong =
+            !within || wrong_zero || (could_be_special && self.truth.is_special(&floats(), n));
+        let exact = || self.truth.exact(&floats(), n);
         (
             ulp,
             steps,
-            !within || wrong_zero || (could_be_special && self.truth.is_special(&floats(), n)),
+            wrong && !self.tolerance.allows(format, actual, expected, exact),
         )
+    }
+
+    /// The limit for a report, which cannot show a tolerance.
+    pub fn reported_limit(&self) -> Option<Limit> {
+        Some(self.limit).filter(|limit| *limit != Limit::Exact || !self.tolerance.is_set())
     }
 
     /// Whether a subnormal result was returned as zero, or subnormal arguments were read as zero.

@@ -21,7 +21,7 @@
 //! | Assert | [`assert_ulp!`], [`assert_ulp_slice!`], [`assert_bits!`], [`assert_bits_slice!`] |
 //! | Measure | [`ulp_error`], [`steps`], [`bits_eq`], [`same_value`] |
 //! | Judge a function | [`Check`], [`Subject`], [`Profile`], [`Report`] |
-//! | Choose inputs | [`Inputs`], [`Distribution`], [`cases`] |
+//! | Choose inputs | [`Check::domain`], [`Check::points`], [`Inputs`], [`Distribution`], [`cases`] |
 //! | Get the right answer | [`oracle`], for every [`Function`] |
 //!
 //! Everything works on `f32` and `f64` and, with the feature `half`, on `f16` and `bf16`.
@@ -39,6 +39,7 @@ mod functions;
 mod inputs;
 mod judge;
 mod limit;
+mod literal;
 mod measure;
 mod name;
 pub mod oracle;
@@ -46,6 +47,7 @@ mod profile;
 mod report;
 mod run;
 mod sampler;
+mod settings;
 mod shape;
 mod subject;
 mod tally;

@@ -58,7 +58,8 @@ pub struct Report {
     pub subject: String,
     /// The verdict.
     pub outcome: Outcome,
-    /// The limit applied; `None` if the profile sets none.
+    /// The limit applied; `None` if the profile sets none, or if there is only an absolute or a
+    /// relative one.
     pub limit: Option<Limit>,
     /// The number of inputs tried.
     pub inputs: u64,

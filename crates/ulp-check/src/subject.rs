@@ -1,6 +1,10 @@
 //! The code under test.
 
-use crate::{Batch, Float, cpu};
+use crate::{
+    Batch, Float, Shape,
+    batch::{Rows, narrow},
+    cpu::{self, vectorised},
+};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 type Evaluate<'a, T> = dyn Fn(&Batch<T>, &mut [T]) -> Result<(), String> + Sync + 'a;
@@ -64,7 +68,7 @@ impl<'a, T: Float> Subject<'a, T> {
         Self { flushes, ..self }
     }
 
-    pub(crate) fn call(&self, batch: &Batch<T>, out: &mut [T]) -> Result<(), String> {
+    fn call(&self, batch: &Batch<T>, out: &mut [T]) -> Result<(), String> {
         catch_unwind(AssertUnwindSafe(|| (self.evaluate)(batch, out))).unwrap_or_else(|panic| {
             let text = panic
                 .downcast_ref::<String>()
@@ -79,4 +83,89 @@ impl<'a, T: Float> Subject<'a, T> {
         }
         Ok(())
     }
+}
+
+/// One thread's batch and the subjects that it is given to. It hides their type, so that the rest
+/// of a run is compiled once.
+pub(crate) trait Panel {
+    /// Replaces the batch with what `write` pushes.
+    fn load(&mut self, write: &dyn Fn(&mut Rows)) -> &Rows;
+
+    fn rows(&self) -> &Rows;
+
+    /// Takes the right results.
+    fn expect(&mut self, bits: &[u64]);
+
+    /// The results of subject `k`, or `None` if they are all right.
+    fn call(&mut self, k: usize) -> Result<Option<Vec<u64>>, String>;
+}
+
+pub(crate) struct TypedPanel<'a, T> {
+    subjects: &'a [Subject<'a, T>],
+    batch: Batch<T>,
+    expected: Vec<T>,
+    results: Vec<T>,
+}
+
+impl<'a, T: Float> TypedPanel<'a, T> {
+    pub fn new(shape: Shape, subjects: &'a [Subject<'a, T>]) -> Self {
+        Self {
+            subjects,
+            batch: Batch::new(shape),
+            expected: Vec::new(),
+            results: Vec::new(),
+        }
+    }
+}
+
+impl<T: Float> Panel for TypedPanel<'_, T> {
+    fn load(&mut self, write: &dyn Fn(&mut Rows)) -> &Rows {
+        self.batch.refill(write);
+        self.rows()
+    }
+
+    fn rows(&self) -> &Rows {
+        &self.batch.rows
+    }
+
+    fn expect(&mut self, bits: &[u64]) {
+        narrow(bits, &mut self.expected);
+    }
+
+    fn call(&mut self, k: usize) -> Result<Option<Vec<u64>>, String> {
+        poison(&self.expected, &mut self.results);
+        self.subjects[k].call(&self.batch, &mut self.results)?;
+        let differs = !all_same(&self.results, &self.expected);
+        Ok(differs.then(|| self.results.iter().map(|x| x.to_raw()).collect()))
+    }
+}
+
+/// Fills `results` with values that no limit accepts, so that one left unwritten is caught:
+/// −`MAX` for a positive result or NaN, and `MAX` for a negative one.
+fn poison<T: Float>(expected: &[T], results: &mut Vec<T>) {
+    results.resize(expected.len(), T::zeroed());
+    vectorised(
+        #[inline(always)]
+        || {
+            for (result, expected) in results.iter_mut().zip(expected) {
+                *result = T::from_raw(
+                    (!expected.to_raw() & T::FORMAT.sign()) | (T::FORMAT.infinity() - 1),
+                );
+            }
+        },
+    );
+}
+
+fn all_same<T: Float>(a: &[T], b: &[T]) -> bool {
+    bytemuck::cast_slice::<T, u8>(a) == bytemuck::cast_slice::<T, u8>(b)
+        || vectorised(
+            #[inline(always)]
+            || {
+                let mut same = true;
+                for (a, b) in a.iter().zip(b) {
+                    same &= T::FORMAT.same(a.to_raw(), b.to_raw());
+                }
+                same
+            },
+        )
 }

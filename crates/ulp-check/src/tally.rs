@@ -233,7 +233,7 @@ impl Tally {
                 (_, 0) => Outcome::Pass,
                 _ => Outcome::Fail,
             },
-            limit: Some(judge.limit),
+            limit: judge.reported_limit(),
             inputs: self.inputs,
             elements: self.elements,
             misrounded: self.misrounded,

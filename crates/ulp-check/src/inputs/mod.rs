@@ -1,7 +1,10 @@
 //! Sets of inputs, cut into numbered batches that any thread can make on its own.
 
 mod difficult;
+pub(crate) mod domain;
+pub(crate) mod edges;
 mod random;
+pub(crate) mod source;
 
 use crate::{
     Batch, Case, Float, Format, Function, Shape,
@@ -9,6 +12,7 @@ use crate::{
     sampler::{MEAN_LEN, Sampler},
 };
 pub use random::Distribution;
+use source::Source;
 use std::{borrow::Cow, ops::Range};
 
 pub(crate) const BATCH_LEN: usize = 2048;
@@ -217,10 +221,6 @@ impl<'a> Plan<'a> {
         }
     }
 
-    pub fn batches(&self) -> u64 {
-        self.count.div_ceil(self.batch_len)
-    }
-
     /// The inputs of a batch. Its ends are pulled back by varying amounts, so that its length
     /// takes every remainder modulo 64.
     fn range(&self, number: u64) -> Range<u64> {
@@ -235,7 +235,25 @@ impl<'a> Plan<'a> {
         start(number)..start(number + 1)
     }
 
-    pub fn fill(&self, number: u64, rows: &mut Rows) {
+    /// The seed, if the inputs are random.
+    pub fn seed(&self) -> Option<u64> {
+        match *self.inputs {
+            Inputs::Random { seed, .. } | Inputs::RandomBases { seed, .. } => Some(seed),
+            _ => None,
+        }
+    }
+}
+
+impl Source for Plan<'_> {
+    fn count(&self) -> u64 {
+        self.count
+    }
+
+    fn batches(&self) -> u64 {
+        self.count.div_ceil(self.batch_len)
+    }
+
+    fn fill(&self, number: u64, rows: &mut Rows) {
         let (format, range) = (self.format, self.range(number));
         let len = (range.end - range.start) as usize;
         let (first, patterns) = (range.start, u64::MAX >> (64 - format.width()));

@@ -1,11 +1,13 @@
 //! Tests through the public API, in one binary so that they link once.
 
 mod cases;
+mod edges;
 mod estimates;
 mod faults;
 mod generators;
 mod measures;
 mod oracle;
+mod own_code;
 mod runs;
 
 use ulp_check::{Distribution, Float, Function, Inputs};
