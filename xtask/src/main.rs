@@ -2,6 +2,7 @@
 //! it. Each tool reads its own arguments, so this crate needs no dependency and builds at once.
 
 use std::env;
+use std::io::{self, IsTerminal, Write};
 use std::process::{Command, ExitCode};
 
 /// A binary in one of the unpublished crates.
@@ -41,23 +42,29 @@ fn main() -> ExitCode {
     let mut arguments = env::args_os().skip(1).peekable();
     let name = arguments.next().unwrap_or_else(|| "--help".into());
     if name == "--help" || name == "-h" {
-        println!("{}", usage());
+        _ = writeln!(io::stdout(), "{}", usage());
         return ExitCode::SUCCESS;
     }
     let Some(task) = TASKS.iter().find(|task| name == task.name) else {
-        eprintln!("error: unknown task {name:?}\n\n{}", usage());
+        _ = writeln!(io::stderr(), "error: unknown task {name:?}\n\n{}", usage());
         return ExitCode::from(2);
     };
 
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["run", "--release", "-p", task.package, "--bin", task.name]);
+    // Cargo gives up if a pipe closes on its progress lines, and the task would never start.
+    if !io::stderr().is_terminal() {
+        cargo.arg("--quiet");
+    }
+    // A task that prints a command for its user spells it the way that it was started.
+    cargo.env("CPUMATH_XTASK", "1");
     if let Some(flag) = arguments.next_if(|argument| argument == "--features") {
         cargo.arg(flag).args(arguments.next());
     }
     match cargo.arg("--").args(arguments).status() {
         Ok(status) => ExitCode::from(status.code().map_or(1, |code| code as u8)),
         Err(error) => {
-            eprintln!("error: cannot start cargo: {error}");
+            _ = writeln!(io::stderr(), "error: cannot start cargo: {error}");
             ExitCode::FAILURE
         }
     }

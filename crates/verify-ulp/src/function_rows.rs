@@ -1,4 +1,4 @@
-//! Judges a root, norm or power against the oracle.
+//! Judges a function against the oracle.
 
 use std::{num::NonZero, thread};
 
@@ -6,8 +6,8 @@ use ulp_check::{Check, Finding, Format, Function, Inputs, Outcome, Second, Shape
 
 use crate::options::Exponent;
 use crate::report::{Coverage, Error, Example, Row, Status};
+use crate::session::{Job, Progress, Session};
 use crate::subjects::{Judged, Offer, Refusals};
-use crate::{Job, Progress, Session};
 
 /// Inputs in one transfer to a device: a few megabytes for each thread.
 const DEVICE_BATCH: usize = 1 << 16;
@@ -17,13 +17,6 @@ const DEVICE_THREADS: usize = 16;
 
 /// For the progress bar, a vector counts as this many inputs.
 const VECTOR_WORK: u64 = 64;
-
-pub(crate) fn is_power(function: Function) -> bool {
-    matches!(
-        function,
-        Function::Pow | Function::Powr | Function::Pown | Function::Rootn
-    )
-}
 
 pub(crate) fn job<'a, T: Judged>(
     session: &'a Session<'_>,
@@ -58,6 +51,8 @@ pub(crate) fn job<'a, T: Judged>(
 struct Plan {
     inputs: Vec<Inputs>,
     coverage: Coverage,
+    /// The exponent, if it is fixed, in the row's type.
+    second: Option<f64>,
     /// How many of the inputs come from case files.
     cases: u64,
 }
@@ -71,6 +66,12 @@ impl Plan {
         exponent: Option<&Exponent>,
     ) -> Result<Self, String> {
         let (samples, seed) = (session.options.samples, session.options.seed);
+        let second = exponent
+            .and_then(|fixed| fixed.second(function.shape()))
+            .map(|second| match second {
+                Second::Float(y) => format.decode(format.encode(y)),
+                Second::Integer(n) => n.into(),
+            });
         let (sweep, sampled) = match exponent {
             Some(exponent) => {
                 let second = exponent.second(function.shape());
@@ -116,6 +117,7 @@ impl Plan {
         Ok(Self {
             inputs,
             coverage,
+            second,
             cases,
         })
     }
@@ -141,7 +143,7 @@ fn common_exponents(function: Function) -> Vec<Second> {
     let integers = [-33, -16, -3, -2, -1, 0, 1, 2, 3, 4, 5, 7, 16, 32];
     match function.shape() {
         Shape::WithInteger => integers.map(Second::Integer).to_vec(),
-        Shape::Binary if is_power(function) => {
+        Shape::Binary if function.has_exponent() => {
             let fractions = [-1.5, -0.5, 1.0 / 3.0, 1.0 / 2.4, 0.5, 2.4];
             integers
                 .map(f64::from)
@@ -175,7 +177,17 @@ fn rows<T: Judged>(
     let mut check = Check::<T>::new(function)
         .profile(session.profile)
         .inputs(plan.inputs)
+        .samples(session.options.samples)
+        .seed(session.options.seed)
         .progress(|inputs| progress(inputs * work_each(function)));
+    if plan.coverage == Coverage::Sampled {
+        check = match plan.second {
+            None => check.edges(true),
+            // These powers have no edges, and no range holds one of them alone.
+            Some(y) if y == 0.0 || y.is_nan() => check,
+            Some(y) => check.domain(1, y..=y).edges(true),
+        };
+    }
     if session.library.is_device() {
         let cores = thread::available_parallelism().map_or(1, NonZero::get);
         check = check.threads(cores.min(DEVICE_THREADS));
@@ -300,7 +312,9 @@ mod tests {
                     f32::from_bits(a[0].sqrt().to_bits() + wrong(a[0]))
                 })
             });
-            let reports = Check::new(Function::Sqrt).samples(0).run(&subjects);
+            let reports = Check::new(Function::Sqrt)
+                .inputs([Inputs::Difficult])
+                .run(&subjects);
             let row = measured(
                 Function::Sqrt,
                 worst_form(&reports),

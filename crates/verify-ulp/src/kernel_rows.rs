@@ -4,8 +4,8 @@ use cpumath_simd::Backend;
 use rayon::prelude::*;
 
 use crate::report::{Coverage, Error, Example, Row, Status};
+use crate::session::{Job, Progress, Session};
 use crate::subjects::Judged;
-use crate::{Job, Progress, Session};
 use conformance::operations::{Case, Kind, Model, Operation, Size, Values, find};
 
 /// `None` for a kernel that does not take `T` and was not asked for by name.

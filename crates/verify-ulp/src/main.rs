@@ -2,30 +2,34 @@
 
 mod function_rows;
 mod html;
+mod jobs;
 mod kernel_rows;
+mod listed;
 mod markdown;
 mod options;
 mod output;
 mod plot;
 mod report;
+mod session;
+mod shell;
 mod subjects;
 
 use std::process::ExitCode;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 use clap::Parser;
-use half::{bf16, f16};
 use indicatif::{ProgressBar, ProgressStyle};
-use ulp_check::{Case, Format, Function, Profile};
 
-use options::{Exponent, Options};
+use listed::Listed;
+use options::Options;
 use output::Outputs;
-use report::{Report, Row, Status};
-use subjects::{Judged, Library};
+use report::{CaseCounts, Report, Status};
+use session::Session;
+use subjects::Library;
 
 fn main() -> ExitCode {
     run(Options::parse()).unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
+        output::tell(format_args!("error: {error:#}"));
         ExitCode::from(2)
     })
 }
@@ -37,6 +41,8 @@ fn run(options: Options) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     let options = options.complete()?;
+    let listed = Listed::read(&options)?;
+    let outputs = Outputs::new(&options, &listed.files)?;
     let library = Library::open(
         &options.subject,
         &options.backend,
@@ -48,10 +54,9 @@ fn run(options: Options) -> Result<ExitCode> {
         options: &options,
         library: &library,
         profile: options.profile.unwrap_or(about.profile),
-        cases: cases(&options)?,
+        cases: listed.cases,
     };
-    let jobs = session.jobs()?;
-    let outputs = Outputs::new(&options)?;
+    let jobs = jobs::all(&session)?;
 
     let style = ProgressStyle::with_template("{msg:24} {wide_bar} {percent:>3}%, {eta} left")?;
     let bar = ProgressBar::new(jobs.iter().map(|job| job.work).sum()).with_style(style);
@@ -63,7 +68,7 @@ fn run(options: Options) -> Result<ExitCode> {
             if matches!(row.status, Status::Fail | Status::Error) {
                 row.repeat = Some(session.repeat(job.name, job.exponent, &row));
                 // A long run should not keep a failure to itself until the end.
-                bar.suspend(|| eprintln!("{}: {}", row.heading(), row.reason));
+                bar.suspend(|| output::tell(format_args!("{}: {}", row.heading(), row.reason)));
             }
             rows.push(row);
         }
@@ -71,138 +76,19 @@ fn run(options: Options) -> Result<ExitCode> {
     }
     bar.finish_and_clear();
 
-    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    let cases = CaseCounts::new(&session.cases, listed.left_out, &rows);
     let report = Report::new(
         &options,
         about,
         session.profile,
-        options::command(&arguments),
+        shell::command(&arguments),
+        cases,
         rows,
     );
     outputs.write(&report)?;
     if report.summary.exit_status() != 0 {
-        eprintln!("{}", report.summary);
+        output::tell(&report.summary);
     }
     Ok(ExitCode::from(report.summary.exit_status()))
-}
-
-/// The cases asked for. A stated result is not used to judge, but must be right: if it is not,
-/// either the file or the oracle is at fault, and no verdict could be trusted.
-fn cases(options: &Options) -> Result<Vec<Case>> {
-    let mut all = Vec::new();
-    for path in &options.cases {
-        let mut cases = ulp_check::cases::read(path)?;
-        ensure!(
-            !cases.is_empty(),
-            "{}: there are no cases here",
-            path.display()
-        );
-        cases.retain(|case| {
-            options.format.contains(&case.format)
-                && (options.function.is_empty() || options.function.contains(&case.function.name()))
-        });
-        if let Some(case) = cases.iter().find(|case| !case.agrees_with_oracle()) {
-            bail!(
-                "{}: the result of `{case}` is not the correctly rounded one",
-                path.display()
-            );
-        }
-        all.append(&mut cases);
-    }
-    Ok(all)
-}
-
-/// What all the rows of one run share.
-struct Session<'a> {
-    options: &'a Options,
-    library: &'a Library,
-    profile: Profile,
-    cases: Vec<Case>,
-}
-
-/// Told of work as it is done.
-type Progress<'a> = &'a (dyn Fn(u64) + Sync);
-
-/// Makes the rows of one operation and type.
-struct Job<'a> {
-    name: &'static str,
-    exponent: Option<&'a Exponent>,
-    /// The name, with the exponent if that is fixed.
-    title: String,
-    format: Format,
-    /// Roughly, the numbers that it will go through.
-    work: u64,
-    run: Box<Task<'a>>,
-}
-
-type Task<'a> = dyn FnOnce(Progress<'_>) -> Vec<Row> + 'a;
-
-impl Session<'_> {
-    fn jobs(&self) -> Result<Vec<Job<'_>>> {
-        let Options {
-            function: named,
-            exponent: exponents,
-            format: formats,
-            subject,
-            ..
-        } = self.options;
-        let mut jobs = Vec::new();
-        for name in options::chosen(options::operations(), named) {
-            let function = name.parse::<Function>().ok();
-            let applies = if exponents.is_empty() {
-                let known = function.is_some() || !self.library.backends().is_empty();
-                ensure!(
-                    known || named.is_empty(),
-                    "{name} is a kernel of the workspace, not of {subject}"
-                );
-                known
-            } else {
-                let power = function.is_some_and(function_rows::is_power);
-                ensure!(
-                    power || named.is_empty(),
-                    "--exponent applies only to the powers, not to {name}"
-                );
-                power
-            };
-            for format in formats.iter().filter(|_| applies) {
-                jobs.extend(match format {
-                    Format::F16 => self.jobs_in::<f16>(name, function),
-                    Format::Bf16 => self.jobs_in::<bf16>(name, function),
-                    Format::F32 => self.jobs_in::<f32>(name, function),
-                    Format::F64 => self.jobs_in::<f64>(name, function),
-                });
-            }
-        }
-        Ok(jobs)
-    }
-
-    fn jobs_in<T: Judged>(&self, name: &'static str, function: Option<Function>) -> Vec<Job<'_>> {
-        let exponents = &self.options.exponent;
-        match function {
-            None => kernel_rows::job::<T>(self, name).into_iter().collect(),
-            Some(function) if exponents.is_empty() => {
-                vec![function_rows::job::<T>(self, function, None)]
-            }
-            Some(function) => exponents
-                .iter()
-                .map(|fixed| function_rows::job::<T>(self, function, Some(fixed)))
-                .collect(),
-        }
-    }
-
-    /// The command that makes this row again. It draws the same batches, since a fault may depend
-    /// on an input's lane or its neighbours.
-    fn repeat(&self, name: &str, exponent: Option<&Exponent>, row: &Row) -> String {
-        let mut words = ["--function", name, "--type", row.format]
-            .map(String::from)
-            .to_vec();
-        if !self.library.backends().is_empty() {
-            words.extend(["--backend".into(), row.backend.into()]);
-        }
-        if let Some(exponent) = exponent {
-            words.extend(["--exponent".into(), exponent.text.clone()]);
-        }
-        words.extend(self.options.settings(self.profile));
-        options::command(&words)
-    }
 }

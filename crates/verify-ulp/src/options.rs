@@ -1,9 +1,11 @@
 //! The command line.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
+use clap::builder::{OsStringValueParser, TypedValueParser};
 use cpumath_simd::Backend;
 use ulp_check::{Format, Function, Profile, Second, Shape};
 
@@ -16,17 +18,18 @@ use conformance::operations::Number;
 /// The exit status is 0 if something ran and nothing failed, 1 on a failure or if nothing ran, and
 /// 2 on an error.
 #[derive(Parser)]
-#[command(name = "verify-ulp", bin_name = "cargo xtask verify-ulp")]
+#[command(name = "verify-ulp", bin_name = crate::shell::program(), version)]
 pub(crate) struct Options {
     /// What to judge: workspace, std, c:LIBRARY, opencl, opencl:N, cuda or cuda:N
     #[arg(long, default_value = "workspace")]
+    #[arg(value_parser = OsStringValueParser::new().try_map(|text| Name::parse(&text)))]
     pub subject: Name,
 
     /// Show the subjects that this machine has
     #[arg(long, exclusive = true)]
     pub list_subjects: bool,
 
-    /// Roots, norms and powers, or kernels of the workspace
+    /// Functions, or kernels of the workspace
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = operation)]
     pub function: Vec<&'static str>,
 
@@ -121,15 +124,15 @@ impl Options {
     }
 
     /// The options that decide which inputs are drawn and how results are judged.
-    pub fn settings(&self, profile: Profile) -> Vec<String> {
+    pub fn settings(&self, profile: Profile) -> Vec<OsString> {
         let mut words = vec![];
-        let mut add = |option: &str, value: String| words.extend([option.to_owned(), value]);
-        add("--subject", self.subject.to_string());
-        add("--profile", profile.to_string());
-        add("--samples", self.samples.to_string());
-        add("--seed", self.seed.to_string());
+        let mut add = |option: &str, value: OsString| words.extend([option.into(), value]);
+        add("--subject", self.subject.argument());
+        add("--profile", profile.name().into());
+        add("--samples", self.samples.to_string().into());
+        add("--seed", self.seed.to_string().into());
         for path in &self.cases {
-            add("--cases", path.display().to_string());
+            add("--cases", path.into());
         }
         if let [form] = self.form[..] {
             add("--form", form.name().into());
@@ -138,14 +141,6 @@ impl Options {
         words.extend(self.flush_subnormals.then(|| "--flush-subnormals".into()));
         words
     }
-}
-
-/// The line to type in a shell for these arguments.
-pub(crate) fn command(arguments: &[String]) -> String {
-    let words = ["cargo", "xtask", "verify-ulp"]
-        .into_iter()
-        .chain(arguments.iter().map(String::as_str));
-    shlex::try_join(words).expect("arguments hold no NUL")
 }
 
 /// Those of `all` that are `wanted`, once each and in order; all of them if none is.

@@ -1,8 +1,9 @@
 //! Where the report goes.
 
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
@@ -18,9 +19,8 @@ pub(crate) struct Outputs<'a> {
 }
 
 impl<'a> Outputs<'a> {
-    /// Finds a bad path before a run that may take an hour. An old report is left as it is until
-    /// the new one is ready.
-    pub fn new(options: &'a Options) -> Result<Self> {
+    /// Finds a bad path before a run that may take an hour. `inputs` are files that must stay.
+    pub fn new(options: &'a Options, inputs: &[PathBuf]) -> Result<Self> {
         let markdown: Render = |report| Ok(markdown::render(report));
         let json: Render = |report| Ok(serde_json::to_string_pretty(report)? + "\n");
         let asked = [
@@ -39,12 +39,12 @@ impl<'a> Outputs<'a> {
         );
         let mut seen = Vec::new();
         for (path, _) in &files {
-            File::options()
-                .create(true)
-                .append(true)
-                .open(path)
-                .with_context(|| cannot_write(path))?;
-            let real = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+            let real = probe(path).with_context(|| cannot_write(path))?;
+            ensure!(
+                !inputs.contains(&real),
+                "{} is a case file of this run",
+                path.display()
+            );
             ensure!(
                 !seen.contains(&real),
                 "{} is named for two formats",
@@ -60,10 +60,10 @@ impl<'a> Outputs<'a> {
 
     /// Writes every output, even if one fails.
     pub fn write(&self, report: &Report) -> Result<()> {
-        let save = |(path, render): &(&Path, Render)| {
-            fs::write(path, render(report)?).with_context(|| cannot_write(path))
+        let write = |(path, render): &(&Path, Render)| {
+            save(path, &render(report)?).with_context(|| cannot_write(path))
         };
-        let saved: Vec<Result<()>> = self.files.iter().map(save).collect();
+        let saved: Vec<Result<()>> = self.files.iter().map(write).collect();
         print(&(self.standard)(report)?)?;
         saved.into_iter().collect()
     }
@@ -73,10 +73,58 @@ fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
 
-/// Writes to standard output. A reader that stops early, such as `head`, is no error.
-pub(crate) fn print(text: &str) -> Result<()> {
-    match io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        result => result.context("cannot write to standard output"),
+/// Whether this is a pipe or a device, whose reader would take an early opening for the report.
+fn is_stream(path: &Path) -> bool {
+    path.exists() && !path.is_file() && !path.is_dir()
+}
+
+/// The canonical path, if the file can be written. It is left as it was, or absent.
+fn probe(path: &Path) -> io::Result<PathBuf> {
+    if is_stream(path) {
+        return Ok(path.into());
     }
+    let existed = path.exists();
+    File::options().create(true).append(true).open(path)?;
+    let real = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+    if !existed {
+        fs::remove_file(&real)?;
+    }
+    Ok(real)
+}
+
+/// Writes a file. An old report gives way only to a whole new one, so a full disk loses nothing.
+fn save(path: &Path, text: &str) -> io::Result<()> {
+    if let Ok(old) = fs::canonicalize(path)
+        && old.is_file()
+    {
+        let draft = old.with_file_name(format!(".verify-ulp-{}", std::process::id()));
+        // The file may be writable where its directory is not.
+        if File::create_new(&draft).is_ok() {
+            let replace = || {
+                fs::set_permissions(&draft, old.metadata()?.permissions())?;
+                fs::write(&draft, text)?;
+                fs::rename(&draft, &old)
+            };
+            return replace().inspect_err(|_| _ = fs::remove_file(&draft));
+        }
+    }
+    unless_closed(fs::write(path, text))
+}
+
+/// A reader that stops early, such as `head`, is no error.
+fn unless_closed(written: io::Result<()>) -> io::Result<()> {
+    match written {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written,
+    }
+}
+
+pub(crate) fn print(text: &str) -> Result<()> {
+    unless_closed(io::stdout().write_all(text.as_bytes()))
+        .context("cannot write to standard output")
+}
+
+/// Writes a line to standard error. `eprintln!` would panic if that is closed, and lose the run.
+pub(crate) fn tell(line: impl Display) {
+    _ = writeln!(io::stderr(), "{line}");
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use indicatif::HumanCount;
 use serde::{Serialize, Serializer};
-use ulp_check::{Bin, Finding, Format, Function, Limit, Profile};
+use ulp_check::{Bin, Case, Finding, Format, Function, Limit, Profile};
 
 use crate::options::Options;
 use crate::subjects::About;
@@ -18,6 +18,7 @@ pub(crate) struct Report {
     pub seed: u64,
     pub command: String,
     pub notes: Vec<String>,
+    pub cases: Option<CaseCounts>,
     pub summary: Summary,
     pub rows: Vec<Row>,
 }
@@ -28,6 +29,7 @@ impl Report {
         about: About,
         profile: Profile,
         command: String,
+        cases: Option<CaseCounts>,
         rows: Vec<Row>,
     ) -> Self {
         let count = |status| rows.iter().filter(|row| row.status == status).count();
@@ -47,6 +49,7 @@ impl Report {
             seed: options.seed,
             command,
             notes,
+            cases,
             summary: Summary {
                 passed: count(Status::Pass),
                 failed: count(Status::Fail),
@@ -71,12 +74,48 @@ impl Report {
             format!("Subject: {description}."),
             format!("Profile: {profile}. Samples: {samples}. Seed: {seed}."),
         ];
-        [&own[..], &self.notes].concat()
+        let cases = Vec::from_iter(self.cases.as_ref().map(CaseCounts::to_string));
+        [&own[..], &cases, &self.notes].concat()
     }
 
     /// The rows that failed or met an error.
     pub fn failures(&self) -> impl Iterator<Item = &Row> {
         self.rows.iter().filter(|row| row.repeat.is_some())
+    }
+}
+
+/// What became of the lines of the case files.
+#[derive(Serialize)]
+pub(crate) struct CaseCounts {
+    tried: u64,
+    /// By `--function` and `--type`.
+    left_out: u64,
+    /// In rows that were skipped or could not run.
+    not_run: u64,
+}
+
+impl CaseCounts {
+    /// `None` if no case was read.
+    pub fn new(chosen: &[Case], left_out: u64, rows: &[Row]) -> Option<Self> {
+        let each = rows.chunk_by(|a, b| (&a.function, a.format) == (&b.function, b.format));
+        let tried = each
+            .filter_map(|backends| backends.iter().map(|row| row.cases).max())
+            .sum();
+        (left_out > 0 || !chosen.is_empty()).then(|| Self {
+            tried,
+            left_out,
+            not_run: chosen.len() as u64 - tried,
+        })
+    }
+}
+
+impl fmt::Display for CaseCounts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [tried, left_out, not_run] = [self.tried, self.left_out, self.not_run].map(HumanCount);
+        write!(
+            f,
+            "Cases: {tried} tried, {left_out} left out by --function and --type, {not_run} in rows that did not run."
+        )
     }
 }
 

@@ -4,35 +4,56 @@
 
 use std::ffi::{c_int, c_longlong, c_void};
 use std::mem::transmute;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use bytemuck::{Pod, cast, cast_slice};
 use ulp_check::{Format, Function, Shape, Subject};
 
-use super::{About, Judged, Offer};
+use super::float_mode::FloatMode;
+use super::offer::{About, Judged, Offer};
 
 pub(crate) struct Library {
-    name: String,
+    path: PathBuf,
     library: libloading::Library,
+    /// The mode that loading it left behind, in which a program would call it.
+    mode: FloatMode,
     flushes: bool,
 }
 
 impl Library {
-    pub(super) fn open(name: &str, flushes: bool) -> Result<Self> {
+    /// The caller restores this thread's floating-point mode.
+    pub(super) fn open(path: &Path, flushes: bool) -> Result<Self> {
         // SAFETY: loading runs the library's initialisers. The user named it in order to run it.
-        let library = unsafe { libloading::Library::new(name) }
-            .with_context(|| format!("cannot load the C library {name}"))?;
+        let library = unsafe { libloading::Library::new(path) };
         Ok(Self {
-            name: name.into(),
-            library,
+            mode: FloatMode::current(),
+            library: library
+                .with_context(|| format!("cannot load the C library {}", path.display()))?,
+            path: path.into(),
             flushes,
         })
     }
 
     pub(super) fn about(&self) -> About {
-        let mut about = About::exact(format!("the C library {}", self.name));
-        let note = "The library is allowed to flush subnormals to zero.";
-        about.notes.extend(self.flushes.then(|| note.to_owned()));
+        let mut about = About::exact(format!("the C library {}", self.path.display()));
+        let sets_mode = self.mode.flushes();
+        let notes = [
+            (
+                sets_mode,
+                "The library turns on flush-to-zero as it loads, and is called in that mode.",
+            ),
+            (
+                sets_mode && !self.flushes,
+                "Flushed subnormals are failures; --flush-subnormals accepts them.",
+            ),
+            (
+                self.flushes,
+                "The library is allowed to flush subnormals to zero.",
+            ),
+        ];
+        let notes = notes.into_iter().filter(|(applies, _)| *applies);
+        about.notes.extend(notes.map(|(_, note)| note.to_owned()));
         about
     }
 
@@ -52,15 +73,28 @@ impl Library {
             return Offer::Lacking(format!("missing symbol {symbol}"));
         };
         #[cfg(target_os = "linux")]
-        if let Some(owner) = other_owner(&self.name, address) {
+        if let Some(owner) = other_owner(&self.path, address) {
+            let owner = owner.display();
             return Offer::Lacking(format!("missing symbol {symbol}: it comes from {owner}"));
         }
         // SAFETY: the address is not null, and the subject borrows the library that holds it.
         let entry = unsafe { transmute::<*mut c_void, Entry>(address) };
-        let subject = Subject::from_values(symbol, move |floats: &[T], n| {
-            // SAFETY: by naming the library, the user vouches that these names have the documented
-            // prototypes. A check passes as many floats as the shape has.
-            cast(unsafe { call::<F>(entry, shape, cast_slice(floats), n) })
+        let subject = Subject::new(symbol, move |batch, out: &mut [T]| {
+            let _restored = self.mode.enter();
+            for (i, out) in out.iter_mut().enumerate() {
+                let fixed: [T; 4];
+                let floats = match shape.floats() {
+                    None => batch.vector(i),
+                    Some(count) => {
+                        fixed = std::array::from_fn(|k| batch.column(k.min(count - 1))[i]);
+                        &fixed[..count]
+                    }
+                };
+                // SAFETY: by naming the library, the user vouches that these names have the documented
+                // prototypes. There are as many floats as the shape has.
+                *out = cast(unsafe { call::<F>(entry, shape, cast_slice(floats), batch.n(i)) });
+            }
+            Ok(())
         });
         Offer::Ready(vec![subject.flushes_subnormals(self.flushes)])
     }
@@ -101,8 +135,10 @@ unsafe fn call<F: Copy>(entry: Entry, shape: Shape, a: &[F], n: i32) -> F {
 /// The file that defines `address`, unless that is `library`. A look-up also searches a library's
 /// dependencies, which would pass off the system's functions as its own.
 #[cfg(target_os = "linux")]
-fn other_owner(library: &str, address: *mut c_void) -> Option<String> {
+fn other_owner(library: &Path, address: *mut c_void) -> Option<PathBuf> {
     use libloading::os::unix::Library;
+    use std::ffi::{CStr, OsStr};
+    use std::os::unix::ffi::OsStrExt;
 
     let mut info = std::mem::MaybeUninit::<libc::Dl_info>::uninit();
     // SAFETY: on success `dladdr` fills `info`, and its file name lives as long as that library.
@@ -110,11 +146,10 @@ fn other_owner(library: &str, address: *mut c_void) -> Option<String> {
         if libc::dladdr(address, info.as_mut_ptr()) == 0 {
             return None;
         }
-        std::ffi::CStr::from_ptr(info.assume_init().dli_fname)
-            .to_string_lossy()
-            .into_owned()
+        let name = CStr::from_ptr(info.assume_init().dli_fname);
+        PathBuf::from(OsStr::from_bytes(name.to_bytes()))
     };
-    let handle = |name: &str| {
+    let handle = |name: &Path| {
         // SAFETY: with `RTLD_NOLOAD` no code runs, and the handle is closed once.
         unsafe {
             let raw = Library::open(Some(name), libc::RTLD_LAZY | libc::RTLD_NOLOAD)

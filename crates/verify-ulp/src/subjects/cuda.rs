@@ -5,17 +5,18 @@
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use cudarc::driver::{
     self, CudaContext, CudaFunction, CudaSlice, CudaStream, LaunchConfig, PinnedHostSlice,
     PushKernelArg,
 };
-use cudarc::nvrtc::sys::nvrtcResult::NVRTC_ERROR_COMPILATION;
-use cudarc::nvrtc::{self, CompileError, CompileOptions, Ptx};
+use cudarc::nvrtc::Ptx;
 use ulp_check::{Format, Function, Profile};
 
 use super::device::{self, Transfer};
-use super::{About, Judged, Offer, Refusals, wrong_types};
+use super::nvrtc::{self, Nvrtc};
+use super::offer::{About, Judged, Offer};
+use super::wrong_types::{self, Refusals};
 
 /// NVRTC links these two, which are behind C++'s `pow(x, int)`, but leaves them undeclared.
 const PRELUDE: &str = r#"
@@ -35,7 +36,8 @@ pub(super) fn device_count() -> Result<usize> {
 pub(crate) struct Cuda {
     context: Arc<CudaContext>,
     description: String,
-    architecture: String,
+    compiler: Nvrtc,
+    architecture: i32,
     flushes: bool,
     idle: Mutex<Vec<Lane>>,
 }
@@ -48,12 +50,6 @@ impl Cuda {
             "there is no CUDA device {number}: the last is {}",
             count - 1
         );
-        // SAFETY: as for the driver.
-        let has_compiler = unsafe { nvrtc::sys::is_culib_present() };
-        ensure!(
-            has_compiler,
-            "NVRTC (libnvrtc) was not found on the library path"
-        );
         Self::on(number, flushes).with_context(|| format!("cannot use CUDA device {number}"))
     }
 
@@ -62,22 +58,23 @@ impl Cuda {
         // SAFETY: each buffer belongs to one stream, which is idle between batches.
         unsafe { context.disable_event_tracking() };
         let (major, minor) = context.compute_capability()?;
-        let (mut driver, mut nvrtc_major, mut nvrtc_minor) = (0, 0, 0);
-        // SAFETY: both libraries are loaded, and each call only writes the integers given.
-        unsafe {
-            driver::sys::cuDriverGetVersion(&mut driver).result()?;
-            nvrtc::sys::nvrtcVersion(&mut nvrtc_major, &mut nvrtc_minor).result()?;
-        }
+        let compiler = Nvrtc::load()?;
+        let architecture = nvrtc::architecture(&compiler.architectures()?, 10 * major + minor)?;
+        let mut driver = 0;
+        // SAFETY: the driver is loaded, and the call only writes this integer.
+        unsafe { driver::sys::cuDriverGetVersion(&mut driver) }.result()?;
         let description = format!(
-            "{} (compute capability {major}.{minor}, driver for CUDA {}.{}, NVRTC {nvrtc_major}.{nvrtc_minor})",
+            "{} (compute capability {major}.{minor}, driver for CUDA {}.{}, NVRTC {} for compute_{architecture})",
             context.name()?,
             driver / 1000,
             driver % 1000 / 10,
+            compiler.version()?,
         );
         Ok(Self {
             context,
             description,
-            architecture: format!("compute_{major}{minor}"),
+            compiler,
+            architecture,
             flushes,
             idle: Mutex::default(),
         })
@@ -113,7 +110,7 @@ impl Cuda {
             .map_err(|log| anyhow!("the kernel does not compile: {log}"))?;
         let module = self
             .context
-            .load_module(ptx)
+            .load_module(Ptx::from_src(ptx))
             .context("the driver cannot load the kernel")?;
         let kernel = module.load_function("judged")?;
         // `--ftz` leaves double precision alone.
@@ -136,25 +133,12 @@ impl Cuda {
     }
 
     /// The inner error is the compiler's log for a source that it refuses.
-    fn compile(&self, source: &str) -> Result<Result<Ptx, String>> {
-        let options = CompileOptions {
-            ftz: Some(self.flushes),
-            options: vec![format!("--gpu-architecture={}", self.architecture)],
-            ..CompileOptions::default()
-        };
-        match nvrtc::compile_ptx_with_opts([PRELUDE, source].concat(), options) {
-            Ok(ptx) => Ok(Ok(ptx)),
-            Err(CompileError::CompileError { nvrtc, log, .. }) => {
-                let log = log.to_string_lossy().trim().to_owned();
-                ensure!(
-                    nvrtc.0 == NVRTC_ERROR_COMPILATION,
-                    "NVRTC failed with {:?}: {log}",
-                    nvrtc.0
-                );
-                Ok(Err(log))
-            }
-            Err(error) => bail!("NVRTC failed: {error}"),
-        }
+    fn compile(&self, source: &str) -> Result<Result<String, String>> {
+        let options = [
+            format!("--gpu-architecture=compute_{}", self.architecture),
+            format!("--ftz={}", self.flushes),
+        ];
+        self.compiler.compile(&[PRELUDE, source].concat(), &options)
     }
 
     fn launch(&self, kernel: &CudaFunction, transfer: Transfer<'_>) -> Result<()> {
@@ -244,7 +228,10 @@ impl Lane {
 /// CUDA's names for a function and a type, or why it has none.
 fn names(function: Function, format: Format) -> Result<(String, &'static str), String> {
     let stem = match function {
-        Function::Powr | Function::Rootn => return Err(format!("CUDA has no {function}")),
+        // HIP's tests give a limit for exactly those functions that CUDA has.
+        _ if Profile::Hip.limit(function, Format::F32).is_none() => {
+            return Err(format!("CUDA has no {function}"));
+        }
         Function::Pown => "powi",
         _ => function.name(),
     };

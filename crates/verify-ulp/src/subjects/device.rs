@@ -4,7 +4,7 @@
 use anyhow::Result;
 use ulp_check::{Shape, Subject};
 
-use super::{Judged, Offer};
+use super::offer::{Judged, Offer};
 
 /// One batch, ready to copy. No buffer is empty, as the runtimes refuse those.
 pub(super) struct Transfer<'a> {

@@ -3,100 +3,24 @@
 mod c;
 mod cuda;
 mod device;
+mod float_mode;
+mod name;
+mod nvrtc;
+mod offer;
 mod opencl;
 mod rust_std;
 mod workspace;
 mod wrong_types;
 
-use std::{fmt, str::FromStr};
-
 use anyhow::Result;
 use cpumath_simd::Backend;
-use ulp_check::{Format, Function, Profile, Subject};
+use ulp_check::{Format, Function};
 
+use float_mode::FloatMode;
+pub(crate) use name::Name;
+pub(crate) use offer::{About, Judged, Offer};
 pub(crate) use workspace::Form;
 pub(crate) use wrong_types::Refusals;
-
-use conformance::operations::Number;
-
-/// A type that both the table of operations and the oracle know.
-pub(crate) trait Judged: Number + ulp_check::Float {}
-
-impl<T: Number + ulp_check::Float> Judged for T {}
-
-/// A value of `--subject`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Name {
-    Workspace,
-    Std,
-    C(String),
-    OpenCl(usize),
-    Cuda(usize),
-}
-
-impl FromStr for Name {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let (kind, rest) = text
-            .split_once(':')
-            .map_or((text, None), |(k, r)| (k, Some(r)));
-        let device = || {
-            let number = rest.unwrap_or("0").trim();
-            let parsed = number.parse::<u16>().map(usize::from);
-            parsed.map_err(|_| format!("`{number}` is not a device number; see --list-subjects"))
-        };
-        match (kind.trim().to_ascii_lowercase().as_str(), rest) {
-            ("workspace", None) => Ok(Self::Workspace),
-            ("std", None) => Ok(Self::Std),
-            ("c", None | Some("")) => Err("name a shared library, as in c:libm.so.6".into()),
-            ("c", Some(library)) => Ok(Self::C(library.into())),
-            ("opencl", _) => device().map(Self::OpenCl),
-            ("cuda", _) => device().map(Self::Cuda),
-            _ => Err("expected workspace, std, c:LIBRARY, opencl[:N] or cuda[:N]".into()),
-        }
-    }
-}
-
-impl fmt::Display for Name {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Workspace => write!(f, "workspace"),
-            Self::Std => write!(f, "std"),
-            Self::C(library) => write!(f, "c:{library}"),
-            Self::OpenCl(number) => write!(f, "opencl:{number}"),
-            Self::Cuda(number) => write!(f, "cuda:{number}"),
-        }
-    }
-}
-
-/// What a subject says about itself.
-pub(crate) struct About {
-    /// Its name and version.
-    pub description: String,
-    /// The profile to use if none is asked for.
-    pub profile: Profile,
-    /// Facts that a reader of its report needs.
-    pub notes: Vec<String>,
-}
-
-impl About {
-    fn exact(description: impl Into<String>) -> Self {
-        Self {
-            description: description.into(),
-            profile: Profile::Exact,
-            notes: Vec::new(),
-        }
-    }
-}
-
-/// One function in one type, as a subject provides it.
-pub(crate) enum Offer<'a, T> {
-    /// For each back end in turn, equally many ways to call it.
-    Ready(Vec<Subject<'a, T>>),
-    /// It has no such function, for this reason.
-    Lacking(String),
-}
 
 /// A subject that is ready to run.
 pub(crate) enum Library {
@@ -111,6 +35,8 @@ impl Library {
     /// Loads a subject. Only the workspace has `backends` and `forms`. With `flush`, device code is
     /// built to flush subnormals, and a C library is taken to flush them.
     pub fn open(name: &Name, backends: &[Backend], forms: &[Form], flush: bool) -> Result<Self> {
+        // Loading a library can change the mode, and the threads of a run would inherit that.
+        let _restored = FloatMode::current().enter();
         Ok(match name {
             Name::Workspace => Self::Workspace(workspace::Workspace::new(backends, forms)?),
             Name::Std => Self::Std,
@@ -212,35 +138,4 @@ pub(crate) fn list() -> Vec<[String; 2]> {
         devices("cuda", cuda::device_count(), Name::Cuda),
     ]
     .concat()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Name;
-
-    #[test]
-    fn names_read_back_as_they_print() {
-        for text in [
-            "workspace",
-            "std",
-            r"c:C:\Maths\M.dll",
-            "opencl:2",
-            "cuda:0",
-        ] {
-            assert_eq!(text.parse::<Name>().unwrap().to_string(), text);
-        }
-        assert_eq!("OpenCL".parse(), Ok(Name::OpenCl(0)));
-        for text in [
-            "",
-            "c",
-            "c:",
-            "std:1",
-            "cuda:",
-            "cuda:-1",
-            "cuda:4294967296",
-            "metal",
-        ] {
-            assert!(text.parse::<Name>().is_err(), "{text}");
-        }
-    }
 }

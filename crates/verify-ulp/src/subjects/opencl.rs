@@ -20,7 +20,7 @@ use opencl3::types::CL_BLOCKING;
 use ulp_check::{Format, Function, Profile};
 
 use super::device::{self, Transfer};
-use super::{About, Judged, Offer};
+use super::offer::{About, Judged, Offer};
 
 /// Every device of every platform, in the loader's order.
 pub(super) fn devices() -> Result<Vec<Device>> {
@@ -77,7 +77,8 @@ impl Capabilities {
             Format::F64 => "the device lacks cl_khr_fp64",
             _ => "OpenCL has no bf16",
         })?;
-        Ok(self.told_to_flush || flags & CL_FP_DENORM == 0)
+        // The specification gives `-cl-denorms-are-zero` single and double precision only.
+        Ok((self.told_to_flush && format != Format::F16) || flags & CL_FP_DENORM == 0)
     }
 
     fn profile(&self) -> Profile {
@@ -277,9 +278,11 @@ mod tests {
     }
 
     #[test]
-    fn a_device_with_subnormals_may_flush_only_when_told_to() {
+    fn a_device_with_subnormals_may_flush_only_when_told_to_and_never_f16() {
         for told_to_flush in [false, true] {
-            let types = vec![(Format::F32, BASIC | CL_FP_DENORM)];
+            let types = [Format::F16, Format::F32, Format::F64]
+                .map(|format| (format, BASIC | CL_FP_DENORM))
+                .to_vec();
             let device = Capabilities {
                 embedded: false,
                 types,
@@ -287,6 +290,8 @@ mod tests {
             };
             assert_eq!(device.profile(), Profile::OpenClFull);
             assert_eq!(device.flushes(Format::F32), Ok(told_to_flush));
+            assert_eq!(device.flushes(Format::F64), Ok(told_to_flush));
+            assert_eq!(device.flushes(Format::F16), Ok(false));
         }
     }
 }

@@ -5,7 +5,7 @@ use cpumath_core::Float;
 use cpumath_simd::Backend;
 use ulp_check::{Batch, Function, Subject};
 
-use super::{About, Judged, Offer};
+use super::offer::{About, Judged, Offer};
 use conformance::operations::{Kind, Operands, Operation, Outcome, find};
 
 /// A way to call a function of `rootmath`.

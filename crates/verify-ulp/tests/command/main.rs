@@ -1,69 +1,17 @@
 //! Runs `verify-ulp` as its users do. Real devices are left to CI, which installs one.
 
+mod files;
+mod runner;
+
 use std::env::consts::DLL_SUFFIX;
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::LazyLock;
 
 use cpumath_simd::Backend;
 use serde_json::Value;
+use ulp_check::{Function, Shape};
 
-struct Ran {
-    status: i32,
-    out: String,
-    err: String,
-}
-
-impl Ran {
-    fn rows(&self) -> Vec<Value> {
-        let report: Value = serde_json::from_str(&self.out).expect(&self.err);
-        report["rows"].as_array().unwrap().clone()
-    }
-
-    fn row(&self, function: &str) -> Value {
-        self.rows()
-            .into_iter()
-            .find(|row| row["function"] == function)
-            .unwrap()
-    }
-}
-
-fn run_with(line: &str, environment: &[(&str, &str)]) -> Ran {
-    let output = Command::new(env!("CARGO_BIN_EXE_verify-ulp"))
-        .args(shlex::split(line).unwrap())
-        .env_remove("CPUMATH_BACKEND")
-        .envs(environment.iter().copied())
-        .output()
-        .unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    assert!(!err.contains("panicked"), "{err}");
-    Ran {
-        status: output.status.code().unwrap(),
-        out,
-        err,
-    }
-}
-
-fn run(line: &str) -> Ran {
-    run_with(line, &[])
-}
-
-fn quoted(path: &Path) -> String {
-    shlex::try_quote(path.to_str().unwrap())
-        .unwrap()
-        .into_owned()
-}
-
-/// An empty directory for one test.
-fn scratch(name: &str) -> PathBuf {
-    let directory = Path::new(env!("CARGO_TARGET_TMPDIR"))
-        .join("verify-ulp")
-        .join(name);
-    _ = fs::remove_dir_all(&directory);
-    fs::create_dir_all(&directory).unwrap();
-    directory
-}
+use runner::{quoted, run, run_with, scratch};
 
 /// Options that judge `planted.rs`, built under a name that is also markup.
 static PLANTED: LazyLock<String> = LazyLock::new(|| {
@@ -72,45 +20,29 @@ static PLANTED: LazyLock<String> = LazyLock::new(|| {
         "planted-{}",
         std::thread::current().name().unwrap_or("main")
     ));
-    let built = directory.join(format!("planted{DLL_SUFFIX}"));
-    let status = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()))
-        .args([
-            "--edition=2024",
-            "--crate-type=cdylib",
-            "-Cstrip=symbols",
-            "-o",
-        ])
-        .arg(&built)
-        .arg(concat!(
-            env!("CARGO_MANIFEST_DIR"),
-            "/tests/command/planted.rs"
-        ))
-        .status();
-    assert!(status.unwrap().success());
     let name = if cfg!(windows) {
         "a &amp; b"
     } else {
         "<img src=x> | &amp;"
     };
-    let library = directory.join(format!("{name}{DLL_SUFFIX}"));
-    fs::rename(built, &library).unwrap();
+    let library = runner::library("planted.rs", &directory, format!("{name}{DLL_SUFFIX}"));
     format!("--subject c:{} --type f32 --samples 2000", quoted(&library))
 });
 
 #[test]
 fn the_workspace_has_a_passing_row_for_each_function_type_and_back_end() {
-    let names = ulp_check::Function::ALL
-        .map(|function| function.name())
-        .join(",");
+    let names = Function::ALL.map(|function| function.name()).join(",");
     let ran = run(&format!("--function {names},dot --samples 300 --json"));
     assert_eq!(ran.status, 0, "{}", ran.err);
     let rows = ran.rows();
-    assert_eq!(rows.len(), 17 * 4 * Backend::available().count());
+    assert_eq!(
+        rows.len(),
+        (Function::ALL.len() + 1) * 4 * Backend::available().count()
+    );
     for row in rows {
         assert!(row["status"] == "pass" && row["misrounded"] == 0, "{row}");
-        let unary = ["sqrt", "rsqrt", "cbrt", "rcbrt"]
-            .iter()
-            .any(|name| row["function"] == *name);
+        let function = row["function"].as_str().unwrap().parse::<Function>();
+        let unary = function.is_ok_and(|function| function.shape() == Shape::Unary);
         let swept = unary && row["type"].as_str().unwrap().ends_with("16");
         assert_eq!(row["coverage"] == "exhaustive", swept, "{row}");
         assert_eq!(row["inputs"] == 65_536, swept, "{row}");
@@ -135,7 +67,9 @@ fn powi_is_exposed_and_the_printed_command_repeats_it() {
     let pown = ran.row("pown");
     assert_eq!(pown["status"], "fail");
     let command = pown["repeat"].as_str().unwrap();
-    let arguments = command.strip_prefix("cargo xtask verify-ulp").unwrap();
+    let arguments = command.strip_prefix("verify-ulp").unwrap();
+    let through_xtask = run_with(arguments, &[("CPUMATH_XTASK", "1")]).out;
+    assert!(through_xtask.contains(&format!("cargo xtask {command}")));
     assert_eq!(
         run(&format!("{arguments} --json")).rows(),
         std::slice::from_ref(&pown)
@@ -188,6 +122,41 @@ fn a_c_library_is_judged_on_its_own_symbols() {
     }
 }
 
+#[cfg(all(
+    target_os = "linux",
+    any(target_arch = "x86_64", target_arch = "aarch64")
+))]
+#[test]
+fn a_library_that_turns_on_flush_to_zero_is_judged_in_its_mode() {
+    let library = runner::library("fast_math.rs", &scratch("fast-math"), "fast.so");
+    let line = format!(
+        "--subject c:{} --function sqrt --type f32,f64 --samples 5e4 --json",
+        quoted(&library)
+    );
+    let (strict, excused) = (run(&line), run(&format!("{line} --flush-subnormals")));
+    assert_eq!((strict.status, excused.status), (1, 0), "{}", excused.err);
+    assert!(strict.out.contains("turns on flush-to-zero"));
+    for (strict, excused) in strict.rows().iter().zip(excused.rows()) {
+        assert!(strict["failures"].as_u64().unwrap() > 100);
+        assert_eq!(strict["failures"], excused["flushed"]);
+    }
+}
+
+#[test]
+fn an_overflow_a_few_steps_early_is_found() {
+    for exponent in ["", "--exponent 2.4"] {
+        let ran = run(&format!(
+            "{} --function powr --profile opencl-full {exponent}",
+            *PLANTED
+        ));
+        assert!(
+            ran.status == 1 && ran.err.contains("gave inf"),
+            "{}",
+            ran.err
+        );
+    }
+}
+
 #[test]
 fn declared_flushing_is_accepted_and_counted() {
     let ran = run(&format!(
@@ -223,10 +192,10 @@ fn cases_are_added_and_a_wrong_or_malformed_one_is_refused() {
 
     for (text, cause) in [
         (
-            format!("{input} = 0x41e80001"),
-            "is not the correctly rounded one",
+            format!("\n\n{input} = 29.1"),
+            "my cases.txt: line 3: the stated result 29.1",
         ),
-        (format!("\n{input}"), "my cases.txt: line 2"),
+        (format!("\n{input} x"), "my cases.txt: line 2"),
         ("# nothing".into(), "no cases"),
     ] {
         let ran = with(&text);

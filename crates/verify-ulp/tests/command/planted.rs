@@ -35,6 +35,18 @@ pub extern "C" fn pownf(x: f32, n: i64) -> f32 {
     f64::from(x).powf(n as f64) as f32
 }
 
+/// Overflows a little early for one exponent.
+#[unsafe(no_mangle)]
+pub extern "C" fn powrf(x: f32, y: f32) -> f32 {
+    let indeterminate =
+        ((x == 0.0 || x.is_infinite()) && y == 0.0) || (x == 1.0 && y.is_infinite());
+    match f64::from(x.abs()).powf(y.into()) as f32 {
+        _ if x < 0.0 || x.is_nan() || y.is_nan() || indeterminate => f32::NAN,
+        power if y == 2.4 && power > 0.99999 * f32::MAX => f32::INFINITY,
+        power => power,
+    }
+}
+
 fn length(x: &[f32]) -> f32 {
     if x.iter().any(|v| v.is_infinite()) {
         return f32::INFINITY;
