@@ -1,10 +1,10 @@
 //! [`AlignedArray`]: a heap array whose first element has a chosen alignment.
 
-use core::alloc::Layout;
+use alloc::boxed::Box;
+use alloc::vec::Vec;
 use core::fmt;
 use core::ops::{Deref, DerefMut};
 
-use aligned_vec::{AVec, RuntimeAlign};
 use bytemuck::Pod;
 
 /// A fixed-length array on the heap that starts on a 64-byte boundary, or on one you choose.
@@ -21,8 +21,15 @@ use bytemuck::Pod;
 /// assert_eq!(weights.as_ptr() as usize % 64, 0);
 /// # Ok::<(), cpumath_core::AllocError>(())
 /// ```
-#[derive(Clone)]
-pub struct AlignedArray<T: Pod>(AVec<T, RuntimeAlign>);
+pub struct AlignedArray<T: Pod> {
+    /// The elements, and enough spare bytes that they can start on a boundary.
+    bytes: Box<[u8]>,
+    start: usize,
+    len: usize,
+    alignment: usize,
+    /// The elements if `T` has no size, since bytes cannot be cast to those.
+    sizeless: Vec<T>,
+}
 
 /// Why an [`AlignedArray`] could not be made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,9 +72,21 @@ impl<T: Pod> AlignedArray<T> {
     /// assert!(AlignedArray::<f32>::zeroed_aligned(8, 48).is_err());
     /// ```
     pub fn zeroed_aligned(len: usize, alignment: usize) -> Result<Self, AllocError> {
-        let mut array = Self::with_room(len, alignment)?;
-        array.0.resize(len, T::zeroed());
-        Ok(array)
+        if !alignment.is_power_of_two() || alignment as u64 > MAX_ALIGNMENT {
+            return Err(AllocError::Alignment(alignment));
+        }
+        let alignment = alignment.max(align_of::<T>());
+        let bytes: Box<[u8]> = (len.checked_mul(size_of::<T>()))
+            .and_then(|size| size.checked_add(alignment - 1))
+            .and_then(|size| bytemuck::allocation::try_zeroed_slice_box(size).ok())
+            .ok_or(AllocError::Length(len))?;
+        Ok(Self {
+            start: bytes.as_ptr().addr().wrapping_neg() % alignment,
+            bytes,
+            len,
+            alignment,
+            sizeless: alloc::vec![T::zeroed(); if size_of::<T>() == 0 { len } else { 0 }],
+        })
     }
 
     /// A copy of `values`, aligned to 64 bytes.
@@ -93,8 +112,8 @@ impl<T: Pod> AlignedArray<T> {
     /// assert_eq!(AlignedArray::from_slice_aligned(&[1.0], 128).unwrap().alignment(), 128);
     /// ```
     pub fn from_slice_aligned(values: &[T], alignment: usize) -> Result<Self, AllocError> {
-        let mut array = Self::with_room(values.len(), alignment)?;
-        array.0.extend_from_slice(values);
+        let mut array = Self::zeroed_aligned(values.len(), alignment)?;
+        array.copy_from_slice(values);
         Ok(array)
     }
 
@@ -125,13 +144,18 @@ impl<T: Pod> AlignedArray<T> {
         alignment: usize,
     ) -> Result<Self, AllocError> {
         let values = values.into_iter();
-        let mut array = Self::with_room(values.size_hint().0, alignment)?;
+        let mut array = Self::zeroed_aligned(values.size_hint().0, alignment)?;
+        let mut len = 0;
         for value in values {
-            if array.len() == array.0.capacity() {
-                array.reserve(array.len().saturating_mul(2).max(8))?;
+            if len == array.len {
+                let mut larger = Self::zeroed_aligned(len.saturating_mul(2).max(8), alignment)?;
+                larger[..len].copy_from_slice(&array);
+                array = larger;
             }
-            array.0.push(value);
+            array[len] = value;
+            len += 1;
         }
+        array.len = len;
         Ok(array)
     }
 
@@ -142,39 +166,34 @@ impl<T: Pod> AlignedArray<T> {
     /// assert_eq!(AlignedArray::<f32>::zeroed(1).unwrap().alignment(), 64);
     /// ```
     pub fn alignment(&self) -> usize {
-        self.0.alignment()
+        self.alignment
     }
+}
 
-    fn with_room(capacity: usize, alignment: usize) -> Result<Self, AllocError> {
-        if !alignment.is_power_of_two() || alignment as u64 > MAX_ALIGNMENT {
-            return Err(AllocError::Alignment(alignment));
-        }
-        let mut array = Self(AVec::new(alignment.max(align_of::<T>())));
-        array.reserve(capacity)?;
-        Ok(array)
-    }
-
-    fn reserve(&mut self, capacity: usize) -> Result<(), AllocError> {
-        let error = AllocError::Length(capacity);
-        // aligned-vec does not reject sizes above `isize::MAX` itself.
-        let layout = Layout::array::<T>(capacity).map_err(|_| error)?;
-        layout.align_to(self.alignment()).map_err(|_| error)?;
-        self.0
-            .try_reserve_exact(capacity - self.len())
-            .map_err(|_| error)
+impl<T: Pod> Clone for AlignedArray<T> {
+    fn clone(&self) -> Self {
+        Self::from_slice_aligned(self, self.alignment).unwrap_or_else(|error| panic!("{error}"))
     }
 }
 
 impl<T: Pod> Deref for AlignedArray<T> {
     type Target = [T];
+    #[inline]
     fn deref(&self) -> &[T] {
-        &self.0
+        match size_of::<T>() {
+            0 => &self.sizeless[..self.len],
+            size => bytemuck::cast_slice(&self.bytes[self.start..][..self.len * size]),
+        }
     }
 }
 
 impl<T: Pod> DerefMut for AlignedArray<T> {
+    #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
-        &mut self.0
+        match size_of::<T>() {
+            0 => &mut self.sizeless[..self.len],
+            size => bytemuck::cast_slice_mut(&mut self.bytes[self.start..][..self.len * size]),
+        }
     }
 }
 
