@@ -41,6 +41,11 @@ fn cases<T: Number>(op: &Operation<T>) -> Vec<Case<T>> {
         op.narrow_sizes()
             .map(|size| Case::random(op, size, Values::Ordinary, 1)),
     );
+    // The sums whose terms may cancel.
+    if op.name == "sum" || op.name.starts_with("dot") || op.name.starts_with("matvec") {
+        let overflowing = |len| Case::overflowing(op, size(op, len, 19), 1);
+        cases.extend([4, 7, 37, 203, 4200].map(overflowing));
+    }
     match op.kind {
         // Past two blocks, the tree of sums has two levels.
         Kind::Kernel(_) => cases.push(random(8192 + 2048 + 77, 2, Values::Ordinary)),

@@ -90,3 +90,10 @@ pub fn same_length(names: &str, first: usize, second: usize) {
 fn mismatch(names: &str, first: usize, second: usize) -> ! {
     panic!("lengths of {names} differ: {first} and {second}")
 }
+
+#[cold]
+#[inline(never)]
+#[track_caller]
+pub(crate) fn misfit(count: usize, lines: &str, name: &str, len: usize) -> ! {
+    panic!("m has {count} {lines} but {name} has length {len}")
+}

@@ -4,26 +4,7 @@ use core::fmt;
 use core::str::FromStr;
 use core::sync::atomic::{AtomicU8, Ordering};
 
-#[cfg(target_arch = "aarch64")]
-use crate::backends::Neon;
-use crate::backends::Scalar;
-#[cfg(target_arch = "x86_64")]
-use crate::backends::{Avx2, Avx512, Sse2};
-
-/// The token inside a [`Backend`]. Reach it through [`dispatch!`](crate::dispatch).
-#[doc(hidden)]
-#[derive(Clone, Copy)]
-pub enum AnyToken {
-    Scalar(Scalar),
-    #[cfg(target_arch = "x86_64")]
-    Sse2(Sse2),
-    #[cfg(target_arch = "x86_64")]
-    Avx2(Avx2),
-    #[cfg(target_arch = "x86_64")]
-    Avx512(Avx512),
-    #[cfg(target_arch = "aarch64")]
-    Neon(Neon),
-}
+use crate::backends::{self, AnyToken, Scalar};
 
 /// Evaluates an expression with a back end's token, for code written over
 /// [`vector`](crate::vector). The expression is compiled once for each back end. It must call
@@ -39,17 +20,7 @@ pub enum AnyToken {
 #[macro_export]
 macro_rules! dispatch {
     ($backend:expr, $token:ident => $body:expr) => {
-        match $crate::Backend::token($backend) {
-            $crate::AnyToken::Scalar($token) => $body,
-            #[cfg(target_arch = "x86_64")]
-            $crate::AnyToken::Sse2($token) => $body,
-            #[cfg(target_arch = "x86_64")]
-            $crate::AnyToken::Avx2($token) => $body,
-            #[cfg(target_arch = "x86_64")]
-            $crate::AnyToken::Avx512($token) => $body,
-            #[cfg(target_arch = "aarch64")]
-            $crate::AnyToken::Neon($token) => $body,
-        }
+        $crate::__with_backends!([$crate::__dispatch]($backend, $token, $body))
     };
 }
 
@@ -68,7 +39,7 @@ macro_rules! dispatch {
 #[derive(Clone, Copy)]
 pub struct Backend(AnyToken);
 
-/// The index of the active back end, once it is chosen.
+/// The slot of the active back end, once it is chosen.
 static ACTIVE: AtomicU8 = AtomicU8::new(u8::MAX);
 
 impl Backend {
@@ -76,7 +47,8 @@ impl Backend {
     pub const SCALAR: Self = Self(AnyToken::Scalar(Scalar));
 
     /// The names of all back ends, whether or not they run here.
-    pub const NAMES: [&'static str; 5] = ["scalar", "sse2", "avx2", "avx512", "neon"];
+    pub const NAMES: [&'static str; backends::NAMES.len()] =
+        *backends::NAMES.first_chunk().unwrap();
 
     /// The back ends that this CPU can run, from slowest to fastest. Without the `std` feature
     /// these are the ones whose instructions the build enables, as only the operating system knows
@@ -87,28 +59,7 @@ impl Backend {
     /// assert_eq!(Backend::available().next(), Some(Backend::SCALAR));
     /// ```
     pub fn available() -> impl Iterator<Item = Self> + Clone {
-        #[cfg(target_arch = "x86_64")]
-        let may_use = |enabled_in_build| cfg!(feature = "std") || enabled_in_build;
-        [
-            Some(AnyToken::Scalar(Scalar)),
-            #[cfg(target_arch = "x86_64")]
-            Sse2::try_new()
-                .filter(|_| may_use(cfg!(target_feature = "sse2")))
-                .map(AnyToken::Sse2),
-            #[cfg(target_arch = "x86_64")]
-            Avx2::try_new()
-                .filter(|_| may_use(cfg!(target_feature = "avx2")))
-                .map(AnyToken::Avx2),
-            #[cfg(target_arch = "x86_64")]
-            Avx512::try_new()
-                .filter(|_| may_use(cfg!(target_feature = "avx512f")))
-                .map(AnyToken::Avx512),
-            #[cfg(target_arch = "aarch64")]
-            Neon::try_new().map(AnyToken::Neon),
-        ]
-        .into_iter()
-        .flatten()
-        .map(Self)
+        AnyToken::detect().into_iter().flatten().map(Self)
     }
 
     /// The fastest back end that this CPU can run.
@@ -139,24 +90,10 @@ impl Backend {
     /// The active back end, if it has been chosen. This is one load: asking the tokens again would
     /// add a second, and a cold path, to every call.
     #[inline(always)]
-    #[allow(unsafe_code, unused_unsafe)]
+    #[allow(unsafe_code)]
     fn chosen() -> Option<Self> {
-        let index = ACTIVE.load(Ordering::Relaxed);
-        // SAFETY: `choose` alone writes `ACTIVE`, with the index of a token that it holds.
-        unsafe {
-            Some(Self(match index {
-                0 => AnyToken::Scalar(Scalar),
-                #[cfg(target_arch = "x86_64")]
-                1 => AnyToken::Sse2(Sse2::new_unchecked()),
-                #[cfg(target_arch = "x86_64")]
-                2 => AnyToken::Avx2(Avx2::new_unchecked()),
-                #[cfg(target_arch = "x86_64")]
-                3 => AnyToken::Avx512(Avx512::new_unchecked()),
-                #[cfg(target_arch = "aarch64")]
-                4 => AnyToken::Neon(Neon::new_unchecked()),
-                _ => return None,
-            }))
-        }
+        // SAFETY: `choose` alone writes `ACTIVE`, with the slot of a token that it holds.
+        unsafe { AnyToken::from_slot(ACTIVE.load(Ordering::Relaxed)) }.map(Self)
     }
 
     #[cold]
@@ -180,7 +117,7 @@ impl Backend {
         };
         #[cfg(not(feature = "std"))]
         let backend = Self::best();
-        ACTIVE.store(backend.index(), Ordering::Relaxed);
+        ACTIVE.store(backend.0.slot(), Ordering::Relaxed);
         backend
     }
 
@@ -210,7 +147,7 @@ impl Backend {
     /// assert_eq!(cpumath_simd::Backend::SCALAR.name(), "scalar");
     /// ```
     pub fn name(self) -> &'static str {
-        Self::NAMES[usize::from(self.index())]
+        self.0.name()
     }
 
     #[doc(hidden)]
@@ -218,27 +155,11 @@ impl Backend {
     pub fn token(self) -> AnyToken {
         self.0
     }
-
-    /// The position in [`NAMES`](Self::NAMES).
-    #[inline(always)]
-    fn index(self) -> u8 {
-        match self.0 {
-            AnyToken::Scalar(_) => 0,
-            #[cfg(target_arch = "x86_64")]
-            AnyToken::Sse2(_) => 1,
-            #[cfg(target_arch = "x86_64")]
-            AnyToken::Avx2(_) => 2,
-            #[cfg(target_arch = "x86_64")]
-            AnyToken::Avx512(_) => 3,
-            #[cfg(target_arch = "aarch64")]
-            AnyToken::Neon(_) => 4,
-        }
-    }
 }
 
 impl PartialEq for Backend {
     fn eq(&self, other: &Self) -> bool {
-        self.index() == other.index()
+        self.0.slot() == other.0.slot()
     }
 }
 

@@ -1,17 +1,25 @@
-//! The non-generic entry points: a table of functions for each element type and back end.
+//! The entry points: for each kernel and element type, a table with a function for each back end.
 //!
-//! The tables are statics, so the kernels are compiled once, here, and a call from another crate
-//! is one load and one indirect jump.
+//! The tables are statics, so the kernels are compiled once, here, and a call from another crate is
+//! one load and one indirect jump. A call refers to its own table alone, so the linker drops the
+//! kernels that a program does not use.
 
 // An entry point that took the token from a `Backend` would need a second, slower dispatch, and one
 // without the back end's target features a second call.
 #![allow(unsafe_code)]
+#![allow(
+    non_camel_case_types,
+    non_snake_case,
+    reason = "named after kernels and tokens"
+)]
 
-use cpumath_core::kernels;
+use cpumath_core::kernels::{self, watched::Watch};
 use cpumath_core::vector::Lanes;
+use cpumath_core::{Matrix, ShapeError, Sparse};
 
-use crate::backends::*;
-use crate::{Backend, Matrix, ShapeError, Sparse, dispatch};
+use crate::backend::Backend;
+use crate::backends::{self, SLOTS};
+use crate::list::with_kernels;
 
 /// `f32` or `f64`. Sealed.
 pub trait Float: cpumath_core::Float + Element + sealed::Float {}
@@ -21,190 +29,112 @@ pub trait Float: cpumath_core::Float + Element + sealed::Float {}
 /// Arithmetic is done in `T::Wide`, which is `f32` for the half types and otherwise `T`.
 pub trait Element: cpumath_core::Element + sealed::Element {}
 
-mod sealed {
-    use super::{Backend, Entries, Readers};
+macro_rules! entries {
+    ($($bound:ident for $types:tt {$(
+        $name:ident($($argument:ident: $type:ty),* $(; $watch:ident: $watch_type:ty)?)
+            $(-> $result:ty)? { $($checks:tt)* } $(panics $error:ident)? $(par $how:ident $cut:tt)?;
+    )*})*) => {
+        #[allow(type_alias_bounds, reason = "the bound gives `T::Wide` its meaning")]
+        mod table {
+            use super::*;
 
-    pub trait Float: cpumath_core::Float {
-        fn entries(backend: Backend) -> &'static Entries<Self>;
-    }
+            $($(pub type $name<T: cpumath_core::$bound> = [
+                unsafe fn($($type,)* $($watch_type)?) $(-> $result)? $(-> Result<(), $error>)?;
+                SLOTS
+            ];)*)*
 
-    pub trait Element: cpumath_core::Element {
-        fn readers(backend: Backend) -> &'static Readers<Self>;
-    }
-}
-
-/// Declares a table with a method for each listed kernel, and a constant for each back end.
-macro_rules! table {
-    ($table:ident<T: $bound:ident> $kernels:tt) => {
-        table!(@methods $table, $bound, $kernels);
-        // Each list of features is that of the back end's token.
-        table!(@constant $table, $bound, $kernels, SCALAR: Scalar);
-        #[cfg(target_arch = "x86_64")]
-        table!(@constant $table, $bound, $kernels, SSE2: Sse2);
-        #[cfg(target_arch = "x86_64")]
-        table!(@constant $table, $bound, $kernels, AVX2: Avx2,
-            target_feature(enable = "avx2,fma,f16c,bmi1,bmi2"));
-        #[cfg(target_arch = "x86_64")]
-        table!(@constant $table, $bound, $kernels, AVX512: Avx512,
-            target_feature(enable = "avx2,fma,f16c,bmi1,bmi2,avx512f,avx512bw,avx512dq,avx512vl"));
-        #[cfg(target_arch = "aarch64")]
-        table!(@constant $table, $bound, $kernels, NEON: Neon);
-    };
-    (@methods $table:ident, $bound:ident, {
-        $($name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*
-    }) => {
-        #[allow(clippy::type_complexity)]
-        pub struct $table<T: cpumath_core::$bound> {
-            $($name: unsafe fn($($type),*) $(-> $result)?,)*
+            $(pub struct $bound<T: cpumath_core::$bound> {
+                $(pub(super) $name: &'static $name<T>,)*
+            })*
         }
 
-        impl<T: cpumath_core::$bound> $table<T> {$(
-            #[inline(always)]
-            pub(crate) fn $name(&self, $($argument: $type),*) $(-> $result)? {
-                // SAFETY: an entry needs only its back end's instructions; see `Assumed`.
-                unsafe { (self.$name)($($argument),*) }
+        mod sealed {$(
+            pub trait $bound: cpumath_core::$bound {
+                const TABLES: super::table::$bound<Self>;
             }
         )*}
-    };
-    (@constant $table:ident, $bound:ident, $kernels:tt, $constant:ident: $token:ident) => {
-        table!(@constant $table, $bound, $kernels, $constant: $token, inline(never));
-    };
-    (@constant $table:ident, $bound:ident, {
-        $($name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*
-    }, $constant:ident: $token:ident, $features:meta) => {
-        impl<T: cpumath_core::$bound> $table<T> where $token: Lanes<T::Wide> {
-            const $constant: Self = {
-                // With the features on the entry itself, a kernel's `enter` costs no second call.
-                $(#[$features]
-                fn $name<S, T>($($argument: $type),*) $(-> $result)?
-                where
-                    S: Assumed + Lanes<T::Wide>,
-                    T: cpumath_core::$bound,
-                {
-                    kernels::$name(S::TOKEN, $($argument),*)
-                })*
-                Self { $($name: $name::<$token, T>,)* }
-            };
-        }
-    };
-}
 
-table! {
-    Entries<T: Float> {
-        add_scalar(a: T, d: &mut [T]);
-        scale(a: T, d: &mut [T]);
-        scale_into(a: T, x: &[T], d: &mut [T]);
-        scale_add(a: T, b: T, d: &mut [T]);
-        add_scaled(a: T, x: &[T], d: &mut [T]);
-        add_scaled_into(a: T, x: &[T], y: &[T], d: &mut [T]);
-        add(x: &[T], d: &mut [T]);
-        sub(x: &[T], d: &mut [T]);
-        mul(x: &[T], d: &mut [T]);
-        div(x: &[T], d: &mut [T]);
-        sub_into(x: &[T], y: &[T], d: &mut [T]);
-        mul_into(x: &[T], y: &[T], d: &mut [T]);
-        div_into(x: &[T], y: &[T], d: &mut [T]);
-        clamp(lo: T, hi: T, d: &mut [T]);
-        clamp_into(lo: T, hi: T, x: &[T], d: &mut [T]);
-        sdca_l1_update(p: T, x: &[T], t: T, v: &mut [T], w: &mut [T]);
-        add_sparse(s: Sparse<'_, T>, d: &mut [T]);
-        add_scaled_sparse(a: T, s: Sparse<'_, T>, d: &mut [T]);
-        sdca_l1_update_sparse(p: T, s: Sparse<'_, T>, t: T, v: &mut [T], w: &mut [T]);
-        dot_sparse(s: Sparse<'_, T>, y: &[T]) -> T;
-        min(x: &[T]) -> Option<T>;
-        argmin(x: &[T]) -> Option<usize>;
-        max(x: &[T]) -> Option<T>;
-        argmax(x: &[T]) -> Option<usize>;
-        normalize(d: &mut [T]);
-        matvec_sparse(m: Matrix<'_, T>, s: Sparse<'_, T>, y: &mut [T]);
-        zero_items(indices: &[u32], cols: usize, stride: usize, d: &mut [T]) -> Result<(), ShapeError>;
-    }
-}
+        $($(
+            pub(crate) enum $name {}
 
-table! {
-    Readers<T: Element> {
-        sum(x: &[T]) -> T::Wide;
-        sum_sq(x: &[T]) -> T::Wide;
-        sum_abs(x: &[T]) -> T::Wide;
-        sum_sq_diff(m: T::Wide, x: &[T]) -> T::Wide;
-        sum_abs_diff(m: T::Wide, x: &[T]) -> T::Wide;
-        dot(x: &[T], y: &[T]) -> T::Wide;
-        dist_sq(x: &[T], y: &[T]) -> T::Wide;
-        max_abs(x: &[T]) -> T::Wide;
-        max_abs_diff(m: T::Wide, x: &[T]) -> T::Wide;
-        cosine_similarity(x: &[T], y: &[T]) -> T::Wide;
-        matvec(m: Matrix<'_, T>, x: &[T], y: &mut [T::Wide]);
-        matvec_transposed(m: Matrix<'_, T>, x: &[T], y: &mut [T::Wide]);
-        dist_sq_rows(m: Matrix<'_, T>, x: &[T], y: &mut [T::Wide]);
-    }
-}
-
-/// A token made without asking the CPU. It is used only inside that back end's tables, which
-/// `tables!` hands out only for a `Backend` that holds the real token.
-trait Assumed {
-    const TOKEN: Self;
-    /// The position of the back end's table.
-    const SLOT: usize;
-
-    fn slot(&self) -> usize {
-        Self::SLOT
-    }
-}
-
-impl Assumed for Scalar {
-    const TOKEN: Self = Scalar;
-    const SLOT: usize = 0;
-}
-
-macro_rules! assumed {
-    ($architecture:literal, $token:ident, $slot:literal) => {
-        #[cfg(target_arch = $architecture)]
-        impl Assumed for $token {
-            // SAFETY: see the trait.
-            const TOKEN: Self = unsafe { Self::new_unchecked() };
-            const SLOT: usize = $slot;
-        }
-    };
-}
-
-assumed!("x86_64", Sse2, 1);
-assumed!("x86_64", Avx2, 2);
-assumed!("x86_64", Avx512, 3);
-assumed!("aarch64", Neon, 1);
-
-const SLOTS: usize =
-    1 + 3 * cfg!(target_arch = "x86_64") as usize + cfg!(target_arch = "aarch64") as usize;
-
-/// Implements a public trait and its sealed half for an element type.
-macro_rules! tables {
-    ($type:ty: $trait:ident, $method:ident -> $table:ident) => {
-        impl $trait for $type {}
-
-        impl sealed::$trait for $type {
-            #[inline(always)]
-            fn $method(backend: Backend) -> &'static $table<Self> {
-                static TABLES: [$table<$type>; SLOTS] = [
-                    $table::SCALAR,
-                    #[cfg(target_arch = "x86_64")]
-                    $table::SSE2,
-                    #[cfg(target_arch = "x86_64")]
-                    $table::AVX2,
-                    #[cfg(target_arch = "x86_64")]
-                    $table::AVX512,
-                    #[cfg(target_arch = "aarch64")]
-                    $table::NEON,
-                ];
-                &TABLES[dispatch!(backend, s => s.slot())]
+            impl $name {
+                /// Runs the kernel, without the checks of its row.
+                #[inline(always)]
+                pub(crate) fn on<T: $bound>(
+                    backend: Backend, $($argument: $type,)* $($watch: $watch_type)?
+                ) $(-> $result)? $(-> Result<(), $error>)? {
+                    let table = const { <T as sealed::$bound>::TABLES.$name };
+                    // SAFETY: the entry needs only the instructions that `backend` proves.
+                    unsafe { table[usize::from(backend.token().slot())]($($argument,)* $($watch)?) }
+                }
             }
+
+            __with_backends! { [compile] (
+                $name, $bound, ($($argument: $type,)* $($watch: $watch_type)?)
+                [$($result)? $(Result<(), $error>)?],
+                |token| kernels::$($watch::)?$name(token, $($argument,)* $($watch)?)
+            )}
+        )*)*
+
+        $(implement!($bound for $types: [$($name)*]);)*
+    };
+}
+
+/// Defines one kernel's entry points.
+macro_rules! compile {
+    (
+        ($name:ident, $bound:ident, $parameters:tt $result:tt, |$s:ident| $body:expr)
+        $($token:ident $label:tt ($targets:meta) $built:tt { $($field:ident: $feature:tt),* })*
+    ) => {
+        compile!(@ $name, $bound, $parameters $result, Scalar, {
+            let $s = backends::Scalar;
+            $body
+        });
+        // With the features on the entry itself, a kernel's `enter` costs no second call.
+        $(#[cfg($targets)]
+        compile!(@ $name, $bound, $parameters $result, $token $($feature)*, {
+            // SAFETY: only `on` calls this, with a `Backend` that holds the real token.
+            let $s = unsafe { backends::$token::new_unchecked() };
+            $body
+        });)*
+    };
+    (
+        @ $name:ident, $bound:ident, $parameters:tt [$($result:ty)?],
+        $token:ident $($feature:literal)*, $body:block
+    ) => {
+        impl $name {
+            $(#[target_feature(enable = $feature)])*
+            fn $token<T: cpumath_core::$bound> $parameters $(-> $result)?
+            where
+                backends::$token: Lanes<T::Wide>,
+            $body
         }
     };
 }
 
-tables!(f32: Float, entries -> Entries);
-tables!(f64: Float, entries -> Entries);
-tables!(f32: Element, readers -> Readers);
-tables!(f64: Element, readers -> Readers);
-#[cfg(feature = "half")]
-tables!(half::f16: Element, readers -> Readers);
-#[cfg(feature = "half")]
-tables!(half::bf16: Element, readers -> Readers);
+/// Implements a public trait and its sealed half for each element type.
+macro_rules! implement {
+    ($bound:ident for [$($(#[$condition:meta])? $type:ty),*]: $names:tt) => {
+        $($(#[$condition])? implement!(@ $bound, $type, $names);)*
+    };
+    (@ $bound:ident, $type:ty, [$($name:ident)*]) => {
+        impl $bound for $type {}
+
+        impl sealed::$bound for $type {
+            const TABLES: table::$bound<Self> = table::$bound {$(
+                $name: {
+                    static TABLE: table::$name<$type> = __with_backends!([slots]($name, $type));
+                    &TABLE
+                },
+            )*};
+        }
+    };
+}
+
+macro_rules! slots {
+    (($name:ident, $type:ty) $($token:ident $label:tt ($targets:meta) $built:tt $features:tt)*) => {
+        [$name::Scalar::<$type>, $(#[cfg($targets)] $name::$token::<$type>,)*]
+    };
+}
+
+with_kernels!(entries);

@@ -5,8 +5,10 @@
 extern crate std;
 
 mod backend;
+#[macro_use]
 mod backends;
 mod entries;
+mod list;
 mod ops;
 #[cfg(feature = "rayon")]
 pub mod par;
@@ -14,11 +16,15 @@ pub mod par;
 #[doc(hidden)]
 pub mod threads;
 
-pub use backend::{AnyToken, Backend, BackendError};
+pub use backend::{Backend, BackendError};
+#[doc(hidden)]
+pub use backends::AnyToken;
 #[cfg(feature = "alloc")]
 pub use cpumath_core::{AlignedArray, AllocError};
 pub use cpumath_core::{Matrix, ShapeError, Sparse, vector};
 pub use entries::{Element, Float};
 #[cfg(feature = "half")]
 pub use half::{bf16, f16};
+#[doc(hidden)]
+pub use list::KERNELS;
 pub use ops::*;

@@ -8,7 +8,7 @@ use cpumath_simd::par;
 use super::Model::{Close, Loop, Sum};
 use super::Term::{Distance, Plain, Product, SquaredDistance};
 use super::operands::{each, operand};
-use super::{Arg, Kind, Number, Operands, Operation, Outcome, Shape, model};
+use super::{Approximation, Arg, Kind, Number, Operands, Operation, Outcome, Shape, model};
 
 /// A row, from the shape, the call, the [`Outcome`] constructor that takes what it returns,
 /// and the model. `par` in front says that it has a threaded form.
@@ -63,7 +63,10 @@ fn element_wise<T: Number + cpumath_simd::Float>() -> Vec<Operation<T>> {
             Loop(|_, o| each(o, |o, i| clamp(o.x[i], o.a, o.b)))),
         row!(par Dense, sdca_l1_update(A, X, B, Update, E) -> unit,
             Loop(|_, o| sdca_dense(o))),
-        row!(Dense, normalize(Update) -> unit, Close(model::normalize)),
+        row!(Dense, normalize(Update) -> unit, Close(Approximation {
+            references: model::normalize,
+            bits: Some(|_, o| model::quotients(o.d)),
+        })),
     ]
 }
 
@@ -102,8 +105,8 @@ pub(super) fn widening<T: Number>() -> Vec<Operation<T>> {
     }
     vec![
         row!(par Dense, sum(X) -> Value, Sum(|o, _, i| Plain(at(o.x, i)))),
-        row!(par Dense, sum_sq(X) -> Value, Sum(|o, _, i| Product(at(o.x, i), at(o.x, i)))),
-        row!(par Dense, sum_abs(X) -> Value, Sum(|o, _, i| Plain(Float::magnitude(at(o.x, i))))),
+        row!(par Dense, sum_sq(X) -> Value, Sum(|o, _, i| SquaredDistance(at(o.x, i), Float::ZERO))),
+        row!(par Dense, sum_abs(X) -> Value, Sum(|o, _, i| Distance(at(o.x, i), Float::ZERO))),
         row!(par Dense, sum_sq_diff(A, X) -> Value, Sum(|o, _, i| SquaredDistance(at(o.x, i), o.a))),
         row!(par Dense, sum_abs_diff(A, X) -> Value, Sum(|o, _, i| Distance(at(o.x, i), o.a))),
         row!(par Dense, dot(X, Y) -> Value, Sum(|o, _, i| Product(at(o.x, i), at(o.y, i)))),
@@ -111,7 +114,10 @@ pub(super) fn widening<T: Number>() -> Vec<Operation<T>> {
             Sum(|o, _, i| SquaredDistance(at(o.x, i), at(o.y, i)))),
         row!(par Dense, max_abs(X) -> Value, Loop(|_, o| farthest(Float::ZERO, o.x))),
         row!(par Dense, max_abs_diff(A, X) -> Value, Loop(|_, o| farthest(o.a, o.x))),
-        row!(Dense, cosine_similarity(X, Y) -> Value, Close(model::cosine_similarity)),
+        row!(Dense, cosine_similarity(X, Y) -> Value, Close(Approximation {
+            references: model::cosine_similarity,
+            bits: None,
+        })),
         row!(par Rows, matvec(Matrix, X, Out) -> unit,
             Sum(|o, r, i| Product(at(o.matrix.row(r), i), at(o.x, i)))),
         row!(par Columns, matvec_transposed(Matrix, X, Out) -> unit,

@@ -26,7 +26,7 @@ mod values;
 
 pub use case::{Buffer, Case, Results};
 pub use exact::Reference;
-pub use model::{Expected, Model, Term};
+pub use model::{Approximation, Expected, Model, Term};
 pub use number::Number;
 pub use operands::{Arg, Operands, Outcome, Run};
 pub use sizes::{LARGE, Shape, Size};

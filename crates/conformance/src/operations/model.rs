@@ -4,7 +4,7 @@ use cpumath_core::Float;
 use cpumath_simd::Backend;
 
 use super::exact::{ExactSum, two_sum};
-use super::{Case, Kind, Number, Operands, Operation, Reference, Results, Run, Shape};
+use super::{Case, Kind, Number, Operands, Operation, Outcome, Reference, Results, Run, Shape};
 
 /// The definition of a kernel.
 #[derive(Clone, Copy)]
@@ -13,8 +13,17 @@ pub enum Model<T: Number> {
     Loop(Run<T>),
     /// Each output is a sum in the documented order. This gives `(operands, output, i)`'s term.
     Sum(fn(&Operands<'_, T>, usize, usize) -> Term<T::Wide>),
-    /// It meets these references, with the bits of the scalar back end.
-    Close(fn(&Operands<'_, T>) -> Vec<Reference>),
+    /// It meets some references, with the same bits on every back end.
+    Close(Approximation<T>),
+}
+
+/// The definition of a kernel that is neither a loop nor a sum.
+#[derive(Clone, Copy)]
+pub struct Approximation<T: Number> {
+    /// The true outputs and their bounds.
+    pub references: fn(&Operands<'_, T>) -> Vec<Reference>,
+    /// Gives the bits, where the docs promise them. Otherwise the scalar back end does.
+    pub bits: Option<Run<T>>,
 }
 
 /// One term of a sum, not yet rounded.
@@ -65,17 +74,28 @@ pub(super) fn sum_lanes<W>() -> usize {
     256 / size_of::<W>()
 }
 
-/// The documented order of summation, for `lanes` lanes.
-fn ordered_sum<W: Float>(terms: &[Term<W>], lanes: usize) -> W {
+/// The documented sum for `lanes` lanes, with its second pass.
+fn promised_sum<W: Float>(terms: &[Term<W>], lanes: usize) -> W {
+    let first = ordered_sum(terms, lanes, W::ONE);
+    let may_cancel = matches!(terms, [Term::Plain(_) | Term::Product(..), ..]);
+    if first.to_f64().is_finite() || !may_cancel {
+        return first;
+    }
+    let scale = W::from_f64((2 * terms.len().next_power_of_two()) as f64);
+    ordered_sum(terms, lanes, W::ONE / scale) * scale
+}
+
+/// The documented order of summation, on the rounded terms times `factor`.
+fn ordered_sum<W: Float>(terms: &[Term<W>], lanes: usize, factor: W) -> W {
     let block = 64 * lanes;
     if terms.len() > block {
         let blocks = terms.len().div_ceil(block).next_power_of_two() / 2;
         let (left, right) = terms.split_at(blocks * block);
-        return ordered_sum(left, lanes) + ordered_sum(right, lanes);
+        return ordered_sum(left, lanes, factor) + ordered_sum(right, lanes, factor);
     }
     let mut sums = vec![W::default(); lanes];
     for (i, term) in terms.iter().enumerate() {
-        sums[i % lanes] += term.rounded();
+        sums[i % lanes] += term.rounded() * factor;
     }
     while sums.len() > 1 {
         let upper = sums.split_off(sums.len() / 2);
@@ -173,6 +193,35 @@ pub(super) fn normalize<T: Number>(o: &Operands<'_, T>) -> Vec<Reference> {
     o.d.iter().enumerate().map(reference).collect()
 }
 
+/// Each element's IEEE quotient by the computed length, as if that had an unlimited exponent.
+pub(super) fn quotients<T: Number + cpumath_simd::Float>(d: &mut [T]) -> Outcome<T> {
+    let (scaled, exact_length) = scaled_with_length(d);
+    if exact_length.is_nan() {
+        d.fill(T::NAN);
+        return Outcome::Nothing;
+    }
+    let Some(i) = scaled
+        .iter()
+        .position(|x| x.abs() >= 1.0 / (1u64 << 60) as f64)
+    else {
+        return Outcome::Nothing;
+    };
+    let binade = d[i].as_f64() / scaled[i];
+    let square = |&x| Term::SquaredDistance(T::from_f64(x), T::ZERO);
+    let squares: Vec<_> = scaled.iter().map(square).collect();
+    let length = T::from_f64(promised_sum(&squares, sum_lanes::<T>()).to_f64().sqrt()).to_f64();
+    // Both sides of the division move by this much, which keeps the divisor a normal number.
+    let shift = match binade {
+        ..1.0 => 1.0 / binade,
+        _ if binade > f64::power_of_two(900) => f64::power_of_two(-64),
+        _ => 1.0,
+    };
+    for x in d {
+        *x = T::from_f64(x.to_f64() * shift / (length * (binade * shift)));
+    }
+    Outcome::Nothing
+}
+
 /// What every back end must make of one case.
 pub struct Expected {
     /// The outputs, bit for bit.
@@ -224,7 +273,10 @@ impl<T: Number> Operation<T> {
                 return self.sums(case, |output, i| term(&operands, output, i));
             }
             Kind::Kernel(Model::Loop(plain)) => (plain, Vec::new()),
-            Kind::Kernel(Model::Close(near)) => (self.run, near(&case.clone().operands())),
+            Kind::Kernel(Model::Close(near)) => (
+                near.bits.unwrap_or(self.run),
+                (near.references)(&case.clone().operands()),
+            ),
             Kind::Function(_) | Kind::Norm => (self.run, Vec::new()),
         };
         Expected {
@@ -243,7 +295,7 @@ impl<T: Number> Operation<T> {
         };
         let sum = |output| {
             let terms: Vec<_> = (0..count).map(|i| term(output, i)).collect();
-            (ordered_sum(&terms, lanes).to_f64(), exact_sum(&terms))
+            (promised_sum(&terms, lanes).to_f64(), exact_sum(&terms))
         };
         let (values, references): (Vec<f64>, _) = (0..outputs).map(sum).unzip();
         Expected {

@@ -1,6 +1,7 @@
 //! Seeded inputs. They come from integers and exact operations alone, never from the platform's
 //! maths library, so they are the same everywhere.
 
+use cpumath_core::Float;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 
@@ -118,6 +119,46 @@ impl Layout {
 }
 
 impl<T: Number> Case<T> {
+    /// Inputs for a sum whose terms are finite but overflow its partial sums. Most terms are in the
+    /// top binades, and soon meet their opposite; the rest are tiny, which shows the exact scale of
+    /// the second pass. The numbers of `f16` are too small for this.
+    pub fn overflowing(op: &Operation<T>, size: Size, seed: u64) -> Self {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let terms = op
+            .args
+            .iter()
+            .find(|&&arg| matches!(arg, Arg::Matrix | Arg::Sparse | Arg::X));
+        let mut open = Vec::new();
+        let mut left = if op.takes(Arg::Matrix) {
+            size.rows * size.cols
+        } else {
+            size.len
+        };
+        let value = |arg| {
+            if Some(&arg) != terms {
+                return 1.0;
+            }
+            left = left.saturating_sub(1);
+            match random.next_u32() % 8 {
+                _ if open.len() > left.min(5) => open.swap_remove(0),
+                0..3 if !open.is_empty() => open.swap_remove(0),
+                3..6 if open.len() < left => {
+                    // With few digits, the sums of these are exact.
+                    let top = <T::Wide as Float>::power_of_two(T::Wide::BIAS).to_f64();
+                    let term = top * [1.0, 1.5, -1.0, -1.5][random.next_u32() as usize % 4];
+                    open.push(-term);
+                    term
+                }
+                _ => Values::Tiny.number::<T>(&mut random),
+            }
+        };
+        let mut next = 0;
+        Self::new(op, size, value, |bound| {
+            next += 1;
+            next % bound
+        })
+    }
+
     /// Inputs for `op` that depend on nothing but the arguments, and not on `size.offset`.
     pub fn random(op: &Operation<T>, size: Size, values: Values, seed: u64) -> Self {
         let mut numbers = Xoshiro256PlusPlus::seed_from_u64(seed);

@@ -150,3 +150,31 @@ fn a_cosine_never_leaves_its_range() {
         }
     }
 }
+
+#[test]
+fn a_vector_along_an_axis_normalizes_to_exactly_one() {
+    let ends = [f32::from_bits(1), 1e-40, 4.1e-29, 4.1e31, f32::MAX];
+    for backend in Backend::available() {
+        for (i, size) in (1..200).map(|i| i as f32).chain(ends).enumerate() {
+            let (len, sign) = ([3, 9, 100][i % 3], [1.0, -1.0][i % 2]);
+            let (mut d, mut due) = (vec![0.0; len], vec![0.0; len]);
+            (d[1], due[1]) = (sign * size, sign);
+            let mut wide: Vec<f64> = d.iter().map(|&x| f64::from(x) * 1.1e250).collect();
+            backend.normalize(&mut d);
+            backend.normalize(&mut wide);
+            assert_eq!((d, wide[1]), (due, sign.into()), "{size} on {backend}");
+        }
+    }
+}
+
+#[test]
+fn column_sums_hold_in_the_narrower_strips_of_a_tall_matrix() {
+    let (rows, cols) = (16_385, 515);
+    let cells: Vec<f64> = (0..rows * cols).map(|i| (i % cols) as f64).collect();
+    let due: Vec<f64> = (0..cols).map(|col| (col * rows) as f64).collect();
+    for backend in Backend::available() {
+        let (m, mut sums) = (Matrix::new(&cells, rows, cols).unwrap(), vec![0.0; cols]);
+        backend.matvec_transposed(m, &vec![1.0; rows], &mut sums);
+        assert_eq!(sums, due);
+    }
+}

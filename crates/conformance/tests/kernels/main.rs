@@ -23,6 +23,9 @@ mod examples;
 mod guard_pages;
 mod misuse;
 mod models;
+mod overflow;
+mod splitter;
+mod stack;
 mod table;
 mod threads;
 

@@ -136,6 +136,41 @@ fn a_panic_points_at_the_line_of_the_call() {
 }
 
 #[test]
+fn a_matrix_product_names_the_side_that_does_not_fit() {
+    use cpumath_simd::{dist_sq_rows, matvec, matvec_sparse, matvec_transposed, par};
+
+    let m = Matrix::new(&[0.0f32; 6], 2, 3).unwrap();
+    let s = |dim| Sparse::new(&[], &[], dim).unwrap();
+    let (x, y) = (|len| vec![0.0; len], |len| vec![0.0; len]);
+    let panics = [
+        (panic_of(|| matvec(m, &x(7), &mut y(2))), "3 columns but x"),
+        (
+            panic_of(|| par::matvec(m, &x(3), &mut y(7))),
+            "2 rows but y",
+        ),
+        (
+            panic_of(|| dist_sq_rows(m, &x(7), &mut y(2))),
+            "3 columns but x",
+        ),
+        (
+            panic_of(|| matvec_sparse(m, s(7), &mut y(2))),
+            "3 columns but s",
+        ),
+        (
+            panic_of(|| matvec_transposed(m, &x(7), &mut y(3))),
+            "2 rows but x",
+        ),
+        (
+            panic_of(|| matvec_transposed(m, &x(2), &mut y(7))),
+            "3 columns but y",
+        ),
+    ];
+    for (panic, due) in panics {
+        assert_eq!(panic.unwrap().message, format!("m has {due} has length 7"));
+    }
+}
+
+#[test]
 fn clamp_refuses_the_limits_that_std_refuses() {
     for (lo, hi) in [(2.0, 1.0), (f64::NAN, 1.0), (1.0, f64::NAN)] {
         let mut d = [7.0; 9];

@@ -1,64 +1,28 @@
-//! The table lists every public function, and its checks can fail.
+//! The table lists every kernel, and its checks can fail.
 
-use std::collections::BTreeSet;
-use std::fs;
-use std::path::Path;
-
-use conformance::operations::{Case, Number, Operation, Outcome, Run, Size, Values, find};
+use conformance::operations::{Case, Number, Outcome, Run, Size, Values, find};
 use cpumath_simd::Backend;
 
-/// The names that follow `prefix` at the start of a line, in a source file or a folder of them.
-fn declared(path: &Path, prefix: &str) -> BTreeSet<String> {
-    if path.is_dir() {
-        let files = fs::read_dir(path)
-            .unwrap()
-            .map(|entry| entry.unwrap().path());
-        return files.flat_map(|file| declared(&file, prefix)).collect();
-    }
-    let name = |line: &str| {
-        Some(
-            line.trim()
-                .strip_prefix(prefix)?
-                .split(['<', '('])
-                .next()?
-                .into(),
-        )
-    };
-    let source = fs::read_to_string(path).unwrap();
-    let names = source.lines().filter_map(name);
-    // A macro's parameter is no name.
-    names
-        .filter(|name: &String| !name.starts_with('$'))
-        .collect()
-}
+use crate::kernels;
 
-#[track_caller]
-fn assert_listed(path: &str, prefix: &str, belongs: fn(&Operation<f32>) -> bool) {
-    let public = declared(&Path::new(env!("CARGO_MANIFEST_DIR")).join(path), prefix);
-    let rows: BTreeSet<_> = f32::operations()
-        .into_iter()
-        .filter(belongs)
-        .map(|op| op.name.into())
+for_each_type!(every_kernel_has_a_model);
+
+fn every_kernel_has_a_model<T: Number>() {
+    let mut listed: Vec<_> = (cpumath_simd::KERNELS.iter())
+        .filter(|&&(_, takes_halves, _)| takes_halves || size_of::<T>() > 2)
+        .map(|&(name, _, is_threaded)| (name, is_threaded))
         .collect();
-    let unmatched: Vec<_> = public.symmetric_difference(&rows).collect();
-    assert!(
-        unmatched.is_empty(),
-        "in only one of {path} and the table: {unmatched:?}"
-    );
-}
-
-#[test]
-fn every_public_function_has_a_row() {
-    assert_listed("../cpumath-simd/src/ops", "pub fn ", Operation::is_kernel);
-    assert_listed("../cpumath-simd/src/par", "pub fn ", |op| {
-        op.is_kernel() && op.par.is_some()
-    });
-    assert_listed("../rootmath/src/api/single.rs", "fn ", |op| !op.is_kernel());
+    let mut modelled: Vec<_> = kernels::<T>()
+        .map(|op| (op.name, op.par.is_some()))
+        .collect();
+    listed.sort();
+    modelled.sort();
+    assert_eq!(modelled, listed);
 }
 
 #[test]
 fn planted_faults_are_caught() {
-    let faults: [(&str, Run<f32>); 5] = [
+    let faults: [(&str, Run<f32>); 6] = [
         // A sum from left to right.
         ("sum", |_, o| Outcome::Value(o.x.iter().sum())),
         // The tail is dropped.
@@ -74,6 +38,11 @@ fn planted_faults_are_caught() {
         }),
         // The answer is right, but not given.
         ("argmax", |_, _| Outcome::Nothing),
+        // A product with the reciprocal.
+        ("normalize", |backend, o| {
+            backend.scale(1.0 / backend.sum_sq(o.d).sqrt(), o.d);
+            Outcome::Nothing
+        }),
         // One element of many is left out.
         ("normalize", |backend, o| {
             backend.normalize(&mut o.d[1..]);

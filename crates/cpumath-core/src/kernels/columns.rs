@@ -1,17 +1,20 @@
 //! The transposed matrix product: one sum for each column, while reading along the rows.
 
-use super::enter;
-use super::operands::MAX_LANES;
+use super::enter::enter;
+use super::operands::{MAX_LANES, keep_first};
 use super::order::{DEPTH, split_point};
+use super::overflow::{self, Probe, Watch};
 use super::stream::{CACHE_LINE, is_stream, prefetch, prefetch_at};
 use crate::vector::{Lanes, Vector};
-use crate::{Element, Float, Matrix, same_length};
+use crate::{Element, Float, Matrix};
 
 /// Columns summed in one sweep down the matrix. Each level of the tree of blocks keeps this many
 /// partial sums on the stack.
 const STRIP: usize = 1024;
 /// The same for narrow matrices, where clearing a full strip would cost more than the sums.
 const NARROW_STRIP: usize = 64;
+/// The most bytes of partial sums that a call keeps on the stack. Taller matrices get narrower strips.
+const STACK: usize = 64 << 10;
 /// Rows of at most this many columns are loaded as if they had just so many.
 const FEW: usize = 4;
 
@@ -31,42 +34,98 @@ pub fn matvec_transposed<S: Lanes<T::Wide>, T: Element>(
     x: &[T],
     y: &mut [T::Wide],
 ) {
-    same_length("m's columns and x", m.rows(), x.len());
-    same_length("m's rows and y", m.cols(), y.len());
-    let streams = is_stream(size_of_val(x) * y.len());
-    if y.len() <= NARROW_STRIP {
-        return strip::<S, T, NARROW_STRIP>(s, m, x, y, streams);
-    }
-    let mut rest = m;
-    for y in y.chunks_mut(STRIP) {
-        let columns;
-        (columns, rest) = rest.split_cols(y.len());
-        strip::<S, T, STRIP>(s, columns, x, y, streams);
-    }
+    watched_matvec_transposed(s, m, x, y, None);
 }
 
-/// At most `WIDTH` columns.
+/// [`matvec_transposed`], of a whole or of some of its rows.
 #[inline(always)]
-fn strip<S: Lanes<T::Wide>, T: Element, const WIDTH: usize>(
+pub fn watched_matvec_transposed<S: Lanes<T::Wide>, T: Element>(
     s: S,
     m: Matrix<'_, T>,
     x: &[T],
     y: &mut [T::Wide],
-    streams: bool,
+    watch: Watch<'_>,
 ) {
+    m.check_rows("x", x.len());
+    m.check_cols("y", y.len());
+    let all_finite = if y.len() <= NARROW_STRIP && x.len() <= DEPTH {
+        narrow_block(s, &m, x, y, false)
+    } else {
+        strips(s, &m, x, y)
+    };
+    if !all_finite {
+        overflow::recover_product(s, m, true, x, y, watch);
+    }
+}
+
+/// Returns whether all the sums are finite.
+#[inline(never)]
+fn strips<S: Lanes<T::Wide>, T: Element>(
+    s: S,
+    m: &Matrix<'_, T>,
+    x: &[T],
+    y: &mut [T::Wide],
+) -> bool {
+    let streams = is_stream(size_of_val(x) * y.len());
+    let fits =
+        |width: usize| x.len().div_ceil(DEPTH) <= 1 << (STACK / width / size_of::<T::Wide>());
+    let (width, join): (_, Join<S, T>) = if y.len() <= NARROW_STRIP {
+        (NARROW_STRIP, join_blocks::<S, T, NARROW_STRIP>)
+    } else if fits(STRIP) {
+        (STRIP, join_blocks::<S, T, STRIP>)
+    } else if const { size_of::<T::Wide>() == 8 } && fits(STRIP / 2) {
+        (STRIP / 2, join_blocks::<S, T, { STRIP / 2 }>)
+    } else {
+        (NARROW_STRIP, join_blocks::<S, T, NARROW_STRIP>)
+    };
+    let sweep = Sweep {
+        s,
+        streams,
+        narrow: width == NARROW_STRIP,
+        join,
+    };
+    let (mut rest, mut all_finite) = (*m, true);
+    for y in y.chunks_mut(width) {
+        let columns;
+        (columns, rest) = rest.split_cols(y.len());
+        all_finite &= strip(&sweep, &columns, x, y);
+    }
+    all_finite
+}
+
+/// What the strips of one call have in common.
+struct Sweep<S, T: Element> {
+    s: S,
+    streams: bool,
+    narrow: bool,
+    /// [`join_blocks`] with room for a strip.
+    join: Join<S, T>,
+}
+
+type Join<S, T> =
+    fn(&Sweep<S, T>, &Matrix<'_, T>, &[T], &mut [<T as Element>::Wide], usize) -> bool;
+
+/// The sums of one strip. Like the functions that it calls, it returns whether they are all finite.
+#[inline(never)]
+fn strip<S: Lanes<T::Wide>, T: Element>(
+    sweep: &Sweep<S, T>,
+    m: &Matrix<'_, T>,
+    x: &[T],
+    y: &mut [T::Wide],
+) -> bool {
     match split_point(x.len(), DEPTH) {
         _ if x.len() == 4 * DEPTH && y.len() <= Vector::<S, T::Wide>::LANES => {
             // A small plain load is faster than a masked one, if the data goes on far enough.
             let last = (4 * DEPTH - 1) * m.stride();
             if y.len() <= FEW && last + FEW <= m.data().len() {
-                four_blocks::<S, T, true>(s, m, x, y)
+                four_blocks::<S, T, true>(sweep.s, m, x, y)
             } else {
-                four_blocks::<S, T, false>(s, m, x, y)
+                four_blocks::<S, T, false>(sweep.s, m, x, y)
             }
         }
-        Some(mid) => join_blocks::<S, T, WIDTH>(s, m, x, y, streams, mid),
-        None if WIDTH == NARROW_STRIP => narrow_block(s, m, x, y, streams),
-        None => wide_block(s, m, x, y, streams),
+        Some(mid) => (sweep.join)(sweep, m, x, y, mid),
+        None if sweep.narrow => narrow_block(sweep.s, m, x, y, sweep.streams),
+        None => wide_block(sweep.s, m, x, y, sweep.streams),
     }
 }
 
@@ -76,34 +135,58 @@ struct Aligned<A>(A);
 
 #[inline(never)]
 fn join_blocks<S: Lanes<T::Wide>, T: Element, const WIDTH: usize>(
-    s: S,
-    m: Matrix<'_, T>,
+    sweep: &Sweep<S, T>,
+    m: &Matrix<'_, T>,
     x: &[T],
     y: &mut [T::Wide],
-    streams: bool,
     mid: usize,
-) {
+) -> bool {
     let (above, below) = m.split_rows(mid);
-    let lower = &mut Aligned([Float::ZERO; WIDTH]).0[..y.len()];
-    strip::<S, T, WIDTH>(s, above, &x[..mid], y, streams);
-    strip::<S, T, WIDTH>(s, below, &x[mid..], lower, streams);
-    super::add(s, lower, y);
+    // A constant, since an unoptimised build would make the array and then copy it.
+    let mut lower = const { Aligned([T::Wide::ZERO; WIDTH]) };
+    let lower = &mut lower.0[..y.len()];
+    strip(sweep, &above, &x[..mid], y);
+    strip(sweep, &below, &x[mid..], lower);
+    add_lower(sweep.s, lower, y)
 }
 
-/// Four whole blocks side by side, for columns that fit one register: a single chain of additions
-/// would leave the adders waiting. With `PLAIN`, the spare lanes sum what follows each row.
-#[inline(always)]
-fn four_blocks<S: Lanes<T::Wide>, T: Element, const PLAIN: bool>(
-    s: S,
-    m: Matrix<'_, T>,
-    x: &[T],
-    y: &mut [T::Wide],
-) {
+#[inline(never)]
+fn add_lower<S: Lanes<T>, T: Float>(s: S, lower: &[T], y: &mut [T]) -> bool {
     enter(
         s,
         #[inline(always)]
         move || {
-            let x = &x[..4 * DEPTH];
+            let (width, lower) = (Vector::<S, T>::LANES, &lower[..y.len()]);
+            let (mut probe, mut col) = (Probe::new(s), 0);
+            while col + width <= y.len() {
+                let sum = Vector::load(s, &y[col..]) + Vector::load(s, &lower[col..]);
+                probe.see(sum).store(&mut y[col..]);
+                col += width;
+            }
+            let mut all_finite = probe.all_finite();
+            for col in col..y.len() {
+                y[col] += lower[col];
+                all_finite &= overflow::is_finite(y[col]);
+            }
+            all_finite
+        },
+    )
+}
+
+/// Four whole blocks side by side, for columns that fit one register: a single chain of additions
+/// would leave the adders waiting. With `PLAIN`, the spare lanes sum what follows each row.
+#[inline(never)]
+fn four_blocks<S: Lanes<T::Wide>, T: Element, const PLAIN: bool>(
+    s: S,
+    m: &Matrix<'_, T>,
+    x: &[T],
+    y: &mut [T::Wide],
+) -> bool {
+    enter(
+        s,
+        #[inline(always)]
+        move || {
+            let (m, x) = (*m, &x[..4 * DEPTH]);
             let len = if PLAIN { FEW } else { y.len() };
             let reach = (DEPTH - 1) * m.stride() + len;
             let blocks: [&[T]; 4] =
@@ -123,7 +206,15 @@ fn four_blocks<S: Lanes<T::Wide>, T: Element, const PLAIN: bool>(
                     sums[n] = sums[n] + cells * broadcast(s, x[n * DEPTH + r]);
                 }
             }
-            ((sums[0] + sums[1]) + (sums[2] + sums[3])).store_partial(y);
+            let sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+            sum.store_partial(y);
+            let mut probe = Probe::new(s);
+            probe.see(if PLAIN {
+                keep_first(y.len(), sum, Float::ZERO)
+            } else {
+                sum
+            });
+            probe.all_finite()
         },
     )
 }
@@ -132,32 +223,49 @@ fn four_blocks<S: Lanes<T::Wide>, T: Element, const PLAIN: bool>(
 #[inline(always)]
 fn narrow_block<S: Lanes<T::Wide>, T: Element>(
     s: S,
-    m: Matrix<'_, T>,
+    m: &Matrix<'_, T>,
     x: &[T],
     y: &mut [T::Wide],
     streams: bool,
-) {
+) -> bool {
     enter(
         s,
         #[inline(always)]
         move || {
             let width = Vector::<S, T::Wide>::LANES;
-            let mut col = 0;
+            let (m, mut col, mut probe) = (*m, 0, Probe::new(s));
             while col + 4 * width <= y.len() {
-                tile::<S, T, 4, false>(s, m, x, col, &mut y[col..][..4 * width], streams);
+                tile::<S, T, 4, false>(
+                    s,
+                    m,
+                    x,
+                    col,
+                    &mut y[col..][..4 * width],
+                    streams,
+                    &mut probe,
+                );
                 col += 4 * width;
             }
             if col + 2 * width <= y.len() {
-                tile::<S, T, 2, false>(s, m, x, col, &mut y[col..][..2 * width], streams);
+                tile::<S, T, 2, false>(
+                    s,
+                    m,
+                    x,
+                    col,
+                    &mut y[col..][..2 * width],
+                    streams,
+                    &mut probe,
+                );
                 col += 2 * width;
             }
             if col + width <= y.len() {
-                tile::<S, T, 1, false>(s, m, x, col, &mut y[col..][..width], streams);
+                tile::<S, T, 1, false>(s, m, x, col, &mut y[col..][..width], streams, &mut probe);
                 col += width;
             }
-            if col < y.len() {
-                tile::<S, T, 1, true>(s, m, x, col, &mut y[col..], streams);
+            if const { Vector::<S, T::Wide>::LANES > 1 } && col < y.len() {
+                tile::<S, T, 1, true>(s, m, x, col, &mut y[col..], streams, &mut probe);
             }
+            probe.all_finite()
         },
     )
 }
@@ -171,47 +279,55 @@ fn tile<S: Lanes<T::Wide>, T: Element, const N: usize, const RAGGED: bool>(
     col: usize,
     y: &mut [T::Wide],
     streams: bool,
+    probe: &mut Probe<S, T::Wide>,
 ) {
-    let width = Vector::<S, T::Wide>::LANES;
-    let mut sums = [Vector::splat(s, Float::ZERO); N];
-    let mut start = col;
-    for weight in x {
-        let cells = &m.data()[start..start + y.len()];
-        if streams && !RAGGED {
-            prefetch(s, cells);
-        }
-        let weight = broadcast(s, *weight);
-        for n in 0..N {
-            sums[n] = sums[n] + load::<S, T, RAGGED>(s, &cells[n * width..]) * weight;
-        }
-        start = start.wrapping_add(m.stride());
-    }
-    for n in 0..N {
-        if RAGGED {
-            sums[n].store_partial(y)
-        } else {
-            sums[n].store(&mut y[n * width..])
-        }
-    }
+    s.apart(
+        #[inline(always)]
+        move || {
+            let width = Vector::<S, T::Wide>::LANES;
+            let mut sums = [Vector::splat(s, Float::ZERO); N];
+            let mut start = col;
+            for weight in x {
+                let cells = &m.data()[start..start + y.len()];
+                if streams && !RAGGED {
+                    prefetch(s, cells);
+                }
+                let weight = broadcast(s, *weight);
+                for n in 0..N {
+                    sums[n] = sums[n] + load::<S, T, RAGGED>(s, &cells[n * width..]) * weight;
+                }
+                start = start.wrapping_add(m.stride());
+            }
+            for n in 0..N {
+                probe.see(sums[n]);
+                if RAGGED {
+                    sums[n].store_partial(y)
+                } else {
+                    sums[n].store(&mut y[n * width..])
+                }
+            }
+        },
+    )
 }
 
 /// At most [`DEPTH`] long rows, added in order. The sums stay in the first-level cache.
-#[inline(always)]
+#[inline(never)]
 fn wide_block<S: Lanes<T::Wide>, T: Element>(
     s: S,
-    m: Matrix<'_, T>,
+    m: &Matrix<'_, T>,
     x: &[T],
     y: &mut [T::Wide],
     streams: bool,
-) {
+) -> bool {
     enter(
         s,
         #[inline(always)]
         move || {
             y.fill(Float::ZERO);
-            let mut first = 0;
+            let (m, mut first) = (*m, 0);
             // Narrow registers are too slow to outrun the hardware's own prefetching.
-            while streams && size_of::<Vector<S, T::Wide>>() > 16 && first + 2 <= x.len() {
+            while const { size_of::<Vector<S, T::Wide>>() > 16 } && streams && first + 2 <= x.len()
+            {
                 pass::<S, T, 2, true>(s, m, x, first, y);
                 first += 2;
             }
@@ -222,6 +338,21 @@ fn wide_block<S: Lanes<T::Wide>, T: Element>(
             for row in first..x.len() {
                 pass::<S, T, 1, false>(s, m, x, row, y);
             }
+            let mut probe = Probe::new(s);
+            let width = Vector::<S, T::Wide>::LANES;
+            let mut turns = y.chunks_exact(4 * width);
+            for sums in &mut turns {
+                let (a, b) = (Vector::load(s, sums), Vector::load(s, &sums[width..]));
+                let (c, d) = (
+                    Vector::load(s, &sums[2 * width..]),
+                    Vector::load(s, &sums[3 * width..]),
+                );
+                probe.see((a + b) + (c + d));
+            }
+            for sums in turns.remainder().chunks(width) {
+                probe.see(Vector::load_partial(s, sums));
+            }
+            probe.all_finite()
         },
     )
 }
@@ -235,33 +366,38 @@ fn pass<S: Lanes<T::Wide>, T: Element, const R: usize, const PREFETCH: bool>(
     first: usize,
     y: &mut [T::Wide],
 ) {
-    let width = Vector::<S, T::Wide>::LANES;
-    let line = CACHE_LINE / size_of::<T>();
-    let mut rows = [(&[][..], Vector::splat(s, Float::ZERO)); R];
-    for r in 0..R {
-        rows[r] = (&m.row(first + r)[..y.len()], broadcast(s, x[first + r]));
-    }
-    let mut rest = y;
-    while rest.len() >= line {
-        if PREFETCH {
+    s.apart(
+        #[inline(always)]
+        move || {
+            let width = Vector::<S, T::Wide>::LANES;
+            let line = CACHE_LINE / size_of::<T>();
+            let mut rows = [(&[][..], Vector::splat(s, Float::ZERO)); R];
             for r in 0..R {
-                prefetch_at(
-                    s,
-                    &rows[r].0[..line],
-                    m.stride().wrapping_mul(R * size_of::<T>()),
-                );
+                rows[r] = (&m.row(first + r)[..y.len()], broadcast(s, x[first + r]));
             }
-        }
-        for _ in 0..line / width {
-            advance::<S, T, R, false>(s, &mut rows, &mut rest);
-        }
-    }
-    while rest.len() >= width {
-        advance::<S, T, R, false>(s, &mut rows, &mut rest);
-    }
-    if !rest.is_empty() {
-        advance::<S, T, R, true>(s, &mut rows, &mut rest);
-    }
+            let mut rest = y;
+            while rest.len() >= line {
+                if PREFETCH {
+                    for r in 0..R {
+                        prefetch_at(
+                            s,
+                            &rows[r].0[..line],
+                            m.stride().wrapping_mul(R * size_of::<T>()),
+                        );
+                    }
+                }
+                for _ in 0..line / width {
+                    advance::<S, T, R, false>(s, &mut rows, &mut rest);
+                }
+            }
+            while rest.len() >= width {
+                advance::<S, T, R, false>(s, &mut rows, &mut rest);
+            }
+            if const { Vector::<S, T::Wide>::LANES > 1 } && !rest.is_empty() {
+                advance::<S, T, R, true>(s, &mut rows, &mut rest);
+            }
+        },
+    )
 }
 
 type WeightedRow<'a, S, T> = (&'a [T], Vector<S, <T as Element>::Wide>);

@@ -1,6 +1,6 @@
 //! The least and greatest elements. These are exact, so any order gives the same answer.
 
-use super::enter;
+use super::enter::enter;
 use super::operands::{Centred, Operands, keep_first};
 use super::stream::{is_stream, prefetch};
 use crate::vector::{Lanes, Mask, Vector};
@@ -182,37 +182,42 @@ impl<S: Lanes<T>, T: Float, const MAX: bool> Best<S, T, MAX> {
 /// The least or greatest element of a slice that is not empty.
 #[inline(always)]
 fn extreme<S: Lanes<T>, T: Float, const MAX: bool>(s: S, x: &[T], streams: bool) -> T {
-    let width = Vector::<S, T>::LANES;
-    // Seeing an element twice does no harm, so the last register overlaps the others.
-    let last = match x.len().checked_sub(width) {
-        Some(start) => Vector::load(s, &x[start..]),
-        None => keep_first(x.len(), Vector::load_partial(s, x), x[0]),
-    };
-    let (mut best, mut nan) = (Best::<S, T, MAX>::of(last), last.is_nan());
-    let mut rest = x;
-    while rest.len() >= UNROLL * width {
-        if streams {
-            prefetch(s, &rest[..UNROLL * width]);
-        }
-        let (a, b) = (Vector::load(s, rest), Vector::load(s, &rest[width..]));
-        let (c, d) = (
-            Vector::load(s, &rest[2 * width..]),
-            Vector::load(s, &rest[3 * width..]),
-        );
-        best = best.join(
-            Best::of(a)
-                .join(Best::of(b))
-                .join(Best::of(c).join(Best::of(d))),
-        );
-        nan = nan | (a.unordered(b) | c.unordered(d));
-        rest = &rest[UNROLL * width..];
-    }
-    while rest.len() > width {
-        let a = Vector::load(s, rest);
-        (best, nan) = (best.join(Best::of(a)), nan | a.is_nan());
-        rest = &rest[width..];
-    }
-    if nan.any() { T::NAN } else { best.finish() }
+    s.apart(
+        #[inline(always)]
+        move || {
+            let width = Vector::<S, T>::LANES;
+            // Seeing an element twice does no harm, so the last register overlaps the others.
+            let last = match x.len().checked_sub(width) {
+                Some(start) => Vector::load(s, &x[start..]),
+                None => keep_first(x.len(), Vector::load_partial(s, x), x[0]),
+            };
+            let (mut best, mut nan) = (Best::<S, T, MAX>::of(last), last.is_nan());
+            let mut rest = x;
+            while rest.len() >= UNROLL * width {
+                if streams {
+                    prefetch(s, &rest[..UNROLL * width]);
+                }
+                let (a, b) = (Vector::load(s, rest), Vector::load(s, &rest[width..]));
+                let (c, d) = (
+                    Vector::load(s, &rest[2 * width..]),
+                    Vector::load(s, &rest[3 * width..]),
+                );
+                best = best.join(
+                    Best::of(a)
+                        .join(Best::of(b))
+                        .join(Best::of(c).join(Best::of(d))),
+                );
+                nan = nan | (a.unordered(b) | c.unordered(d));
+                rest = &rest[UNROLL * width..];
+            }
+            while rest.len() > width {
+                let a = Vector::load(s, rest);
+                (best, nan) = (best.join(Best::of(a)), nan | a.is_nan());
+                rest = &rest[width..];
+            }
+            if nan.any() { T::NAN } else { best.finish() }
+        },
+    )
 }
 
 #[inline(always)]
@@ -280,25 +285,30 @@ fn find<S: Lanes<T>, T: Float>(s: S, x: &[T], target: T) -> usize {
 /// The index of the first element that passes `test`. There must be one.
 #[inline(always)]
 fn first<S: Lanes<T>, T: Float>(s: S, x: &[T], test: impl Fn(Vector<S, T>) -> Mask<S, T>) -> usize {
-    let width = Vector::<S, T>::LANES;
-    let mut rest = x;
-    while rest.len() >= UNROLL * width {
-        let mut hits = [test(Vector::load(s, rest)); UNROLL];
-        for n in 1..UNROLL {
-            hits[n] = test(Vector::load(s, &rest[n * width..]));
-        }
-        if ((hits[0] | hits[1]) | (hits[2] | hits[3])).any() {
-            let mut bits = 0;
-            for n in 0..UNROLL {
-                bits |= hits[n].bits() << (n * width);
+    s.apart(
+        #[inline(always)]
+        move || {
+            let width = Vector::<S, T>::LANES;
+            let mut rest = x;
+            while rest.len() >= UNROLL * width {
+                let mut hits = [test(Vector::load(s, rest)); UNROLL];
+                for n in 1..UNROLL {
+                    hits[n] = test(Vector::load(s, &rest[n * width..]));
+                }
+                if ((hits[0] | hits[1]) | (hits[2] | hits[3])).any() {
+                    let mut bits = 0;
+                    for n in 0..UNROLL {
+                        bits |= hits[n].bits() << (n * width);
+                    }
+                    return x.len() - rest.len() + bits.trailing_zeros() as usize;
+                }
+                rest = &rest[UNROLL * width..];
             }
-            return x.len() - rest.len() + bits.trailing_zeros() as usize;
-        }
-        rest = &rest[UNROLL * width..];
-    }
-    while rest.len() > width && !test(Vector::load(s, rest)).any() {
-        rest = &rest[width..];
-    }
-    let hits = test(Vector::load_partial(s, rest)).bits();
-    x.len() - rest.len() + hits.trailing_zeros() as usize
+            while rest.len() > width && !test(Vector::load(s, rest)).any() {
+                rest = &rest[width..];
+            }
+            let hits = test(Vector::load_partial(s, rest)).bits();
+            x.len() - rest.len() + hits.trailing_zeros() as usize
+        },
+    )
 }

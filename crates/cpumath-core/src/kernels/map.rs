@@ -2,7 +2,7 @@
 
 use core::mem::take;
 
-use super::enter;
+use super::enter::enter;
 use super::operands::MAX_LANES;
 use super::stream::{is_stream, prefetch};
 use crate::vector::{Lanes, Vector};
@@ -28,6 +28,11 @@ pub(super) fn map<S: Lanes<T>, T: Float, const I: usize, const O: usize>(
         move || {
             let width = Vector::<S, T>::LANES;
             let mut rest = Rest::new(inputs, outputs);
+            if const { Vector::<S, T>::LANES == 1 } {
+                // The compiler vectorises a plain loop as far as the target allows.
+                let len = rest.len();
+                return rest.whole(s, len, step);
+            }
             // Taken branches are most of a short call's time, hence the nesting and early returns.
             if rest.len() >= 2 * width {
                 if rest.len() >= ALIGN_FROM * width {
@@ -37,28 +42,28 @@ pub(super) fn map<S: Lanes<T>, T: Float, const I: usize, const O: usize>(
                     if skew > 0 {
                         rest.partial::<S, false>(s, skew, step);
                     }
-                    if I + O <= 2 && is_stream((I + O) * size_of_val(rest.outputs[0])) {
+                    if const { I + O <= 2 } && is_stream((I + O) * size_of_val(rest.outputs[0])) {
                         rest.stream(s, step);
                     }
                     while rest.len() >= UNROLL * width {
-                        rest.whole::<S, UNROLL>(s, step);
+                        rest.whole(s, UNROLL, step);
                     }
                     if rest.len() == 0 {
                         return;
                     }
                 }
                 if rest.len() >= 8 * width {
-                    rest.whole::<S, 8>(s, step);
+                    rest.whole(s, 8, step);
                 }
                 if rest.len() >= 4 * width {
-                    rest.whole::<S, 4>(s, step);
+                    rest.whole(s, 4, step);
                 }
                 if rest.len() >= 2 * width {
-                    rest.whole::<S, 2>(s, step);
+                    rest.whole(s, 2, step);
                 }
             }
             if rest.len() >= width {
-                rest.whole::<S, 1>(s, step);
+                rest.whole(s, 1, step);
             }
             if rest.len() == 0 {
                 return;
@@ -132,33 +137,39 @@ impl<'a, T: Float, const I: usize, const O: usize> Rest<'a, T, I, O> {
             for o in 0..O {
                 prefetch(s, &self.outputs[o][..turn]);
             }
-            self.whole::<S, 8>(s, step);
+            self.whole(s, 8, step);
         }
     }
 
-    /// Does `N` registers.
+    /// Does `count` registers.
     #[inline(always)]
-    fn whole<S: Lanes<T>, const N: usize>(
+    fn whole<S: Lanes<T>>(
         &mut self,
         s: S,
+        count: usize,
         step: impl Fn([Vector<S, T>; I], [Vector<S, T>; O]) -> [Vector<S, T>; O],
     ) {
-        let width = Vector::<S, T>::LANES;
-        let head = self.take(N * width);
-        let zero = Vector::splat(s, T::ZERO);
-        let (mut inputs, mut outputs) = ([zero; I], [zero; O]);
-        for n in 0..N {
-            for i in 0..I {
-                inputs[i] = Vector::load(s, &head.inputs[i][n * width..]);
-            }
-            for o in 0..O {
-                outputs[o] = Vector::load(s, &head.outputs[o][n * width..]);
-            }
-            outputs = step(inputs, outputs);
-            for o in 0..O {
-                outputs[o].store(&mut head.outputs[o][n * width..]);
-            }
-        }
+        s.apart(
+            #[inline(always)]
+            move || {
+                let width = Vector::<S, T>::LANES;
+                let head = self.take(count * width);
+                let zero = Vector::splat(s, T::ZERO);
+                let (mut inputs, mut outputs) = ([zero; I], [zero; O]);
+                for n in 0..count {
+                    for i in 0..I {
+                        inputs[i] = Vector::load(s, &head.inputs[i][n * width..]);
+                    }
+                    for o in 0..O {
+                        outputs[o] = Vector::load(s, &head.outputs[o][n * width..]);
+                    }
+                    outputs = step(inputs, outputs);
+                    for o in 0..O {
+                        outputs[o].store(&mut head.outputs[o][n * width..]);
+                    }
+                }
+            },
+        )
     }
 
     /// Does `N` positions, if that is less than a register and so many are left.
@@ -182,25 +193,30 @@ impl<'a, T: Float, const I: usize, const O: usize> Rest<'a, T, I, O> {
         count: usize,
         step: impl Fn([Vector<S, T>; I], [Vector<S, T>; O]) -> [Vector<S, T>; O],
     ) {
-        let head = self.take(count);
-        let zero = Vector::splat(s, T::ZERO);
-        let (mut inputs, mut outputs) = ([zero; I], [zero; O]);
-        for i in 0..I {
-            inputs[i] = load::<S, T, FIXED>(s, head.inputs[i]);
-        }
-        for o in 0..O {
-            outputs[o] = load::<S, T, FIXED>(s, head.outputs[o]);
-        }
-        outputs = step(inputs, outputs);
-        for o in 0..O {
-            if FIXED {
-                let mut lanes = [T::ZERO; MAX_LANES];
-                outputs[o].store(&mut lanes);
-                head.outputs[o].copy_from_slice(&lanes[..count]);
-            } else {
-                outputs[o].store_partial(head.outputs[o]);
-            }
-        }
+        s.apart(
+            #[inline(always)]
+            move || {
+                let head = self.take(count);
+                let zero = Vector::splat(s, T::ZERO);
+                let (mut inputs, mut outputs) = ([zero; I], [zero; O]);
+                for i in 0..I {
+                    inputs[i] = load::<S, T, FIXED>(s, head.inputs[i]);
+                }
+                for o in 0..O {
+                    outputs[o] = load::<S, T, FIXED>(s, head.outputs[o]);
+                }
+                outputs = step(inputs, outputs);
+                for o in 0..O {
+                    if FIXED {
+                        let mut lanes = [T::ZERO; MAX_LANES];
+                        outputs[o].store(&mut lanes);
+                        head.outputs[o].copy_from_slice(&lanes[..count]);
+                    } else {
+                        outputs[o].store_partial(head.outputs[o]);
+                    }
+                }
+            },
+        )
     }
 }
 

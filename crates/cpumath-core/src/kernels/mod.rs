@@ -18,36 +18,28 @@
 // Vector code must not pass through iterator adapters, which may be left out of line.
 #![allow(clippy::needless_range_loop)]
 
+mod block;
 mod columns;
 mod elementwise;
+mod enter;
 mod extremes;
 mod map;
 mod operands;
 pub mod order;
+mod overflow;
 mod rows;
 mod scatter;
 mod stream;
 mod sums;
+mod tree;
 mod unit;
+#[doc(hidden)]
+pub mod watched;
 
 pub use columns::matvec_transposed;
 pub use elementwise::*;
 pub use extremes::{argmax, argmin, max, max_abs, max_abs_diff, min};
 pub use rows::{dist_sq_rows, matvec, matvec_sparse};
 pub use scatter::{add_scaled_sparse, add_sparse, sdca_l1_update_sparse, zero_items};
-pub use sums::*;
+pub use sums::{dist_sq, dot, dot_sparse, sum, sum_abs, sum_abs_diff, sum_sq, sum_sq_diff};
 pub use unit::{cosine_similarity, normalize};
-
-use crate::vector::{Isa, Vector};
-
-/// [`Token::enter`](crate::vector::Token::enter), for registers that the kernels' loops can handle.
-#[inline(always)]
-fn enter<S: Isa, R>(s: S, f: impl FnOnce() -> R) -> R {
-    const {
-        assert!(
-            size_of::<Vector<S, f32>>() <= 64 && size_of::<Vector<S, f64>>() <= 64,
-            "the kernels take registers of at most 64 bytes"
-        );
-    }
-    s.enter(f)
-}

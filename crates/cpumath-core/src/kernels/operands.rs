@@ -186,6 +186,32 @@ impl<T: Float> Operands<T> for Gathered<'_, T> {
     }
 }
 
+/// Operands whose terms may have either sign.
+pub(super) trait Signed<T: Float>: Operands<T> {
+    fn term<S: Lanes<T>>(loaded: Self::Loaded<S>) -> Vector<S, T>;
+}
+
+impl<E: Element> Signed<E::Wide> for &[E] {
+    #[inline(always)]
+    fn term<S: Lanes<E::Wide>>(x: Self::Loaded<S>) -> Vector<S, E::Wide> {
+        x
+    }
+}
+
+impl<E: Element> Signed<E::Wide> for (&[E], &[E]) {
+    #[inline(always)]
+    fn term<S: Lanes<E::Wide>>((x, y): Self::Loaded<S>) -> Vector<S, E::Wide> {
+        x * y
+    }
+}
+
+impl<T: Float> Signed<T> for Gathered<'_, T> {
+    #[inline(always)]
+    fn term<S: Lanes<T>>((value, cell): Self::Loaded<S>) -> Vector<S, T> {
+        value * cell
+    }
+}
+
 /// The first `count` lanes of `x`, and `fill` in the others. `count` is at most the number of lanes.
 #[inline(always)]
 pub(super) fn keep_first<S: Lanes<T>, T: Float>(

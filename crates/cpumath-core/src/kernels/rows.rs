@@ -1,12 +1,15 @@
 //! Kernels that give one sum for each row of a matrix.
 
-use super::enter;
+use super::block::{fold, one_block};
+use super::enter::enter;
 use super::operands::{Gathered, MAX_LANES};
+use super::order;
+use super::overflow::{self, Probe, is_finite};
 use super::stream::is_stream;
-use super::sums::{product, squared_difference};
-use super::{dist_sq, dot, dot_sparse, order};
+use super::sums::{long_signed_sum, signed, squared_difference};
+use super::tree;
 use crate::vector::{Lanes, Vector};
-use crate::{Element, Float, Matrix, Sparse, same_length};
+use crate::{Element, Float, Matrix, Sparse};
 
 /// y = M·x.
 ///
@@ -19,15 +22,9 @@ use crate::{Element, Float, Matrix, Sparse, same_length};
 /// ```
 #[inline(always)]
 pub fn matvec<S: Lanes<T::Wide>, T: Element>(s: S, m: Matrix<'_, T>, x: &[T], y: &mut [T::Wide]) {
-    each_row(
-        s,
-        m,
-        x,
-        y,
-        #[inline(always)]
-        |loaded| product(loaded),
-        dot,
-    );
+    if !each_row::<S, T, true>(s, &m, x, y, signed::<S, _, (&[T], &[T])>()) {
+        overflow::recover_product(s, m, false, x, y, None);
+    }
 }
 
 /// The squared distance from x to each row of M.
@@ -46,15 +43,7 @@ pub fn dist_sq_rows<S: Lanes<T::Wide>, T: Element>(
     x: &[T],
     y: &mut [T::Wide],
 ) {
-    each_row(
-        s,
-        m,
-        x,
-        y,
-        #[inline(always)]
-        |loaded| squared_difference(loaded),
-        dist_sq,
-    );
+    each_row::<S, T, false>(s, &m, x, y, squared_difference());
 }
 
 /// y = M·s.
@@ -74,94 +63,148 @@ pub fn matvec_sparse<S: Lanes<T>, T: Float>(
     sparse: Sparse<'_, T>,
     y: &mut [T],
 ) {
-    same_length("m's rows and s", m.cols(), sparse.dim());
-    same_length("m's columns and y", m.rows(), y.len());
-    let entries = sparse.values().len();
-    if entries > order::block_len::<T>() {
+    m.check_cols("s", sparse.dim());
+    m.check_rows("y", y.len());
+    if sparse.values().len() > order::block_len::<T>() {
         for (r, y) in y.iter_mut().enumerate() {
-            *y = dot_sparse(s, sparse, m.row(r));
+            *y = long_signed_sum(s, Gathered(sparse, m.row(r)), None);
         }
         return;
     }
-    enter(
+    let term = signed::<S, T, Gathered<'_, T>>();
+    let sums = &mut *y;
+    let all_finite = enter(
         s,
         #[inline(always)]
         move || {
-            for r in 0..y.len() {
-                let terms = order::one_block(
-                    s,
-                    Gathered(sparse.rebuilt(), m.row(r)),
-                    false,
-                    #[inline(always)]
-                    |loaded| product(loaded),
-                );
-                y[r] = order::fold(terms);
+            let mut probe = T::ZERO;
+            for r in 0..sums.len() {
+                let row = Gathered(sparse.rebuilt(), m.row(r));
+                sums[r] = fold(one_block(s, row, false, term));
+                probe += sums[r];
             }
+            is_finite(probe)
         },
-    )
+    );
+    if !all_finite {
+        for (r, y) in y.iter_mut().enumerate() {
+            *y = overflow::checked(s, *y, Gathered(sparse, m.row(r)), None);
+        }
+    }
 }
 
 type Wide<S, T> = Vector<S, <T as Element>::Wide>;
 
-/// Sums `term` over each row and `x`. `one_row` is the kernel that does so for a single row.
-#[inline(never)]
-fn each_row<S: Lanes<T::Wide>, T: Element>(
+/// Sums `term` over each row and `x`. With `PROBE`, returns whether all the sums are finite.
+#[inline(always)]
+fn each_row<S: Lanes<T::Wide>, T: Element, const PROBE: bool>(
     s: S,
-    m: Matrix<'_, T>,
+    m: &Matrix<'_, T>,
     x: &[T],
     y: &mut [T::Wide],
     term: impl Fn((Wide<S, T>, Wide<S, T>)) -> Wide<S, T> + Copy,
-    one_row: impl Fn(S, &[T], &[T]) -> T::Wide + Copy,
-) {
-    same_length("m's rows and x", m.cols(), x.len());
-    same_length("m's columns and y", m.rows(), y.len());
-    if let Some(mid) = order::split_point(x.len(), order::block_len::<T::Wide>()) {
-        // Several rows share each block of `x` while it is in the first-level cache.
-        let mut rest = m;
-        for y in y.chunks_mut(MAX_LANES) {
-            let rows;
-            (rows, rest) = rest.split_rows(y.len());
-            let (left, right) = rows.split_cols(mid);
-            let later = &mut [Float::ZERO; MAX_LANES][..y.len()];
-            each_row(s, left, &x[..mid], y, term, one_row);
-            each_row(s, right, &x[mid..], later, term, one_row);
-            super::add(s, later, y);
-        }
-        return;
-    }
-
-    let (batches, rest) = y.split_at_mut(y.len() - y.len() % Wide::<S, T>::LANES);
-    match (m.cols(), m.stride()) {
-        _ if batches.is_empty() => {}
-        (2, 2) => points::<S, T, 2>(s, m, x, batches, term),
-        (3, 3) => points::<S, T, 3>(s, m, x, batches, term),
-        (4, 4) => points::<S, T, 4>(s, m, x, batches, term),
-        _ => batch(s, m, x, batches, term),
-    }
-    for (r, y) in rest.iter_mut().enumerate() {
-        *y = one_row(s, m.row(batches.len() + r), x);
+) -> bool {
+    m.check_cols("x", x.len());
+    m.check_rows("y", y.len());
+    match order::split_point(x.len(), order::block_len::<T::Wide>()) {
+        Some(mid) => long_rows::<S, T, PROBE>(s, m, x, y, term, mid),
+        None => short_rows::<S, T, PROBE>(s, m, x, y, term),
     }
 }
 
-/// Rows of at most one block, as many at a time as a register has lanes.
-#[inline(always)]
-fn batch<S: Lanes<T::Wide>, T: Element>(
+/// Rows of several blocks, cut at `mid`.
+#[inline(never)]
+fn long_rows<S: Lanes<T::Wide>, T: Element, const PROBE: bool>(
     s: S,
-    m: Matrix<'_, T>,
+    m: &Matrix<'_, T>,
     x: &[T],
     y: &mut [T::Wide],
     term: impl Fn((Wide<S, T>, Wide<S, T>)) -> Wide<S, T> + Copy,
-) {
+    mid: usize,
+) -> bool {
+    // Several rows share each block of `x` while it is in the first-level cache.
+    let (mut rest, mut all_finite) = (*m, true);
+    for y in y.chunks_mut(MAX_LANES) {
+        let rows;
+        (rows, rest) = rest.split_rows(y.len());
+        let (left, right) = rows.split_cols(mid);
+        let later = &mut [Float::ZERO; MAX_LANES][..y.len()];
+        each_row::<S, T, PROBE>(s, &left, &x[..mid], y, term);
+        each_row::<S, T, PROBE>(s, &right, &x[mid..], later, term);
+        for r in 0..y.len() {
+            y[r] += later[r];
+            all_finite &= is_finite(y[r]);
+        }
+    }
+    all_finite
+}
+
+/// Rows of at most one block.
+#[inline(always)]
+fn short_rows<S: Lanes<T::Wide>, T: Element, const PROBE: bool>(
+    s: S,
+    m: &Matrix<'_, T>,
+    x: &[T],
+    y: &mut [T::Wide],
+    term: impl Fn((Wide<S, T>, Wide<S, T>)) -> Wide<S, T> + Copy,
+) -> bool {
+    let (batches, rest) = y.split_at_mut(y.len() - y.len() % Wide::<S, T>::LANES);
+    let all_finite = match (m.cols(), m.stride()) {
+        _ if batches.is_empty() => true,
+        (2, 2) => points::<S, T, 2, PROBE>(s, m.data(), x, batches, term),
+        (3, 3) => points::<S, T, 3, PROBE>(s, m.data(), x, batches, term),
+        (4, 4) => points::<S, T, 4, PROBE>(s, m.data(), x, batches, term),
+        _ => batch::<S, T, PROBE>(s, m, x, batches, term),
+    };
+    if const { Wide::<S, T>::LANES > 1 } && !rest.is_empty() {
+        return all_finite & last_rows(s, m, x, rest, term);
+    }
+    all_finite
+}
+
+/// The rows that do not fill a batch, one at a time.
+#[inline(never)]
+fn last_rows<S: Lanes<T::Wide>, T: Element>(
+    s: S,
+    m: &Matrix<'_, T>,
+    x: &[T],
+    y: &mut [T::Wide],
+    term: impl Fn((Wide<S, T>, Wide<S, T>)) -> Wide<S, T> + Copy,
+) -> bool {
     enter(
         s,
         #[inline(always)]
         move || {
-            let width = Wide::<S, T>::LANES;
+            let (first, mut all_finite) = (m.rows() - y.len(), true);
+            for r in 0..y.len() {
+                let row = &m.row(first + r)[..x.len()];
+                y[r] = tree::sum(s, (row, x), term);
+                all_finite &= is_finite(y[r]);
+            }
+            all_finite
+        },
+    )
+}
+
+/// As many rows at a time as a register has lanes.
+#[inline(never)]
+fn batch<S: Lanes<T::Wide>, T: Element, const PROBE: bool>(
+    s: S,
+    m: &Matrix<'_, T>,
+    x: &[T],
+    y: &mut [T::Wide],
+    term: impl Fn((Wide<S, T>, Wide<S, T>)) -> Wide<S, T> + Copy,
+) -> bool {
+    enter(
+        s,
+        #[inline(always)]
+        move || {
+            let (width, data, stride) = (Wide::<S, T>::LANES, m.data(), m.stride());
             let zero = Vector::splat(s, Float::ZERO);
-            let mut start = 0usize;
+            let (mut probe, mut start) = (Probe::new(s), 0usize);
             let mut next_row = || {
-                let row = &m.data()[start..start + x.len()];
-                start = start.wrapping_add(m.stride());
+                let row = &data[start..start + x.len()];
+                start = start.wrapping_add(stride);
                 row
             };
             if x.len() <= width {
@@ -172,42 +215,44 @@ fn batch<S: Lanes<T::Wide>, T: Element>(
                         rows[r] = term((T::load_partial(s, next_row()), x));
                     }
                     // Starting the lanes at +0 matters only to a sum of −0, so it can wait until here.
-                    (fold_each(rows) + zero).store(y);
+                    probe.see(fold_each(rows) + zero).store(y);
                 }
             } else {
                 let streams = is_stream(m.rows() * size_of_val(x));
                 let mut rows = [zero; MAX_LANES];
                 for y in y.chunks_exact_mut(width) {
                     for r in 0..width {
-                        rows[r] = order::one_block(s, (next_row(), x), streams, term);
+                        rows[r] = one_block(s, (next_row(), x), streams, term);
                     }
-                    fold_each(rows).store(y);
+                    probe.see(fold_each(rows)).store(y);
                 }
             }
+            !PROBE || probe.all_finite()
         },
     )
 }
 
 /// Packed rows of `C` ≤ 4 columns, with one row in each lane.
-#[inline(always)]
-fn points<S: Lanes<T::Wide>, T: Element, const C: usize>(
+#[inline(never)]
+fn points<S: Lanes<T::Wide>, T: Element, const C: usize, const PROBE: bool>(
     s: S,
-    m: Matrix<'_, T>,
+    data: &[T],
     x: &[T],
     y: &mut [T::Wide],
     term: impl Fn((Wide<S, T>, Wide<S, T>)) -> Wide<S, T> + Copy,
-) {
+) -> bool {
     enter(
         s,
         #[inline(always)]
         move || {
+            let mut probe = Probe::new(s);
             let width = Wide::<S, T>::LANES;
             let zero = Vector::splat(s, Float::ZERO);
             let mut coordinates = [zero; C];
             for c in 0..C {
                 coordinates[c] = Vector::splat(s, x[c].widen());
             }
-            let mut rest = m.data();
+            let mut rest = data;
             for y in y.chunks_exact_mut(width) {
                 let cells;
                 (cells, rest) = rest.split_at(C * width);
@@ -215,7 +260,8 @@ fn points<S: Lanes<T::Wide>, T: Element, const C: usize>(
                 for c in 0..C {
                     packed[c] = T::load(s, &cells[c * width..]);
                 }
-                let mut lanes = [zero; 4];
+                // Adding −0 costs nothing.
+                let mut lanes = [Vector::splat(s, -T::Wide::ZERO); 4];
                 for c in 0..C {
                     let column = Vector::from_fn(
                         s,
@@ -225,13 +271,15 @@ fn points<S: Lanes<T::Wide>, T: Element, const C: usize>(
                     lanes[c] = term((column, coordinates[c]));
                 }
                 // The fold by halves. Lanes start at +0, which the last addition stands for.
-                ((lanes[0] + lanes[2]) + (lanes[1] + lanes[3]) + zero).store(y);
+                let sums = (lanes[0] + lanes[2]) + (lanes[1] + lanes[3]) + zero;
+                probe.see(sums).store(y);
             }
+            !PROBE || probe.all_finite()
         },
     )
 }
 
-/// [`order::fold`] of register r in lane r. Interleaving two registers and adding the results takes
+/// [`fold`] of register r in lane r. Interleaving two registers and adding the results takes
 /// one step of the fold in both.
 #[inline(always)]
 fn fold_each<S: Lanes<T>, T: Float>(mut rows: [Vector<S, T>; MAX_LANES]) -> Vector<S, T> {

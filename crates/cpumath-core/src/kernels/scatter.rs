@@ -2,7 +2,7 @@
 //! index sees the result of the entry before it.
 
 use super::elementwise::shrink;
-use super::enter;
+use super::enter::enter;
 use super::operands::STREAM_AHEAD;
 use crate::sparse::first_out_of_range;
 use crate::vector::{Lanes, Scalar, Token, Vector};

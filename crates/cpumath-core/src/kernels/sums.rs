@@ -1,7 +1,9 @@
-//! Sums, dot products and distances: each is a term, summed in the one [`order`].
+//! Sums, dot products and distances: each is a term, summed in the one [`order`](super::order).
 
-use super::operands::{Centred, Gathered};
-use super::order;
+use super::block::single;
+use super::operands::{Centred, Gathered, Signed};
+use super::overflow::{self, Watch};
+use super::tree;
 use crate::vector::{Lanes, Vector};
 use crate::{Element, Float, Sparse, same_length};
 
@@ -13,12 +15,13 @@ use crate::{Element, Float, Sparse, same_length};
 /// ```
 #[inline(always)]
 pub fn sum<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T]) -> T::Wide {
-    order::sum(
-        s,
-        x,
-        #[inline(always)]
-        |x| x,
-    )
+    watched_sum(s, x, None)
+}
+
+/// [`sum`], of a whole or of a piece.
+#[inline(always)]
+pub fn watched_sum<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T], watch: Watch<'_>) -> T::Wide {
+    signed_sum(s, x, watch)
 }
 
 /// Σx².
@@ -29,12 +32,7 @@ pub fn sum<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T]) -> T::Wide {
 /// ```
 #[inline(always)]
 pub fn sum_sq<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T]) -> T::Wide {
-    order::sum(
-        s,
-        x,
-        #[inline(always)]
-        |loaded| square(loaded),
-    )
+    tree::sum(s, x, square())
 }
 
 /// Σ|x|.
@@ -45,7 +43,7 @@ pub fn sum_sq<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T]) -> T::Wide {
 /// ```
 #[inline(always)]
 pub fn sum_abs<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T]) -> T::Wide {
-    order::sum(
+    tree::sum(
         s,
         x,
         #[inline(always)]
@@ -61,12 +59,7 @@ pub fn sum_abs<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T]) -> T::Wide {
 /// ```
 #[inline(always)]
 pub fn sum_sq_diff<S: Lanes<T::Wide>, T: Element>(s: S, m: T::Wide, x: &[T]) -> T::Wide {
-    order::sum(
-        s,
-        Centred(x, m),
-        #[inline(always)]
-        |loaded| square(loaded),
-    )
+    tree::sum(s, Centred(x, m), square())
 }
 
 /// Σ|x − m|.
@@ -77,7 +70,7 @@ pub fn sum_sq_diff<S: Lanes<T::Wide>, T: Element>(s: S, m: T::Wide, x: &[T]) -> 
 /// ```
 #[inline(always)]
 pub fn sum_abs_diff<S: Lanes<T::Wide>, T: Element>(s: S, m: T::Wide, x: &[T]) -> T::Wide {
-    order::sum(
+    tree::sum(
         s,
         Centred(x, m),
         #[inline(always)]
@@ -93,13 +86,19 @@ pub fn sum_abs_diff<S: Lanes<T::Wide>, T: Element>(s: S, m: T::Wide, x: &[T]) ->
 /// ```
 #[inline(always)]
 pub fn dot<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T], y: &[T]) -> T::Wide {
+    watched_dot(s, x, y, None)
+}
+
+/// [`dot`], of a whole or of a piece.
+#[inline(always)]
+pub fn watched_dot<S: Lanes<T::Wide>, T: Element>(
+    s: S,
+    x: &[T],
+    y: &[T],
+    watch: Watch<'_>,
+) -> T::Wide {
     same_length("x and y", x.len(), y.len());
-    order::sum(
-        s,
-        (x, y),
-        #[inline(always)]
-        |loaded| product(loaded),
-    )
+    signed_sum(s, (x, y), watch)
 }
 
 /// Σ(x − y)².
@@ -111,12 +110,7 @@ pub fn dot<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T], y: &[T]) -> T::Wide {
 #[inline(always)]
 pub fn dist_sq<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T], y: &[T]) -> T::Wide {
     same_length("x and y", x.len(), y.len());
-    order::sum(
-        s,
-        (x, y),
-        #[inline(always)]
-        |loaded| squared_difference(loaded),
-    )
+    tree::sum(s, (x, y), squared_difference())
 }
 
 /// Σs\[i\]·y\[k\], over each entry i at position k.
@@ -128,28 +122,61 @@ pub fn dist_sq<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T], y: &[T]) -> T::Wide
 /// ```
 #[inline(always)]
 pub fn dot_sparse<S: Lanes<T>, T: Float>(s: S, sparse: Sparse<'_, T>, y: &[T]) -> T {
+    watched_dot_sparse(s, sparse, y, None)
+}
+
+/// [`dot_sparse`], of a whole or of a piece.
+#[inline(always)]
+pub fn watched_dot_sparse<S: Lanes<T>, T: Float>(
+    s: S,
+    sparse: Sparse<'_, T>,
+    y: &[T],
+    watch: Watch<'_>,
+) -> T {
     same_length("s and y", sparse.dim(), y.len());
-    order::sum(
-        s,
-        Gathered(sparse.rebuilt(), y),
-        #[inline(always)]
-        |loaded| product(loaded),
-    )
+    signed_sum(s, Gathered(sparse.rebuilt(), y), watch)
 }
 
 #[inline(always)]
-pub(super) fn square<S: Lanes<T>, T: Float>(x: Vector<S, T>) -> Vector<S, T> {
-    x * x
+fn signed_sum<S: Lanes<T>, T: Float, O: Signed<T>>(s: S, operands: O, watch: Watch<'_>) -> T {
+    // Only tail calls leave the short path, so it need not save its operands across a call.
+    if !tree::is_inline::<S, T>(operands.len()) {
+        return long_signed_sum(s, operands.split_at(operands.len()).0, watch);
+    }
+    let first = tree::sum(s, operands, signed::<S, T, O>());
+    overflow::checked(s, first, operands, watch)
+}
+
+#[inline(never)]
+pub(super) fn long_signed_sum<S: Lanes<T>, T: Float, O: Signed<T>>(
+    s: S,
+    operands: O,
+    watch: Watch<'_>,
+) -> T {
+    let [first] = tree::long_sums(s, operands, single(signed::<S, T, O>()));
+    overflow::checked(s, first, operands, watch)
+}
+
+type Both<S, T> = (Vector<S, T>, Vector<S, T>);
+
+// A term that several kernels use is one closure, so that they share their out-of-line code.
+
+#[inline(always)]
+pub(super) fn signed<S: Lanes<T>, T: Float, O: Signed<T>>()
+-> impl Fn(O::Loaded<S>) -> Vector<S, T> + Copy {
+    #[inline(always)]
+    |loaded| O::term(loaded)
 }
 
 #[inline(always)]
-pub(super) fn product<S: Lanes<T>, T: Float>((x, y): (Vector<S, T>, Vector<S, T>)) -> Vector<S, T> {
-    x * y
+fn square<S: Lanes<T>, T: Float>() -> impl Fn(Vector<S, T>) -> Vector<S, T> + Copy {
+    #[inline(always)]
+    |x| x * x
 }
 
 #[inline(always)]
-pub(super) fn squared_difference<S: Lanes<T>, T: Float>(
-    (x, y): (Vector<S, T>, Vector<S, T>),
-) -> Vector<S, T> {
-    square(x - y)
+pub(super) fn squared_difference<S: Lanes<T>, T: Float>()
+-> impl Fn(Both<S, T>) -> Vector<S, T> + Copy {
+    #[inline(always)]
+    |(x, y)| (x - y) * (x - y)
 }

@@ -3,7 +3,11 @@
 //! Both try the plain sums first. If a sum of squares overflowed, or is so small that underflow may
 //! have cost it accuracy, they start again on the data scaled by a power of two.
 
-use super::{max_abs, order, sum_sq};
+use super::extremes::max_abs;
+use super::map::map;
+use super::overflow::is_finite;
+use super::sums::sum_sq;
+use super::tree;
 use crate::vector::{Lanes, Scalar, Vector};
 use crate::{Element, Float, same_length};
 
@@ -19,7 +23,7 @@ const FEW: usize = 8;
 #[inline(always)]
 pub fn cosine_similarity<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T], y: &[T]) -> T::Wide {
     same_length("x and y", x.len(), y.len());
-    let [xy, xx, yy] = order::sums(
+    let [xy, xx, yy] = tree::sums(
         s,
         (x, y),
         #[inline(always)]
@@ -27,12 +31,14 @@ pub fn cosine_similarity<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T], y: &[T]) 
     );
     if is_safe(xx) && is_safe(yy) {
         cosine([xy, xx, yy])
+    } else if Float::is_nan(xx + yy) {
+        Float::NAN
     } else {
         scaled_cosine(s, x, y)
     }
 }
 
-/// Scales d to a Euclidean length of 1.
+/// Divides d by its Euclidean length.
 ///
 /// ```
 /// # use cpumath_core::{kernels, vector::Scalar};
@@ -42,19 +48,53 @@ pub fn cosine_similarity<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T], y: &[T]) 
 /// ```
 #[inline(always)]
 pub fn normalize<S: Lanes<T>, T: Float>(s: S, d: &mut [T]) {
-    let mut squares = if d.len() <= FEW {
+    let squares = if d.len() <= FEW {
         few_squares(d)
     } else {
         sum_sq(s, d)
     };
-    if !is_safe(squares) {
-        let Some(factor) = rescaling(max_abs(s, d)) else {
-            return;
-        };
-        super::scale(s, factor, d);
-        squares = sum_sq(s, d);
+    let length = if is_safe(squares) {
+        sqrt(squares)
+    } else if squares.is_nan() {
+        squares
+    } else if let Some(length) = scaled_length(s, d) {
+        length
+    } else {
+        return;
+    };
+    // Not a product with the reciprocal, whose second rounding takes an axis vector off ±1.
+    map(
+        s,
+        [],
+        [d],
+        #[inline(always)]
+        move |[], [d]| [d / length],
+    );
+}
+
+/// The length of d, after scaling d where that is needed to make it a normal number. It is NaN if an
+/// element is not finite, and `None` for zeros.
+#[cold]
+#[inline(never)]
+fn scaled_length<S: Lanes<T>, T: Float>(s: S, d: &mut [T]) -> Option<T> {
+    let factor = rescaling(s, d)?;
+    if factor.is_nan() {
+        return Some(factor);
     }
-    super::scale(s, T::ONE / sqrt(squares), d);
+    let length = sqrt(scaled_sums(s, d, d, factor, factor)[1]);
+    // Scaling up is exact. Scaling down rounds, so it goes only so far that the elements which it
+    // touches have a quotient of zero anyway.
+    let applied = if factor > T::ONE {
+        factor
+    } else if is_finite(length / factor) {
+        return Some(length / factor);
+    } else {
+        T::power_of_two(-64)
+    };
+    for d in d {
+        *d *= applied;
+    }
+    Some(length * (applied / factor))
 }
 
 /// [`sum_sq`] of at most [`FEW`] elements. Scalar loads take fresh data straight from the stores
@@ -69,19 +109,31 @@ fn few_squares<T: Float>(x: &[T]) -> T {
 #[cold]
 #[inline(never)]
 fn scaled_cosine<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T], y: &[T]) -> T::Wide {
-    match (rescaling(max_abs(s, x)), rescaling(max_abs(s, y))) {
-        (Some(a), Some(b)) => cosine(order::sums(
-            s,
-            (x, y),
-            #[inline(always)]
-            move |(x, y)| {
-                let (x, y) = (x * a, y * b);
-                [x * y, x * x, y * y]
-            },
-        )),
-        (Some(factor), None) | (None, Some(factor)) if factor.is_nan() => factor,
+    match (rescaling(s, x), rescaling(s, y)) {
+        (Some(factor), _) | (_, Some(factor)) if factor.is_nan() => factor,
+        (Some(a), Some(b)) => cosine(scaled_sums(s, x, y, a, b)),
         _ => Float::ZERO,
     }
+}
+
+/// The cosine's three sums for a·x and b·y.
+#[inline(always)]
+fn scaled_sums<S: Lanes<T::Wide>, T: Element>(
+    s: S,
+    x: &[T],
+    y: &[T],
+    a: T::Wide,
+    b: T::Wide,
+) -> [T::Wide; 3] {
+    tree::long_sums(
+        s,
+        (x, y),
+        #[inline(always)]
+        move |(x, y)| {
+            let (x, y) = (x * a, y * b);
+            [x * y, x * x, y * y]
+        },
+    )
 }
 
 /// One root of the product, so that a vector's cosine with itself is exactly 1.
@@ -101,10 +153,12 @@ fn is_safe<T: Float>(squares: T) -> bool {
 
 /// The power of two that brings a vector's largest magnitude near 1. It is NaN if that is not
 /// finite, and `None` if it is zero.
-fn rescaling<T: Float>(largest: T) -> Option<T> {
-    let exponent = (largest.to_word() >> T::FRACTION_BITS) as i32 - T::BIAS;
-    let factor = T::power_of_two((-exponent).max(1 - T::BIAS));
-    (largest != T::ZERO).then_some(if exponent > T::BIAS { T::NAN } else { factor })
+#[inline(never)]
+fn rescaling<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T]) -> Option<T::Wide> {
+    let (largest, bias) = (max_abs(s, x), T::Wide::BIAS);
+    let exponent = (largest.to_word() >> T::Wide::FRACTION_BITS) as i32 - bias;
+    let factor = Float::power_of_two((-exponent).max(1 - bias));
+    (largest != Float::ZERO).then_some(if exponent > bias { Float::NAN } else { factor })
 }
 
 #[inline(always)]

@@ -19,6 +19,11 @@ impl<S: Token> Token for Pair<S> {
     }
 
     #[inline(always)]
+    fn apart<R>(self, f: impl FnOnce() -> R) -> R {
+        self.0.apart(f)
+    }
+
+    #[inline(always)]
     fn prefetch<T>(self, value: *const T) {
         self.0.prefetch(value);
     }

@@ -14,6 +14,14 @@ pub trait Token: Copy + Send + Sync + 'static {
     /// the [module's example](super).
     fn enter<R>(self, f: impl FnOnce() -> R) -> R;
 
+    /// Runs `f` inline, except that a back end built without optimisation gives it a stack frame of
+    /// its own. Such a build shares no slots between the steps of one frame. Not part of the API.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn apart<R>(self, f: impl FnOnce() -> R) -> R {
+        f()
+    }
+
     /// Hints that `value` will be read soon. Has no effect on any result.
     #[inline(always)]
     fn prefetch<T>(self, value: *const T) {

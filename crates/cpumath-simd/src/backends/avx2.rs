@@ -1,5 +1,6 @@
 //! AVX2 with FMA and F16C: 256-bit registers.
 
+#![cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 // Masked loads take pointers. They make a tail one instruction instead of a loop. And pulp
 // does not wrap the `f16` conversions.
 #![allow(unsafe_code)]
@@ -7,42 +8,17 @@
 use core::arch::x86_64::*;
 
 use bytemuck::{cast, must_cast};
+use cpumath_core::Float;
 use cpumath_core::vector::{Isa, OneLane, Pair, Simd, Token, Vector};
-use cpumath_core::{Float, Sparse};
 
+use super::Avx2;
+use super::common::{primitives, token_methods};
 use super::sse2::shift_count;
-
-pulp::simd_type!({
-    /// The `avx2` back end.
-    pub struct Avx2 {
-        pub(super) sse: f!("sse"),
-        pub(super) sse2: f!("sse2"),
-        pub(super) avx: f!("avx"),
-        pub(super) avx2: f!("avx2"),
-        pub(super) fma: f!("fma"),
-        pub(super) f16c: f!("f16c"),
-        pub(super) bmi1: f!("bmi1"),
-        pub(super) bmi2: f!("bmi2"),
-    }
-});
 
 impl Token for Avx2 {
     const FUSED: bool = true;
 
-    #[inline(always)]
-    fn enter<R>(self, f: impl FnOnce() -> R) -> R {
-        self.vectorize(f)
-    }
-
-    #[inline(always)]
-    fn position<T>(self, sparse: Sparse<'_, T>, entry: usize) -> usize {
-        super::position(sparse, entry)
-    }
-
-    #[inline(always)]
-    fn position_pair<T: Copy>(self, sparse: Sparse<'_, T>, entry: usize) -> [usize; 2] {
-        super::position_pair(sparse, entry)
-    }
+    token_methods!();
 
     #[inline(always)]
     fn prefetch<T>(self, value: *const T) {

@@ -1,52 +1,24 @@
 //! AVX-512 (F, BW, DQ and VL): 512-bit registers and mask registers.
 
+#![cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 // Masked loads and stores take pointers. They make a tail one instruction instead of a loop.
 #![allow(unsafe_code)]
 
 use core::arch::x86_64::*;
 
 use bytemuck::must_cast;
+use cpumath_core::Float;
 use cpumath_core::vector::{Isa, Pair, Simd, Token, Vector};
-use cpumath_core::{Float, Sparse};
 
-use super::avx2::{Avx2, SingleFma};
+use super::avx2::SingleFma;
+use super::common::{primitives, token_methods};
 use super::sse2::shift_count;
-
-pulp::simd_type!({
-    /// The `avx512` back end.
-    pub struct Avx512 {
-        pub(super) sse: f!("sse"),
-        pub(super) sse2: f!("sse2"),
-        pub(super) avx: f!("avx"),
-        pub(super) avx2: f!("avx2"),
-        pub(super) fma: f!("fma"),
-        pub(super) f16c: f!("f16c"),
-        pub(super) bmi1: f!("bmi1"),
-        pub(super) bmi2: f!("bmi2"),
-        pub(super) avx512f: f!("avx512f"),
-        pub(super) avx512bw: f!("avx512bw"),
-        pub(super) avx512dq: f!("avx512dq"),
-        pub(super) avx512vl: f!("avx512vl"),
-    }
-});
+use super::{Avx2, Avx512};
 
 impl Token for Avx512 {
     const FUSED: bool = true;
 
-    #[inline(always)]
-    fn enter<R>(self, f: impl FnOnce() -> R) -> R {
-        self.vectorize(f)
-    }
-
-    #[inline(always)]
-    fn position<T>(self, sparse: Sparse<'_, T>, entry: usize) -> usize {
-        super::position(sparse, entry)
-    }
-
-    #[inline(always)]
-    fn position_pair<T: Copy>(self, sparse: Sparse<'_, T>, entry: usize) -> [usize; 2] {
-        super::position_pair(sparse, entry)
-    }
+    token_methods!();
 
     #[inline(always)]
     fn prefetch<T>(self, value: *const T) {

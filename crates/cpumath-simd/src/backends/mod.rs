@@ -1,69 +1,137 @@
 //! The instruction sets: primitives only, no algorithms.
 //!
-//! Each back end is a pulp token with the vector traits implemented on it. `unsafe` appears only
-//! where an instruction takes a pointer, where pulp has no wrapper, and in the `position` functions.
+//! Each back end is a row in the list below, which makes its pulp token, and a file that implements
+//! the vector traits on that token. `unsafe` appears only where an instruction takes a pointer, where
+//! pulp has no wrapper, and in the `position` functions.
 
-/// Implements primitives that are one intrinsic each. A row reads
-/// `name(arguments) -> Result = feature.intrinsic(operands);`, and values are reinterpreted between
-/// float and integer registers as the intrinsic needs.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-macro_rules! primitives {
-    ($(
-        $name:ident($($argument:ident: $type:ident),*) -> $result:ident
-            = $feature:ident.$intrinsic:ident $(::<$constant:ident>)? ($($operand:expr),*);
-    )*) => {$(
-        #[inline(always)]
-        fn $name(self, $($argument: Self::$type),*) -> Self::$result {
-            bytemuck::must_cast(
-                self.$feature.$intrinsic $(::<$constant>)? ($(bytemuck::must_cast($operand)),*)
-            )
-        }
-    )*};
-}
-
-#[cfg(target_arch = "x86_64")]
 mod avx2;
-#[cfg(target_arch = "x86_64")]
 mod avx512;
-#[cfg(target_arch = "aarch64")]
+mod common;
 mod neon;
-#[cfg(target_arch = "x86_64")]
 mod sse2;
 
-pub use cpumath_core::vector::Scalar;
-#[cfg(target_arch = "aarch64")]
-pub use neon::Neon;
-#[cfg(target_arch = "x86_64")]
-pub use {avx2::Avx2, avx512::Avx512, sse2::Sse2};
-
-/// The index of an entry, known to the compiler to be in range. A bounds check on each lane of a
-/// gather costs `dot_sparse` a third of its speed.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-#[allow(unsafe_code)]
-#[inline(always)]
-fn position<T>(sparse: cpumath_core::Sparse<'_, T>, entry: usize) -> usize {
-    let index = sparse.indices()[entry] as usize;
-    // SAFETY: `Sparse::new` checked every index, and the view keeps them borrowed.
-    unsafe { core::hint::assert_unchecked(index < sparse.dim()) };
-    index
+/// Calls the macro in brackets with `$input` and the list of back ends, from slowest to fastest.
+/// The scalar one comes before them all.
+///
+/// A row has the token, the name, the targets that have it (as at the top of its file), the feature
+/// that a build without `std` must enable to use it, and the CPU features that it needs. Targets
+/// with soft floats have none: their code must leave the vector registers alone.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_backends {
+    ([$($then:tt)*] $input:tt) => {
+        $($then)*! { $input
+            Sse2 "sse2" (all(target_arch = "x86_64", target_feature = "sse2")) "sse2" {
+                sse: "sse", sse2: "sse2"
+            }
+            Avx2 "avx2" (all(target_arch = "x86_64", target_feature = "sse2")) "avx2" {
+                sse: "sse", sse2: "sse2", avx: "avx", avx2: "avx2", fma: "fma", f16c: "f16c",
+                bmi1: "bmi1", bmi2: "bmi2"
+            }
+            Avx512 "avx512" (all(target_arch = "x86_64", target_feature = "sse2")) "avx512f" {
+                sse: "sse", sse2: "sse2", avx: "avx", avx2: "avx2", fma: "fma", f16c: "f16c",
+                bmi1: "bmi1", bmi2: "bmi2", avx512f: "avx512f", avx512bw: "avx512bw",
+                avx512dq: "avx512dq", avx512vl: "avx512vl"
+            }
+            Neon "neon" (all(target_arch = "aarch64", target_feature = "neon")) "neon" {
+                neon: "neon"
+            }
+        }
+    };
 }
 
-/// [`position`] of two neighbouring entries, from one load.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-#[allow(unsafe_code)]
-#[inline(always)]
-fn position_pair<T: Copy>(sparse: cpumath_core::Sparse<'_, T>, entry: usize) -> [usize; 2] {
-    let bytes = bytemuck::must_cast_slice(&sparse.indices()[entry..entry + 2]);
-    let both: u64 = bytemuck::pod_read_unaligned(bytes);
-    let (low, high) = (both as u32 as usize, (both >> 32) as usize);
-    // SAFETY: as in `position`.
-    unsafe {
-        core::hint::assert_unchecked(low < sparse.dim());
-        core::hint::assert_unchecked(high < sparse.dim());
-    }
-    if cfg!(target_endian = "little") {
-        [low, high]
-    } else {
-        [high, low]
-    }
+pub use cpumath_core::vector::Scalar;
+
+macro_rules! tokens {
+    (() $($token:ident $name:literal ($targets:meta) $built:tt { $($field:ident: $feature:tt),* })*) => {
+        $(
+            #[cfg($targets)]
+            pulp::simd_type!({
+                #[doc = concat!("The `", $name, "` back end.")]
+                pub struct $token {
+                    $($field: f!($feature),)*
+                }
+            });
+        )*
+
+        /// The token inside a [`Backend`](crate::Backend). Reach it through
+        /// [`dispatch!`](crate::dispatch).
+        #[doc(hidden)]
+        #[derive(Clone, Copy)]
+        pub enum AnyToken {
+            Scalar(Scalar),
+            $(#[cfg($targets)] $token($token),)*
+        }
+
+        /// The positions of this target's back ends in a table.
+        enum Slot {
+            Scalar,
+            $(#[cfg($targets)] $token,)*
+            End,
+        }
+
+        /// The number of back ends that this target has.
+        pub(crate) const SLOTS: usize = Slot::End as usize;
+        /// The names of the back ends of all targets.
+        pub(crate) const NAMES: &[&str] = &["scalar", $($name),*];
+
+        impl AnyToken {
+            /// Each of this target's back ends, if it may be used here.
+            pub(crate) fn detect() -> [Option<Self>; SLOTS] {
+                [
+                    Some(Self::Scalar(Scalar)),
+                    $(#[cfg($targets)]
+                    $token::try_new()
+                        .filter(|_| cfg!(any(feature = "std", target_feature = $built)))
+                        .map(Self::$token),)*
+                ]
+            }
+
+            pub(crate) fn name(self) -> &'static str {
+                match self {
+                    Self::Scalar(_) => "scalar",
+                    $(#[cfg($targets)] Self::$token(_) => $name,)*
+                }
+            }
+
+            #[inline(always)]
+            pub(crate) fn slot(self) -> u8 {
+                match self {
+                    Self::Scalar(_) => Slot::Scalar as u8,
+                    $(#[cfg($targets)] Self::$token(_) => Slot::$token as u8,)*
+                }
+            }
+
+            /// The token with that [`slot`](Self::slot), if there is one.
+            ///
+            /// # Safety
+            /// The CPU must have its instructions.
+            #[inline(always)]
+            #[allow(unsafe_code)]
+            pub(crate) unsafe fn from_slot(slot: u8) -> Option<Self> {
+                match slot {
+                    _ if slot == Slot::Scalar as u8 => Some(Self::Scalar(Scalar)),
+                    $(#[cfg($targets)]
+                    _ if slot == Slot::$token as u8 => {
+                        // SAFETY: the caller vouches for the instructions.
+                        Some(Self::$token(unsafe { $token::new_unchecked() }))
+                    })*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+__with_backends!([tokens]());
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __dispatch {
+    (($backend:expr, $s:ident, $body:expr) $($token:ident $name:tt ($targets:meta) $built:tt $features:tt)*) => {
+        match $crate::Backend::token($backend) {
+            $crate::AnyToken::Scalar($s) => $body,
+            $(#[cfg($targets)] $crate::AnyToken::$token($s) => $body,)*
+        }
+    };
 }

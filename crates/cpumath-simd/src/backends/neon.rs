@@ -1,5 +1,6 @@
 //! NEON on 64-bit Arm: 128-bit registers with fused multiply-add.
 
+#![cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 // pulp does not wrap the `f16` conversions.
 #![allow(unsafe_code)]
 
@@ -7,33 +8,16 @@ use core::arch::aarch64::*;
 use core::arch::asm;
 
 use bytemuck::{cast, must_cast};
+use cpumath_core::Float;
 use cpumath_core::vector::{Isa, OneLane, Pair, Simd, Token};
-use cpumath_core::{Float, Sparse};
 
-pulp::simd_type!({
-    /// The `neon` back end.
-    pub struct Neon {
-        pub(super) neon: f!("neon"),
-    }
-});
+use super::Neon;
+use super::common::{primitives, token_methods};
 
 impl Token for Neon {
     const FUSED: bool = true;
 
-    #[inline(always)]
-    fn enter<R>(self, f: impl FnOnce() -> R) -> R {
-        self.vectorize(f)
-    }
-
-    #[inline(always)]
-    fn position<T>(self, sparse: Sparse<'_, T>, entry: usize) -> usize {
-        super::position(sparse, entry)
-    }
-
-    #[inline(always)]
-    fn position_pair<T: Copy>(self, sparse: Sparse<'_, T>, entry: usize) -> [usize; 2] {
-        super::position_pair(sparse, entry)
-    }
+    token_methods!();
 }
 
 impl Simd<f32> for Neon {

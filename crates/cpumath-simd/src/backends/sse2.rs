@@ -1,36 +1,19 @@
 //! SSE2: 128-bit registers, no fused multiply-add. Every x86-64 CPU has it.
 
+#![cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+
 use core::arch::x86_64::*;
 
 use bytemuck::must_cast;
-use cpumath_core::Sparse;
 use cpumath_core::vector::{Isa, Pair, Scalar, Simd, Token};
 
-pulp::simd_type!({
-    /// The `sse2` back end.
-    pub struct Sse2 {
-        pub(super) sse: f!("sse"),
-        pub(super) sse2: f!("sse2"),
-    }
-});
+use super::Sse2;
+use super::common::{primitives, token_methods};
 
 impl Token for Sse2 {
     const FUSED: bool = false;
 
-    #[inline(always)]
-    fn enter<R>(self, f: impl FnOnce() -> R) -> R {
-        self.vectorize(f)
-    }
-
-    #[inline(always)]
-    fn position<T>(self, sparse: Sparse<'_, T>, entry: usize) -> usize {
-        super::position(sparse, entry)
-    }
-
-    #[inline(always)]
-    fn position_pair<T: Copy>(self, sparse: Sparse<'_, T>, entry: usize) -> [usize; 2] {
-        super::position_pair(sparse, entry)
-    }
+    token_methods!();
 
     #[inline(always)]
     fn prefetch<T>(self, value: *const T) {

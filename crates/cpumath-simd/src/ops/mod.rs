@@ -1,16 +1,17 @@
-//! The public operations. Each is a free function on the active back end, and a method of
-//! [`Backend`](crate::Backend) that checks the arguments and calls the entry point.
+//! The public operations. Each is a free function on the active back end. It calls the method of
+//! [`Backend`](crate::Backend) that its row in the list of kernels makes.
 
 mod elementwise;
 mod extremes;
-mod matrix;
+mod matvec;
+mod methods;
 mod scatter;
 mod sums;
 mod unit;
 
 pub use elementwise::*;
 pub use extremes::*;
-pub use matrix::*;
+pub use matvec::*;
 pub use scatter::*;
 pub use sums::*;
 pub use unit::*;

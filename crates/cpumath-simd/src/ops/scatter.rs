@@ -1,7 +1,5 @@
 //! Kernels that write to listed positions.
 
-use cpumath_core::same_length;
-
 use crate::{Backend, Float, Sparse};
 
 /// d\[k\] += s\[i\], for each entry i at position k.
@@ -81,50 +79,4 @@ pub fn sdca_l1_update_sparse<T: Float>(p: T, s: Sparse<'_, T>, t: T, v: &mut [T]
 #[track_caller]
 pub fn zero_items<T: Float>(indices: &[u32], cols: usize, stride: usize, d: &mut [T]) {
     Backend::active().zero_items(indices, cols, stride, d)
-}
-
-impl Backend {
-    /// [`add_sparse`] on this back end. Its contract and example apply.
-    #[inline]
-    #[track_caller]
-    pub fn add_sparse<T: Float>(self, s: Sparse<'_, T>, d: &mut [T]) {
-        same_length("s and d", s.dim(), d.len());
-        T::entries(self).add_sparse(s, d)
-    }
-
-    /// [`add_scaled_sparse`] on this back end. Its contract and example apply.
-    #[inline]
-    #[track_caller]
-    pub fn add_scaled_sparse<T: Float>(self, a: T, s: Sparse<'_, T>, d: &mut [T]) {
-        same_length("s and d", s.dim(), d.len());
-        T::entries(self).add_scaled_sparse(a, s, d)
-    }
-
-    /// [`sdca_l1_update_sparse`] on this back end. Its contract and example apply.
-    #[inline]
-    #[track_caller]
-    pub fn sdca_l1_update_sparse<T: Float>(
-        self,
-        p: T,
-        s: Sparse<'_, T>,
-        t: T,
-        v: &mut [T],
-        w: &mut [T],
-    ) {
-        same_length("s and v", s.dim(), v.len());
-        same_length("s and w", s.dim(), w.len());
-        T::entries(self).sdca_l1_update_sparse(p, s, t, v, w)
-    }
-
-    /// [`zero_items`] on this back end. Its contract and example apply.
-    ///
-    /// # Panics
-    /// As it does.
-    #[inline]
-    #[track_caller]
-    pub fn zero_items<T: Float>(self, indices: &[u32], cols: usize, stride: usize, d: &mut [T]) {
-        if let Err(error) = T::entries(self).zero_items(indices, cols, stride, d) {
-            panic!("{error}");
-        }
-    }
 }

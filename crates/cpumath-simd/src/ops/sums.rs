@@ -1,7 +1,5 @@
 //! Sums, dot products and distances.
 
-use cpumath_core::same_length;
-
 use crate::{Backend, Element, Float, Sparse};
 
 /// Σx.
@@ -118,60 +116,4 @@ pub fn dist_sq<T: Element>(x: &[T], y: &[T]) -> T::Wide {
 #[track_caller]
 pub fn dot_sparse<T: Float>(s: Sparse<'_, T>, y: &[T]) -> T {
     Backend::active().dot_sparse(s, y)
-}
-
-impl Backend {
-    /// [`sum`] on this back end. Its contract and example apply.
-    #[inline]
-    pub fn sum<T: Element>(self, x: &[T]) -> T::Wide {
-        T::readers(self).sum(x)
-    }
-
-    /// [`sum_sq`] on this back end. Its contract and example apply.
-    #[inline]
-    pub fn sum_sq<T: Element>(self, x: &[T]) -> T::Wide {
-        T::readers(self).sum_sq(x)
-    }
-
-    /// [`sum_abs`] on this back end. Its contract and example apply.
-    #[inline]
-    pub fn sum_abs<T: Element>(self, x: &[T]) -> T::Wide {
-        T::readers(self).sum_abs(x)
-    }
-
-    /// [`sum_sq_diff`] on this back end. Its contract and example apply.
-    #[inline]
-    pub fn sum_sq_diff<T: Element>(self, m: T::Wide, x: &[T]) -> T::Wide {
-        T::readers(self).sum_sq_diff(m, x)
-    }
-
-    /// [`sum_abs_diff`] on this back end. Its contract and example apply.
-    #[inline]
-    pub fn sum_abs_diff<T: Element>(self, m: T::Wide, x: &[T]) -> T::Wide {
-        T::readers(self).sum_abs_diff(m, x)
-    }
-
-    /// [`dot`] on this back end. Its contract and example apply.
-    #[inline]
-    #[track_caller]
-    pub fn dot<T: Element>(self, x: &[T], y: &[T]) -> T::Wide {
-        same_length("x and y", x.len(), y.len());
-        T::readers(self).dot(x, y)
-    }
-
-    /// [`dist_sq`] on this back end. Its contract and example apply.
-    #[inline]
-    #[track_caller]
-    pub fn dist_sq<T: Element>(self, x: &[T], y: &[T]) -> T::Wide {
-        same_length("x and y", x.len(), y.len());
-        T::readers(self).dist_sq(x, y)
-    }
-
-    /// [`dot_sparse`] on this back end. Its contract and example apply.
-    #[inline]
-    #[track_caller]
-    pub fn dot_sparse<T: Float>(self, s: Sparse<'_, T>, y: &[T]) -> T {
-        same_length("s and y", s.dim(), y.len());
-        T::entries(self).dot_sparse(s, y)
-    }
 }

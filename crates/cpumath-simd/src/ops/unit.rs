@@ -1,7 +1,5 @@
 //! Kernels that divide by a vector's length.
 
-use cpumath_core::same_length;
-
 use crate::{Backend, Element, Float};
 
 /// The cosine of the angle between x and y: Σx·y / √(Σx²·Σy²).
@@ -22,8 +20,9 @@ pub fn cosine_similarity<T: Element>(x: &[T], y: &[T]) -> T::Wide {
     Backend::active().cosine_similarity(x, y)
 }
 
-/// Scales d to a Euclidean length of 1.
+/// Divides d by its Euclidean length.
 ///
+/// Each result is the IEEE quotient by the computed length, so a vector along an axis gives exactly ±1.
 /// Each normal result has a relative error of at most (37 + log₂ n / 2)·u, where u is half of
 /// `EPSILON`. No finite input overflows or underflows on the way. A vector of zeros is left as it
 /// is. If any element is NaN or infinite, all become NaN.
@@ -37,20 +36,4 @@ pub fn cosine_similarity<T: Element>(x: &[T], y: &[T]) -> T::Wide {
 #[inline]
 pub fn normalize<T: Float>(d: &mut [T]) {
     Backend::active().normalize(d)
-}
-
-impl Backend {
-    /// [`cosine_similarity`] on this back end. Its contract and example apply.
-    #[inline]
-    #[track_caller]
-    pub fn cosine_similarity<T: Element>(self, x: &[T], y: &[T]) -> T::Wide {
-        same_length("x and y", x.len(), y.len());
-        T::readers(self).cosine_similarity(x, y)
-    }
-
-    /// [`normalize`] on this back end. Its contract and example apply.
-    #[inline]
-    pub fn normalize<T: Float>(self, d: &mut [T]) {
-        T::entries(self).normalize(d)
-    }
 }

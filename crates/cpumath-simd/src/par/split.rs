@@ -1,182 +1,206 @@
-//! How each shape of work is shared among threads without changing a bit.
+//! Where each shape of work is cut, and how the results are joined, so that no bit changes.
 
-use cpumath_core::Float;
-use cpumath_core::kernels::order::{DEPTH, block_len, split_point};
+use core::sync::atomic::AtomicBool;
+use std::vec;
 
-use crate::{Backend, Element, Matrix, Sparse};
+use cpumath_core::kernels::order::{DEPTH, block_len};
+use cpumath_core::kernels::watched::{Watch, is_finite};
+use cpumath_core::{Element, Float, Matrix, Sparse};
+
+use crate::threads::{self, Work};
 
 /// Work that moves fewer bytes than this is not divided: handing it over would cost more.
 const GRAIN: usize = 1 << 20;
-/// The same on a thread outside the pool, which must wake the pool and then be woken itself.
+/// The same on a thread outside the pool, which must wait for the pool to wake.
 const OUTSIDE_GRAIN: usize = 10 << 20;
-/// The most partial column sums that a division by rows keeps on the stack.
-const STRIP: usize = 1024;
+/// Fewer columns than this are too short a run of memory to make a piece.
+const LEAST_COLUMNS: usize = 512;
 
-/// Arguments that can be cut at the same position.
-pub(super) trait Work: Send + Sized {
-    fn len(&self) -> usize;
-    /// The bytes that the work moves, as a measure of its time.
+/// The bytes that some arguments move, as a measure of the work's time.
+pub(super) trait Weight {
     fn bytes(&self) -> usize;
-    fn split_at(self, mid: usize) -> (Self, Self);
 }
 
-impl<T: Sync> Work for &[T] {
-    fn len(&self) -> usize {
-        <[T]>::len(self)
-    }
+impl<T> Weight for &[T] {
     fn bytes(&self) -> usize {
         size_of_val(*self)
     }
-    fn split_at(self, mid: usize) -> (Self, Self) {
-        <[T]>::split_at(self, mid)
-    }
 }
 
-impl<T: Send> Work for &mut [T] {
-    fn len(&self) -> usize {
-        <[T]>::len(self)
-    }
+impl<T> Weight for &mut [T] {
     fn bytes(&self) -> usize {
         size_of_val(*self)
     }
-    fn split_at(self, mid: usize) -> (Self, Self) {
-        self.split_at_mut(mid)
-    }
 }
 
-impl<T: Sync> Work for Sparse<'_, T> {
-    fn len(&self) -> usize {
-        self.values().len()
-    }
+impl<T> Weight for Sparse<'_, T> {
     /// Each entry fetches a cache line.
     fn bytes(&self) -> usize {
-        self.len().saturating_mul(64)
-    }
-    fn split_at(self, mid: usize) -> (Self, Self) {
-        Sparse::split_at(self, mid)
+        self.values().len().saturating_mul(64)
     }
 }
 
-/// The rows of a matrix, with the bytes that each one moves.
-pub(super) struct Rows<'a, T>(pub Matrix<'a, T>, pub usize);
-
-impl<T: Sync> Work for Rows<'_, T> {
-    fn len(&self) -> usize {
-        self.0.rows()
-    }
+impl<A: Weight> Weight for (A,) {
     fn bytes(&self) -> usize {
-        self.len().saturating_mul(self.1)
-    }
-    fn split_at(self, mid: usize) -> (Self, Self) {
-        let (above, below) = self.0.split_rows(mid);
-        (Self(above, self.1), Self(below, self.1))
+        self.0.bytes()
     }
 }
 
-impl<A: Work, B: Work> Work for (A, B) {
-    fn len(&self) -> usize {
-        self.0.len()
-    }
+impl<A: Weight, B: Weight> Weight for (A, B) {
     fn bytes(&self) -> usize {
         self.0.bytes().saturating_add(self.1.bytes())
     }
-    fn split_at(self, mid: usize) -> (Self, Self) {
-        let (a, b) = (self.0.split_at(mid), self.1.split_at(mid));
-        ((a.0, b.0), (a.1, b.1))
+}
+
+impl<A: Weight, B: Weight, C: Weight> Weight for (A, B, C) {
+    fn bytes(&self) -> usize {
+        (self.0.bytes().saturating_add(self.1.bytes())).saturating_add(self.2.bytes())
     }
 }
 
+/// The length of equal pieces of less than [`GRAIN`], or `None` to stay on this thread.
 #[inline]
-fn is_worth_dividing(bytes: usize) -> bool {
-    bytes >= GRAIN
+fn piece_len(count: usize, bytes: usize) -> Option<usize> {
+    let is_worth_dividing = bytes >= GRAIN
+        && count > 1
         && (bytes >= OUTSIDE_GRAIN || rayon::current_thread_index().is_some())
-        && rayon::current_num_threads() > 1
+        && rayon::current_num_threads() > 1;
+    is_worth_dividing.then(|| match count.div_ceil(2 << (bytes / GRAIN).ilog2()) {
+        // Where there is room, pieces stay aligned.
+        len @ 128.. => len.next_multiple_of(64),
+        len => len,
+    })
 }
 
-/// Runs `serial` on pieces of `work`, cut where `cut` says, and joins the results.
+/// The same for a sum. A power of two of blocks is a branch of its tree, and is itself the sum of its
+/// stretch of terms.
 #[inline]
-fn divide<W: Work, R: Send>(
-    work: W,
-    cut: fn(usize) -> Option<usize>,
-    serial: &(impl Fn(W) -> R + Sync),
-    join: fn(R, R) -> R,
-) -> R {
-    match is_worth_dividing(work.bytes())
-        .then(|| cut(work.len()))
-        .flatten()
-    {
-        Some(mid) => fork(work.split_at(mid), cut, serial, join),
-        None => serial(work),
+fn branch_len(count: usize, bytes: usize, block_len: usize) -> Option<usize> {
+    let len = piece_len(count, bytes)?.next_power_of_two();
+    let len = len.min(count.next_power_of_two() / 2).max(block_len);
+    (len < count).then_some(len)
+}
+
+/// Joins the branches as the tree of blocks does, into the first.
+fn join_branches<R>(branches: &mut [R], mut join: impl FnMut(&mut R, &R)) {
+    for level in 0..branches.len().next_power_of_two().ilog2() {
+        for pair in branches.chunks_mut(2 << level) {
+            if let Some(([left, ..], [right, ..])) = pair.split_at_mut_checked(1 << level) {
+                join(left, right);
+            }
+        }
     }
 }
 
-#[inline(never)]
-fn fork<W: Work, R: Send>(
-    (left, right): (W, W),
-    cut: fn(usize) -> Option<usize>,
-    serial: &(impl Fn(W) -> R + Sync),
-    join: fn(R, R) -> R,
-) -> R {
-    let (left, right) = rayon::join(
-        || divide(left, cut, serial, join),
-        || divide(right, cut, serial, join),
-    );
-    join(left, right)
-}
-
-/// The middle, moved to a multiple of 64 where there is room, so that pieces stay aligned.
-fn middle(len: usize) -> Option<usize> {
-    (len > 1).then_some(if len >= 256 { len / 128 * 64 } else { len / 2 })
+/// Adds, and returns whether that overflowed.
+fn add<T: Float>(sum: &mut T, other: T) -> bool {
+    let both_finite = is_finite(*sum) & is_finite(other);
+    *sum += other;
+    both_finite & !is_finite(*sum)
 }
 
 /// For outputs that do not depend on each other.
 #[inline]
-pub(super) fn each<W: Work>(work: W, serial: impl Fn(W) + Sync) {
-    divide(work, middle, &serial, |(), ()| ());
+pub(super) fn each<W: Work + Weight>(work: W, serial: impl Fn(W) + Sync) {
+    let bytes = work.bytes();
+    independent(work, bytes, serial);
 }
 
-/// For a sum. A branch of the tree of blocks is itself the sum of its stretch of terms.
+/// For one output for each row, which reads `x`.
 #[inline]
-pub(super) fn sum<W: Work, T: Float>(work: W, serial: impl Fn(W) -> T + Sync) -> T {
-    divide(
-        work,
-        |len| split_point(len, block_len::<T>()),
-        &serial,
-        |a, b| a + b,
-    )
+pub(super) fn rows<'m, 'y, T: Element>(
+    (m, y): (Matrix<'m, T>, &'y mut [T::Wide]),
+    x: impl Weight,
+    serial: impl Fn((Matrix<'m, T>, &'y mut [T::Wide])) + Sync,
+) {
+    let bytes = m.rows().saturating_mul(x.bytes()).saturating_add(y.bytes());
+    independent((m, y), bytes, serial);
+}
+
+#[inline]
+fn independent<W: Work>(work: W, bytes: usize, serial: impl Fn(W) + Sync) {
+    match piece_len(work.count(), bytes) {
+        Some(len) => threads::for_each(work, len, |_, piece| serial(piece)),
+        None => serial(work),
+    }
 }
 
 /// For a largest magnitude.
 #[inline]
-pub(super) fn largest<W: Work, T: Float>(work: W, serial: impl Fn(W) -> T + Sync) -> T {
-    divide(work, middle, &serial, |a, b| {
-        if a > b || a.is_nan() { a } else { b }
-    })
+pub(super) fn largest<W: Work + Weight, T: Float>(work: W, serial: impl Fn(W) -> T + Sync) -> T {
+    let Some(len) = piece_len(work.count(), work.bytes()) else {
+        return serial(work);
+    };
+    let larger = |a: T, b| if a > b || a.is_nan() { a } else { b };
+    threads::map(work, len, serial)
+        .into_iter()
+        .fold(T::ZERO, larger)
 }
 
-/// y = Mᵀ·x, divided by columns while they are many and then along the tree of row blocks.
-pub(super) fn columns<T: Element>(backend: Backend, m: Matrix<'_, T>, x: &[T], y: &mut [T::Wide]) {
-    if !is_worth_dividing(m.rows() * m.cols() * size_of::<T>()) {
-        return backend.matvec_transposed(m, x, y);
-    }
-    if m.cols() > STRIP {
-        let mid = middle(m.cols()).unwrap_or_default();
-        let ((left, right), (y_left, y_right)) = (m.split_cols(mid), y.split_at_mut(mid));
-        rayon::join(
-            || columns(backend, left, x, y_left),
-            || columns(backend, right, x, y_right),
-        );
-    } else if let Some(mid) = split_point(m.rows(), DEPTH) {
-        let (above, below) = m.split_rows(mid);
-        let lower = &mut [Default::default(); STRIP][..y.len()];
-        rayon::join(
-            || columns(backend, above, &x[..mid], y),
-            || columns(backend, below, &x[mid..], lower),
-        );
-        for (y, &lower) in y.iter_mut().zip(&*lower) {
-            *y += lower;
+/// For a sum of terms that cannot be negative.
+#[inline]
+pub(super) fn sum<W: Work + Weight, T: Float>(work: W, serial: impl Fn(W) -> T + Sync) -> T {
+    let Some(len) = branch_len(work.count(), work.bytes(), block_len::<T>()) else {
+        return serial(work);
+    };
+    let mut sums = threads::map(work, len, serial);
+    join_branches(&mut sums, |left, right| *left += *right);
+    sums[0]
+}
+
+/// For a sum whose terms may cancel. After an overflow the serial kernel starts again on the whole.
+#[inline]
+pub(super) fn signed_sum<W: Work + Weight + Copy, T: Float>(
+    work: W,
+    serial: impl Fn(W, Watch<'_>) -> T + Sync,
+) -> T {
+    if let Some(len) = branch_len(work.count(), work.bytes(), block_len::<T>()) {
+        let flag = AtomicBool::new(false);
+        let mut sums = threads::map(work, len, |piece| serial(piece, Some(&flag)));
+        let mut overflowed = flag.into_inner();
+        join_branches(&mut sums, |left, right| overflowed |= add(left, *right));
+        if !overflowed {
+            return sums[0];
         }
-    } else {
-        backend.matvec_transposed(m, x, y);
     }
+    serial(work, None)
+}
+
+type Product<'a, T> = (Matrix<'a, T>, &'a [T], &'a mut [<T as Element>::Wide]);
+
+/// For y = Mᵀ·x: by columns if they are many, and otherwise along the tree of blocks of rows.
+pub(super) fn columns<T: Element>(
+    (m, x, y): Product<'_, T>,
+    serial: impl Fn(Product<'_, T>, Watch<'_>) + Sync,
+) {
+    let bytes = x.bytes().saturating_mul(m.cols());
+    if m.cols() > 2 * LEAST_COLUMNS
+        && let Some(len) = piece_len(m.cols(), bytes)
+        && (m.cols() / LEAST_COLUMNS >= rayon::current_num_threads().min(m.rows() / DEPTH))
+    {
+        return threads::for_each(y, len.max(LEAST_COLUMNS), |start, y| {
+            let strip = m.split_cols(start).1.split_cols(y.len()).0;
+            serial((strip, x, y), None);
+        });
+    }
+    // Each branch has a row of partial sums, so their number is limited.
+    let least = (m.rows() / 256).next_power_of_two().max(DEPTH);
+    if let Some(len) = branch_len(m.rows(), bytes, least) {
+        let flag = AtomicBool::new(false);
+        let mut sums = threads::map((m, x), len, |(m, x)| {
+            let mut sums = vec![Float::ZERO; m.cols()];
+            serial((m, x, &mut sums), Some(&flag));
+            sums
+        });
+        let mut overflowed = flag.into_inner();
+        join_branches(&mut sums, |left, right| {
+            for (left, right) in left.iter_mut().zip(right) {
+                overflowed |= add(left, *right);
+            }
+        });
+        if !overflowed {
+            return y.copy_from_slice(&sums[0]);
+        }
+    }
+    serial((m, x, y), None);
 }

@@ -1,7 +1,5 @@
 //! Products and distances over a matrix.
 
-use cpumath_core::same_length;
-
 use crate::{Backend, Element, Float, Matrix, Sparse};
 
 /// y = M·x.
@@ -87,42 +85,4 @@ pub fn matvec_sparse<T: Float>(m: Matrix<'_, T>, s: Sparse<'_, T>, y: &mut [T]) 
 #[track_caller]
 pub fn dist_sq_rows<T: Element>(m: Matrix<'_, T>, x: &[T], y: &mut [T::Wide]) {
     Backend::active().dist_sq_rows(m, x, y)
-}
-
-impl Backend {
-    /// [`matvec`] on this back end. Its contract and example apply.
-    #[inline]
-    #[track_caller]
-    pub fn matvec<T: Element>(self, m: Matrix<'_, T>, x: &[T], y: &mut [T::Wide]) {
-        same_length("m's rows and x", m.cols(), x.len());
-        same_length("m's columns and y", m.rows(), y.len());
-        T::readers(self).matvec(m, x, y)
-    }
-
-    /// [`matvec_transposed`] on this back end. Its contract and example apply.
-    #[inline]
-    #[track_caller]
-    pub fn matvec_transposed<T: Element>(self, m: Matrix<'_, T>, x: &[T], y: &mut [T::Wide]) {
-        same_length("m's columns and x", m.rows(), x.len());
-        same_length("m's rows and y", m.cols(), y.len());
-        T::readers(self).matvec_transposed(m, x, y)
-    }
-
-    /// [`matvec_sparse`] on this back end. Its contract and example apply.
-    #[inline]
-    #[track_caller]
-    pub fn matvec_sparse<T: Float>(self, m: Matrix<'_, T>, s: Sparse<'_, T>, y: &mut [T]) {
-        same_length("m's rows and s", m.cols(), s.dim());
-        same_length("m's columns and y", m.rows(), y.len());
-        T::entries(self).matvec_sparse(m, s, y)
-    }
-
-    /// [`dist_sq_rows`] on this back end. Its contract and example apply.
-    #[inline]
-    #[track_caller]
-    pub fn dist_sq_rows<T: Element>(self, m: Matrix<'_, T>, x: &[T], y: &mut [T::Wide]) {
-        same_length("m's rows and x", m.cols(), x.len());
-        same_length("m's columns and y", m.rows(), y.len());
-        T::readers(self).dist_sq_rows(m, x, y)
-    }
 }

@@ -1,0 +1,73 @@
+//! Every call fits a small stack. This matters most at `opt-level = 0`, where each temporary of each
+//! inlined function has a slot of its own. An overflow kills the program, and names the thread.
+
+use conformance::operations::{Case, Kind, Number, Operation, Run, Shape, Size, Values};
+use cpumath_simd::Backend;
+use rayon::ThreadPoolBuilder;
+
+use crate::{serial_forms, size_of_length};
+
+for_each_type!(of_128_kib_is_enough);
+
+const STACK: usize = 128 << 10;
+
+/// Long enough to be split among threads, and for matrices to recurse along either side.
+fn large_sizes<T: Number>(op: &Operation<T>) -> Vec<Size> {
+    match op.shape {
+        Shape::Rows | Shape::Columns => {
+            // 16,384 rows of 65 columns take the most partial sums.
+            [(2, 300_000), (16_384, 65), (300_000, 2)]
+                .map(|(rows, cols)| Size::matrix(rows, cols))
+                .into()
+        }
+        _ => vec![size_of_length(op, (1 << 20) / size_of::<T>().max(4) + 4096)],
+    }
+}
+
+fn of_128_kib_is_enough<T: Number>() {
+    for op in T::operations() {
+        let mut threaded: Vec<Run<T>> = op.par.into_iter().collect();
+        let mut free: Vec<Run<T>> = op.par_free.into_iter().chain([op.free]).collect();
+        if let Kind::Function(forms) = op.kind {
+            threaded.push(forms.in_place_par);
+            free.extend([forms.in_place_free, forms.single_free]);
+        }
+        let every_form = [serial_forms(&op), threaded.clone(), free].concat();
+        // Between them the distributions reach the cold paths.
+        let mut calls = Vec::new();
+        for size in [3, 70, 300].map(|len| size_of_length(&op, len)) {
+            let cases = Values::ALL.map(|values| Case::random(&op, size, values, 9));
+            calls.extend(cases.map(|case| (case, &every_form[..])));
+            if op.is_kernel() {
+                calls.push((Case::overflowing(&op, size, 9), &every_form));
+            }
+        }
+        let serial = [op.run];
+        let large = large_sizes(&op).into_iter();
+        let large = Vec::from_iter(large.map(|size| Case::random(&op, size, Values::Positive, 9)));
+        for (turn, backend) in Backend::available().enumerate() {
+            let name = format!("{} {} on {backend}", op.name, T::NAME);
+            let pool = ThreadPoolBuilder::new().num_threads(2).stack_size(STACK);
+            let pool = pool.thread_name(move |_| name.clone()).build().unwrap();
+            pool.install(|| {
+                for (case, forms) in &calls {
+                    forms
+                        .iter()
+                        .for_each(|&run| drop(case.results(run, backend)));
+                }
+                // Only the kernels recurse. A function's pieces run as its short slices do.
+                let forms = match op.kind {
+                    Kind::Kernel(_) => [&serial[..], &threaded].concat(),
+                    _ if turn + 1 == Backend::available().count() => Vec::from_iter(op.par),
+                    _ => Vec::new(),
+                };
+                for (case, &run) in large
+                    .iter()
+                    .flat_map(|case| forms.iter().map(move |run| (case, run)))
+                {
+                    case.results(run, backend);
+                }
+            });
+        }
+    }
+}

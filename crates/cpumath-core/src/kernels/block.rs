@@ -1,0 +1,228 @@
+//! The sum of one block: steps 1 and 2 of the [`order`](super::order), in registers.
+
+use super::operands::{MAX_LANES, Operands, positions};
+use super::order::LANE_BYTES;
+use super::stream::CACHE_LINE;
+use crate::Float;
+use crate::vector::{Lanes, Vector};
+
+/// Sums of at most this many terms use only the registers that they need.
+pub(super) const SHORT: usize = MAX_LANES;
+/// From this many registers on, it pays to align the loads.
+const ALIGN_FROM: usize = 24;
+
+/// One term as the only one of `K`.
+#[inline(always)]
+pub(super) fn single<L, V>(term: impl Fn(L) -> V + Copy) -> impl Fn(L) -> [V; 1] + Copy {
+    #[inline(always)]
+    move |loaded| [term(loaded)]
+}
+
+/// The last steps of the fold, inside one register.
+#[inline(always)]
+pub(super) fn fold<S: Lanes<T>, T: Float>(register: Vector<S, T>) -> T {
+    register.fold(
+        #[inline(always)]
+        |a, b| a + b,
+    )
+}
+
+/// [`any_block`] for a single sum.
+#[inline(always)]
+pub(super) fn one_block<S: Lanes<T>, T: Float, O: Operands<T>>(
+    s: S,
+    operands: O,
+    streams: bool,
+    term: impl Fn(O::Loaded<S>) -> Vector<S, T> + Copy,
+) -> Vector<S, T> {
+    any_block(s, operands, streams, single(term))[0]
+}
+
+/// [`block`], or [`short`] where that applies.
+#[inline(always)]
+pub(super) fn any_block<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
+    s: S,
+    operands: O,
+    streams: bool,
+    terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K] + Copy,
+) -> [Vector<S, T>; K] {
+    if (1..=SHORT).contains(&operands.len()) {
+        short(s, operands, terms)
+    } else {
+        block(s, operands, streams, terms)
+    }
+}
+
+/// [`block`] for 1 to [`SHORT`] terms.
+#[inline(always)]
+pub(super) fn short<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
+    s: S,
+    operands: O,
+    terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K] + Copy,
+) -> [Vector<S, T>; K] {
+    let width = Vector::<S, T>::LANES;
+    let rest = operands.split_at(operands.len().min(SHORT)).0;
+    // Most lanes stay empty. Adding to −0 costs nothing, and the +0 at the end has the same effect
+    // as lanes that start at +0.
+    let total = if const { size_of::<Vector<S, T>>() == CACHE_LINE } && rest.len() < width {
+        terms(rest.load_partial(s))
+    } else if const { size_of::<Vector<S, T>>() == CACHE_LINE } && rest.len() == width
+        || const { Vector::<S, T>::LANES == SHORT }
+    {
+        terms(rest.load(s))
+    } else {
+        let nothing = [Vector::splat(s, -T::ZERO); K];
+        finish(s, &mut [nothing; SHORT][..SHORT / width], rest, terms)
+    };
+    add(total, [Vector::splat(s, T::ZERO); K])
+}
+
+/// Sums at most one block, and folds the virtual lanes of each sum down to one register.
+#[inline(always)]
+pub(super) fn block<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
+    s: S,
+    operands: O,
+    streams: bool,
+    terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K] + Copy,
+) -> [Vector<S, T>; K] {
+    s.apart(
+        #[inline(always)]
+        move || {
+            let width = Vector::<S, T>::LANES;
+            let registers = LANE_BYTES / size_of::<Vector<S, T>>();
+            let zero = [Vector::splat(s, T::ZERO); K];
+            // Cutting every slice to the same length lets the compiler drop the bounds checks.
+            let mut rest = operands.split_at(operands.len()).0;
+            // Sized for the scalar back end. The loops unroll, and the unused part disappears.
+            let mut lanes = [zero; 64];
+            if const { size_of::<Vector<S, T>>() == CACHE_LINE } && rest.len() >= ALIGN_FROM * width
+            {
+                // Every misaligned load would straddle two lines. Starting the rows `skew` terms late turns
+                // all the virtual lanes by that much, which a fold by halves cannot see. The terms passed
+                // over belong to the lanes that now come last.
+                let skew = rest.address().wrapping_neg() % width;
+                if skew > 0 {
+                    let head;
+                    (head, rest) = rest.split_at(skew);
+                    let head = terms(head.load_partial(s));
+                    for k in 0..K {
+                        lanes[registers - 1][k] = zero[k] + rotate(head[k], skew);
+                    }
+                }
+            }
+            // Four registers are too short a turn to hide the loop's own instructions.
+            while const { size_of::<Vector<S, T>>() == CACHE_LINE && !O::GATHERS }
+                && !streams
+                && rest.len() >= 2 * registers * width
+            {
+                let rows;
+                (rows, rest) = rest.split_at(2 * registers * width);
+                for r in 0..2 * registers {
+                    lanes[r % registers] = add(
+                        lanes[r % registers],
+                        terms(rows.split_at(r * width).1.load(s)),
+                    );
+                }
+            }
+            // The lanes fill all of SSE2's registers, and a branch in the loop makes the compiler shuffle them.
+            while const { size_of::<Vector<S, T>>() == 16 && !O::GATHERS }
+                && streams
+                && rest.len() >= registers * width
+            {
+                rest = add_row(s, &mut lanes[..registers], rest, true, terms);
+            }
+            while rest.len() >= registers * width {
+                let streams = const { size_of::<Vector<S, T>>() > 16 } && streams;
+                rest = add_row(s, &mut lanes[..registers], rest, streams, terms);
+            }
+            finish(s, &mut lanes[..registers], rest, terms)
+        },
+    )
+}
+
+/// Adds one term to each virtual lane, and returns the operands that are left.
+#[inline(always)]
+fn add_row<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
+    s: S,
+    lanes: &mut [[Vector<S, T>; K]],
+    operands: O,
+    streams: bool,
+    terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K],
+) -> O {
+    let (width, registers) = (
+        Vector::<S, T>::LANES,
+        LANE_BYTES / size_of::<Vector<S, T>>(),
+    );
+    let (row, rest) = operands.split_at(registers * width);
+    if streams {
+        row.prefetch(s);
+    }
+    for r in 0..registers {
+        lanes[r] = add(lanes[r], terms(row.split_at(r * width).1.load(s)));
+    }
+    rest
+}
+
+/// Adds a last row, which may stop short, and folds the registers by halves.
+#[inline(always)]
+fn finish<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
+    s: S,
+    lanes: &mut [[Vector<S, T>; K]],
+    rest: O,
+    terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K],
+) -> [Vector<S, T>; K] {
+    s.apart(
+        #[inline(always)]
+        move || {
+            let (width, registers) = (Vector::<S, T>::LANES, lanes.len());
+            let zero = [Vector::splat(s, T::ZERO); K];
+            if rest.len() > 0 {
+                let ragged = rest.split_at(rest.len() - rest.len() % width).1;
+                let mut last = if const { Vector::<S, T>::LANES > 1 } && ragged.len() > 0 {
+                    terms(ragged.load_partial(s))
+                } else {
+                    zero
+                };
+                // No early exit: with one, the compiler indexes the lanes at run time, in memory.
+                for r in 0..registers {
+                    let term = if rest.len() >= (r + 1) * width {
+                        terms(rest.split_at(r * width).1.load(s))
+                    } else {
+                        core::mem::replace(&mut last, zero)
+                    };
+                    lanes[r] = add(lanes[r], term);
+                }
+            }
+
+            for level in (0..registers.ilog2()).rev() {
+                for r in 0..1 << level {
+                    lanes[r] = add(lanes[r], lanes[r + (1 << level)]);
+                }
+            }
+            lanes[0]
+        },
+    )
+}
+
+#[inline(always)]
+fn add<S: Lanes<T>, T: Float, const K: usize>(
+    mut a: [Vector<S, T>; K],
+    b: [Vector<S, T>; K],
+) -> [Vector<S, T>; K] {
+    for k in 0..K {
+        a[k] = a[k] + b[k];
+    }
+    a
+}
+
+/// Lane i takes lane i + `count`, wrapping around.
+#[inline(always)]
+fn rotate<S: Lanes<T>, T: Float>(x: Vector<S, T>, count: usize) -> Vector<S, T> {
+    let mut table = [T::ZERO; MAX_LANES];
+    for i in 0..MAX_LANES {
+        table[i] = x.lane(i % Vector::<S, T>::LANES);
+    }
+    positions(x.token())
+        .int_add(x.word(count as u64))
+        .lookup(&table)
+}

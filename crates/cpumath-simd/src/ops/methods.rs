@@ -1,0 +1,41 @@
+//! Each kernel as a method of [`Backend`], which checks the arguments and calls the entry point.
+
+use core::fmt::Display;
+
+use cpumath_core::kernels::check_bounds;
+use cpumath_core::{Matrix, ShapeError, Sparse};
+
+use crate::backend::Backend;
+use crate::entries::{self, Element, Float};
+use crate::list::{same, with_kernels};
+
+macro_rules! methods {
+    ($($bound:ident for $types:tt {$(
+        $name:ident($($argument:ident: $type:ty),* $(; $watch:ident: $watch_type:ty)?)
+            $(-> $result:ty)? { $($check:expr);* } $(panics $error:ident)? $(par $how:ident $cut:tt)?;
+    )*})*) => {
+        impl Backend {$($(
+            #[doc = concat!(
+                "[`", stringify!($name), "`](crate::", stringify!($name), ") on this back end. ",
+                "Its accuracy, special values, panics and example apply."
+            )]
+            #[inline]
+            #[track_caller]
+            pub fn $name<T: $bound>(self, $($argument: $type),*) $(-> $result)? {
+                $($check;)*
+                $(let $watch = None;)?
+                $(or_panic::<$error>)?(entries::$name::on(self, $($argument,)* $($watch)?))
+            }
+        )*)*}
+    };
+}
+
+with_kernels!(methods);
+
+#[inline(always)]
+#[track_caller]
+fn or_panic<E: Display>(result: Result<(), E>) {
+    if let Err(error) = result {
+        panic!("{error}");
+    }
+}
