@@ -35,4 +35,4 @@ jobs:
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: rustup toolchain install stable --profile minimal
-      - run: .ci/run avx512 features generated accuracy packages
+      - run: .ci/run avx512 features generated accuracy sizes packages
