@@ -8,7 +8,8 @@ mod ffi;
 use ffi::Mpfr;
 use std::{error::Error, process::ExitCode};
 use ulp_check::{
-    Case, Exact, Float, Format, Function, Inputs, Shape, cases, oracle, same_value, ulp_error,
+    Case, Check, Exact, Float, Format, Function, Inputs, Shape, cases, oracle, same_value,
+    ulp_error,
 };
 
 /// The big-number path is slow, so it is compared alone on one input in this many.
@@ -124,6 +125,20 @@ fn compare<T: Float>(mpfr: &Mpfr, function: Function, samples: u64) -> usize {
             inputs += 1;
         }
     }
+    let edges = Check::<T>::new(function)
+        .inputs([])
+        .edges(true)
+        .samples(samples)
+        .threads(1);
+    let report = edges.values(|floats, n| {
+        let wide: Vec<f64> = floats.iter().map(|x| format.decode(x.to_raw())).collect();
+        T::from_raw(format.encode(mpfr.rounded(function, format, &wide, n)))
+    });
+    if !report.passed() {
+        println!("# MPFR at the edges of {report}");
+        disagreements += report.failures.max(1) as usize;
+    }
+    inputs += report.inputs as usize;
     println!("# {function} {format}: {inputs} inputs, {disagreements} disagreements");
     disagreements
 }

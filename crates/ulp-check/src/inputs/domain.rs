@@ -106,6 +106,17 @@ impl Domain {
         range.is_none_or(|range| range.contains(&rank))
     }
 
+    /// Whether every input of a batch is inside.
+    fn holds(&self, rows: &Rows) -> bool {
+        let mut confined = (0..4).filter(|k| self.ranges[*k].is_some());
+        confined.all(|k| match self.axis(k) {
+            Axis::Integer => rows.integers.iter().all(|n| self.allows(k, (*n).into())),
+            Axis::Float(format) => rows.columns[k]
+                .iter()
+                .all(|bits| self.allows(k, format.rank(*bits))),
+        })
+    }
+
     /// `rank` if the argument may take it, and else a random one that it may: uniform among the
     /// floats or, as often, on the real line.
     pub fn keep_or_draw(&self, argument: usize, rank: i64, s: &mut Sampler) -> i64 {
@@ -142,7 +153,7 @@ impl<S: Source> Source for Confined<'_, S> {
     fn fill(&self, number: u64, rows: &mut Rows) {
         self.source.fill(number, rows);
         let Self { domain, redraw, .. } = *self;
-        if domain.ranges.iter().all(Option::is_none) || rows.len() == 0 {
+        if domain.holds(rows) {
             return;
         }
         let (shape, format) = (domain.shape, domain.format);
