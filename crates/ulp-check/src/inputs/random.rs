@@ -22,7 +22,7 @@ pub enum Distribution {
     Extremes,
     /// The ranges of the OpenCL tests; [−100, 100] for functions that they lack.
     OpenCl,
-    /// Random tuples of the values of [`Inputs::Difficult`].
+    /// Random tuples of the values of [`Inputs::Difficult`](crate::Inputs::Difficult).
     Difficult,
     /// Results that are exactly a float or, where the function has such, a midpoint of two.
     Exact,

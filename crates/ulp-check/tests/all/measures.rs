@@ -129,45 +129,57 @@ fn failed_assertions_say_what_and_where() {
     );
 }
 
+/// HIP in `f32` and `f64`; OpenCL full and embedded in `f16`, the same in `f32`, and both in `f64`.
+const LIMITS: &str = "
+    sqrt     1s   0s   1.5  1.5  3    4    =
+    rsqrt    2s   1s   1    1    2    4    2
+    cbrt     1s   1s   2    2    2    4    2
+    rcbrt    1s   1s   -    -    -    -    -
+    hypot    3s   2s   2    3    4    4    4
+    rhypot   2s   2s   -    -    -    -    -
+    norm3d   3s   2s   -    -    -    -    -
+    rnorm3d  2s   2s   -    -    -    -    -
+    norm4d   3s   2s   -    -    -    -    -
+    rnorm4d  2s   2s   -    -    -    -    -
+    norm     10s  10s  -    -    -    -    -
+    rnorm    10s  10s  -    -    -    -    -
+    pow      4s   2s   4    5    16   16   16
+    powr     -    -    4    5    16   16   16
+    pown     4s   2s   4    5    16   16   16
+    rootn    -    -    4    5    16   16   16";
+
 #[test]
 fn profiles_hold_the_published_limits() {
-    let row = |profile: Profile, format| {
-        let cell = |function| match profile.limit(function, format) {
+    use {Format::*, Profile::*};
+    let rows: Vec<&str> = LIMITS.trim().lines().collect();
+    assert_eq!(rows.len(), Function::ALL.len());
+    for (row, function) in rows.into_iter().zip(Function::ALL) {
+        let cell = |(profile, format): (Profile, Format)| match profile.limit(function, format) {
             None => "-".into(),
             Some(Limit::Exact) => "=".into(),
             Some(Limit::Steps(steps)) => format!("{steps}s"),
             Some(Limit::Ulp(ulp)) => ulp.to_string(),
         };
-        Function::ALL.map(cell).join(" ")
-    };
-    use {Format::*, Profile::*};
-    assert_eq!(
-        row(Hip, F32),
-        "1s 2s 1s 1s 3s 2s 3s 2s 3s 2s 10s 10s 4s - 4s -"
-    );
-    assert_eq!(
-        row(Hip, F64),
-        "0s 1s 1s 1s 2s 2s 2s 2s 2s 2s 10s 10s 2s - 2s -"
-    );
-    assert_eq!(row(OpenClFull, F32), "3 2 2 - 4 - - - - - - - 16 16 16 16");
-    assert_eq!(
-        row(OpenClEmbedded, F32),
-        "4 4 4 - 4 - - - - - - - 16 16 16 16"
-    );
-    assert_eq!(row(OpenClFull, F64), "= 2 2 - 4 - - - - - - - 16 16 16 16");
-    assert_eq!(row(OpenClEmbedded, F64), row(OpenClFull, F64));
-    assert_eq!(row(OpenClFull, F16), "1.5 1 2 - 2 - - - - - - - 4 4 4 4");
-    assert_eq!(
-        row(OpenClEmbedded, F16),
-        "1.5 1 2 - 3 - - - - - - - 5 5 5 5"
-    );
-    assert_eq!(row(Exact, Bf16), ["="; 16].join(" "));
-    for (profile, format) in [
-        (Hip, F16),
-        (Hip, Bf16),
-        (OpenClFull, Bf16),
-        (OpenClEmbedded, Bf16),
-    ] {
-        assert_eq!(row(profile, format), ["-"; 16].join(" "));
+        let columns = [
+            (Hip, F32),
+            (Hip, F64),
+            (OpenClFull, F16),
+            (OpenClEmbedded, F16),
+            (OpenClFull, F32),
+            (OpenClEmbedded, F32),
+            (OpenClFull, F64),
+        ];
+        let found = format!("{function} {}", columns.map(cell).join(" "));
+        assert!(found.split(' ').eq(row.split_whitespace()), "{found}");
+        assert_eq!(cell((OpenClEmbedded, F64)), cell((OpenClFull, F64)));
+        assert_eq!(cell((Exact, Bf16)), "=");
+        for unset in [
+            (Hip, F16),
+            (Hip, Bf16),
+            (OpenClFull, Bf16),
+            (OpenClEmbedded, Bf16),
+        ] {
+            assert_eq!(cell(unset), "-", "{function}");
+        }
     }
 }
