@@ -1,10 +1,13 @@
-//! Writes the tables and coefficients of `rootmath`'s powers.
+//! Writes the tables and coefficients of `rootmath`.
 //!
 //! All the arithmetic is on integers, so the output is the same on every machine.
 
+mod double;
+mod fixed;
 mod polynomial;
 mod real;
-mod tables;
+mod source;
+mod wide;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,21 +15,27 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-const TABLES: &str = concat!(
-    env!("CARGO_MANIFEST_DIR"),
-    "/../rootmath/src/power/tables.rs"
-);
+const TABLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../rootmath/src/tables");
 
-/// Writes the tables and coefficients of rootmath's powers.
+/// The name and text of each file.
+fn files() -> [(&'static str, String); 3] {
+    [
+        ("for_wide.rs", wide::source()),
+        ("for_double.rs", double::source()),
+        ("for_fixed.rs", fixed::source()),
+    ]
+}
+
+/// Writes the tables and coefficients of rootmath.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask generate")]
 struct Arguments {
-    /// Write nothing, and fail if the file differs from what would be written
+    /// Write nothing, and fail if a file differs from what would be written
     #[arg(long)]
     check: bool,
-    /// The file to write or check, in place of rootmath's own
+    /// The folder to write or check, in place of rootmath's own
     #[arg(default_value = TABLES, hide_default_value = true)]
-    file: PathBuf,
+    folder: PathBuf,
 }
 
 /// Compares by lines, because a checkout may have changed the line endings.
@@ -44,23 +53,27 @@ fn check(file: &Path, expected: &str) -> Result<(), String> {
 }
 
 fn main() -> ExitCode {
-    let Arguments { check: only, file } = Arguments::parse();
-    let source = tables::source();
-    let outcome = if only {
-        check(&file, &source)
-    } else {
-        fs::write(&file, source).map_err(|error| format!("cannot write it: {error}"))
-    };
-    match outcome {
-        Ok(()) => {
-            println!("{} is up to date", file.display());
-            ExitCode::SUCCESS
-        }
-        Err(message) => {
-            eprintln!("error: {}: {message}", file.display());
-            ExitCode::FAILURE
+    let Arguments {
+        check: only,
+        folder,
+    } = Arguments::parse();
+    let mut status = ExitCode::SUCCESS;
+    for (name, source) in files() {
+        let file = folder.join(name);
+        let outcome = if only {
+            check(&file, &source)
+        } else {
+            fs::write(&file, source).map_err(|error| format!("cannot write it: {error}"))
+        };
+        match outcome {
+            Ok(()) => eprintln!("{} is up to date", file.display()),
+            Err(message) => {
+                eprintln!("error: {}: {message}", file.display());
+                status = ExitCode::FAILURE;
+            }
         }
     }
+    status
 }
 
 #[cfg(test)]
@@ -68,15 +81,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_committed_tables_are_current() {
-        assert_eq!(check(TABLES.as_ref(), &tables::source()), Ok(()));
-    }
-
-    #[test]
-    fn a_difference_is_reported_with_its_line() {
-        let source = tables::source();
-        let message = check(TABLES.as_ref(), &source.replacen('\n', "\nx", 1)).unwrap_err();
-        assert!(message.starts_with("line 2 "), "{message}");
-        assert!(check(TABLES.as_ref(), &(source + "more\n")).is_err());
+    fn the_committed_tables_are_current_and_a_difference_is_reported_with_its_line() {
+        for (name, source) in files() {
+            let file = Path::new(TABLES).join(name);
+            assert_eq!(check(&file, &source), Ok(()), "{name}");
+            let message = check(&file, &source.replacen('\n', "\nx", 1)).unwrap_err();
+            assert!(message.starts_with("line 2 "), "{message}");
+            assert!(check(&file, &(source + "more\n")).is_err());
+        }
     }
 }

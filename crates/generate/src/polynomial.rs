@@ -4,7 +4,7 @@
 //! most h^d / 2^(d−1) in size. Subtracting a multiple of it removes a series' highest term at that
 //! known cost. The result is close to the best polynomial, and its error is a sum, not a search.
 
-use crate::real::Real;
+use crate::real::{Real, Type};
 
 /// Terms of the series to start from.
 const TERMS: usize = 60;
@@ -15,11 +15,12 @@ pub struct Fit {
     pub error: f64,
 }
 
-/// Fits Σ `taylor(k)`·x^k on [−`radius`, `radius`] with a polynomial of the given degree.
+/// Fits Σ `taylor(k)`·x^k on [−`radius`, `radius`] with a polynomial of the given degree
+/// and type.
 ///
 /// The bound covers the rounding of the coefficients. It needs |`taylor(k)`| ≤ 3 and a radius of
 /// at most 1/2, so that the terms never looked at add up to 6·radius^[`TERMS`] or less.
-pub fn fit(taylor: impl Fn(i64) -> Real, radius: &Real, degree: usize) -> Fit {
+pub fn fit(taylor: impl Fn(i64) -> Real, radius: &Real, degree: usize, kind: Type) -> Fit {
     let mut series: Vec<Real> = (0..TERMS as i64).map(taylor).collect();
     assert!(*radius <= Real::ratio(1, 2) && series.iter().all(|a| a.abs() <= Real::integer(3)));
     let mut error = radius.pow(TERMS) * &Real::integer(6);
@@ -34,7 +35,7 @@ pub fn fit(taylor: impl Fn(i64) -> Real, radius: &Real, degree: usize) -> Fit {
         error = error + &(leading.abs() * &size);
     }
 
-    let coefficients: Vec<f64> = series[..=degree].iter().map(Real::to_f64).collect();
+    let coefficients: Vec<f64> = series[..=degree].iter().map(|a| a.nearest(kind)).collect();
     for (k, &rounded) in coefficients.iter().enumerate() {
         error = error + &((Real::from_f64(rounded) - &series[k]).abs() * &radius.pow(k));
     }
@@ -42,6 +43,15 @@ pub fn fit(taylor: impl Fn(i64) -> Real, radius: &Real, degree: usize) -> Fit {
         coefficients,
         error: error.to_f64().next_up(),
     }
+}
+
+/// (−1)^k / `denominator`.
+pub fn alternating(k: i64, denominator: i64) -> Real {
+    Real::ratio(if k % 2 == 0 { 1 } else { -1 }, denominator)
+}
+
+pub fn inverse_factorial(n: i64) -> Real {
+    (1..=n).fold(Real::integer(1), |value, k| value / &Real::integer(k))
 }
 
 /// The coefficients of each scaled Chebyshev polynomial of degree below [`TERMS`].
@@ -66,7 +76,7 @@ mod tests {
     #[test]
     fn the_bound_holds_and_is_nearly_reached() {
         // 1/(1 − x) on [−1/4, 1/4].
-        let fit = fit(|_| Real::integer(1), &Real::ratio(1, 4), 6);
+        let fit = fit(|_| Real::integer(1), &Real::ratio(1, 4), 6, Type::F64);
         let error_at = |x: f64| {
             let value = fit.coefficients.iter().rfold(0.0, |sum, c| sum * x + c);
             (value - 1.0 / (1.0 - x)).abs()

@@ -9,6 +9,13 @@ use num_traits::{FromPrimitive, Signed, ToPrimitive, Zero};
 /// Bits after the point. Each operation loses at most one unit in the last of them.
 const POINT: usize = 640;
 
+/// The floating-point type of a table.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Type {
+    F32,
+    F64,
+}
+
 /// A multiple of 2^-[`POINT`].
 #[derive(Clone, Debug, PartialEq, PartialOrd)]
 pub struct Real(BigInt);
@@ -29,6 +36,18 @@ impl Real {
     /// The nearest `f64`.
     pub fn to_f64(&self) -> f64 {
         self.0.to_f64().expect("a finite value") / 2f64.powi(POINT as i32)
+    }
+
+    /// The nearest value of `kind`, unless this is within 2^-53 of a tie.
+    pub fn nearest(&self, kind: Type) -> f64 {
+        match kind {
+            Type::F32 => (self.to_f64() as f32).into(),
+            Type::F64 => self.to_f64(),
+        }
+    }
+
+    pub fn ln_2() -> Self {
+        Self::integer(2).ln()
     }
 
     /// The nearest multiple of 2^-`bits`.

@@ -5,23 +5,33 @@
 #[cfg(any(test, feature = "rayon"))]
 extern crate std;
 
-mod api;
+mod argument;
+mod arith;
+mod cores;
 mod driver;
-mod exact;
-#[cfg(test)]
-mod fused;
+mod forms;
 #[cfg(feature = "half")]
-mod narrow;
+mod halves;
+mod list;
+mod on;
 #[cfg(feature = "rayon")]
 pub mod par;
-mod power;
-mod root;
+mod powers;
+mod real;
+mod roots;
 pub mod slice;
+#[rustfmt::skip]
+#[allow(clippy::approx_constant, reason = "a coefficient may equal a named constant")]
+mod tables;
+#[cfg(test)]
+mod testing;
 mod width;
 
-pub use api::Argument;
-pub use api::real::Real;
-pub use api::single::*;
+pub use argument::Argument;
 pub use cpumath_simd::Backend;
 #[cfg(feature = "half")]
 pub use half::{bf16, f16};
+pub use on::On;
+pub use powers::*;
+pub use real::Real;
+pub use roots::*;

@@ -14,7 +14,8 @@ use cpumath_simd::threads::{self, piece_len};
 
 use crate::Real;
 use crate::driver::{Many, Operand};
-use crate::root::length::SquareSum;
+use crate::roots::length::{length, length_from, square_sum};
+use crate::roots::square_sum::SquareSum;
 
 /// The number of elements of a norm that is worth giving to another thread.
 const NORM_GRAIN: usize = 1 << 17;
@@ -54,7 +55,10 @@ fn spread<T: Real, A: Copy + Sync, const N: usize>(
     });
 }
 
-crate::api::forms::element_wise!(par);
+macro_rules! functions {
+    ($($row:tt)*) => { crate::forms::forms!(par, $($row)*); };
+}
+crate::for_each_function!(functions);
 
 /// [`norm`](crate::norm) on several threads: correctly rounded, with the same special values.
 /// Never panics.
@@ -103,11 +107,11 @@ impl On {
 
     fn length<T: Real>(self, x: &[T], reciprocal: bool) -> T {
         let Some(piece) = piece_len(x.len(), NORM_GRAIN) else {
-            return T::length(self.0, x, reciprocal);
+            return length(self.0, x, reciprocal);
         };
         // Each sum carries its own error bound, and only one result is correctly rounded.
-        let sums = threads::map(x, piece, |piece| T::square_sum(self.0, piece));
+        let sums = threads::map(x, piece, |piece| square_sum(self.0, piece));
         let sum = sums.into_iter().fold(SquareSum::default(), SquareSum::join);
-        T::length_from(self.0, x, sum, reciprocal)
+        length_from(self.0, x, Some(&sum), reciprocal)
     }
 }

@@ -34,4 +34,7 @@ fn run<T, A, const N: usize>(
     many(backend, x, rest, out);
 }
 
-crate::api::forms::element_wise!(slice);
+macro_rules! functions {
+    ($($row:tt)*) => { crate::forms::forms!(slice, $($row)*); };
+}
+crate::for_each_function!(functions);

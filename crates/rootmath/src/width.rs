@@ -16,10 +16,10 @@ pub trait Job<T: Float> {
 pub trait Width: Float {
     /// The precision p, in bits.
     const DIGITS: u32 = Self::FRACTION_BITS + 1;
-    /// The exponent of the least subnormal number.
-    const LEAST_EXPONENT: i32 = 1 - Self::BIAS - Self::FRACTION_BITS as i32;
     /// u = 2^−p, the largest relative error of one rounding.
     const U: f64 = 1.0 / (1u64 << Self::DIGITS) as f64;
+    /// 1.5·2^(p − 1). Adding it rounds to an integer, which the sum then holds in its low bits.
+    const ROUNDER: f64 = (3u64 << (Self::FRACTION_BITS - 1)) as f64;
     /// The roots' fast paths take radicands from 2^`SAFE.0` up to 2^`SAFE.1`. There nothing
     /// overflows, and what underflows is below 2^−10·u² of the radicand, even if it is flushed
     /// to zero.
@@ -34,6 +34,14 @@ pub trait Width: Float {
     /// Runs `job` with the back end's one-lane token.
     fn with_one_lane<J: Job<Self>>(backend: Backend, job: J) -> J::Output;
 }
+
+/// u of `f64`.
+pub const U: f64 = <f64 as Width>::U;
+
+/// Tells the compiler to keep the calling branch out of the way.
+#[cold]
+#[inline(always)]
+pub fn unlikely() {}
 
 macro_rules! width {
     ($type:ty, $safe:expr, $rescale:expr) => {

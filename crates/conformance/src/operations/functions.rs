@@ -1,10 +1,19 @@
-//! The rows for `rootmath`.
+//! The rows for `rootmath`, made from its own list.
 
 use cpumath_core::Element;
 use rootmath::{par, slice};
 
-use super::operands::{each, operand};
+use super::operands::each;
 use super::{Arg, Forms, Kind, Number, Operation, Outcome, Shape};
+
+/// The [`Arg`] for a field of the operands.
+#[rustfmt::skip]
+macro_rules! role {
+    (y) => { Arg::Y };
+    (z) => { Arg::Z };
+    (w) => { Arg::W };
+    (n) => { Arg::N };
+}
 
 /// The row of an element-wise function, from its two names and its arguments after the first.
 macro_rules! function {
@@ -12,17 +21,17 @@ macro_rules! function {
         Operation::<T> {
             name: stringify!($name),
             shape: Shape::Dense,
-            args: &[Arg::X, $(Arg::$arg,)* Arg::D],
-            run: |b, o| Outcome::unit(slice::On(b).$name(o.x, $(operand!(o, $arg),)* o.d)),
-            free: |_, o| Outcome::unit(slice::$name(o.x, $(operand!(o, $arg),)* o.d)),
-            par: Some(|b, o| Outcome::unit(par::On(b).$name(o.x, $(operand!(o, $arg),)* o.d))),
-            par_free: Some(|_, o| Outcome::unit(par::$name(o.x, $(operand!(o, $arg),)* o.d))),
+            args: &[Arg::X, $(role!($arg),)* Arg::D],
+            run: |b, o| Outcome::unit(slice::On(b).$name(o.x, $(o.$arg,)* o.d)),
+            free: |_, o| Outcome::unit(slice::$name(o.x, $(o.$arg,)* o.d)),
+            par: Some(|b, o| Outcome::unit(par::On(b).$name(o.x, $(o.$arg,)* o.d))),
+            par_free: Some(|_, o| Outcome::unit(par::$name(o.x, $(o.$arg,)* o.d))),
             kind: Kind::Function(Forms {
-                in_place: |b, o| Outcome::unit(slice::On(b).$in_place(o.d $(, operand!(o, $arg))*)),
-                in_place_free: |_, o| Outcome::unit(slice::$in_place(o.d $(, operand!(o, $arg))*)),
-                in_place_par: |b, o| Outcome::unit(par::On(b).$in_place(o.d $(, operand!(o, $arg))*)),
-                single: |b, o| each(o, |o, i| rootmath::On(b).$name(o.x[i] $(, operand!(o, $arg)[i])*)),
-                single_free: |_, o| each(o, |o, i| rootmath::$name(o.x[i] $(, operand!(o, $arg)[i])*)),
+                in_place: |b, o| Outcome::unit(slice::On(b).$in_place(o.d $(, o.$arg)*)),
+                in_place_free: |_, o| Outcome::unit(slice::$in_place(o.d $(, o.$arg)*)),
+                in_place_par: |b, o| Outcome::unit(par::On(b).$in_place(o.d $(, o.$arg)*)),
+                single: |b, o| each(o, |o, i| rootmath::On(b).$name(o.x[i] $(, o.$arg[i])*)),
+                single_free: |_, o| each(o, |o, i| rootmath::$name(o.x[i] $(, o.$arg[i])*)),
                 broadcast: function!(@broadcast $name $($arg)*),
             }),
         }
@@ -31,7 +40,7 @@ macro_rules! function {
         None
     };
     (@broadcast $name:ident $($arg:ident)+) => {
-        Some(|b, o| Outcome::unit(slice::On(b).$name(o.x, $(first(operand!(o, $arg)),)+ o.d)))
+        Some(|b, o| Outcome::unit(slice::On(b).$name(o.x, $(first(o.$arg),)+ o.d)))
     };
 }
 
@@ -52,24 +61,20 @@ macro_rules! norm {
 }
 
 pub(super) fn all<T: Number>() -> Vec<Operation<T>> {
-    vec![
-        function!(sqrt, sqrt_in_place),
-        function!(rsqrt, rsqrt_in_place),
-        function!(cbrt, cbrt_in_place),
-        function!(rcbrt, rcbrt_in_place),
-        function!(hypot, hypot_in_place, Y),
-        function!(rhypot, rhypot_in_place, Y),
-        function!(norm3d, norm3d_in_place, Y, Z),
-        function!(rnorm3d, rnorm3d_in_place, Y, Z),
-        function!(norm4d, norm4d_in_place, Y, Z, W),
-        function!(rnorm4d, rnorm4d_in_place, Y, Z, W),
-        norm!(norm),
-        norm!(rnorm),
-        function!(pow, pow_in_place, Y),
-        function!(powr, powr_in_place, Y),
-        function!(pown, pown_in_place, N),
-        function!(rootn, rootn_in_place, N),
-    ]
+    let mut all = Vec::new();
+    macro_rules! push {
+        (
+            $feature:tt $name:ident, $in_place:ident($($arg:ident: $type:ty = $value:expr),*)
+            $($other:tt)*
+        ) => {
+            all.push(function!($name, $in_place $(, $arg)*));
+        };
+    }
+    rootmath::for_each_function!(push);
+    // The norms of slices follow those of coordinates, in reports and in the digest.
+    let at = all.iter().take_while(|op| op.name != "pow").count();
+    all.splice(at..at, [norm!(norm), norm!(rnorm)]);
+    all
 }
 
 /// The one value that stands for `slice`. With no elements, any will do.

@@ -23,7 +23,6 @@ impl<A: Copy> Operand<'_, A> {
     }
 
     /// The operand for the elements in `range`.
-    #[cfg(any(feature = "half", feature = "rayon"))]
     #[inline]
     pub(crate) fn part(self, range: core::ops::Range<usize>) -> Self {
         match self {
@@ -42,6 +41,9 @@ pub trait Lane<T: Float>: Copy {
 
     fn to_lane(self) -> T;
 
+    /// The same value, exactly.
+    fn to_double(self) -> f64;
+
     /// The first `LANES` of `values`.
     fn load<S: Simd<T>>(s: S, values: &[Self]) -> Vector<S, T>;
 
@@ -55,6 +57,11 @@ impl<T: Float> Lane<T> for T {
     #[inline(always)]
     fn to_lane(self) -> T {
         self
+    }
+
+    #[inline(always)]
+    fn to_double(self) -> f64 {
+        self.to_f64()
     }
 
     #[inline(always)]
@@ -77,6 +84,11 @@ impl Lane<f32> for i32 {
     }
 
     #[inline(always)]
+    fn to_double(self) -> f64 {
+        self.into()
+    }
+
+    #[inline(always)]
     fn load<S: Simd<f32>>(s: S, values: &[i32]) -> Vector<S, f32> {
         Vector::load(s, bytemuck::must_cast_slice(values))
     }
@@ -92,6 +104,11 @@ impl Lane<f64> for i32 {
 
     #[inline(always)]
     fn to_lane(self) -> f64 {
+        self.into()
+    }
+
+    #[inline(always)]
+    fn to_double(self) -> f64 {
         self.into()
     }
 

@@ -1,30 +1,58 @@
-//! The loop over slices.
+//! A kernel on slices: the hot loop.
 
-use cpumath_core::Float;
+use cpumath_simd::Backend;
 use cpumath_simd::vector::{Isa, Pair, Simd, Vector};
 
-use super::{Kernel, Lane, Operand, Rounded, exact, outlined, second_tier, unlikely};
-use crate::width::Job;
+use super::kernel::{Kernel, finish, outlined};
+use super::operand::{Lane, Operand};
+use super::partial::{is_widest, load_padded, store_partial};
+use super::queue::Leftovers;
+use crate::arith::Rounded;
+use crate::width::{Job, Width, unlikely};
 
 /// How many vectors get their [`Kernel::head`] at a time.
 const AHEAD: usize = 8;
 
-pub(super) struct Slices<'a, T: Float, K: Kernel<T, N>, const N: usize> {
-    pub(super) kernel: K,
-    pub(super) x: Option<&'a [T]>,
-    pub(super) rest: &'a [Operand<'a, K::Arg>; N],
-    pub(super) out: &'a mut [T],
+/// Runs `kernel` over slices of one length. Without `x`, works in place.
+///
+/// The operands stay where the caller put them. A copy would read narrow stores with wide loads,
+/// which defeats store forwarding.
+#[inline(always)]
+pub fn many<T: Width, K: Kernel<T, N>, const N: usize>(
+    kernel: K,
+    backend: Backend,
+    x: Option<&[T]>,
+    rest: &[Operand<'_, K::Arg>; N],
+    out: &mut [T],
+) {
+    let slices = Slices {
+        kernel,
+        backend,
+        x,
+        rest,
+        out,
+    };
+    T::with_vectors(backend, slices);
 }
 
-impl<T: Float, K: Kernel<T, N>, const N: usize> Job<T> for Slices<'_, T, K, N> {
+struct Slices<'a, T: Width, K: Kernel<T, N>, const N: usize> {
+    kernel: K,
+    backend: Backend,
+    x: Option<&'a [T]>,
+    rest: &'a [Operand<'a, K::Arg>; N],
+    out: &'a mut [T],
+}
+
+impl<T: Width, K: Kernel<T, N>, const N: usize> Job<T> for Slices<'_, T, K, N> {
     type Output = ();
 
     #[inline(always)]
     fn run<S: Isa + Simd<T>>(self, s: S) {
         let kernel = self.kernel;
-        // A call that fits in one of the widest registers should not pay for two.
+        // Two registers at a time hide latency, but a call that fits in one of the widest should
+        // not pay for two.
         let is_short = self.out.len() <= Vector::<S, T>::LANES;
-        if const { K::PAIRED && !cfg!(unoptimized) && has_room_for_pairs::<S, T>(N) }
+        if const { !cfg!(unoptimized) && has_room_for_pairs::<S, T>(N) }
             && !(const { is_widest::<S, T>() } && is_short)
         {
             outlined(
@@ -37,6 +65,12 @@ impl<T: Float, K: Kernel<T, N>, const N: usize> Job<T> for Slices<'_, T, K, N> {
                         |head, x, rest| kernel.fast_pair(head, x, rest),
                     )
                 },
+            );
+        } else if const { is_widest::<S, T>() && !cfg!(unoptimized) } {
+            outlined(
+                s,
+                #[inline(always)]
+                move || self.one_vector(s),
             );
         } else {
             outlined(
@@ -54,7 +88,7 @@ impl<T: Float, K: Kernel<T, N>, const N: usize> Job<T> for Slices<'_, T, K, N> {
     }
 }
 
-impl<T: Float, K: Kernel<T, N>, const N: usize> Slices<'_, T, K, N> {
+impl<T: Width, K: Kernel<T, N>, const N: usize> Slices<'_, T, K, N> {
     /// Whole vectors and the tail share one copy of the kernel, which halves the build time.
     #[inline(always)]
     fn sweep<S: Isa + Simd<T>>(
@@ -64,6 +98,7 @@ impl<T: Float, K: Kernel<T, N>, const N: usize> Slices<'_, T, K, N> {
     ) {
         let Self {
             kernel,
+            backend,
             x,
             rest: operands,
             out,
@@ -73,21 +108,21 @@ impl<T: Float, K: Kernel<T, N>, const N: usize> Slices<'_, T, K, N> {
 
         // Each argument is a slice, and a vector to use where no whole one is left in it: its
         // padded tail, or its one value. So the bounds check is the only branch of a load.
-        let last_x = tail(s, x.unwrap_or(out), whole);
+        let last_x = load_padded(s, from(x.unwrap_or(out), whole));
         let (mut slices, mut last) = ([&[][..]; N], [last_x; N]);
         for i in 0..N {
             (slices[i], last[i]) = match operands[i] {
-                Operand::Slice(values) => (values, tail(s, values, whole)),
+                Operand::Slice(values) => (values, load_padded(s, from(values, whole))),
                 Operand::One(value) => (&[][..], Vector::splat(s, value.to_lane())),
             };
         }
 
-        let staged = size_of::<K::Head<S>>() > 0;
         let mut heads = [None; AHEAD];
-        let mut at = 0;
-        while at < out.len() {
+        let mut leftovers = Leftovers::new(kernel, backend, operands);
+        let (mut at, mut in_tail) = (0, 0);
+        'all: while at < out.len() {
             let mut end = out.len();
-            if staged {
+            if const { size_of::<K::Head<S>>() > 0 } {
                 end = end.min(at + AHEAD * lanes);
                 let mut next = at;
                 while next < end {
@@ -100,41 +135,58 @@ impl<T: Float, K: Kernel<T, N>, const N: usize> Slices<'_, T, K, N> {
             while at < end {
                 let x = load(x.unwrap_or(out), at, last_x);
                 let rest = load_each(slices, at, last);
-                let begun = if staged {
+                let begun = if const { size_of::<K::Head<S>>() > 0 } {
                     heads[at / lanes % AHEAD].expect("the loop above has been here")
                 } else {
                     head(kernel, x, rest)
                 };
-                let (value, unsettled) = second_tier(kernel, fast(begun, x, rest), x, rest);
+                let (value, unsettled) = finish(kernel, fast(begun, x, rest), x, rest);
                 let Some(destination) = out.get_mut(at..at + lanes) else {
-                    value.store_partial(&mut out[whole..]);
-                    if unsettled != 0 {
-                        repair(kernel, operands, out, whole, unsettled);
-                    }
-                    return;
+                    store_partial(value, &mut out[whole..]);
+                    in_tail = unsettled;
+                    break 'all;
                 };
                 value.store(destination);
                 if unsettled != 0 {
-                    repair(kernel, operands, out, at, unsettled);
+                    leftovers.defer(out, at, unsettled);
                 }
                 at += lanes;
             }
         }
+        if in_tail != 0 || leftovers.any() {
+            leftovers.finish(out, whole, in_tail);
+        }
+    }
+
+    /// The same for slices that fit in one vector.
+    #[inline(always)]
+    fn one_vector<S: Isa + Simd<T>>(self, s: S) {
+        let Self { kernel, out, .. } = self;
+        let x = load_padded(s, self.x.unwrap_or(out));
+        let mut rest = [x; N];
+        for (lanes, &operand) in rest.iter_mut().zip(self.rest) {
+            *lanes = match operand {
+                Operand::Slice(values) => load_padded(s, values),
+                Operand::One(value) => Vector::splat(s, value.to_lane()),
+            };
+        }
+        let first = kernel.fast(kernel.head(x, rest), x, rest);
+        let (value, unsettled) = finish(kernel, first, x, rest);
+        store_partial(value, out);
+        if unsettled != 0 {
+            Leftovers::new(kernel, self.backend, self.rest).finish(out, 0, unsettled);
+        }
     }
 }
 
-const fn is_widest<S: Simd<T>, T: Float>() -> bool {
-    size_of::<S::Raw>() == 64
-}
-
 /// Before AVX-512, x86 has 16 registers, which three arguments in pairs overflow.
-const fn has_room_for_pairs<S: Simd<T>, T: Float>(more_arguments: usize) -> bool {
+const fn has_room_for_pairs<S: Simd<T>, T: Width>(more_arguments: usize) -> bool {
     let few_registers = cfg!(target_arch = "x86_64") && !is_widest::<S, T>();
     S::LANES > 1 && !(few_registers && more_arguments >= 2)
 }
 
 #[cfg_attr(not(unoptimized), inline(always))]
-fn head<S: Isa + Simd<T>, T: Float, K: Kernel<T, N>, const N: usize>(
+fn head<S: Isa + Simd<T>, T: Width, K: Kernel<T, N>, const N: usize>(
     kernel: K,
     x: Vector<S, T>,
     rest: [Vector<S, T>; N],
@@ -142,9 +194,15 @@ fn head<S: Isa + Simd<T>, T: Float, K: Kernel<T, N>, const N: usize>(
     kernel.head(x, rest)
 }
 
+/// The values from `start` on, with no branch to a panic.
+#[inline(always)]
+fn from<A>(values: &[A], start: usize) -> &[A] {
+    values.get(start..).unwrap_or(&[])
+}
+
 /// [`load`] for each argument after x.
 #[inline(always)]
-fn load_each<S: Simd<T>, T: Float, A: Lane<T>, const N: usize>(
+fn load_each<S: Simd<T>, T: Width, A: Lane<T>, const N: usize>(
     slices: [&[A]; N],
     at: usize,
     mut last: [Vector<S, T>; N],
@@ -157,7 +215,7 @@ fn load_each<S: Simd<T>, T: Float, A: Lane<T>, const N: usize>(
 
 /// The vector of `values` that starts at `at`, or `last` if they end before it does.
 #[inline(always)]
-fn load<S: Simd<T>, T: Float, A: Lane<T>>(
+fn load<S: Simd<T>, T: Width, A: Lane<T>>(
     values: &[A],
     at: usize,
     last: Vector<S, T>,
@@ -168,41 +226,5 @@ fn load<S: Simd<T>, T: Float, A: Lane<T>>(
             unlikely();
             last
         }
-    }
-}
-
-/// The `values` from `start` on, and padding in the other lanes.
-#[inline(always)]
-fn tail<S: Simd<T>, T: Float, A: Lane<T>>(s: S, values: &[A], start: usize) -> Vector<S, T> {
-    let padding = Vector::splat(s, A::PADDING.to_lane());
-    if start >= values.len() {
-        return padding;
-    }
-    let index = Vector::from_fn(
-        s,
-        #[inline(always)]
-        |i| T::from_word(i as u64),
-    );
-    let inside = index.word((values.len() - start) as u64).int_gt(index);
-    inside.select(A::load_partial(s, &values[start..]), padding)
-}
-
-/// Replaces the x in `out[at + i]` by its result, for each bit i of `lanes`.
-#[cold]
-#[inline(never)]
-fn repair<T: Float, K: Kernel<T, N>, const N: usize>(
-    kernel: K,
-    operands: &[Operand<'_, K::Arg>; N],
-    out: &mut [T],
-    at: usize,
-    mut lanes: u64,
-) {
-    while lanes != 0 {
-        let index = at + lanes.trailing_zeros() as usize;
-        let Some(element) = out.get_mut(index) else {
-            return;
-        };
-        *element = exact(kernel, *element, operands.map(|operand| operand.get(index)));
-        lanes &= lanes - 1;
     }
 }

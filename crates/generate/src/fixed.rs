@@ -1,0 +1,64 @@
+//! The long fractions of the last tier.
+
+use crate::polynomial::inverse_factorial;
+use crate::real::Real;
+use crate::source::{array, file, item};
+
+/// The 64-bit words in each fraction.
+const WORDS: usize = 6;
+
+pub fn source() -> String {
+    let ln2 = Real::ln_2();
+    let reducers: Vec<i64> = (0..64).map(|j| 2048 * 64 / (65 + j)).collect();
+    let reducer_log = |&c| match c {
+        // The logarithm is exactly 1, which a quotient of two rounded values might miss.
+        1024 => Real::integer(1),
+        _ => Real::ratio(2048, c).ln() / &ln2,
+    };
+    let items = [
+        item("LN_2", "ln(2).", &format!("[u64; {WORDS}]"), &words(&ln2)),
+        array(
+            "REDUCERS",
+            "The largest c for which c/2048 · (1 + (j + 1)/64) is at most 1.",
+            "u16",
+            reducers.iter().map(i64::to_string),
+            16,
+        ),
+        fractions(
+            "REDUCER_LOGS",
+            "−log2(c/2048) modulo 1, for each c of [`REDUCERS`].",
+            reducers.iter().map(reducer_log),
+        ),
+        fractions(
+            "LOG2_SERIES",
+            "1/(k·ln(2)) modulo 1, from k = 1.",
+            (1..=64).map(|k| Real::ratio(1, k) / &ln2),
+        ),
+        fractions(
+            "POWERS_OF_TWO",
+            "2^(j/64) − 1.",
+            (0..64).map(|j| (Real::ratio(j, 64) * &ln2).exp()),
+        ),
+        fractions(
+            "EXP_SERIES",
+            "1/k!, from k = 2.",
+            (2..=38).map(inverse_factorial),
+        ),
+    ];
+    file(
+        "Fractions run from the highest word down, and are rounded down.",
+        "",
+        &items,
+    )
+}
+
+fn words(value: &Real) -> String {
+    let hex = |word| format!("{word:#018x}");
+    let words: Vec<String> = value.words(WORDS).into_iter().map(hex).collect();
+    format!("[{}]", words.join(", "))
+}
+
+fn fractions(name: &str, about: &str, values: impl Iterator<Item = Real>) -> String {
+    let values = values.map(|value| words(&value));
+    array(name, about, &format!("[u64; {WORDS}]"), values, 1)
+}

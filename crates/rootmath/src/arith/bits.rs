@@ -1,0 +1,26 @@
+//! Questions about a float's class and exponent.
+
+use cpumath_core::Float;
+use cpumath_simd::vector::{Mask, Simd, Vector};
+
+/// Whether 2^`least` ≤ x < 2^`limit`. The sum moves that range of bit patterns to the top of the
+/// signed integers, so one comparison checks both ends, the sign and NaN.
+#[inline(always)]
+pub fn is_within<S: Simd<T>, T: Float>(x: Vector<S, T>, (least, limit): (i32, i32)) -> Mask<S, T> {
+    let offset = T::SIGN_BIT - T::power_of_two(limit).to_word();
+    let floor = T::power_of_two(least).to_word() + offset - 1;
+    x.int_add(x.word(offset)).int_gt(x.word(floor))
+}
+
+/// Whether x is zero, infinite or NaN.
+#[inline(always)]
+pub fn is_special<S: Simd<T>, T: Float>(x: Vector<S, T>) -> Mask<S, T> {
+    x.eq(x.constant(T::ZERO)) | !x.abs().lt(x.constant(T::INFINITY))
+}
+
+/// The unbiased exponent field of a value with a clear sign bit.
+#[inline(always)]
+pub fn exponent<S: Simd<T>, T: Float>(x: Vector<S, T>) -> Vector<S, T> {
+    let units = T::power_of_two(T::FRACTION_BITS as i32);
+    (x >> T::FRACTION_BITS | units) - (units + T::from_f64(f64::from(T::BIAS)))
+}

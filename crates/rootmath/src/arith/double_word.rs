@@ -1,0 +1,96 @@
+//! Unevaluated sums of two floats, and the error-free transformations that make them.
+//!
+//! "Exact" below assumes that nothing overflows or underflows.
+
+use cpumath_core::Float;
+use cpumath_simd::vector::{Simd, Vector};
+
+/// The number `high` + `low`. The low word is small, but may be more than half an ULP of the high.
+#[derive(Clone, Copy)]
+pub struct DoubleWord<S: Simd<T>, T: Float> {
+    pub high: Vector<S, T>,
+    pub low: Vector<S, T>,
+}
+
+impl<S: Simd<T>, T: Float> DoubleWord<S, T> {
+    /// a + b exactly, by Knuth's TwoSum.
+    #[inline(always)]
+    pub fn sum(a: Vector<S, T>, b: Vector<S, T>) -> Self {
+        let high = a + b;
+        let from_b = high - a;
+        let low = (a - (high - from_b)) + (b - from_b);
+        Self { high, low }
+    }
+
+    /// a + b by Dekker's Fast2Sum, which is exact if `a` is a multiple of the last place of `b`.
+    #[inline(always)]
+    pub fn fast_sum(a: Vector<S, T>, b: Vector<S, T>) -> Self {
+        let high = a + b;
+        let low = a - high + b;
+        Self { high, low }
+    }
+
+    /// a·b exactly.
+    #[inline(always)]
+    pub fn product(a: Vector<S, T>, b: Vector<S, T>) -> Self {
+        let (high, low) = a.exact_product(b);
+        Self { high, low }
+    }
+
+    /// c + a·b, for |a·b| ≤ |c|/2. Fused, only the low word is rounded. Unfused, the product is.
+    #[inline(always)]
+    pub fn add_product(c: Vector<S, T>, a: Vector<S, T>, b: Vector<S, T>) -> Self {
+        let high = a.mul_add(b, c);
+        let low = a.mul_add(b, c - high);
+        Self { high, low }
+    }
+
+    /// The product with one word. Only the low word is rounded: once, or unfused twice.
+    #[inline(always)]
+    pub fn times_word(self, y: Vector<S, T>) -> Self {
+        let Self { high, low } = Self::product(self.high, y);
+        let low = self.low.mul_add(y, low);
+        Self { high, low }
+    }
+
+    /// The square, less that of the low word. Only the low word is rounded: once, or unfused twice.
+    #[inline(always)]
+    pub fn square(self) -> Self {
+        let Self { high, low } = Self::product(self.high, self.high);
+        let low = self.low.mul_add(self.high + self.high, low);
+        Self { high, low }
+    }
+
+    /// The reciprocal to first order in the low word, with up to three roundings of its own low word.
+    #[inline(always)]
+    pub fn reciprocal(self) -> Self {
+        let one = self.high.constant(T::ONE);
+        let high = one / self.high;
+        let low = high * high.neg_mul_add(self.low, remainder(one, high, self.high));
+        Self { high, low }
+    }
+}
+
+/// c − a·b with one rounding on every back end, if a·b is within a factor of two of c.
+#[inline(always)]
+pub fn remainder<S: Simd<T>, T: Float>(
+    c: Vector<S, T>,
+    a: Vector<S, T>,
+    b: Vector<S, T>,
+) -> Vector<S, T> {
+    if S::FUSED {
+        return a.neg_mul_add(b, c);
+    }
+    let product = DoubleWord::product(a, b);
+    c - product.high - product.low
+}
+
+/// x² − c. Unfused, the error is at most 2u·|x² − c| + u²·x².
+#[inline(always)]
+pub fn square_minus<S: Simd<T>, T: Float>(x: Vector<S, T>, c: Vector<S, T>) -> Vector<S, T> {
+    if S::FUSED {
+        return x.mul_sub(x, c);
+    }
+    let square = DoubleWord::product(x, x);
+    square.high - c + square.low
+}

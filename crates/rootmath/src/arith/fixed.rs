@@ -1,0 +1,167 @@
+//! Fixed-point numbers with `N` words after the point, for the last tier. A *unit* is 2^(−64·N).
+
+use core::array;
+use core::ops::{Add, Mul, Sub};
+
+use super::format::normalize;
+
+/// The number `whole` + `fraction`.
+#[derive(Clone, Copy, Debug)]
+pub struct Fixed<const N: usize> {
+    pub whole: i32,
+    pub fraction: Fraction<N>,
+}
+
+impl<const N: usize> Fixed<N> {
+    /// Where the whole part of a product stops. 2 to this power is beyond every format's range.
+    const LIMIT: u128 = 2048;
+
+    /// The exact negative, if `negate`.
+    #[inline]
+    pub fn negated_if(self, negate: bool) -> Self {
+        if !negate {
+            return self;
+        }
+        Self {
+            whole: -self.whole - i32::from(self.fraction != Fraction::ZERO),
+            fraction: Fraction::ZERO - self.fraction,
+        }
+    }
+
+    /// The product with y, cut toward zero by less than a unit, for 0 < |y| < 2^64. A product
+    /// beyond ±2048 only stays so.
+    #[inline]
+    pub fn times_float(self, y: f64) -> Self {
+        let (size, (factor, scale)) = (self.negated_if(self.whole < 0), normalize(y));
+        let (carry, mut fraction) = size.fraction.times(factor);
+        let mut whole = size.whole as u128 * u128::from(factor) + u128::from(carry);
+        let mut shift = scale.unsigned_abs();
+        while shift > 0 {
+            let bits = shift.min(63);
+            fraction = fraction.shifted(whole as u64, bits);
+            whole >>= bits;
+            shift -= bits;
+        }
+        let whole = whole.min(Self::LIMIT) as i32;
+        Self { whole, fraction }.negated_if((self.whole < 0) != (y < 0.0))
+    }
+
+    /// The quotient by n ≠ 0, cut toward zero by less than a unit.
+    #[inline]
+    pub fn divided(self, n: i32) -> Self {
+        let size = self.negated_if(self.whole < 0);
+        let (whole, divisor) = (size.whole as u64, u64::from(n.unsigned_abs()));
+        let quotient = Self {
+            whole: (whole / divisor) as i32,
+            fraction: size.fraction.divided(whole % divisor, divisor),
+        };
+        quotient.negated_if((self.whole < 0) != (n < 0))
+    }
+}
+
+/// A multiple of one unit in [0, 1), highest word first. Sums wrap, and all else rounds down.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fraction<const N: usize>(pub [u64; N]);
+
+impl<const N: usize> Fraction<N> {
+    pub const ZERO: Self = Self([0; N]);
+
+    /// The first `N` words of a table entry.
+    pub fn leading(words: &[u64; 6]) -> Self {
+        Self(array::from_fn(|i| words[i]))
+    }
+
+    /// The fraction whose only word that is not zero is at `index`.
+    pub fn word(index: usize, word: u64) -> Self {
+        Self(array::from_fn(|i| if i == index { word } else { 0 }))
+    }
+
+    /// The 64 bits that start at the first set one, and how many zeros come before it. Only the first
+    /// two words are read, and they are not both zero.
+    pub fn leading_word(self) -> (u64, u32) {
+        let top = u128::from(self.0[0]) << 64 | self.0.get(1).map_or(0, |&word| u128::from(word));
+        let zeros = top.leading_zeros();
+        ((top << zeros >> 64) as u64, zeros)
+    }
+
+    /// The exact product with an integer: its whole part and its fraction.
+    pub fn times(mut self, factor: u64) -> (u64, Self) {
+        let mut carry = 0;
+        for word in self.0.iter_mut().rev() {
+            let wide = u128::from(*word) * u128::from(factor) + u128::from(carry);
+            (carry, *word) = ((wide >> 64) as u64, wide as u64);
+        }
+        (carry, self)
+    }
+
+    /// The product with `factor`/2^64, less than one unit too small.
+    pub fn scaled(self, factor: u64) -> Self {
+        let (whole, rest) = self.times(factor);
+        Self(array::from_fn(
+            |i| if i == 0 { whole } else { rest.0[i - 1] },
+        ))
+    }
+
+    /// The fraction of (`whole` + `self`) / 2^`bits`, for `bits` from 1 to 63.
+    pub fn shifted(mut self, mut whole: u64, bits: u32) -> Self {
+        for word in &mut self.0 {
+            (whole, *word) = (*word, whole << (64 - bits) | *word >> bits);
+        }
+        self
+    }
+
+    /// (`remainder` + `self`) / `divisor`, for a remainder below the divisor.
+    fn divided(mut self, mut remainder: u64, divisor: u64) -> Self {
+        for word in &mut self.0 {
+            let quotient = (u128::from(remainder) << 64 | u128::from(*word)) / u128::from(divisor);
+            remainder = word.wrapping_sub((quotient as u64).wrapping_mul(divisor));
+            *word = quotient as u64;
+        }
+        self
+    }
+
+    fn add_with_carry(mut self, other: Self, mut carry: u64) -> Self {
+        for i in (0..N).rev() {
+            let wide = u128::from(self.0[i]) + u128::from(other.0[i]) + u128::from(carry);
+            (carry, self.0[i]) = ((wide >> 64) as u64, wide as u64);
+        }
+        self
+    }
+}
+
+impl<const N: usize> Add for Fraction<N> {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        self.add_with_carry(other, 0)
+    }
+}
+
+impl<const N: usize> Sub for Fraction<N> {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        self.add_with_carry(Self(array::from_fn(|i| !other.0[i])), 1)
+    }
+}
+
+impl<const N: usize> Mul for Fraction<N> {
+    type Output = Self;
+
+    /// Less than 2·N units too small: each row of the long multiplication drops the low half of
+    /// its last product, and the products after that.
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        let mut sum = [0; N];
+        for row in (0..N).rev() {
+            let product = |i: usize| u128::from(self.0[row]) * u128::from(other.0[i]);
+            let mut carry = product(N - 1 - row) >> 64;
+            for i in (row + 1..N).rev() {
+                let wide = product(i - row - 1) + u128::from(sum[i]) + carry;
+                (carry, sum[i]) = (wide >> 64, wide as u64);
+            }
+            sum[row] = carry as u64;
+        }
+        Self(sum)
+    }
+}

@@ -1,0 +1,21 @@
+//! The arithmetic that all functions share.
+//!
+//! In error budgets, u is the unit roundoff of the lanes' type: 2^−24 or 2^−53.
+
+mod bits;
+mod double_word;
+mod dyadic;
+mod fixed;
+mod format;
+mod polynomial;
+mod rising;
+mod rounding;
+
+pub use bits::{exponent, is_special, is_within};
+pub use double_word::{DoubleWord, remainder, square_minus};
+pub use dyadic::Dyadic;
+pub use fixed::{Fixed, Fraction};
+pub use format::{Format, decompose, normalize};
+pub use polynomial::{polynomial, polynomial_constant_last};
+pub use rising::{Approximate, Approximation};
+pub use rounding::{Bracket, Enclosure, NewtonStep, Rounded, Wide};

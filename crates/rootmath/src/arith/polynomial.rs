@@ -1,0 +1,73 @@
+//! Polynomial evaluation. Coefficients run from the lowest degree up.
+//!
+//! There are no loops here, so that a known degree leaves the compiler nothing to unroll.
+
+use cpumath_core::Float;
+use cpumath_simd::vector::{Simd, Vector};
+
+/// The polynomial with one to twelve coefficients. Up to four take Horner's scheme, and more take
+/// Estrin's, whose chain of dependent steps is shorter.
+#[inline(always)]
+pub fn polynomial<S: Simd<T>, T: Float>(c: &[T], x: Vector<S, T>) -> Vector<S, T> {
+    debug_assert!(c.len() <= 12);
+    let square = x * x;
+    let fourth = square * square;
+    let upper = match c.len() {
+        ..=2 => return two_terms(c, x),
+        3 => return two_terms(&c[1..], x).mul_add(x, x.constant(c[0])),
+        4 => {
+            let upper = two_terms(&c[2..], x).mul_add(x, x.constant(c[1]));
+            return upper.mul_add(x, x.constant(c[0]));
+        }
+        5..=8 => four_terms(&c[4..], x, square),
+        _ => four_terms(&c[8..], x, square).mul_add(fourth, four_terms(&c[4..], x, square)),
+    };
+    upper.mul_add(fourth, four_terms(c, x, square))
+}
+
+/// [`polynomial`] with the constant term added last. For a small x, only that one rounding counts.
+#[inline(always)]
+pub fn polynomial_constant_last<S: Simd<T>, T: Float>(c: &[T], x: Vector<S, T>) -> Vector<S, T> {
+    polynomial(&c[1..], x).mul_add(x, x.constant(c[0]))
+}
+
+/// The first two terms, or the only one.
+#[inline(always)]
+fn two_terms<S: Simd<T>, T: Float>(c: &[T], x: Vector<S, T>) -> Vector<S, T> {
+    match *c {
+        [c0, c1, ..] => x.constant(c1).mul_add(x, x.constant(c0)),
+        _ => x.constant(c[0]),
+    }
+}
+
+/// The first four terms, or all if there are fewer.
+#[inline(always)]
+fn four_terms<S: Simd<T>, T: Float>(
+    c: &[T],
+    x: Vector<S, T>,
+    square: Vector<S, T>,
+) -> Vector<S, T> {
+    if c.len() <= 2 {
+        return two_terms(c, x);
+    }
+    two_terms(&c[2..], x).mul_add(square, two_terms(c, x))
+}
+
+#[cfg(test)]
+mod tests {
+    use cpumath_simd::vector::Scalar;
+
+    use super::*;
+
+    #[test]
+    fn every_degree_gives_each_coefficient_its_power() {
+        let digits = [7.0, 1.0, 4.0, 2.0, 8.0, 5.0, 9.0, 3.0, 6.0, 1.0, 2.0, 4.0];
+        let ten = Vector::splat(Scalar, 10.0);
+        for len in 2..=12 {
+            let expected = 421_639_582_417_u64 % 10_u64.pow(len as u32);
+            assert_eq!(polynomial(&digits[..len], ten).lane(0), expected as f64);
+            let other = polynomial_constant_last(&digits[..len], ten);
+            assert_eq!(other.lane(0), expected as f64);
+        }
+    }
+}

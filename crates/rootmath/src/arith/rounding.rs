@@ -1,0 +1,225 @@
+//! Ziv's rounding test.
+//!
+//! A fast path ends in an [`Enclosure`] of the exact result. Rounding is monotonic, so where both
+//! ends round to one float, that float is the correctly rounded result.
+
+use cpumath_core::Float;
+use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
+
+use super::double_word::DoubleWord;
+use crate::width::{U, Width};
+
+/// Results, and the lanes in which they are known to be correctly rounded.
+#[derive(Clone, Copy)]
+pub struct Rounded<S: Simd<T>, T: Float> {
+    pub value: Vector<S, T>,
+    pub settled: Mask<S, T>,
+}
+
+impl<S: Simd<T>, T: Float> Rounded<S, T> {
+    /// Results that need no test.
+    #[inline(always)]
+    pub fn all(value: Vector<S, T>) -> Self {
+        let one = value.constant(T::ONE);
+        let settled = one.eq(one);
+        Self { value, settled }
+    }
+
+    /// The same results, settled only in the lanes of `valid`.
+    #[inline(always)]
+    pub fn only(self, valid: Mask<S, T>) -> Self {
+        let settled = self.settled & valid;
+        Self { settled, ..self }
+    }
+
+    /// The lanes that `self` settles, and the others from `other`.
+    #[inline(always)]
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            value: self.settled.select(self.value, other.value),
+            settled: self.settled | other.settled,
+        }
+    }
+}
+
+/// The roundings of the two ends of an interval that holds the exact result. They differ or are NaN
+/// where nothing is known.
+#[derive(Clone, Copy)]
+pub struct Bracket<S: Simd<T>, T: Float> {
+    pub near: Vector<S, T>,
+    pub far: Vector<S, T>,
+}
+
+impl<S: Simd<T>, T: Float> Bracket<S, T> {
+    /// The test itself.
+    #[inline(always)]
+    pub fn settle(self) -> Rounded<S, T> {
+        Rounded {
+            value: self.near,
+            settled: self.near.eq(self.far),
+        }
+    }
+}
+
+/// The exact result lies between the two numbers `base` + `scale`·`offsets[i]`.
+///
+/// Without fused multiply-add, the products count as rounded. A scale of 1 or a base of −0 costs no
+/// instruction.
+#[derive(Clone, Copy)]
+pub struct Enclosure<S: Simd<T>, T: Float> {
+    pub base: Vector<S, T>,
+    pub scale: Vector<S, T>,
+    pub offsets: [Vector<S, T>; 2],
+}
+
+impl<S: Simd<T>, T: Float> Enclosure<S, T> {
+    /// `value` ± `unit`·`error`. That radius must also cover one rounding of the low word, here.
+    #[inline(always)]
+    pub fn around(value: DoubleWord<S, T>, unit: Vector<S, T>, error: Vector<S, T>) -> Self {
+        Self {
+            base: value.high,
+            scale: unit.constant(T::ONE),
+            offsets: [
+                unit.neg_mul_add(error, value.low),
+                unit.mul_add(error, value.low),
+            ],
+        }
+    }
+
+    /// Rounds both ends.
+    #[inline(always)]
+    pub fn bracket(self) -> Bracket<S, T> {
+        Bracket {
+            near: self.scale.mul_add(self.offsets[0], self.base),
+            far: self.scale.mul_add(self.offsets[1], self.base),
+        }
+    }
+}
+
+/// A float y near the exact result, and a correction c = `residual`·`slope`·`factor`.
+///
+/// The exact result is within `error`·max(|c|, u·|y|/4) of y + c. So an error of k·u²·|y| in the
+/// correction counts as 4k·u in `error`.
+#[derive(Clone, Copy)]
+pub struct NewtonStep<S: Simd<T>, T: Float> {
+    pub value: Vector<S, T>,
+    pub residual: Vector<S, T>,
+    pub slope: Vector<S, T>,
+    pub factor: f64,
+    /// Below 1/2.
+    pub error: f64,
+}
+
+impl<S: Simd<T>, T: Width> NewtonStep<S, T> {
+    /// y + c·(1 ± ε).
+    ///
+    /// If |c| < u·|y|/4, the exact result may lie outside. But then it and both ends round to y, as
+    /// no midpoint is nearer to y than u·|y|/2.
+    #[inline(always)]
+    pub fn enclosure(self) -> Enclosure<S, T> {
+        // The correction and (unfused) its product are rounded once, the constant up to three times.
+        let (y, margin) = (self.value, self.error + 5.0 * T::U);
+        Enclosure {
+            base: y,
+            scale: self.residual * self.slope,
+            offsets: [
+                y.constant(T::from_f64(self.factor * (1.0 - margin))),
+                y.constant(T::from_f64(self.factor * (1.0 + margin))),
+            ],
+        }
+    }
+
+    #[inline(always)]
+    pub fn round(self) -> Rounded<S, T> {
+        self.enclosure().bracket().settle()
+    }
+}
+
+/// An `f32` result computed in `f64`, within a relative `error`.
+#[derive(Clone, Copy)]
+pub struct Wide<S: Simd<f64>> {
+    pub value: Vector<S, f64>,
+    pub error: Vector<S, f64>,
+}
+
+impl<S: Simd<f64>> Wide<S> {
+    #[inline(always)]
+    pub fn new(value: Vector<S, f64>, error: f64) -> Self {
+        let error = value.constant(error);
+        Self { value, error }
+    }
+
+    /// The ends are rounded to `f64` first, so they are wider by what that and their factors lose.
+    #[inline(always)]
+    pub fn enclosure(self) -> Enclosure<S, f64> {
+        let one = self.value.constant(1.0);
+        Enclosure {
+            base: one.constant(-0.0),
+            scale: self.value,
+            offsets: [one - 4.0 * U - self.error, one + 4.0 * U + self.error],
+        }
+    }
+
+    /// Rounds both ends to `f32`.
+    #[inline(always)]
+    pub fn bracket<N: Isa<Wide = S>>(self, narrow: N) -> Bracket<N, f32> {
+        let Bracket { near, far } = self.enclosure().bracket();
+        Bracket {
+            near: Vector::narrow(narrow, near),
+            far: Vector::narrow(narrow, far),
+        }
+    }
+
+    /// The same test on the first lane, for a result that is no subnormal `f32`. It reads the bits
+    /// that narrowing drops: a relative error of k·u is at most k steps of an `f64`.
+    #[inline(always)]
+    pub fn round_one(self) -> Option<f32> {
+        const MIDPOINT: u64 = 1 << (f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS - 1);
+        let (value, steps) = (self.value.lane(0), (self.error.lane(0) / U) as u64 + 1);
+        let is_clear = value.to_bits().wrapping_add(MIDPOINT + steps) % (2 * MIDPOINT) > 2 * steps;
+        is_clear.then_some(value as f32)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use cpumath_simd::vector::Scalar;
+    use ulp_check::Exact;
+
+    use super::*;
+    use crate::testing::{Budget, Probe, each_kind, scattered};
+
+    /// With no error of its own, a step still needs the margin for the roundings in its ends.
+    #[test]
+    fn a_newton_step_covers_its_own_roundings() {
+        let mut probe = Probe::new("an exact Newton step", 0.2);
+        for (a, b) in scattered(4000) {
+            let (residual, slope) = ((1e-4 * (1.0 + a)) as f32, (1.0 + b) as f32);
+            let exact = Exact::from((1.0, f64::from(residual) * f64::from(slope) / 3.0));
+            let claims = each_kind!(s => {
+                let [value, residual, slope] = [1.0, residual, slope].map(|x| Vector::splat(s, x));
+                let (factor, error) = (1.0 / 3.0, 0.0);
+                NewtonStep { value, residual, slope, factor, error }.enclosure()
+            });
+            probe.check(&(a, b), exact, Budget::OfStep(2.0 * f32::U), claims);
+        }
+    }
+
+    #[test]
+    fn both_tests_of_a_wide_value_leave_all_that_is_within_its_error_of_a_midpoint() {
+        for midpoint in [1.0 + 0.5_f64.powi(24), 0.5_f64.powi(24) - 2.0] {
+            for error in [0.0, 3.5 * U, 1000.0 * U] {
+                for steps in -1010..=1010 {
+                    let value = f64::from_bits(midpoint.to_bits().wrapping_add_signed(steps));
+                    let wide = Wide::new(Vector::splat(Scalar, value), error);
+                    let by_ends = wide.bracket(Scalar).settle().settled.all();
+                    for settled in [by_ends, wide.round_one().is_some()] {
+                        let distance = (value / midpoint - 1.0).abs();
+                        assert!(!settled || distance > error, "{steps} steps");
+                        assert!(settled || steps.abs() as f64 <= error / U + 6.0, "{steps}");
+                    }
+                }
+            }
+        }
+    }
+}

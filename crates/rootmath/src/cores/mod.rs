@@ -1,0 +1,15 @@
+//! Values with error bounds, from which the functions are built. Each core comes in the arithmetic
+//! of each tier:
+//!
+//! | Suffix | Computes in | For |
+//! |---|---|---|
+//! | `wide` | `f64` | Fast paths of `f32` |
+//! | `double` | Double words | Fast paths of either type |
+//! | `fixed` | Fixed point of any length | The last tier |
+
+pub mod exp_double;
+pub mod exp_fixed;
+pub mod exp_wide;
+pub mod log_double;
+pub mod log_fixed;
+pub mod log_wide;

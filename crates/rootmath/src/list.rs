@@ -1,0 +1,32 @@
+//! The one list of element-wise functions.
+
+/// Calls the macro `$each` on the row of every element-wise function. Not part of the API: the
+/// crate's forms and the workspace's tests and benchmarks are made from it.
+///
+/// A row holds:
+/// - the Cargo feature that the function needs, if any;
+/// - its name, the name of its in-place form, and each argument after x with a value for examples;
+/// - its entry points;
+/// - the number of elements that is worth giving to another thread;
+/// - two `f32` values of x and their results, for the examples.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! for_each_function {
+    ($each:ident) => {
+        $each!([] sqrt, sqrt_in_place() = roots::sqrt::Sqrt, 1 << 17, [4.0, 2.25] => [2.0, 1.5]);
+        $each!([] rsqrt, rsqrt_in_place() = roots::sqrt::Rsqrt, 1 << 17, [4.0, 100.0] => [0.5, 0.1]);
+        $each!([] cbrt, cbrt_in_place() = roots::cbrt::Cbrt, 1 << 16, [8.0, -27.0] => [2.0, -3.0]);
+        $each!([] rcbrt, rcbrt_in_place() = roots::cbrt::Rcbrt, 1 << 16, [8.0, -125.0] => [0.5, -0.2]);
+        $each!([] hypot, hypot_in_place(y: T = 4.0) = roots::hypot::Norm, 1 << 16, [3.0, 7.5] => [5.0, 8.5]);
+        $each!([] rhypot, rhypot_in_place(y: T = 4.0) = roots::hypot::Rnorm, 1 << 16, [3.0, 0.0] => [0.2, 0.25]);
+        $each!([] norm3d, norm3d_in_place(y: T = 4.0, z: T = 8.0) = roots::hypot::Norm, 1 << 16, [1.0, 8.0] => [9.0, 12.0]);
+        $each!([] rnorm3d, rnorm3d_in_place(y: T = 0.0, z: T = 4.0) = roots::hypot::Rnorm, 1 << 16, [3.0, 0.0] => [0.2, 0.25]);
+        $each!([] norm4d, norm4d_in_place(y: T = 4.0, z: T = 2.0, w: T = 2.0) = roots::hypot::Norm, 1 << 16, [1.0, 5.0] => [5.0, 7.0]);
+        $each!([] rnorm4d, rnorm4d_in_place(y: T = 4.0, z: T = 2.0, w: T = 2.0) = roots::hypot::Rnorm, 1 << 16, [1.0, 5.0] => [0.2, 1.0 / 7.0]);
+
+        $each!([] pow, pow_in_place(y: T = 3.0) = powers::pow::Pow, 1 << 14, [-2.0, 10.0] => [-8.0, 1000.0]);
+        $each!([] powr, powr_in_place(y: T = 1.5) = powers::pow::Powr, 1 << 14, [4.0, 9.0] => [8.0, 27.0]);
+        $each!([] pown, pown_in_place(n: i32 = 3) = powers::pown::Pown, 1 << 15, [-2.0, 0.5] => [-8.0, 0.125]);
+        $each!([] rootn, rootn_in_place(n: i32 = -5) = powers::pown::Rootn, 1 << 14, [243.0, -32.0] => [1.0 / 3.0, -0.5]);
+    };
+}

@@ -1,0 +1,128 @@
+//! `pow` and `powr`, whose exponent is a float.
+
+use cpumath_simd::Backend;
+use cpumath_simd::vector::{Isa, Vector};
+
+use super::exact_power::exact;
+use super::general::{Logarithm, log2_of_power, single_power};
+use super::routing::powers;
+use super::rules::{Family, Second, finish};
+use crate::Real;
+use crate::arith::{Format, Rounded};
+use crate::driver::{Exact, Kernel, entry_points};
+
+/// x to the power y, as IEEE 754 and C define it.
+///
+/// The first row that matches applies:
+///
+/// | Arguments | Result |
+/// |---|---|
+/// | y = ±0, or x = 1, even beside NaN | 1 |
+/// | any other NaN | NaN |
+/// | x = −1, y = ±∞ | 1 |
+/// | y = +∞ | +0 if \|x\| < 1, else +∞ |
+/// | y = −∞ | +∞ if \|x\| < 1, else +0 |
+/// | x = ±0 | ∞ if y < 0, else 0; with the sign of x only for an odd integer y |
+/// | x = ±∞ | 0 if y < 0, else ∞; with the sign of x only for an odd integer y |
+/// | x < 0 | NaN unless y is an integer; negative for odd y |
+///
+/// Correctly rounded for every input. Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::pow(10.0_f64, -1.0), 0.1);
+/// ```
+#[inline]
+#[must_use]
+pub fn pow<T: Real>(x: T, y: T) -> T {
+    T::one_with_floats::<Pow, _>(Backend::active(), x, [y])
+}
+
+/// x to the power y, defined as exp(y·ln x).
+///
+/// Any NaN, x < 0 (but not −0), 0⁰, ∞⁰ and 1 to the power ±∞ give NaN. The rest is
+/// [`pow`] of |x| and y.
+///
+/// Correctly rounded for every input. Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::powr(9.0_f32, 1.5), 27.0);
+/// ```
+#[inline]
+#[must_use]
+pub fn powr<T: Real>(x: T, y: T) -> T {
+    T::one_with_floats::<Powr, _>(Backend::active(), x, [y])
+}
+
+pub struct Pow;
+pub struct Powr;
+
+entry_points!(Pow: RealExponent = RealExponent::Pow, [f32, f64; 1], powers::<Pow, _, _>);
+entry_points!(Powr: RealExponent = RealExponent::Powr, [f32, f64; 1], powers::<Powr, _, _>);
+
+/// The kernel of both. They differ only off the fast path, so they share its code.
+#[derive(Clone, Copy)]
+pub enum RealExponent {
+    Pow,
+    Powr,
+}
+
+impl From<RealExponent> for Family {
+    #[inline(always)]
+    fn from(kernel: RealExponent) -> Self {
+        match kernel {
+            RealExponent::Pow => Self::Pow,
+            RealExponent::Powr => Self::Powr,
+        }
+    }
+}
+
+impl Kernel<f32, 1> for RealExponent {
+    type Arg = f32;
+    type Head<S: Isa> = Vector<S::Wide, f64>;
+
+    #[inline(always)]
+    fn head<S: Isa>(self, x: Vector<S, f32>, [y]: [Vector<S, f32>; 1]) -> Self::Head<S> {
+        log2_of_power(x, y.widen())
+    }
+
+    #[inline(always)]
+    fn fast<S: Isa>(
+        self,
+        z: Self::Head<S>,
+        x: Vector<S, f32>,
+        [y]: [Vector<S, f32>; 1],
+    ) -> Rounded<S, f32> {
+        finish(
+            single_power(z).bracket(x.token()),
+            self.into(),
+            x,
+            Second::exactly(y),
+        )
+    }
+}
+
+impl Kernel<f64, 1> for RealExponent {
+    type Arg = f64;
+    type Head<S: Isa> = Logarithm<S>;
+
+    #[inline(always)]
+    fn head<S: Isa>(self, x: Vector<S, f64>, [y]: [Vector<S, f64>; 1]) -> Self::Head<S> {
+        Logarithm::of_power(x, y)
+    }
+
+    #[inline(always)]
+    fn fast<S: Isa>(
+        self,
+        z: Self::Head<S>,
+        x: Vector<S, f64>,
+        [y]: [Vector<S, f64>; 1],
+    ) -> Rounded<S, f64> {
+        finish(z.bracket(), self.into(), x, Second::exactly(y))
+    }
+}
+
+impl Exact<1> for RealExponent {
+    fn exact(self, format: Format, x: f64, [y]: [f64; 1]) -> f64 {
+        exact(self.into(), format, x, y)
+    }
+}

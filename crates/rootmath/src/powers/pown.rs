@@ -1,0 +1,131 @@
+//! `pown` and `rootn`, whose second argument is an integer.
+
+use cpumath_simd::Backend;
+use cpumath_simd::vector::{Isa, Vector};
+
+use super::exact_power::exact;
+use super::general::{Logarithm, log2_of_power, single_power, tight_single_power};
+use super::routing::powers;
+use super::rules::{Family, Second, finish};
+use crate::Real;
+use crate::arith::{Format, Rounded};
+use crate::driver::{Exact, Kernel, entry_points};
+use crate::width::{Width, unlikely};
+
+/// x to the integer power n, with the special values of [`pow`].
+///
+/// n is never rounded to `T`, so its parity always counts. n = 0 gives 1, even for NaN.
+///
+/// Correctly rounded for every input. Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::pown(2.0_f64, -1074), 5e-324);
+/// ```
+#[inline]
+#[must_use]
+pub fn pown<T: Real>(x: T, n: i32) -> T {
+    T::one_with_integer::<Pown, _>(Backend::active(), x, [n])
+}
+
+/// The nth root of x. This is not `pow(x, 1.0 / n)`, which rounds the exponent first.
+///
+/// The first row that matches applies:
+///
+/// | Arguments | Result |
+/// |---|---|
+/// | n = 0; x is NaN; x < 0 with even n | NaN |
+/// | x = ±0 | 0 if n > 0, else ∞; with the sign of x only for odd n |
+/// | x = ±∞ | ∞ if n > 0, else 0; with the sign of x |
+/// | x < 0 with odd n | negative |
+///
+/// Correctly rounded for every input. Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::rootn(125.0_f64, 3), 5.0);
+/// ```
+#[inline]
+#[must_use]
+pub fn rootn<T: Real>(x: T, n: i32) -> T {
+    T::one_with_integer::<Rootn, _>(Backend::active(), x, [n])
+}
+
+/// The kernel of `rootn` if `ROOT`, or else of `pown`.
+#[derive(Clone, Copy)]
+pub struct IntegerExponent<const ROOT: bool>;
+pub type Pown = IntegerExponent<false>;
+pub type Rootn = IntegerExponent<true>;
+
+entry_points!(Pown: Pown = Pown {}, [i32, i32; 1], powers::<Pown, _, _>);
+entry_points!(Rootn: Rootn = Rootn {}, [i32, i32; 1], powers::<Rootn, _, _>);
+
+impl<const ROOT: bool> From<IntegerExponent<ROOT>> for Family {
+    #[inline(always)]
+    fn from(_: IntegerExponent<ROOT>) -> Self {
+        if ROOT { Self::Rootn } else { Self::Pown }
+    }
+}
+
+impl<const ROOT: bool> Kernel<f32, 1> for IntegerExponent<ROOT> {
+    type Arg = i32;
+    type Head<S: Isa> = Vector<S::Wide, f64>;
+
+    #[inline(always)]
+    fn head<S: Isa>(self, x: Vector<S, f32>, [n]: [Vector<S, f32>; 1]) -> Self::Head<S> {
+        let n = n.widen_ints();
+        log2_of_power(x, if ROOT { n.constant(1.0) / n } else { n })
+    }
+
+    #[inline(always)]
+    fn fast<S: Isa>(
+        self,
+        z: Self::Head<S>,
+        x: Vector<S, f32>,
+        [n]: [Vector<S, f32>; 1],
+    ) -> Rounded<S, f32> {
+        let mut bracket = single_power(z).bracket(x.token());
+        if ROOT && !bracket.settle().settled.all() {
+            // A root's logarithm is small, so a second look spares most of these lanes the last tier.
+            unlikely();
+            bracket = tight_single_power(z).bracket(x.token());
+        }
+        let second = Second {
+            value: n.ints_to_floats(),
+            bits: Some(n),
+        };
+        finish(bracket, self.into(), x, second)
+    }
+}
+
+impl<const ROOT: bool> Kernel<f64, 1> for IntegerExponent<ROOT> {
+    type Arg = i32;
+    type Head<S: Isa> = Logarithm<S>;
+
+    #[inline(always)]
+    fn head<S: Isa>(self, x: Vector<S, f64>, [n]: [Vector<S, f64>; 1]) -> Self::Head<S> {
+        if ROOT {
+            Logarithm::of_root(x, n)
+        } else {
+            Logarithm::of_power(x, n)
+        }
+    }
+
+    #[inline(always)]
+    fn fast<S: Isa>(
+        self,
+        z: Self::Head<S>,
+        x: Vector<S, f64>,
+        [n]: [Vector<S, f64>; 1],
+    ) -> Rounded<S, f64> {
+        let second = Second {
+            value: n,
+            bits: Some(n + f64::ROUNDER),
+        };
+        finish(z.bracket(), self.into(), x, second)
+    }
+}
+
+impl<const ROOT: bool> Exact<1> for IntegerExponent<ROOT> {
+    fn exact(self, format: Format, x: f64, [n]: [f64; 1]) -> f64 {
+        exact(self.into(), format, x, n)
+    }
+}

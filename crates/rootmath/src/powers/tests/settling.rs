@@ -1,0 +1,106 @@
+//! Which lanes the fast paths settle, and the proof behind the `f32` integer powers.
+
+use cpumath_core::Float;
+use cpumath_core::vector::{Isa, Pair, Scalar, Simd, Vector};
+use ulp_check::{Function, oracle, same_value};
+
+use crate::driver::Kernel;
+use crate::powers::one_exponent::{LIMIT, OneExponent, plain_power};
+use crate::powers::pow::RealExponent;
+use crate::powers::rules::Family;
+use crate::testing::{Fused, Tested};
+use crate::width::Width;
+
+/// The fast path's result, if it settles on one.
+fn settled<S: Isa + Simd<T>, T: Width, K: Kernel<T, N>, const N: usize>(
+    s: S,
+    kernel: K,
+    x: T,
+    rest: [T; N],
+) -> Option<T> {
+    let (x, rest) = (Vector::splat(s, x), rest.map(|y| Vector::splat(s, y)));
+    let result = kernel.fast(kernel.head(x, rest), x, rest);
+    result.settled.all().then(|| result.value.lane(0))
+}
+
+fn check_ordinary_data<T: Tested>()
+where
+    RealExponent: Kernel<T, 1>,
+    OneExponent: Kernel<T, 0>,
+{
+    let small = (-100..=100).map(f64::from);
+    let mut open = 0;
+    for x in small.chain([-0.0, 1e30, f64::INFINITY, f64::NEG_INFINITY, f64::NAN]) {
+        for y in (-8..=10)
+            .map(f64::from)
+            .chain([0.5, 2.4, 1e9, f64::INFINITY])
+        {
+            let fixed = OneExponent::new(Family::Pow, y);
+            let [x, y] = [x, y].map(<T as Float>::from_f64);
+            let expected = oracle::rounded(Function::Pow, &[x, y], 0);
+            let results = [
+                settled(Scalar, RealExponent::Pow, x, [y]),
+                settled(Pair(Fused), RealExponent::Pow, x, [y]),
+                fixed.map_or(Some(expected), |fixed| settled(Pair(Fused), fixed, x, [])),
+            ];
+            for result in results {
+                match result {
+                    Some(result) => assert!(same_value(result, expected), "{x}^{y}"),
+                    None => open += 1,
+                }
+            }
+        }
+    }
+    // Of 14,000 results, over 100 are midpoints and thousands are special.
+    assert!(open <= 10, "{open} results need the last tier");
+}
+
+#[test]
+fn special_values_and_small_integers_stay_on_the_fast_path() {
+    check_ordinary_data::<f32>();
+    check_ordinary_data::<f64>();
+}
+
+#[test]
+fn squares_that_are_midpoints_stay_on_the_fast_path() {
+    for odd in (4097..=5791).step_by(2) {
+        let x = odd as f32;
+        assert_eq!(
+            settled(Pair(Fused), RealExponent::Pow, x, [2.0]),
+            Some(x * x)
+        );
+        let x = f64::from(odd + 100_000_000);
+        assert_eq!(
+            settled(Pair(Fused), RealExponent::Pow, x, [2.0]),
+            Some(x * x)
+        );
+    }
+}
+
+/// The `f32` short cut has no rounding test, and this is its proof. Scaling x by a power of two
+/// scales every product exactly, unless the result is far out of range. So only a significand whose
+/// power is near a multiple of half an `f32` ulp can go wrong, and those are tried in every binade.
+#[test]
+fn every_single_integer_power_rounds_correctly() {
+    // The product is within 33 roundings of the power, and each is at most one step of its bits.
+    const REACH: u64 = 64;
+    const HALF_ULP: u64 = 1 << 28;
+    let s = Pair(Pair(Pair(Scalar)));
+    for n in (-LIMIT..=LIMIT).filter(|n| !(-1..=2).contains(n)) {
+        let kernel = OneExponent::new(Family::Pown, n.into()).expect("n is small");
+        let mut x = Vector::from_fn(s, |i| 1.0 + i as f64 * f64::from(f32::EPSILON));
+        while x.lane(0) < 2.0 {
+            let power = plain_power(x, n);
+            let near = |i| (power.lane(i).to_bits() + REACH) % HALF_ULP <= 2 * REACH;
+            for significand in (0..8).filter(|&i| near(i)).map(|i| x.lane(i)) {
+                // Further out, every result overflows or vanishes.
+                let reach = 160 / n.abs() + 1;
+                for x in (-reach..=reach).map(|e| (significand * f64::power_of_two(e)) as f32) {
+                    let expected = oracle::rounded(Function::Pown, &[x], n);
+                    assert_eq!(settled(Scalar, kernel, x, []), Some(expected), "{x:e}^{n}");
+                }
+            }
+            x = x + 8.0 * f64::from(f32::EPSILON);
+        }
+    }
+}

@@ -1,0 +1,260 @@
+//! The norm of a slice, and its reciprocal.
+//!
+//! One pass gives a [`SquareSum`]. If its root cannot be rounded safely, a second pass forms the
+//! exact sum in integers.
+
+use cpumath_core::Float;
+use cpumath_simd::vector::{Scalar, Vector};
+use cpumath_simd::{Backend, dispatch};
+
+use super::exact_root::Root;
+use super::hypot::{Norm, Rnorm, exact};
+use super::method::is_safe;
+use super::sqrt::root_of_pair;
+use super::square_sum::{self, Short, SquareSum};
+use crate::arith::{DoubleWord, Format, NewtonStep, Wide};
+use crate::driver::{Function, outlined};
+use crate::real::{Elements, Real};
+use crate::width::{U, Width};
+
+/// The Euclidean length √Σx² of a slice, with the range and special values of [`hypot`](crate::hypot).
+///
+/// The exact length is rounded once, so the order of the elements does not matter. An empty
+/// slice gives +0.
+///
+/// Correctly rounded for every input. Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::norm(&[0.5_f32; 100]), 5.0);
+/// ```
+#[inline]
+#[must_use]
+pub fn norm<T: Real>(x: &[T]) -> T {
+    length(Backend::active(), x, false)
+}
+
+/// The reciprocal length 1/√Σx² of a slice, with the range and special values of [`rhypot`](crate::rhypot).
+///
+/// The exact value is rounded once, so the order of the elements does not matter. An empty
+/// slice gives +∞.
+///
+/// Correctly rounded for every input. Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::rnorm(&[1.0_f64; 100]), 0.1);
+/// ```
+#[inline]
+#[must_use]
+pub fn rnorm<T: Real>(x: &[T]) -> T {
+    length(Backend::active(), x, true)
+}
+
+/// The norm of `x` or its reciprocal.
+#[inline]
+pub fn length<T: Real>(backend: Backend, x: &[T], reciprocal: bool) -> T {
+    length_from(backend, x, None, reciprocal)
+}
+
+/// The same, with the [`square_sum`] of `x` if that is known already.
+#[inline]
+pub fn length_from<T: Real>(
+    backend: Backend,
+    x: &[T],
+    sum: Option<&SquareSum>,
+    reciprocal: bool,
+) -> T {
+    T::rounded_from(match T::elements(x) {
+        Elements::F32(x) => of_singles(backend, x, sum, reciprocal).into(),
+        Elements::F64(x) => of_doubles(backend, x, sum, reciprocal),
+        #[cfg(feature = "half")]
+        Elements::F16(x) => of_halves(backend, x, sum, reciprocal).into(),
+        #[cfg(feature = "half")]
+        Elements::Bf16(x) => of_halves(backend, x, sum, reciprocal).into(),
+    })
+}
+
+#[cfg(feature = "rayon")]
+#[inline]
+pub fn square_sum<T: Real>(backend: Backend, x: &[T]) -> SquareSum {
+    match T::elements(x) {
+        Elements::F32(x) => square_sum::of_singles(backend, x),
+        Elements::F64(x) => square_sum::of_doubles(backend, x),
+        #[cfg(feature = "half")]
+        Elements::F16(x) => square_sum::of_short(backend, x),
+        #[cfg(feature = "half")]
+        Elements::Bf16(x) => square_sum::of_short(backend, x),
+    }
+}
+
+#[inline(never)]
+fn of_singles(backend: Backend, x: &[f32], sum: Option<&SquareSum>, reciprocal: bool) -> f32 {
+    of_short(backend, x, sum, reciprocal)
+}
+
+/// An `f32` that rounds to the half-precision result.
+#[cfg(feature = "half")]
+#[inline(never)]
+fn of_halves<H: crate::halves::Half>(
+    backend: Backend,
+    x: &[H],
+    sum: Option<&SquareSum>,
+    reciprocal: bool,
+) -> f32 {
+    let value = of_short(backend, x, sum, reciprocal);
+    if crate::halves::may_tie::<H>(value) {
+        exact(H::FORMAT, x, reciprocal) as f32
+    } else {
+        value
+    }
+}
+
+#[inline(always)]
+fn of_short<E: Short>(backend: Backend, x: &[E], sum: Option<&SquareSum>, reciprocal: bool) -> f32 {
+    let sum = match sum {
+        Some(&sum) => sum,
+        None => square_sum::of_short(backend, x),
+    };
+    let root = Root {
+        degree: 2,
+        reciprocal,
+    };
+    if !sum.high.is_finite() {
+        let is_infinite = sum.high.is_infinite() || has_infinity(backend, x);
+        return if is_infinite {
+            root.of_infinity() as f32
+        } else {
+            f32::NAN
+        };
+    }
+    if sum.high == 0.0 {
+        return root.of_zero() as f32;
+    }
+    let rounded = wide_root(sum, reciprocal).bracket(Scalar).settle();
+    if rounded.settled.all() {
+        rounded.value.lane(0)
+    } else {
+        exact(Format::of::<f32>(), x, reciprocal) as f32
+    }
+}
+
+/// The root of `sum` or its reciprocal, for an `f32` result.
+#[inline(always)]
+pub(super) fn wide_root(sum: SquareSum, reciprocal: bool) -> Wide<Scalar> {
+    let root = Vector::splat(Scalar, sum.high + sum.low).sqrt();
+    let value = if reciprocal {
+        root.constant(1.0) / root
+    } else {
+        root
+    };
+    // Beside the error of the sum of squares, 4u covers the three roundings here.
+    Wide::new(value, sum.error * (U * U) / sum.high + 4.0 * U)
+}
+
+#[inline(never)]
+fn of_doubles(backend: Backend, x: &[f64], sum: Option<&SquareSum>, reciprocal: bool) -> f64 {
+    if x.len() <= 4 {
+        let element = |i| x.get(i).copied().unwrap_or(0.0);
+        let one = if reciprocal { Rnorm::one } else { Norm::one };
+        return one(backend, element(0), [1, 2, 3].map(element));
+    }
+    let sum = match sum {
+        Some(&sum) => sum,
+        None => square_sum::of_doubles(backend, x),
+    };
+    let result = if in_range(sum) {
+        round(sum, reciprocal)
+    } else {
+        out_of_range(backend, x, sum.high, reciprocal)
+    };
+    result.unwrap_or_else(|| exact(Format::of::<f64>(), x, reciprocal))
+}
+
+#[inline]
+fn in_range(sum: SquareSum) -> bool {
+    is_safe(Vector::splat(Scalar, sum.high)).all()
+}
+
+/// The root of `sum` or its reciprocal, for an `f64` result. It holds if its error is below 1/4.
+#[inline(always)]
+pub(super) fn double_root(sum: SquareSum, reciprocal: bool) -> NewtonStep<Scalar, f64> {
+    let radicand = DoubleWord::sum(
+        Vector::splat(Scalar, sum.high),
+        Vector::splat(Scalar, sum.low),
+    );
+    let mut step = root_of_pair(radicand, 1, reciprocal);
+    // The root halves the sum's relative error, and a step counts it in quarters of u.
+    step.error += 2.1 * U * sum.error / radicand.high.lane(0);
+    step
+}
+
+#[inline]
+fn round(sum: SquareSum, reciprocal: bool) -> Option<f64> {
+    let step = double_root(sum, reciprocal);
+    let rounded = step.round();
+    (step.error < 0.25 && rounded.settled.all()).then(|| rounded.value.lane(0))
+}
+
+/// Settles special values, and adds very large or very small elements again, scaled.
+#[cold]
+fn out_of_range(backend: Backend, x: &[f64], high: f64, reciprocal: bool) -> Option<f64> {
+    let root = Root {
+        degree: 2,
+        reciprocal,
+    };
+    let is_small = high < 1.0;
+    if is_small
+        && !any(
+            backend,
+            x,
+            #[inline(always)]
+            |x| x != 0.0,
+        )
+    {
+        return Some(root.of_zero());
+    } else if !is_small && has_infinity(backend, x) {
+        return Some(root.of_infinity());
+    } else if high.is_nan() {
+        return Some(high);
+    }
+    let exponent = if is_small {
+        f64::RESCALE
+    } else {
+        -f64::RESCALE
+    };
+    let mut buffer = [0.0; 256];
+    let mut sum = SquareSum::default();
+    for block in x.chunks(buffer.len()) {
+        for (scaled, x) in buffer.iter_mut().zip(block) {
+            *scaled = x * f64::power_of_two(exponent);
+        }
+        sum = sum.join(square_sum::of_doubles(backend, &buffer[..block.len()]));
+    }
+    if !in_range(sum) {
+        return sum.high.is_nan().then_some(sum.high);
+    }
+    let value =
+        round(sum, reciprocal)? * f64::power_of_two(if reciprocal { exponent } else { -exponent });
+    // A subnormal result would be rounded twice.
+    (value > f64::MIN_POSITIVE).then_some(value)
+}
+
+#[cold]
+fn has_infinity<E: Copy + Into<f64>>(backend: Backend, x: &[E]) -> bool {
+    any(
+        backend,
+        x,
+        #[inline(always)]
+        |x| x.into().is_infinite(),
+    )
+}
+
+/// [`Iterator::any`] without the early exit, so that the compiler can vectorise it.
+fn any<E: Copy>(backend: Backend, x: &[E], test: impl Fn(E) -> bool) -> bool {
+    dispatch!(backend, s => outlined(s, #[inline(always)] || {
+        let mut found = false;
+        for &x in x {
+            found |= test(x);
+        }
+        found
+    }))
+}

@@ -1,0 +1,294 @@
+//! √x and 1/√x, and the square roots of a two-word radicand that the norms share.
+//!
+//! # Method
+//!
+//! `sqrt` is the CPU's instruction. A reciprocal root refines the CPU's estimate into a seed
+//! y ≈ 1/√S with a relative error of at most δ, then takes one Newton step whose residual is nearly
+//! exact. A norm takes that step from h ≈ √S, which is the CPU's root or else S·y. `sqrt` itself
+//! uses S·y for every second register, to get past the divider's rate.
+//!
+//! # Error budget
+//!
+//! The radicand is Q = S + `low`, with |`low`| ≤ n·u·S. For `rsqrt`, n = 0.
+//!
+//! **1/√Q.** With r = 1 − Q·y², the result is y + (y/2)·r·(1 + 3r/4 + …), and |r| ≤ 2δ + n·u. The
+//! roundings in r come to 2u·|r| + (4n + 3)·u². In [`NewtonStep`]'s measure that is
+//! 1.5δ + 0.75n·u + 2u + (8n + 6)·u.
+//!
+//! **√Q** is h + (Q − h²)/(√Q + h). Let y be within a relative α of 1/√S, and h within β of √S.
+//! Using y/2 for the quotient's factor costs α + β/2 + 0.75n·u, and the roundings in Q − h² cost
+//! 2u + 2n·u. With h = S·y, α = δ and β = δ + u.
+//!
+//! Apart from the terms in δ, α and β, both are below (9n + 8)·u.
+
+use cpumath_simd::Backend;
+use cpumath_simd::vector::{Isa, Pair, Scalar, Simd, Vector};
+
+use super::exact_root::Root;
+use super::method::{Method, is_safe};
+use crate::Real;
+use crate::arith::{DoubleWord, Dyadic, Format, NewtonStep, Rounded, is_special, remainder};
+use crate::driver::{Exact, Kernel, entry_points};
+use crate::width::{Width, unlikely};
+
+/// The square root, √x.
+///
+/// ±0 and +∞ give themselves. NaN and anything below zero give NaN.
+///
+/// Correctly rounded for every input. Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::sqrt(2.25_f32), 1.5);
+/// ```
+#[inline]
+#[must_use]
+pub fn sqrt<T: Real>(x: T) -> T {
+    // Not asking for the back end lets a caller's loop vectorise.
+    T::one_with_floats::<Sqrt, _>(Backend::SCALAR, x, [])
+}
+
+/// The reciprocal square root, 1/√x.
+///
+/// ±0 gives ±∞, and +∞ gives +0. NaN and anything below zero give NaN.
+///
+/// Correctly rounded for every input. Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::rsqrt(100.0_f32), 0.1);
+/// ```
+#[inline]
+#[must_use]
+pub fn rsqrt<T: Real>(x: T) -> T {
+    T::one_with_floats::<Rsqrt, _>(Backend::active(), x, [])
+}
+
+/// How many terms of (1 − r)^(−1/2) − 1 = r/2 + 3r²/8 + … refine the CPU's estimate.
+const fn seed_terms<S: Simd<T>, T: Width>() -> u32 {
+    match (S::RSQRT_BITS + 2 >= T::DIGITS, T::BITS) {
+        (true, _) => 0,
+        (false, 32) => 1,
+        (false, _) => 2,
+    }
+}
+
+pub(super) const fn estimate_error<S: Simd<T>, T: Width>() -> f64 {
+    1.0 / (1u64 << S::RSQRT_BITS) as f64
+}
+
+/// δ. An estimate's error e leaves 3e²/2 after one term and 5e³/2 after two. The roundings add u/2
+/// for each of the two products in r, and u for the last sum.
+pub(super) const fn seed_error<S: Simd<T>, T: Width>() -> f64 {
+    let e = estimate_error::<S, T>();
+    match seed_terms::<S, T>() {
+        0 => e,
+        1 => 1.51 * e * e + 2.1 * T::U,
+        _ => 2.51 * e * e * e + 2.1 * T::U,
+    }
+}
+
+/// 1/√x, within δ.
+#[inline(always)]
+pub(super) fn seed<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Vector<S, T> {
+    refine(x, x.rsqrt_estimate())
+}
+
+/// Improves `y`, which is as good as the CPU's estimate of 1/√x.
+#[inline(always)]
+pub(super) fn refine<S: Simd<T>, T: Width>(x: Vector<S, T>, y: Vector<S, T>) -> Vector<S, T> {
+    let r = (x * y).neg_mul_add(y, x.constant(T::ONE));
+    let half = x.constant(T::from_f64(0.5));
+    match const { seed_terms::<S, T>() } {
+        0 => y,
+        // Halving through the exponent field leaves the multipliers free.
+        1 => y.int_sub(y.word(1 << T::FRACTION_BITS)).mul_add(r, y),
+        _ => (y * r).mul_add(r.mul_add(x.constant(T::from_f64(0.375)), half), y),
+    }
+}
+
+/// h ≈ √x, y ≈ 1/√x, and α + β/2.
+#[inline(always)]
+fn root_and_inverse<S: Simd<T>, T: Width>(x: Vector<S, T>) -> (Vector<S, T>, Vector<S, T>, f64) {
+    if const { S::RSQRT_BITS < 14 || seed_terms::<S, T>() == 0 } {
+        let root = x.sqrt();
+        (root, x.constant(T::ONE) / root, 2.6 * T::U)
+    } else if T::BITS == 32 {
+        // The multipliers are the bottleneck, and the divider is free. The inverse only scales a
+        // correction of about one step, so fourteen bits do.
+        (
+            x.sqrt(),
+            x.rsqrt_estimate(),
+            const { estimate_error::<S, T>() + T::U },
+        )
+    } else {
+        let y = seed(x);
+        (x * y, y, const { 1.6 * seed_error::<S, T>() + T::U })
+    }
+}
+
+/// The root of a double word or its reciprocal, where |`low`| ≤ `n`·u·`high`.
+#[inline(always)]
+pub(super) fn root_of_pair<S: Simd<T>, T: Width>(
+    DoubleWord { high, low }: DoubleWord<S, T>,
+    n: usize,
+    reciprocal: bool,
+) -> NewtonStep<S, T> {
+    let (value, residual, slope, error) = if reciprocal {
+        let y = seed(high);
+        let root = if n == 0 {
+            DoubleWord::product(high, y)
+        } else {
+            DoubleWord { high, low }.times_word(y)
+        };
+        let residual = root
+            .low
+            .neg_mul_add(y, remainder(y.constant(T::ONE), root.high, y));
+        (y, residual, y, const { 1.6 * seed_error::<S, T>() })
+    } else {
+        let (root, y, error) = root_and_inverse(high);
+        (root, remainder(high, root, root) + low, y, error)
+    };
+    NewtonStep {
+        value,
+        residual,
+        slope,
+        factor: 0.5,
+        error: error + (9 * n + 8) as f64 * T::U,
+    }
+}
+
+/// √x from the multipliers alone.
+#[inline(always)]
+pub(super) fn root_without_divider<S: Simd<T>, T: Width>(x: Vector<S, T>) -> NewtonStep<S, T> {
+    let slope = seed(x);
+    let value = x * slope;
+    let error = 1.6 * const { seed_error::<S, T>() } + 8.0 * T::U;
+    NewtonStep {
+        value,
+        residual: remainder(x, value, value),
+        slope,
+        factor: 0.5,
+        error,
+    }
+}
+
+/// √x.
+#[derive(Clone, Copy)]
+pub struct Sqrt;
+
+entry_points!(Sqrt, 0);
+
+impl<T: Width> Kernel<T, 0> for Sqrt {
+    type Arg = T;
+    type Head<S: Isa + Simd<T>> = ();
+
+    #[inline(always)]
+    fn head<S: Isa + Simd<T>>(self, _: Vector<S, T>, _: [Vector<S, T>; 0]) {}
+
+    #[inline(always)]
+    fn fast<S: Isa + Simd<T>>(
+        self,
+        (): (),
+        x: Vector<S, T>,
+        []: [Vector<S, T>; 0],
+    ) -> Rounded<S, T> {
+        Rounded::all(x.sqrt())
+    }
+
+    /// One register goes to the divider, and the multipliers take the other meanwhile.
+    #[inline(always)]
+    fn fast_pair<S: Isa + Simd<T>>(
+        self,
+        (): (),
+        x: Vector<Pair<S>, T>,
+        []: [Vector<Pair<S>, T>; 0],
+    ) -> Rounded<Pair<S>, T> {
+        let Pair(s) = x.token();
+        let plain = self.fast((), x, []);
+        if const { !S::FUSED || seed_terms::<S, T>() == 0 } {
+            return plain;
+        }
+        let second = Vector::<S, T>::from_raw(s, x.raw()[1]);
+        let rounded = root_without_divider(second).round();
+        if !(rounded.settled & is_safe(second)).all() {
+            unlikely();
+            return plain;
+        }
+        Rounded {
+            value: Vector::from_raw(Pair(s), [plain.value.raw()[0], rounded.value.raw()]),
+            ..plain
+        }
+    }
+
+    /// One instruction on every back end, so it is worth no dispatch.
+    #[inline(always)]
+    fn short_cut(self, x: T, []: [T; 0]) -> Option<T> {
+        Some(Vector::splat(Scalar, x).sqrt().lane(0))
+    }
+}
+
+impl Exact<0> for Sqrt {
+    fn exact(self, format: Format, x: f64, []: [f64; 0]) -> f64 {
+        exact(format, x, false)
+    }
+}
+
+/// 1/√x.
+#[derive(Clone, Copy)]
+pub struct Rsqrt;
+
+entry_points!(Rsqrt, 0);
+
+impl Method<0> for Rsqrt {
+    const ORDER: i32 = -2;
+
+    #[inline(always)]
+    fn radicand<S: Simd<T>, T: Width>(x: Vector<S, T>, []: [Vector<S, T>; 0]) -> Vector<S, T> {
+        x
+    }
+
+    type Head<S: Simd<T>, T: Width> = ();
+
+    #[inline(always)]
+    fn head<S: Simd<T>, T: Width>(_: Vector<S, T>, []: [Vector<S, T>; 0]) {}
+
+    #[inline(always)]
+    fn estimate<S: Simd<T>, T: Width>(
+        (): (),
+        x: Vector<S, T>,
+        []: [Vector<S, T>; 0],
+    ) -> NewtonStep<S, T> {
+        let low = x.constant(T::ZERO);
+        root_of_pair(DoubleWord { high: x, low }, 0, true)
+    }
+
+    #[inline(always)]
+    fn special<S: Simd<T>, T: Width>(x: Vector<S, T>, []: [Vector<S, T>; 0]) -> Rounded<S, T> {
+        let is_negative = x.lt(x.constant(T::ZERO));
+        Rounded {
+            value: is_negative.select(x.constant(T::NAN), x.constant(T::ONE) / x),
+            settled: is_negative | is_special(x),
+        }
+    }
+
+    /// No `f32` has a reciprocal root near enough to a midpoint for two roundings in `f64` to matter.
+    /// A test tries every significand, with an even and an odd exponent.
+    #[inline(always)]
+    fn single(x: f32, []: [f32; 0]) -> Option<f32> {
+        Some((1.0 / Vector::splat(Scalar, f64::from(x)).sqrt().lane(0)) as f32)
+    }
+}
+
+impl Exact<0> for Rsqrt {
+    fn exact(self, format: Format, x: f64, []: [f64; 0]) -> f64 {
+        exact(format, x, true)
+    }
+}
+
+fn exact(format: Format, x: f64, reciprocal: bool) -> f64 {
+    if x > 0.0 && x < f64::INFINITY {
+        let degree = 2;
+        return Root { degree, reciprocal }.round(format, &Dyadic::magnitude(x));
+    }
+    let root = Vector::splat(Scalar, x).sqrt().lane(0);
+    if reciprocal { 1.0 / root } else { root }
+}

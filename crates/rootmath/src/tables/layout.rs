@@ -1,0 +1,62 @@
+//! The shapes of the generated tables.
+
+use cpumath_core::Float;
+use cpumath_simd::vector::{Simd, Vector};
+
+/// `N` rows of two numbers.
+pub struct Table<T, const N: usize> {
+    columns: [[T; N]; 2],
+}
+
+impl<T: Float, const N: usize> Table<T, N> {
+    pub const fn new(rows: [[T; 2]; N]) -> Self {
+        let mut columns = [[T::ZERO; N]; 2];
+        let mut j = 0;
+        while j < N {
+            [columns[0][j], columns[1][j]] = rows[j];
+            j += 1;
+        }
+        Self { columns }
+    }
+
+    /// The row that the low bits of each lane of `index` name.
+    #[inline(always)]
+    pub fn row<S: Simd<T>>(&self, index: Vector<S, T>) -> [Vector<S, T>; 2] {
+        [index.lookup(&self.columns[0]), index.lookup(&self.columns[1])]
+    }
+}
+
+/// A polynomial, lowest degree first.
+pub struct Fit<T: 'static> {
+    pub coefficients: &'static [T],
+    /// A bound on its distance from the function, if it is evaluated exactly.
+    pub error: f64,
+}
+
+/// What an exponential needs to take `N` steps to the octave. A step is L = ln(2)/`N`.
+pub struct ExpSteps<T: 'static, const N: usize> {
+    /// A float T near 2^(j/`N`), and ln(2^(j/`N`)/T).
+    pub table: Table<T, N>,
+    /// (e^t − 1 − t)/t², for t up to a little more than L/2.
+    pub tail: Fit<T>,
+}
+
+/// The constants that reduce the argument of b^x.
+pub struct ExpBase<T> {
+    /// log2(b).
+    pub octaves: T,
+    /// log_b(2), short enough that subtracting its multiples is exact.
+    pub octave: T,
+    /// ln(2) − `octave`·ln(b).
+    pub rest: T,
+}
+
+/// What a logarithm needs to take `N` steps to the octave. A step is L = ln(2)/`N`.
+pub struct LogSteps<T: 'static, const N: usize> {
+    /// L in two words. The first is so short that any logarithm's whole steps are exact.
+    pub step: [T; 2],
+    /// j·L − ln(1 + j/`N`) in two words, the first as short as the step's.
+    pub table: Table<T, N>,
+    /// (ln(1 + r) − r + r²/2)/r³, for r up to a little more than 1/(2·`N`).
+    pub tail: Fit<T>,
+}

@@ -1,0 +1,21 @@
+//! The last tier's short approximations against its longest.
+
+use dashu_int::UBig;
+
+use crate::arith::{Approximate, Fraction};
+
+pub fn integer<const N: usize>(fraction: Fraction<N>) -> UBig {
+    let words = fraction.0.iter();
+    words.fold(UBig::ZERO, |sum, &word| (sum << 64) + word)
+}
+
+/// How far the `N`-word approximation is from the six-word one, as a share of its slack.
+pub fn share_of_slack<const N: usize>(number: &impl Approximate) -> f64 {
+    let (short, long) = (number.approximate::<N>(), number.approximate::<6>());
+    let least = short.exponent.min(long.exponent);
+    let unit = 64 * (6 - N) + (short.exponent - least) as usize;
+    let a = integer(short.fraction) << unit;
+    let b = integer(long.fraction) << (long.exponent - least) as usize;
+    let difference = if a > b { a - b } else { b - a };
+    (difference >> (unit - 8)).to_f64().value() / 256.0 / short.slack as f64
+}

@@ -1,0 +1,11 @@
+//! rootmath through its public API, on every back end, against the oracle.
+
+mod calling;
+mod calls;
+mod checks;
+mod every_function;
+#[cfg(feature = "half")]
+mod half_types;
+mod powers;
+mod roots;
+mod wrong_types;
