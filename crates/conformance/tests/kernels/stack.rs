@@ -7,7 +7,7 @@ use rayon::ThreadPoolBuilder;
 
 use crate::{serial_forms, size_of_length};
 
-for_each_type!(of_128_kib_is_enough);
+for_each_type!(kernels_fit, functions_fit);
 
 const STACK: usize = 128 << 10;
 
@@ -24,8 +24,16 @@ fn large_sizes<T: Number>(op: &Operation<T>) -> Vec<Size> {
     }
 }
 
-fn of_128_kib_is_enough<T: Number>() {
-    for op in T::operations() {
+fn kernels_fit<T: Number>() {
+    assert_fit(crate::kernels::<T>());
+}
+
+fn functions_fit<T: Number>() {
+    assert_fit(T::operations().into_iter().filter(|op| !op.is_kernel()));
+}
+
+fn assert_fit<T: Number>(operations: impl Iterator<Item = Operation<T>>) {
+    for op in operations {
         let mut threaded: Vec<Run<T>> = op.par.into_iter().collect();
         let mut free: Vec<Run<T>> = op.par_free.into_iter().chain([op.free]).collect();
         if let Kind::Function(forms) = op.kind {

@@ -7,7 +7,7 @@ use crate::Float;
 use crate::vector::{Lanes, Vector};
 
 /// Sums of at most this many terms use only the registers that they need.
-pub(super) const SHORT: usize = MAX_LANES;
+const SHORT: usize = MAX_LANES;
 /// From this many registers on, it pays to align the loads.
 const ALIGN_FROM: usize = 24;
 
@@ -27,7 +27,7 @@ pub(super) fn fold<S: Lanes<T>, T: Float>(register: Vector<S, T>) -> T {
     )
 }
 
-/// [`any_block`] for a single sum.
+/// [`block`] for a single sum.
 #[inline(always)]
 pub(super) fn one_block<S: Lanes<T>, T: Float, O: Operands<T>>(
     s: S,
@@ -35,27 +35,12 @@ pub(super) fn one_block<S: Lanes<T>, T: Float, O: Operands<T>>(
     streams: bool,
     term: impl Fn(O::Loaded<S>) -> Vector<S, T> + Copy,
 ) -> Vector<S, T> {
-    any_block(s, operands, streams, single(term))[0]
-}
-
-/// [`block`], or [`short`] where that applies.
-#[inline(always)]
-pub(super) fn any_block<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
-    s: S,
-    operands: O,
-    streams: bool,
-    terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K] + Copy,
-) -> [Vector<S, T>; K] {
-    if (1..=SHORT).contains(&operands.len()) {
-        short(s, operands, terms)
-    } else {
-        block(s, operands, streams, terms)
-    }
+    block::<S, T, O, 1, false>(s, operands, streams, single(term))[0]
 }
 
 /// [`block`] for 1 to [`SHORT`] terms.
 #[inline(always)]
-pub(super) fn short<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
+fn short<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
     s: S,
     operands: O,
     terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K] + Copy,
@@ -78,13 +63,23 @@ pub(super) fn short<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
 }
 
 /// Sums at most one block, and folds the virtual lanes of each sum down to one register.
+/// With `NEARLY_WHOLE` it spends little code on other lengths than a whole block's.
 #[inline(always)]
-pub(super) fn block<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
+pub(super) fn block<
+    S: Lanes<T>,
+    T: Float,
+    O: Operands<T>,
+    const K: usize,
+    const NEARLY_WHOLE: bool,
+>(
     s: S,
     operands: O,
     streams: bool,
     terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K] + Copy,
 ) -> [Vector<S, T>; K] {
+    if const { !NEARLY_WHOLE } && (1..=SHORT).contains(&operands.len()) {
+        return short(s, operands, terms);
+    }
     s.apart(
         #[inline(always)]
         move || {
@@ -124,43 +119,36 @@ pub(super) fn block<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
                     );
                 }
             }
-            // The lanes fill all of SSE2's registers, and a branch in the loop makes the compiler shuffle them.
-            while const { size_of::<Vector<S, T>>() == 16 && !O::GATHERS }
-                && streams
-                && rest.len() >= registers * width
-            {
-                rest = add_row(s, &mut lanes[..registers], rest, true, terms);
-            }
             while rest.len() >= registers * width {
-                let streams = const { size_of::<Vector<S, T>>() > 16 } && streams;
-                rest = add_row(s, &mut lanes[..registers], rest, streams, terms);
+                let row;
+                (row, rest) = rest.split_at(registers * width);
+                if streams {
+                    row.prefetch(s);
+                }
+                for r in 0..registers {
+                    lanes[r] = add(lanes[r], terms(row.split_at(r * width).1.load(s)));
+                }
             }
-            finish(s, &mut lanes[..registers], rest, terms)
+            if const { !NEARLY_WHOLE || Vector::<S, T>::LANES == 1 } {
+                return finish(s, &mut lanes[..registers], rest, terms);
+            }
+            // The registers take turns at being the first, which again a fold by halves cannot see.
+            while rest.len() > 0 {
+                let head;
+                (head, rest) = rest.split_at(rest.len().min(width));
+                let loaded = if head.len() == width {
+                    head.load(s)
+                } else {
+                    head.load_partial(s)
+                };
+                let mut carried = add(lanes[0], terms(loaded));
+                for r in (0..registers).rev() {
+                    (carried, lanes[r]) = (lanes[r], carried);
+                }
+            }
+            halve(&mut lanes[..registers])
         },
     )
-}
-
-/// Adds one term to each virtual lane, and returns the operands that are left.
-#[inline(always)]
-fn add_row<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
-    s: S,
-    lanes: &mut [[Vector<S, T>; K]],
-    operands: O,
-    streams: bool,
-    terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K],
-) -> O {
-    let (width, registers) = (
-        Vector::<S, T>::LANES,
-        LANE_BYTES / size_of::<Vector<S, T>>(),
-    );
-    let (row, rest) = operands.split_at(registers * width);
-    if streams {
-        row.prefetch(s);
-    }
-    for r in 0..registers {
-        lanes[r] = add(lanes[r], terms(row.split_at(r * width).1.load(s)));
-    }
-    rest
 }
 
 /// Adds a last row, which may stop short, and folds the registers by halves.
@@ -194,14 +182,22 @@ fn finish<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
                 }
             }
 
-            for level in (0..registers.ilog2()).rev() {
-                for r in 0..1 << level {
-                    lanes[r] = add(lanes[r], lanes[r + (1 << level)]);
-                }
-            }
-            lanes[0]
+            halve(lanes)
         },
     )
+}
+
+/// The first steps of the fold, between registers.
+#[inline(always)]
+fn halve<S: Lanes<T>, T: Float, const K: usize>(
+    lanes: &mut [[Vector<S, T>; K]],
+) -> [Vector<S, T>; K] {
+    for level in (0..lanes.len().ilog2()).rev() {
+        for r in 0..1 << level {
+            lanes[r] = add(lanes[r], lanes[r + (1 << level)]);
+        }
+    }
+    lanes[0]
 }
 
 #[inline(always)]

@@ -124,9 +124,20 @@ fn strip<S: Lanes<T::Wide>, T: Element>(
             }
         }
         Some(mid) => (sweep.join)(sweep, m, x, y, mid),
-        None if sweep.narrow => narrow_block(sweep.s, m, x, y, sweep.streams),
+        None if sweep.narrow => narrow_leaf(sweep, m, x, y),
         None => wide_block(sweep.s, m, x, y, sweep.streams),
     }
+}
+
+/// Out of line, so that the recursion does not repeat its stack frame.
+#[inline(never)]
+fn narrow_leaf<S: Lanes<T::Wide>, T: Element>(
+    sweep: &Sweep<S, T>,
+    m: &Matrix<'_, T>,
+    x: &[T],
+    y: &mut [T::Wide],
+) -> bool {
+    narrow_block(sweep.s, m, x, y, sweep.streams)
 }
 
 /// Sums that start a cache line, so that no store straddles two.

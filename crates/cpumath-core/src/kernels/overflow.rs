@@ -176,12 +176,15 @@ fn ceiling<S: Lanes<T::Wide>, T: Element>(
 }
 
 /// A reduction in no promised order, in little code.
-struct Scan<S: Lanes<T>, T: Float>([Vector<S, T>; 8]);
+struct Scan<S: Lanes<T>, T: Float>([Vector<S, T>; 32]);
 
 impl<S: Lanes<T>, T: Float> Scan<S, T> {
+    /// Independent chains, to hide latency. The compiler packs one-lane registers into wider ones.
+    const CHAINS: usize = if Vector::<S, T>::LANES == 1 { 32 } else { 8 };
+
     #[inline(always)]
     fn new(s: S) -> Self {
-        Self([Vector::splat(s, T::ZERO); 8])
+        Self([Vector::splat(s, T::ZERO); 32])
     }
 
     #[inline(always)]
@@ -190,7 +193,7 @@ impl<S: Lanes<T>, T: Float> Scan<S, T> {
         operands: O,
         step: impl Fn(Vector<S, T>, O::Loaded<S>) -> Vector<S, T>,
     ) {
-        let (s, width, chains) = (self.0[0].token(), Vector::<S, T>::LANES, self.0.len());
+        let (s, width, chains) = (self.0[0].token(), Vector::<S, T>::LANES, Self::CHAINS);
         let mut rest = operands.split_at(operands.len()).0;
         let mut head;
         // A gather is slow enough to hide the latency of one chain.
@@ -216,9 +219,13 @@ impl<S: Lanes<T>, T: Float> Scan<S, T> {
     }
 
     #[inline(always)]
-    fn fold(self, join: impl Fn(Vector<S, T>, Vector<S, T>) -> Vector<S, T> + Copy) -> T {
-        let [a, b, c, d, e, f, g, h] = self.0;
-        join(join(a, b), join(join(join(c, d), join(e, f)), join(g, h))).fold(join)
+    fn fold(&mut self, join: impl Fn(Vector<S, T>, Vector<S, T>) -> Vector<S, T> + Copy) -> T {
+        for level in (0..Self::CHAINS.ilog2()).rev() {
+            for n in 0..1 << level {
+                self.0[n] = join(self.0[n], self.0[n + (1 << level)]);
+            }
+        }
+        self.0[0].fold(join)
     }
 }
 

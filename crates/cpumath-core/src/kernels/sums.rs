@@ -2,6 +2,7 @@
 
 use super::block::single;
 use super::operands::{Centred, Gathered, Signed};
+use super::order::block_len;
 use super::overflow::{self, Watch};
 use super::tree;
 use crate::vector::{Lanes, Vector};
@@ -140,7 +141,7 @@ pub fn watched_dot_sparse<S: Lanes<T>, T: Float>(
 #[inline(always)]
 fn signed_sum<S: Lanes<T>, T: Float, O: Signed<T>>(s: S, operands: O, watch: Watch<'_>) -> T {
     // Only tail calls leave the short path, so it need not save its operands across a call.
-    if !tree::is_inline::<S, T>(operands.len()) {
+    if operands.len() > block_len::<T>() {
         return long_signed_sum(s, operands.split_at(operands.len()).0, watch);
     }
     let first = tree::sum(s, operands, signed::<S, T, O>());

@@ -1,24 +1,12 @@
 //! A whole sum: step 3 of the [`order`](super::order), over the sums of blocks.
 
-use super::block::{SHORT, any_block, block, fold, short, single};
+use super::block::{block, fold, single};
 use super::enter::enter;
 use super::operands::Operands;
 use super::order::{block_len, split_point};
 use super::stream::is_stream;
 use crate::Float;
 use crate::vector::{Lanes, Vector};
-
-/// Whether a sum of `len` terms is compiled into its caller. Others call code that all callers share.
-#[inline(always)]
-pub(super) fn is_inline<S: Lanes<T>, T: Float>(len: usize) -> bool {
-    // Narrow registers take so long over a block that a call hardly shows, and so much code that a
-    // second copy would.
-    if const { size_of::<Vector<S, T>>() > 16 } {
-        len <= block_len::<T>()
-    } else {
-        (1..=SHORT).contains(&len)
-    }
-}
 
 /// The sum of one term for each position of the operands.
 #[inline(always)]
@@ -37,22 +25,10 @@ pub(super) fn sums<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
     operands: O,
     terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K] + Copy,
 ) -> [T; K] {
-    if is_inline::<S, T>(operands.len()) {
-        return enter(
-            s,
-            #[inline(always)]
-            move || {
-                if const { size_of::<Vector<S, T>>() > 16 } {
-                    fold_all(any_block(s, operands, false, terms))
-                } else if const { K == 1 || Vector::<S, T>::LANES > 1 } {
-                    fold_all(short(s, operands, terms))
-                } else {
-                    in_turn::<S, T, O, K, true>(s, operands, false, terms)
-                }
-            },
-        );
+    if operands.len() > block_len::<T>() {
+        return long_sums(s, operands, terms);
     }
-    long_sums(s, operands, terms)
+    block_sums::<S, T, O, K, false>(s, operands, false, terms)
 }
 
 /// [`sums`] as only a call, for those that are long or rare.
@@ -63,9 +39,6 @@ pub(super) fn long_sums<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
     terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K] + Copy,
 ) -> [T; K] {
     let operands = operands.split_at(operands.len()).0;
-    if operands.len() <= block_len::<T>() {
-        return leaf(s, operands, false, terms);
-    }
     branch(s, operands, is_stream(operands.len() * O::BYTES), terms)
 }
 
@@ -99,75 +72,53 @@ fn leaf<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
     streams: bool,
     terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K] + Copy,
 ) -> [T; K] {
-    enter(
-        s,
-        #[inline(always)]
-        move || {
-            // Knowing the limit, the compiler keeps SSE2's lanes in their registers.
-            let limit = if const { Vector::<S, T>::LANES > 1 } {
-                block_len::<T>()
-            } else {
-                usize::MAX
-            };
-            let operands = operands.split_at(operands.len().min(limit)).0;
-            if const { K == 1 || size_of::<Vector<S, T>>() > 16 } {
-                fold_all(block(s, operands, streams, terms))
-            } else {
-                in_turn::<S, T, O, K, false>(s, operands, streams, terms)
-            }
-        },
-    )
+    block_sums::<S, T, O, K, true>(s, operands, streams, terms)
 }
 
-/// The three sums of a block one after another, as narrow registers are too few for three sets of
-/// lanes.
+/// The sums of at most one block. A `LEAF` is nearly always a whole one.
 #[inline(always)]
-fn in_turn<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize, const IS_SHORT: bool>(
+fn block_sums<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize, const LEAF: bool>(
     s: S,
     operands: O,
     streams: bool,
     terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K] + Copy,
 ) -> [T; K] {
     const { assert!(K == 1 || K == 3) };
-    let mut sums = [T::ZERO; K];
-    sums[0] = turn::<S, T, O, K, 0, IS_SHORT>(s, operands, streams, terms);
-    sums[1] = turn::<S, T, O, K, 1, IS_SHORT>(s, operands, false, terms);
-    sums[2] = turn::<S, T, O, K, 2, IS_SHORT>(s, operands, false, terms);
-    sums
+    enter(
+        s,
+        #[inline(always)]
+        move || {
+            let mut sums = [T::ZERO; K];
+            if const { K > 1 && size_of::<Vector<S, T>>() <= 16 } {
+                // Narrow registers are too few for three sets of lanes, so the sums take turns.
+                sums[0] = turn::<S, T, O, K, 0, LEAF>(s, operands, streams, terms);
+                sums[1] = turn::<S, T, O, K, 1, LEAF>(s, operands, false, terms);
+                sums[2] = turn::<S, T, O, K, 2, LEAF>(s, operands, false, terms);
+            } else {
+                let registers = block::<S, T, O, K, LEAF>(s, operands, streams, terms);
+                for k in 0..K {
+                    sums[k] = fold(registers[k]);
+                }
+            }
+            sums
+        },
+    )
 }
 
 /// Sum `N` of `K`.
 #[inline(always)]
-fn turn<
-    S: Lanes<T>,
-    T: Float,
-    O: Operands<T>,
-    const K: usize,
-    const N: usize,
-    const IS_SHORT: bool,
->(
+fn turn<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize, const N: usize, const LEAF: bool>(
     s: S,
     operands: O,
     streams: bool,
     terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K] + Copy,
 ) -> T {
-    let term = single(
+    let [register] = block::<S, T, O, 1, LEAF>(
+        s,
+        operands,
+        streams,
         #[inline(always)]
-        move |loaded| terms(loaded)[N],
+        move |loaded| [terms(loaded)[N]],
     );
-    let [lanes] = if IS_SHORT {
-        short(s, operands, term)
-    } else {
-        block(s, operands, streams, term)
-    };
-    fold(lanes)
-}
-
-#[inline(always)]
-fn fold_all<S: Lanes<T>, T: Float, const K: usize>(registers: [Vector<S, T>; K]) -> [T; K] {
-    let mut sums = [T::ZERO; K];
-    for k in 0..K {
-        sums[k] = fold(registers[k]);
-    }
-    sums
+    fold(register)
 }

@@ -18,7 +18,7 @@ use super::sse2::shift_count;
 impl Token for Avx2 {
     const FUSED: bool = true;
 
-    token_methods!();
+    token_methods!(is_baseline: false);
 
     #[inline(always)]
     fn prefetch<T>(self, value: *const T) {

@@ -27,10 +27,16 @@ macro_rules! primitives {
 
 /// Implements the methods of `Token` that are the same for every pulp token.
 macro_rules! token_methods {
-    () => {
+    (is_baseline: $is_baseline:literal) => {
         #[inline(always)]
         fn enter<R>(self, f: impl FnOnce() -> R) -> R {
-            self.vectorize(f)
+            // All code has the baseline's instructions. A function in between would be optimised
+            // once by itself and again when it is inlined.
+            if const { $is_baseline && !cfg!(unoptimized) } {
+                f()
+            } else {
+                self.vectorize(f)
+            }
         }
 
         #[cfg(unoptimized)]

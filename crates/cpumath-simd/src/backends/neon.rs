@@ -17,7 +17,7 @@ use super::common::{primitives, token_methods};
 impl Token for Neon {
     const FUSED: bool = true;
 
-    token_methods!();
+    token_methods!(is_baseline: false);
 }
 
 impl Simd<f32> for Neon {
