@@ -31,6 +31,8 @@ enum Value {
     },
 }
 
+pub(crate) const SATURATION: i32 = 16384;
+
 /// An integer times a power of two.
 struct Dyadic(IBig, i32);
 
@@ -142,6 +144,31 @@ impl Exact {
             exponent: exponent + len as i32 - 1,
             inexact: inexact || len - zeros > 128,
         })
+    }
+
+    /// A number whose size is off that of `x` by a factor within 2^-128 of 1, and is `larger` or not.
+    pub(crate) fn beside(x: f64, larger: bool) -> Self {
+        let mut near = Self::from(x);
+        if let Value::Finite {
+            significand,
+            exponent,
+            inexact,
+            ..
+        } = &mut near.0
+        {
+            *inexact = true;
+            if !larger && significand.is_power_of_two() {
+                (*significand, *exponent) = (u128::MAX, *exponent - 1);
+            } else {
+                *significand -= u128::from(!larger);
+            }
+        }
+        near
+    }
+
+    /// Stands for a positive result beyond 2^±[`SATURATION`], far outside every format.
+    pub(crate) fn out_of_range(large: bool) -> Self {
+        Self::beside(1.0, true).scaled(if large { SATURATION } else { -SATURATION })
     }
 
     pub(crate) fn negated_if(mut self, negate: bool) -> Self {

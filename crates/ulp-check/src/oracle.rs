@@ -56,7 +56,7 @@ pub fn rounded_batch<T: Float>(function: Function, batch: &Batch<T>) -> Vec<T> {
 }
 
 /// The unrounded result, always from big integers. Give it to [`ulp_error`](crate::ulp_error) for
-/// a fractional error. Powers beyond 2^±16384 are given as just over that.
+/// a fractional error. Results beyond 2^±16384 may be given as just over that.
 ///
 /// # Panics
 /// If the function takes another number of floats.

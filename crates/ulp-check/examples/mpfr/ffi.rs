@@ -59,6 +59,14 @@ bindings! {
     powr(Ptr, Ptr, Ptr, c_int) -> c_int;
     pow_si(Ptr, Ptr, c_long, c_int) -> c_int;
     rootn_si(Ptr, Ptr, c_long, c_int) -> c_int;
+    exp(Ptr, Ptr, c_int) -> c_int;
+    exp2(Ptr, Ptr, c_int) -> c_int;
+    exp10(Ptr, Ptr, c_int) -> c_int;
+    expm1(Ptr, Ptr, c_int) -> c_int;
+    log(Ptr, Ptr, c_int) -> c_int;
+    log2(Ptr, Ptr, c_int) -> c_int;
+    log10(Ptr, Ptr, c_int) -> c_int;
+    log1p(Ptr, Ptr, c_int) -> c_int;
     get_emin() -> c_long;
     get_emax() -> c_long;
     set_emin(c_long) -> c_int;
@@ -129,6 +137,15 @@ impl Mpfr {
                 Rhypot | Rnorm3d | Rnorm4d | Rnorm => {
                     (self.rec_sqrt)(out, &mut self.sum_of_squares(floats).0, NEAREST)
                 }
+                Exp => (self.exp)(out, x, NEAREST),
+                Exp2 => (self.exp2)(out, x, NEAREST),
+                Exp10 => (self.exp10)(out, x, NEAREST),
+                Expm1 => (self.expm1)(out, x, NEAREST),
+                Log => (self.log)(out, x, NEAREST),
+                Log2 => (self.log2)(out, x, NEAREST),
+                Log10 => (self.log10)(out, x, NEAREST),
+                Log1p => (self.log1p)(out, x, NEAREST),
+                _ => panic!("{function} is not bound to MPFR"),
             }
         };
         (result, ternary)

@@ -1,6 +1,7 @@
 //! Compares the oracle with MPFR, which must be installed (Debian's `libmpfr6`).
 //!
-//! With a number, it tries that many inputs for each function and type. With the path of a case
+//! With a number, it tries that many inputs for each function and type, and every input of a
+//! function of one half float; names after the number choose the functions. With the path of a case
 //! file or directory, it checks each line's result against both.
 
 mod ffi;
@@ -39,8 +40,11 @@ fn run() -> Result<usize, Box<dyn Error>> {
         compare::<f32>,
         compare::<f64>,
     ];
+    let named = std::env::args().skip(2).map(|name| name.parse());
+    let named: Vec<Function> = named.collect::<Result<_, _>>()?;
     Ok(Function::ALL
         .iter()
+        .filter(|function| named.is_empty() || named.contains(function))
         .flat_map(|function| types.map(|compare| compare(&mpfr, *function, samples)))
         .sum())
 }
@@ -82,6 +86,9 @@ fn compare<T: Float>(mpfr: &Mpfr, function: Function, samples: u64) -> usize {
             })
             .into();
         sources.extend([Inputs::Difficult, Inputs::AllOnes { longest: 1000 }]);
+    }
+    if Inputs::Exhaustive.count(function, format) == 1 << 16 {
+        sources = vec![Inputs::Exhaustive];
     }
     let (mut inputs, mut disagreements) = (0, 0);
     for batch in sources

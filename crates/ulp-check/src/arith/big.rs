@@ -90,7 +90,8 @@ fn ln_ratio(a: i64, b: i64, w: usize) -> IBig {
     IBig::from(sum >> 3) * a.signum()
 }
 
-fn ln2(w: usize) -> IBig {
+/// ln 2 with w fraction bits, off by under w units.
+pub(crate) fn ln2(w: usize) -> IBig {
     const KEPT: usize = 1024;
     static LN2: LazyLock<IBig> = LazyLock::new(|| ln_ratio(1, 3, KEPT));
     if w <= KEPT {

@@ -3,7 +3,10 @@
 //! Logarithms sum 2·atanh s with s = (m − 1) / (m + 1) and m in [√½, √2], so s² < 2^-5. Exponentials
 //! sum the Taylor series for |r| < 0.35. The coefficients are plain reciprocals of integers.
 
-use super::pair::Pair;
+use super::{
+    number::{Number, over_factorials, polynomial},
+    pair::Pair,
+};
 use crate::format::{scale, two_to};
 use std::f64::consts::{LN_2, LOG2_E, SQRT_2};
 
@@ -15,6 +18,14 @@ pub(crate) struct Estimate {
 }
 
 impl Estimate {
+    #[inline(always)]
+    pub fn of(value: impl Number, exponent: i32) -> Self {
+        Self {
+            value: value.pair(),
+            exponent,
+        }
+    }
+
     /// The value as one `f64`.
     pub fn to_f64(self) -> f64 {
         scale(self.value.hi, self.exponent)
@@ -23,11 +34,13 @@ impl Estimate {
 
 /// The arithmetic in which a format's results are estimated.
 pub(crate) trait Arithmetic {
+    type Number: Number;
+
     /// A bound on the relative error of results that lie in the format's range.
     const BOUND: f64;
 
     /// Whether estimates have a low part.
-    const PAIRED: bool;
+    const PAIRED: bool = Self::Number::PAIRED;
 
     /// The length of a vector of up to [`LONGEST`] elements, or its reciprocal.
     fn norm(floats: &[f64], reciprocal: bool) -> Estimate;
@@ -56,50 +69,24 @@ pub(crate) struct Single;
 /// `f64` and drops those below 2^-85. In all, the result is off by less than 2^-78.
 pub(crate) struct Double;
 
-const LN_2_PAIR: Pair = Pair {
+pub(crate) const LN_2_PAIR: Pair = Pair {
     hi: LN_2,
     lo: 2.319_046_813_846_299_6e-17,
 };
 
 /// Adding this rounds to an integer, which then lies in the low bits.
-const ROUNDER: f64 = (3_u64 << 51) as f64;
+pub(crate) const ROUNDER: f64 = (3_u64 << 51) as f64;
 
-/// The coefficients 1 / (2k + 1) of atanh(s) / s and 1 / k! of exp(r). `lo` is kept where it is used.
-const SERIES: ([Pair; 19], [Pair; 19]) = {
-    let (mut odd, mut factorials) = ([Pair::of(1.0); 19], [Pair::of(1.0); 19]);
-    let (mut k, mut factorial) = (1, 1);
+/// The coefficients 1 / (2k + 1) of atanh(s) / s.
+pub(crate) const ATANH: &[Pair; 19] = &{
+    let (mut odd, mut k) = ([Pair::of(1.0); 19], 1);
     while k < 19 {
-        factorial *= k as i128;
         odd[k] = Pair::one_over(2 * k as i128 + 1);
-        factorials[k] = if k < 9 {
-            Pair::one_over(factorial)
-        } else {
-            Pair::of(1.0 / factorial as f64)
-        };
         k += 1;
     }
-    (odd, factorials)
+    odd
 };
-const ATANH: &[Pair; 19] = &SERIES.0;
-const EXP: &[Pair; 19] = &SERIES.1;
-
-/// A polynomial as c0 + x·(odd terms + x·even terms), two chains that the CPU runs side by side.
-#[inline(always)]
-fn polynomial(x: f64, c: &[Pair]) -> f64 {
-    c[0].hi + x * (every_other(x * x, &c[1..]) + x * every_other(x * x, &c[2..]))
-}
-
-/// Horner's rule on c0, c2, c4 and so on.
-#[inline(always)]
-fn every_other(x: f64, c: &[Pair]) -> f64 {
-    let mut k = (c.len() - 1) / 2;
-    let mut sum = c[2 * k].hi;
-    while k > 0 {
-        k -= 1;
-        sum = sum * x + c[2 * k].hi;
-    }
-    sum
-}
+const EXP: &[Pair; 19] = &over_factorials(0, 1);
 
 /// |x| as m · 2^e with m in [1, 2).
 #[inline(always)]
@@ -115,31 +102,27 @@ pub(crate) fn split(x: f64) -> (f64, i32) {
 
 /// |x| as m · 2^e with m in [√½, √2].
 #[inline(always)]
-fn split_near_one(x: f64) -> (f64, f64) {
+pub(crate) fn split_near_one(x: f64) -> (f64, i32) {
     let (m, e) = split(x);
-    if m > SQRT_2 {
-        (0.5 * m, f64::from(e + 1))
-    } else {
-        (m, f64::from(e))
-    }
+    if m > SQRT_2 { (0.5 * m, e + 1) } else { (m, e) }
 }
 
 /// The integer nearest to t / ln 2, as a float and as an integer.
 #[inline(always)]
-fn binades(t: f64) -> (f64, i32) {
+pub(crate) fn binades(t: f64) -> (f64, i32) {
     let shifted = t * LOG2_E + ROUNDER;
     (shifted - ROUNDER, shifted.to_bits() as i32)
 }
 
 /// Beyond e^±this, every format overflows or underflows to zero.
-const OUT_OF_RANGE: f64 = 800.0;
+pub(crate) const OUT_OF_RANGE: f64 = 800.0;
 
 /// ln |x|.
 #[inline(always)]
 pub(crate) fn ln(x: f64) -> f64 {
     let (m, e) = split_near_one(x);
     let s = (m - 1.0) / (m + 1.0);
-    e * LN_2 + 2.0 * s * polynomial(s * s, &ATANH[..10])
+    f64::from(e) * LN_2 + 2.0 * s * polynomial(s * s, &ATANH[..10])
 }
 
 #[inline(always)]
@@ -161,7 +144,7 @@ pub(crate) fn ln_pair(x: f64) -> Pair {
     let tail = Pair::of(polynomial(z.hi, &c[7..17]));
     let sum = c[0]
         + z * (c[1] + z * (c[2] + z * (c[3] + z * (c[4] + z * (c[5] + z * (c[6] + z * tail))))));
-    Pair::of(e) * LN_2_PAIR + (s + s) * sum
+    Pair::of(e.into()) * LN_2_PAIR + (s + s) * sum
 }
 
 #[inline(always)]
@@ -214,8 +197,9 @@ fn sqrt_pair(square: Pair, e: i32, reciprocal: bool) -> Estimate {
 }
 
 impl Arithmetic for Single {
+    type Number = f64;
+
     const BOUND: f64 = 1.0 / (1_u64 << 40) as f64;
-    const PAIRED: bool = false;
 
     #[inline(always)]
     fn norm(floats: &[f64], reciprocal: bool) -> Estimate {
@@ -242,8 +226,9 @@ impl Arithmetic for Single {
 }
 
 impl Arithmetic for Double {
+    type Number = Pair;
+
     const BOUND: f64 = 1.0 / (1_u128 << 70) as f64;
-    const PAIRED: bool = true;
 
     #[inline(always)]
     fn norm(floats: &[f64], reciprocal: bool) -> Estimate {

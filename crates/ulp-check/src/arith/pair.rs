@@ -1,7 +1,7 @@
 //! Double-double arithmetic. Each operation is good to 2^-100 of its largest operand or result,
 //! barring underflow.
 
-use std::ops::{Add, Div, Mul, Neg};
+use std::ops::{Add, Div, Mul, Neg, Sub};
 
 /// The unevaluated sum hi + lo, with lo at most half an ulp of hi.
 #[derive(Clone, Copy)]
@@ -16,8 +16,11 @@ impl Pair {
         Self { hi, lo: 0.0 }
     }
 
-    /// 1 / n, for n below 2^20.
+    /// 1 / n, with a low part if n is below 2^47.
     pub const fn one_over(n: i128) -> Self {
+        if n >> 47 != 0 {
+            return Self::of(1.0 / n as f64);
+        }
         let (hi, unit) = (1.0 / n as f64, (1_i128 << 100) as f64);
         let remainder = (1 << 100) - (hi * unit) as i128 * n;
         Self {
@@ -72,6 +75,15 @@ impl Add for Pair {
     fn add(self, other: Self) -> Self {
         let top = Self::sum(self.hi, other.hi);
         Self::ordered_sum(top.hi, top.lo + (self.lo + other.lo))
+    }
+}
+
+impl Sub for Pair {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        self + -other
     }
 }
 

@@ -88,6 +88,10 @@ impl Pending {
         }
     }
 
+    pub fn is_ordinary(&self, i: usize) -> bool {
+        self.special[i].abs() == ORDINARY
+    }
+
     #[inline(always)]
     pub fn estimate(&self, i: usize) -> Estimate {
         Estimate {

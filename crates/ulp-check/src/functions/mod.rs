@@ -1,10 +1,14 @@
 //! The list of functions that the oracle knows. Each has a record in its family's file.
 
 mod constructed;
+mod exponentials;
+mod logarithms;
 mod norms;
 mod powers;
 pub(crate) mod record;
 mod roots;
+mod search;
+mod unary;
 
 use crate::{Shape, UnknownName, name};
 use record::Record;
@@ -14,6 +18,7 @@ macro_rules! functions {
     ($($(#[$doc:meta])* $variant:ident => $record:path,)*) => {
         /// A function that the oracle knows. A leading `r` on a root or norm means its reciprocal.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
         pub enum Function {
             $($(#[$doc])* $variant,)*
         }
@@ -62,6 +67,22 @@ functions! {
     Pown => powers::POWN,
     /// The n-th root of x.
     Rootn => roots::ROOTN,
+    /// e to the power x.
+    Exp => exponentials::EXP,
+    /// 2 to the power x.
+    Exp2 => exponentials::EXP2,
+    /// 10 to the power x.
+    Exp10 => exponentials::EXP10,
+    /// exp(x) − 1
+    Expm1 => exponentials::EXPM1,
+    /// The natural logarithm.
+    Log => logarithms::LOG,
+    /// The logarithm to base 2.
+    Log2 => logarithms::LOG2,
+    /// The logarithm to base 10.
+    Log10 => logarithms::LOG10,
+    /// log(1 + x)
+    Log1p => logarithms::LOG1P,
 }
 
 impl Function {

@@ -15,6 +15,7 @@ use crate::{
         pair::Pair,
         screen::ORDINARY,
     },
+    exact::SATURATION,
     format::{scale, two_to},
     sampler::Sampler,
 };
@@ -174,27 +175,18 @@ fn special_powr(x: f64, y: f64) -> f64 {
     }
 }
 
-/// Results beyond 2^±this, far outside every format, are given as just over that.
-const SATURATION: f64 = 16384.0;
-
 /// |x|^(y / divisor), for finite x and y that are not zero. Either the divisor or |y| is 1.
 pub(super) fn exact_power(x: f64, y: f64, divisor: u32) -> Exact {
     if x.abs() == 1.0 {
         return Exact::from(1.0);
     }
     let log2 = x.abs().log2() * (y / f64::from(divisor));
-    let just_over = |exponent: i32| Exact::from_integer(&(UBig::ONE << 127), exponent - 127, true);
-    if log2.abs() > SATURATION {
-        return just_over(SATURATION.copysign(log2) as i32);
+    if log2.abs() > SATURATION.into() {
+        return Exact::out_of_range(log2 > 0.0);
     }
     if log2.abs() < 1e-40 {
         // Within 2^-132 of 1.
-        let above = (x.abs() > 1.0) == (y > 0.0);
-        return if above {
-            just_over(0)
-        } else {
-            Exact::from_integer(&u128::MAX.into(), -128, true)
-        };
+        return Exact::beside(1.0, (x.abs() > 1.0) == (y > 0.0));
     }
     short_power(x, y, divisor)
         .unwrap_or_else(|| big::with_rising_precision(|bits| enclosed_power(x, y, divisor, bits)))

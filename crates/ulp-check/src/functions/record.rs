@@ -1,7 +1,7 @@
 //! What the crate needs to know about one function.
 
 use crate::{
-    Exact, Limit, Shape,
+    Exact, Format, Limit, Shape,
     arith::{
         estimate::{Arithmetic, Double, Estimate, Single},
         screen::{Estimates, Pending},
@@ -17,7 +17,8 @@ use crate::{
 pub(crate) trait Definition {
     const SHAPE: Shape;
 
-    /// The range of the first argument and of the later ones in the OpenCL tests.
+    /// The range of the first argument and of the later ones in the OpenCL tests or, for
+    /// the transcendental functions, in the benchmarks.
     const USUAL: [(f64, f64); 2] = [(-100.0, 100.0); 2];
 
     /// Whether scaling the arguments only scales the result, so that every binade is as telling as
@@ -50,6 +51,11 @@ pub(crate) trait Definition {
 
     /// Negates arguments at random, mostly where that keeps them in the domain.
     fn add_signs(s: &mut Sampler, drawn: Drawn);
+
+    /// Sizes of its one argument at which this function in particular tends to go wrong.
+    fn landmarks(_: Format) -> Vec<f64> {
+        Vec::new()
+    }
 }
 
 /// How an input came about, before it is given signs.
@@ -105,6 +111,7 @@ pub(crate) struct Record {
     pub exact_input: fn(&mut Sampler),
     pub hard_input: fn(&mut Sampler),
     pub add_signs: fn(&mut Sampler, Drawn),
+    pub landmarks: fn(Format) -> Vec<f64>,
 }
 
 impl Record {
@@ -121,13 +128,14 @@ impl Record {
             special: D::special,
             estimator: match D::SHAPE {
                 Shape::Vector => Estimator::Vector(of_vector::<D>),
-                _ => Estimator::Columns([of_columns::<D, Single>, of_columns::<D, Double>]),
+                _ => Estimator::Columns(loops::<D>()),
             },
             exact: D::exact,
             aim: D::aim,
             exact_input: D::exact_input,
             hard_input: D::hard_input,
             add_signs: D::add_signs,
+            landmarks: D::landmarks,
         }
     }
 
@@ -144,6 +152,10 @@ impl Record {
         });
         self
     }
+}
+
+pub(super) const fn loops<D: Definition>() -> [Estimates; 2] {
+    [of_columns::<D, Single>, of_columns::<D, Double>]
 }
 
 fn of_columns<D: Definition, A: Arithmetic>(columns: [&[f64]; 4], pending: &mut Pending) {

@@ -41,14 +41,16 @@ pub(super) const INTEGERS: [i32; 51] = {
     all
 };
 
-/// Bit patterns, in both signs.
-pub(super) fn floats(format: Format) -> Vec<u64> {
+/// Bit patterns, in both signs. The `landmarks` are added with their neighbours.
+pub(super) fn floats(format: Format, landmarks: &[f64]) -> Vec<u64> {
     // Odd integers end at 2^precision.
     let powers = [format.precision(), 31, 32, 63, 64].map(two_to);
     let centres = [0.5, 1.0, 1.5, 2.0, 2.5, 3.0]
         .into_iter()
         .chain(powers)
-        .map(|x| format.encode(x));
+        .chain(landmarks.iter().copied())
+        .map(|x| format.encode(x))
+        .filter(|bits| *bits != 0);
     // Infinity's neighbours are `MAX` and a signalling NaN.
     let centres = centres.chain([1, format.least_normal(), format.infinity()]);
     let mut sizes: Vec<u64> = centres

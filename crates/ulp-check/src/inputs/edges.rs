@@ -262,7 +262,7 @@ impl Edges {
         seed: u64,
     ) -> Self {
         let (format, lines) = (domain.format, lines(domain, seed));
-        let difficult = difficult::floats(format);
+        let difficult = difficult::floats(format, &[]);
         let (mut edges, mut values) = (Vec::new(), Vec::new());
         for (number, line) in lines.iter().enumerate() {
             let mut point = line.through.clone();

@@ -31,7 +31,9 @@ pub enum Inputs {
     },
     /// Every tuple of about 100 difficult values: zeros, subnormals, the ends of the range,
     /// infinities, NaNs, small integers and halves, 2^31, 2^32, 2^63, 2^64, and their neighbours.
-    /// Vectors get every tuple of up to two.
+    /// Vectors get every tuple of up to two. A transcendental function of one argument also gets
+    /// its own: quarters up to 16, small powers of two, the integers for an exponential, the powers
+    /// of its base for a logarithm, and each binade's float closest to a multiple of π/2.
     Difficult,
     /// For `pown` and `rootn`, OpenCL's x in {−1, ±0} with n in {±1, ±2, 3}.
     OpenClPoints,
@@ -183,7 +185,15 @@ impl<'a> Plan<'a> {
         batch_len: usize,
     ) -> Self {
         let (shape, width) = (function.shape(), format.width());
-        let difficult = difficult::floats(format);
+        let landmarks = match &*inputs {
+            Inputs::Difficult
+            | Inputs::Random {
+                distribution: Distribution::Difficult,
+                ..
+            } => (function.record().landmarks)(format),
+            _ => Vec::new(),
+        };
+        let difficult = difficult::floats(format, &landmarks);
         let mut selected = Vec::new();
         let count = match (&*inputs, shape) {
             (Inputs::Random { count, .. }, _) => *count,

@@ -20,7 +20,7 @@ pub enum Distribution {
     Spread,
     /// Results next to overflow, the least normal value or zero; for roots, arguments there.
     Extremes,
-    /// The ranges of the OpenCL tests; [−100, 100] for functions that they lack.
+    /// The usual range. For roots and powers it is that of the OpenCL tests, or else [−100, 100].
     OpenCl,
     /// Random tuples of the values of [`Inputs::Difficult`](crate::Inputs::Difficult).
     Difficult,

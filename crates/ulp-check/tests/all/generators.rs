@@ -29,13 +29,14 @@ fn constructed_inputs_hit_what_they_aim_at() {
                 "{name}"
             );
             let has_midpoints = [Hypot, Norm3d, Norm4d, Norm, Pow, Powr, Pown].contains(&function);
-            assert_eq!(
-                share(&exact, |error| *error == 0.5) > 0.05,
-                has_midpoints,
-                "{name}"
-            );
+            // These two have at most one tie in a type.
+            if ![Exp2, Exp10].contains(&function) {
+                let ties = share(&exact, |error| *error == 0.5);
+                assert_eq!(ties > 0.05, has_midpoints, "{name}");
+            }
             let near = errors::<T>(Distribution::NearMidpoint, function);
-            assert!(share(&near, |error| 0.5 - error < nearness) > 0.8, "{name}");
+            let hard = share(&near, |error| 0.5 - error < nearness);
+            assert!(hard > 0.8, "{name}: {hard}");
         }
     }
     in_type::<f32>(1.0 / 64.0);

@@ -146,7 +146,15 @@ const LIMITS: &str = "
     pow      4s   2s   4    5    16   16   16
     powr     -    -    4    5    16   16   16
     pown     4s   2s   4    5    16   16   16
-    rootn    -    -    4    5    16   16   16";
+    rootn    -    -    4    5    16   16   16
+    exp      2s   1s   2    3    3    4    3
+    exp2     2s   1s   2    3    3    4    3
+    exp10    2s   1s   2    3    3    4    3
+    expm1    1s   1s   2    3    3    4    3
+    log      1s   1s   2    3    3    4    3
+    log2     1s   1s   2    3    3    4    3
+    log10    2s   1s   2    3    3    4    3
+    log1p    1s   1s   2    3    2    4    2";
 
 #[test]
 fn profiles_hold_the_published_limits() {

@@ -40,6 +40,10 @@ fn the_workspace_has_a_passing_row_for_each_function_type_and_back_end() {
         (Function::ALL.len() + 1) * 4 * Backend::available().count()
     );
     for row in rows {
+        if conformance::operations::find::<f32>(row["function"].as_str().unwrap()).is_none() {
+            assert_eq!(row["reason"], "not in the table of operations");
+            continue;
+        }
         assert!(row["status"] == "pass" && row["misrounded"] == 0, "{row}");
         let function = row["function"].as_str().unwrap().parse::<Function>();
         let unary = function.is_ok_and(|function| function.shape() == Shape::Unary);
