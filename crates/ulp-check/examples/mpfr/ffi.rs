@@ -67,6 +67,27 @@ bindings! {
     log2(Ptr, Ptr, c_int) -> c_int;
     log10(Ptr, Ptr, c_int) -> c_int;
     log1p(Ptr, Ptr, c_int) -> c_int;
+    sin(Ptr, Ptr, c_int) -> c_int;
+    cos(Ptr, Ptr, c_int) -> c_int;
+    tan(Ptr, Ptr, c_int) -> c_int;
+    sinpi(Ptr, Ptr, c_int) -> c_int;
+    cospi(Ptr, Ptr, c_int) -> c_int;
+    asin(Ptr, Ptr, c_int) -> c_int;
+    acos(Ptr, Ptr, c_int) -> c_int;
+    atan(Ptr, Ptr, c_int) -> c_int;
+    sinh(Ptr, Ptr, c_int) -> c_int;
+    cosh(Ptr, Ptr, c_int) -> c_int;
+    tanh(Ptr, Ptr, c_int) -> c_int;
+    asinh(Ptr, Ptr, c_int) -> c_int;
+    acosh(Ptr, Ptr, c_int) -> c_int;
+    atanh(Ptr, Ptr, c_int) -> c_int;
+    erf(Ptr, Ptr, c_int) -> c_int;
+    erfc(Ptr, Ptr, c_int) -> c_int;
+    atan2(Ptr, Ptr, Ptr, c_int) -> c_int;
+    set(Ptr, Ptr, c_int) -> c_int;
+    add_d(Ptr, Ptr, f64, c_int) -> c_int;
+    mul_d(Ptr, Ptr, f64, c_int) -> c_int;
+    div(Ptr, Ptr, Ptr, c_int) -> c_int;
     get_emin() -> c_long;
     get_emax() -> c_long;
     set_emin(c_long) -> c_int;
@@ -114,41 +135,106 @@ impl Mpfr {
         let [mut x, mut y] = [0, 1].map(|i| self.number(53, floats.get(i).copied().unwrap_or(0.0)));
         let (out, x, y) = (&raw mut result.0, &raw mut x.0, &raw mut y.0);
         // SAFETY: all pointers are to live, initialised numbers, and MPFR allows them to alias.
-        let ternary = unsafe {
-            match function {
-                Sqrt => (self.sqrt)(out, x, NEAREST),
-                // IEEE 754 keeps the sign of a zero here; MPFR does not.
-                Rsqrt if floats[0] == 0.0 => (self.pow_si)(out, x, -1, NEAREST),
-                Rsqrt => (self.rec_sqrt)(out, x, NEAREST),
-                Cbrt => (self.cbrt)(out, x, NEAREST),
-                Rcbrt => (self.rootn_si)(out, x, -3, NEAREST),
-                Hypot => (self.hypot)(out, x, y, NEAREST),
-                Pow => (self.pow)(out, x, y, NEAREST),
-                // IEEE 754 gives NaN for any NaN here; MPFR gives 1 for powr(1, NaN).
-                Powr if floats[0] == 1.0 && floats[1].is_nan() => {
-                    (self.set_d)(out, f64::NAN, NEAREST)
+        let ternary =
+            unsafe {
+                match function {
+                    Sqrt => (self.sqrt)(out, x, NEAREST),
+                    // IEEE 754 keeps the sign of a zero here; MPFR does not.
+                    Rsqrt if floats[0] == 0.0 => (self.pow_si)(out, x, -1, NEAREST),
+                    Rsqrt => (self.rec_sqrt)(out, x, NEAREST),
+                    Cbrt => (self.cbrt)(out, x, NEAREST),
+                    Rcbrt => (self.rootn_si)(out, x, -3, NEAREST),
+                    Hypot => (self.hypot)(out, x, y, NEAREST),
+                    Pow => (self.pow)(out, x, y, NEAREST),
+                    // IEEE 754 gives NaN for any NaN here; MPFR gives 1 for powr(1, NaN).
+                    Powr if floats[0] == 1.0 && floats[1].is_nan() => {
+                        (self.set_d)(out, f64::NAN, NEAREST)
+                    }
+                    Powr => (self.powr)(out, x, y, NEAREST),
+                    Pown => (self.pow_si)(out, x, n.into(), NEAREST),
+                    Rootn => (self.rootn_si)(out, x, n.into(), NEAREST),
+                    Norm3d | Norm4d | Norm => {
+                        (self.sqrt)(out, &mut self.sum_of_squares(floats).0, NEAREST)
+                    }
+                    Rhypot | Rnorm3d | Rnorm4d | Rnorm => {
+                        (self.rec_sqrt)(out, &mut self.sum_of_squares(floats).0, NEAREST)
+                    }
+                    Exp => (self.exp)(out, x, NEAREST),
+                    Exp2 => (self.exp2)(out, x, NEAREST),
+                    Exp10 => (self.exp10)(out, x, NEAREST),
+                    Expm1 => (self.expm1)(out, x, NEAREST),
+                    Log => (self.log)(out, x, NEAREST),
+                    Log2 => (self.log2)(out, x, NEAREST),
+                    Log10 => (self.log10)(out, x, NEAREST),
+                    Log1p => (self.log1p)(out, x, NEAREST),
+                    Sin => (self.sin)(out, x, NEAREST),
+                    Cos => (self.cos)(out, x, NEAREST),
+                    Tan => (self.tan)(out, x, NEAREST),
+                    Sinpi => (self.sinpi)(out, x, NEAREST),
+                    Cospi => (self.cospi)(out, x, NEAREST),
+                    Asin => (self.asin)(out, x, NEAREST),
+                    Acos => (self.acos)(out, x, NEAREST),
+                    Atan => (self.atan)(out, x, NEAREST),
+                    Sinh => (self.sinh)(out, x, NEAREST),
+                    Cosh => (self.cosh)(out, x, NEAREST),
+                    Tanh => (self.tanh)(out, x, NEAREST),
+                    Asinh => (self.asinh)(out, x, NEAREST),
+                    Acosh => (self.acosh)(out, x, NEAREST),
+                    Atanh => (self.atanh)(out, x, NEAREST),
+                    Erf => (self.erf)(out, x, NEAREST),
+                    Erfc => (self.erfc)(out, x, NEAREST),
+                    Atan2 => (self.atan2)(out, x, y, NEAREST),
+                    Sigmoid | Softplus | Gelu => {
+                        let wide = &mut self.activation(function, floats[0]);
+                        match (self.set)(out, &mut wide.0, NEAREST) {
+                            // The tail is lost even there. Only softplus lies above its limit.
+                            0 if floats[0] > 0.0 && floats[0].is_finite() => {
+                                if function == Softplus { -1 } else { 1 }
+                            }
+                            ternary => ternary,
+                        }
+                    }
+                    _ => panic!("{function} is not bound to MPFR"),
                 }
-                Powr => (self.powr)(out, x, y, NEAREST),
-                Pown => (self.pow_si)(out, x, n.into(), NEAREST),
-                Rootn => (self.rootn_si)(out, x, n.into(), NEAREST),
-                Norm3d | Norm4d | Norm => {
-                    (self.sqrt)(out, &mut self.sum_of_squares(floats).0, NEAREST)
-                }
-                Rhypot | Rnorm3d | Rnorm4d | Rnorm => {
-                    (self.rec_sqrt)(out, &mut self.sum_of_squares(floats).0, NEAREST)
-                }
-                Exp => (self.exp)(out, x, NEAREST),
-                Exp2 => (self.exp2)(out, x, NEAREST),
-                Exp10 => (self.exp10)(out, x, NEAREST),
-                Expm1 => (self.expm1)(out, x, NEAREST),
-                Log => (self.log)(out, x, NEAREST),
-                Log2 => (self.log2)(out, x, NEAREST),
-                Log10 => (self.log10)(out, x, NEAREST),
-                Log1p => (self.log1p)(out, x, NEAREST),
-                _ => panic!("{function} is not bound to MPFR"),
-            }
-        };
+            };
         (result, ternary)
+    }
+
+    /// MPFR lacks these, so they are composed without cancellation, to 320 bits beyond the term
+    /// in x.
+    fn activation(&self, function: Function, x: f64) -> Number<'_> {
+        let precision = 320 - x.abs().log2().clamp(-1100.0, 0.0) as c_long;
+        let [mut result, mut other] = [0.0, 0.5].map(|value| self.number(precision, value));
+        let (out, t) = (&raw mut result.0, &raw mut other.0);
+        // SAFETY: both numbers are live and initialised, and MPFR allows aliasing.
+        unsafe {
+            if function == Function::Gelu {
+                (self.sqrt)(t, t, NEAREST);
+                (self.mul_d)(t, t, -x, NEAREST);
+                (self.erfc)(t, t, NEAREST);
+                (self.mul_d)(
+                    out,
+                    t,
+                    if x == f64::NEG_INFINITY { -1.0 } else { x },
+                    NEAREST,
+                );
+                (self.mul_2si)(out, out, -1, NEAREST);
+                return result;
+            }
+            (self.set_d)(t, -x.abs(), NEAREST);
+            (self.exp)(t, t, NEAREST);
+            if function == Function::Softplus {
+                (self.log1p)(t, t, NEAREST);
+                (self.add_d)(out, t, x.max(0.0), NEAREST);
+            } else {
+                (self.add_d)(out, t, 1.0, NEAREST);
+                if x > 0.0 {
+                    (self.set_d)(t, 1.0, NEAREST);
+                }
+                (self.div)(out, t, out, NEAREST);
+            }
+        }
+        result
     }
 
     /// Exact. As in `hypot`, an infinity wins over NaN.
@@ -168,8 +254,14 @@ impl Mpfr {
         sum
     }
 
-    /// The result correctly rounded to `format`.
-    pub fn rounded(&self, function: Function, format: Format, floats: &[f64], n: i32) -> f64 {
+    /// The result correctly rounded to `format`, and the sign of its error.
+    pub fn rounded(
+        &self,
+        function: Function,
+        format: Format,
+        floats: &[f64],
+        n: i32,
+    ) -> (f64, c_int) {
         let precision = c_long::from(format.precision());
         let emax = 1 << (c_long::from(format.width()) - precision - 1);
         let (mut result, ternary) = self.evaluate(function, floats, n, precision);
@@ -179,17 +271,16 @@ impl Mpfr {
             (self.set_emin)(4 - emax - precision);
             (self.set_emax)(emax);
             let ternary = (self.check_range)(&mut result.0, ternary, NEAREST);
-            (self.subnormalize)(&mut result.0, ternary, NEAREST);
+            let ternary = (self.subnormalize)(&mut result.0, ternary, NEAREST);
             (self.set_emin)(wide.0);
             (self.set_emax)(wide.1);
-            (self.get_d)(&mut result.0, NEAREST)
+            ((self.get_d)(&mut result.0, NEAREST), ternary.signum())
         }
     }
 
-    /// A finite result to 159 bits, as the sum of three parts times a power of two, and whether
-    /// 200 bits hold all of it.
-    pub fn unrounded(&self, function: Function, floats: &[f64], n: i32) -> ([f64; 3], i32, bool) {
-        let (mut result, ternary) = self.evaluate(function, floats, n, 200);
+    /// A finite result to 159 bits, as the sum of three parts times a power of two.
+    pub fn unrounded(&self, function: Function, floats: &[f64], n: i32) -> ([f64; 3], i32) {
+        let (mut result, _) = self.evaluate(function, floats, n, 200);
         let (rest, mut exponent) = (&raw mut result.0, 0);
         // SAFETY: `result` is live and initialised, and MPFR allows aliasing.
         unsafe {
@@ -200,7 +291,7 @@ impl Mpfr {
                 (self.sub_d)(rest, rest, part, NEAREST);
                 part
             });
-            (parts, exponent as i32, ternary == 0)
+            (parts, exponent as i32)
         }
     }
 }

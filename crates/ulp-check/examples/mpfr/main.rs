@@ -9,12 +9,11 @@ mod ffi;
 use ffi::Mpfr;
 use std::{error::Error, process::ExitCode};
 use ulp_check::{
-    Case, Check, Exact, Float, Format, Function, Inputs, Shape, cases, oracle, same_value,
-    ulp_error,
+    Case, Check, Float, Format, Function, Inputs, Shape, cases, oracle, same_value, ulp_error,
 };
 
 /// The big-number path is slow, so it is compared alone on one input in this many.
-const UNROUNDED_STRIDE: usize = 64;
+const UNROUNDED_STRIDE: usize = 7;
 
 fn main() -> ExitCode {
     match run() {
@@ -58,7 +57,7 @@ fn compare_cases(mpfr: &Mpfr, cases: &[Case]) -> usize {
             .iter()
             .map(|bits| format.decode(*bits))
             .collect();
-        let theirs = format.encode(mpfr.rounded(case.function, format, &floats, case.n));
+        let theirs = format.encode(mpfr.rounded(case.function, format, &floats, case.n).0);
         let oracle_agrees = case.agrees_with_oracle();
         if theirs != format.encode(format.decode(case.result)) || !oracle_agrees {
             println!(
@@ -101,17 +100,14 @@ fn compare<T: Float>(mpfr: &Mpfr, function: Function, samples: u64) -> usize {
         {
             let (floats, n) = (batch.floats(i), batch.n(i));
             let wide: Vec<f64> = floats.iter().map(|x| format.decode(x.to_raw())).collect();
-            let theirs = mpfr.rounded(function, format, &wide, n);
+            let (theirs, side) = mpfr.rounded(function, format, &wide, n);
             let result = format.encode(theirs);
             let mut agree = same_value(ours, T::from_raw(result));
             if inputs % UNROUNDED_STRIDE == 0 && theirs.is_finite() && theirs != 0.0 {
                 let exact = oracle::exact(function, &floats, n);
-                let (parts, exponent, complete) = mpfr.unrounded(function, &wide, n);
-                let is_exact = complete
-                    && parts[1] == 0.0
-                    && Exact::from(parts[0]).scaled(exponent) == theirs.into();
+                let (parts, exponent) = mpfr.unrounded(function, &wide, n);
                 agree &= same_value(ours, exact.round())
-                    && (ulp_error(ours, exact) == 0.0) == is_exact
+                    && ulp_error(ours, exact).partial_cmp(&0.0) == Some(side.cmp(&0))
                     && exact.scaled(-exponent).relative_error(&parts) < 2_f64.powi(-127);
             }
             if !agree {
@@ -139,7 +135,7 @@ fn compare<T: Float>(mpfr: &Mpfr, function: Function, samples: u64) -> usize {
         .threads(1);
     let report = edges.values(|floats, n| {
         let wide: Vec<f64> = floats.iter().map(|x| format.decode(x.to_raw())).collect();
-        T::from_raw(format.encode(mpfr.rounded(function, format, &wide, n)))
+        T::from_raw(format.encode(mpfr.rounded(function, format, &wide, n).0))
     });
     if !report.passed() {
         println!("# MPFR at the edges of {report}");

@@ -49,6 +49,10 @@ impl Ball {
         Self::new(centre.into(), exponent, NOTHING, bits.max(64))
     }
 
+    pub fn of_integer(integer: IBig, bits: usize) -> Self {
+        Self::new(integer, 0, NOTHING, bits)
+    }
+
     /// Cuts the centre down to `bits` bits.
     pub fn new(centre: IBig, exponent: i32, error: i32, bits: usize) -> Self {
         let excess = (length(&centre) - bits as i32).max(0);
@@ -75,6 +79,11 @@ impl Ball {
         } else {
             self.exponent + length(&self.centre)
         }
+    }
+
+    /// Whether the centre is.
+    pub fn is_negative(&self) -> bool {
+        self.centre < IBig::ZERO
     }
 
     /// Whether the error is at most a quarter of the size.
@@ -135,10 +144,7 @@ impl Ball {
             return Self::unknown(self.bits);
         }
         let w = self.bits;
-        let (z, alternates) = (
-            self.floor(w as i32).unsigned_abs(),
-            self.centre < IBig::ZERO,
-        );
+        let (z, alternates) = (self.floor(w as i32).unsigned_abs(), self.is_negative());
         let mut term = UBig::ONE << w;
         let (mut sums, mut longest, mut k) = ([UBig::ZERO, UBig::ZERO], 0, 0);
         while !term.is_zero() {
@@ -160,7 +166,7 @@ impl Ball {
         if length(&self.centre) < slack + 130 {
             return None;
         }
-        let negative = self.centre < IBig::ZERO;
+        let negative = self.is_negative();
         big::enclosed(self.centre.unsigned_abs(), self.exponent, slack as usize)
             .map(|size| size.negated_if(negative))
     }

@@ -1,7 +1,8 @@
 //! The elementary functions on [`Ball`]s, by their Taylor series.
 
 use super::{ball::Ball, big};
-use std::f64::consts::LOG2_E;
+use dashu_int::IBig;
+use std::{f64::consts::LOG2_E, sync::LazyLock};
 
 pub(crate) fn ln_2(bits: usize) -> Ball {
     let error = bits.ilog2() as i32 + 1 - bits as i32;
@@ -52,4 +53,68 @@ pub(crate) fn ln_1p(t: Ball) -> Ball {
     } else {
         ln(t + 1.0)
     }
+}
+
+pub(crate) fn pi(bits: usize) -> Ball {
+    // Machin's formula.
+    fn compute(bits: usize) -> Ball {
+        let [fifth, rest] = [5.0, 239.0].map(|n| odd_reciprocals(Ball::of(1.0, bits) / n, true));
+        fifth.scaled(4) - rest.scaled(2)
+    }
+    const KEPT: usize = 2048;
+    static PI: LazyLock<Ball> = LazyLock::new(|| compute(KEPT + 64));
+    if bits <= KEPT {
+        PI.clone()
+    } else {
+        compute(bits + 64)
+    }
+    .with_bits(bits)
+}
+
+/// x / π, with no fewer bits after the point than x has in all.
+pub(crate) fn half_turns(x: Ball) -> Ball {
+    let bits = x.bits + x.top().max(0) as usize;
+    x / pi(bits)
+}
+
+/// sin(π·(t + `quarters` / 2)) to `bits` bits.
+pub(crate) fn sin_pi(t: Ball, quarters: u8, bits: usize) -> Ball {
+    let nearest = (t.clone() + 0.25).floor(1);
+    let quadrant = u8::try_from((&nearest + quarters) & IBig::from(3)).expect("two bits");
+    let rest = t.clone() - Ball::of_integer(nearest, t.bits).scaled(-1);
+    let r = rest.with_bits(bits) * pi(bits);
+    let size = match quadrant % 2 {
+        0 => (-r.square()).series(|k| (1, 2 * k * (2 * k + 1))) * r,
+        _ => (-r.square()).series(|k| (1, 2 * k * (2 * k - 1))),
+    };
+    if quadrant < 2 { size } else { -size }
+}
+
+/// The angle of the point (x, y), for y ≥ 0.
+pub(crate) fn angle_of(y: Ball, x: Ball) -> Ball {
+    if x.is_negative() {
+        return -angle_of(y, -x.clone()) + pi(x.bits);
+    }
+    // Adding its length to x halves a point's angle.
+    let square = y.square();
+    let x = (0..3).fold(x, |x, _| (x.square() + square.clone()).sqrt() + x);
+    odd_reciprocals(y / x, true).scaled(3)
+}
+
+/// erf √`square`, by the series of positive terms.
+pub(crate) fn erf(square: Ball) -> Ball {
+    let sum = square.clone().scaled(1).series(|k| (1, 2 * k + 1));
+    let factor = (square.clone() / pi(square.bits)).sqrt().scaled(1);
+    sum * factor * exp(-square)
+}
+
+/// erfc √`square`, for an exact `square` below 2^20.
+pub(crate) fn erfc(square: Ball) -> Ball {
+    let (bits, cancelled) = (square.bits, (square.roughly() * LOG2_E) as usize);
+    if cancelled < bits + 8 {
+        return -erf(square.with_bits(bits + cancelled)) + 1.0;
+    }
+    // The asymptotic series alternates, and its least term is about e^-square.
+    let sum = (Ball::from(-0.5) / square.clone()).series(|k| (2 * k - 1, 1));
+    sum * exp(-square.clone()) / (square * pi(bits)).sqrt()
 }

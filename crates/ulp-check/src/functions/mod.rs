@@ -1,13 +1,19 @@
 //! The list of functions that the oracle knows. Each has a record in its family's file.
 
+mod arcs;
 mod constructed;
+mod convergents;
 mod exponentials;
+mod gaussians;
+mod hyperbolic;
 mod logarithms;
+mod logistic;
 mod norms;
 mod powers;
 pub(crate) mod record;
 mod roots;
 mod search;
+mod trigonometric;
 mod unary;
 
 use crate::{Shape, UnknownName, name};
@@ -83,6 +89,46 @@ functions! {
     Log10 => logarithms::LOG10,
     /// log(1 + x)
     Log1p => logarithms::LOG1P,
+    /// The sine of x radians.
+    Sin => trigonometric::SIN,
+    /// The cosine of x radians.
+    Cos => trigonometric::COS,
+    /// The tangent of x radians.
+    Tan => trigonometric::TAN,
+    /// sin(π·x)
+    Sinpi => trigonometric::SINPI,
+    /// cos(π·x)
+    Cospi => trigonometric::COSPI,
+    /// The arcsine, in radians.
+    Asin => arcs::ASIN,
+    /// The arccosine, in radians.
+    Acos => arcs::ACOS,
+    /// The arctangent, in radians.
+    Atan => arcs::ATAN,
+    /// The angle of the point (x, y), in radians. As in C, y is the first argument.
+    Atan2 => arcs::ATAN2,
+    /// The hyperbolic sine.
+    Sinh => hyperbolic::SINH,
+    /// The hyperbolic cosine.
+    Cosh => hyperbolic::COSH,
+    /// The hyperbolic tangent.
+    Tanh => hyperbolic::TANH,
+    /// The inverse hyperbolic sine.
+    Asinh => hyperbolic::ASINH,
+    /// The inverse hyperbolic cosine.
+    Acosh => hyperbolic::ACOSH,
+    /// The inverse hyperbolic tangent.
+    Atanh => hyperbolic::ATANH,
+    /// The error function.
+    Erf => gaussians::ERF,
+    /// 1 − erf(x)
+    Erfc => gaussians::ERFC,
+    /// 1 / (1 + exp(−x))
+    Sigmoid => logistic::SIGMOID,
+    /// log(1 + exp(x))
+    Softplus => logistic::SOFTPLUS,
+    /// x·Φ(x), where Φ is the standard normal distribution function.
+    Gelu => gaussians::GELU,
 }
 
 impl Function {

@@ -49,7 +49,7 @@ pub(super) trait Unary {
         Self::EXACT_AT
     }
 
-    /// Where half of the searches for a hard input start. The others start in the usual range.
+    /// Where most searches for a hard input start. Others start in the usual range, or anywhere.
     fn hard_start(s: &mut Sampler) -> f64 {
         small(s, s.format.precision() / 2 - 2)
     }
@@ -108,10 +108,13 @@ impl<U: Unary> Definition for Defined<U> {
         {
             return s.push(x);
         }
-        let start = if s.one_in(2) {
-            s.uniform(U::USUAL.0, U::USUAL.1)
-        } else {
-            U::hard_start(s)
+        let start = match s.below(16) {
+            0 => {
+                let log2 = f64::from(s.exponent()) + s.uniform(0.0, 1.0);
+                U::aim(s, log2)
+            }
+            1..=5 => s.uniform(U::USUAL.0, U::USUAL.1),
+            _ => U::hard_start(s),
         };
         s.push(start);
         toward_midpoint(s, loops::<Self>());
@@ -146,6 +149,20 @@ pub(super) fn small(s: &mut Sampler, depth: i32) -> f64 {
 /// A positive number in any binade from 2^`low` up.
 pub(super) fn large(s: &mut Sampler, low: i32) -> f64 {
     scale(s.uniform(1.0, 2.0), s.integer(low, s.format.max_exponent()))
+}
+
+/// A number of either sign in any binade below 1.
+pub(super) fn up_to_one(s: &mut Sampler) -> f64 {
+    small(s, -s.format.min_exponent())
+}
+
+/// 2^`log2` if that is below 1, and else a number just below 1.
+pub(super) fn within_one(s: &mut Sampler, log2: f64) -> f64 {
+    if log2 < 0.0 {
+        of_size(log2)
+    } else {
+        1.0 - small(s, s.format.precision()).abs()
+    }
 }
 
 /// A short d for which d ± d²/2 is a midpoint, so that only the cubic term decides the rounding.

@@ -154,7 +154,27 @@ const LIMITS: &str = "
     log      1s   1s   2    3    3    4    3
     log2     1s   1s   2    3    3    4    3
     log10    2s   1s   2    3    3    4    3
-    log1p    1s   1s   2    3    2    4    2";
+    log1p    1s   1s   2    3    2    4    2
+    sin      2s   2s   2    2    4    4    4
+    cos      2s   2s   2    2    4    4    4
+    tan      4s   2s   2.5  3    5    5    5
+    sinpi    2s   2s   2    2    4    4    4
+    cospi    2s   2s   2    2    4    4    4
+    asin     2s   2s   2    3    4    4    4
+    acos     2s   2s   2    3    4    4    4
+    atan     2s   2s   2    3    5    5    5
+    atan2    3s   2s   2    3    6    6    6
+    sinh     3s   2s   2    3    4    4    4
+    cosh     2s   1s   2    3    4    4    4
+    tanh     2s   1s   2    3    5    5    5
+    asinh    3s   2s   2    3    4    4    4
+    acosh    4s   2s   2    3    4    4    4
+    atanh    3s   2s   2    3    5    5    5
+    erf      2s   2s   4    4    16   16   16
+    erfc     4s   5s   4    4    16   16   16
+    sigmoid  -    -    -    -    -    -    -
+    softplus -    -    -    -    -    -    -
+    gelu     -    -    -    -    -    -    -";
 
 #[test]
 fn profiles_hold_the_published_limits() {
