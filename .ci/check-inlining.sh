@@ -28,7 +28,7 @@ grep -qE '^[0-9a-f]+ <.*cpumath' "$listing" || { echo "$program has no symbols" 
 
 # Detecting the CPU is no inner loop, and `enter` and `vectorize` are the back ends' front doors.
 primitive='core::core_arch::|pulp::(core_arch|x86|aarch64)::|cpumath_core::vector::|cpumath_simd::backends::'
-allowed='cpuid|xgetbv|is_available|vectorize|::enter'
+allowed='cpuid|xgetbv|is_available|AnyToken::detect|vectorize|::enter'
 if grep -E "^[0-9a-f]+ <.*($primitive)" "$listing" | grep -vE "$allowed" | cut -d' ' -f2- | sort | uniq -c | grep .; then
     echo "These are called out of line in $program. Mark their callers #[inline(always)]." >&2
     exit 1
