@@ -176,15 +176,15 @@ fn ceiling<S: Lanes<T::Wide>, T: Element>(
 }
 
 /// A reduction in no promised order, in little code.
-struct Scan<S: Lanes<T>, T: Float>([Vector<S, T>; 32]);
+struct Scan<S: Lanes<T>, T: Float>([Vector<S, T>; 16]);
 
 impl<S: Lanes<T>, T: Float> Scan<S, T> {
     /// Independent chains, to hide latency. The compiler packs one-lane registers into wider ones.
-    const CHAINS: usize = if Vector::<S, T>::LANES == 1 { 32 } else { 8 };
+    const CHAINS: usize = if Vector::<S, T>::LANES == 1 { 16 } else { 8 };
 
     #[inline(always)]
     fn new(s: S) -> Self {
-        Self([Vector::splat(s, T::ZERO); 32])
+        Self([Vector::splat(s, T::ZERO); 16])
     }
 
     #[inline(always)]
