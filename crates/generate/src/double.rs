@@ -1,7 +1,8 @@
 //! The tables and polynomials of the double-word cores.
 
 use crate::polynomial::{alternating, fit, inverse_factorial};
-use crate::real::{Real, Type};
+use crate::real::Real;
+use crate::real::Type::{self, F32, F64};
 use crate::source::{doubles, file, item, lines, record};
 
 pub fn source() -> String {
@@ -12,11 +13,30 @@ pub fn source() -> String {
             "1/(1 + (i + 1/2)/128), to a multiple of 1/64.",
             (0..128).map(reciprocal),
         ),
-        log_steps("LOG_F64", Type::F64, 32, 0.0176, 7),
-        exp_steps("EXP_F64", Type::F64, 32, 0.01084, 5),
-        exp_base("BASE_E_F64", Type::F64, &Real::integer(1)),
+        log_steps("LOG_F64", F64, 32, 0.0176, 7),
+        log_steps("LOG_F32", F32, 32, 0.01563, 2),
+        log_steps("LOG_F32_SHORT", F32, 8, 0.06251, 4),
+        exp_steps("EXP_F64", F64, 32, 0.01084, [5, 5]),
+        exp_steps("EXP_F32", F32, 32, 0.01085, [2, 2]),
+        exp_steps("EXP_F32_SHORT", F32, 8, 0.04335, [3, 2]),
+        bases("BASES_F64", F64),
+        bases("BASES_F32", F32),
+        long_fit(
+            "EXP_LONG",
+            "(e^t − 1 − t)/t² for |t| ≤ 0.01084.",
+            |k| inverse_factorial(k + 2),
+            0.01084,
+            5,
+        ),
+        long_fit(
+            "LOG_LONG",
+            "(ln(1 + r) − r)/r² for |r| ≤ 0.0176.",
+            |k| -alternating(k, k + 2),
+            0.0176,
+            8,
+        ),
     ];
-    let layouts = "{ExpBase, ExpSteps, Fit, LogSteps, Table}";
+    let layouts = "{BaseConstants, ExpSteps, Fit, LogSteps, LongFit, Table}";
     file("For the double-word cores.", layouts, &items)
 }
 
@@ -32,8 +52,8 @@ fn table(kind: Type, rows: impl Iterator<Item = [f64; 2]>) -> String {
 }
 
 fn log_steps(name: &str, kind: Type, count: i64, radius: f64, degree: usize) -> String {
-    // Every logarithm is below 2^7 or 2^10, so sums of such multiples are exact.
-    let bits = if kind == Type::F32 { 17 } else { 43 };
+    // Such multiples are exact below 2^10 in `f64`, as every logarithm is, and below 1/8 in `f32`.
+    let bits = if kind == F32 { 27 } else { 43 };
     let step = Real::ln_2() / &Real::integer(count);
     let row = |j| {
         let value = step.clone() * &Real::integer(j) - &Real::ratio(count + j, count).ln();
@@ -58,24 +78,23 @@ fn log_steps(name: &str, kind: Type, count: i64, radius: f64, degree: usize) -> 
     )
 }
 
-fn exp_steps(name: &str, kind: Type, count: i64, radius: f64, degree: usize) -> String {
+fn exp_steps(name: &str, kind: Type, count: i64, radius: f64, degrees: [usize; 2]) -> String {
     // In `f64`, half a word leaves room for exact products without fused multiply-add.
-    let bits = if kind == Type::F32 { 24 } else { 26 };
+    let bits = if kind == F32 { 24 } else { 26 };
     let step = Real::ln_2() / &Real::integer(count);
     let row = |j| {
         let exponent = step.clone() * &Real::integer(j);
         let power = exponent.exp().round(bits - 1);
         [power.to_f64(), (exponent - &power.ln()).nearest(kind)]
     };
-    let tail = fit(
-        |k| inverse_factorial(k + 2),
-        &Real::from_f64(radius),
-        degree,
-        kind,
-    );
+    let tail = |skipped, degree| {
+        let taylor = |k| inverse_factorial(k + skipped);
+        kind.fit(&fit(taylor, &Real::from_f64(radius), degree, kind))
+    };
     let fields = [
         ("table", table(kind, (0..count).map(row))),
-        ("tail", kind.fit(&tail)),
+        ("tail", tail(2, degrees[0])),
+        ("cubic_tail", tail(3, degrees[1])),
     ];
     item(
         name,
@@ -85,26 +104,52 @@ fn exp_steps(name: &str, kind: Type, count: i64, radius: f64, degree: usize) -> 
     )
 }
 
-/// The constants of the base whose natural logarithm is `ln`.
-fn exp_base(name: &str, kind: Type, ln: &Real) -> String {
-    let octave = Real::ln_2() / ln;
-    // Only `f64` must do without fused multiply-add: there a product with 16 bits has to be exact.
-    let (short, about) = match kind {
-        Type::F32 => (octave.nearest(kind), "The octave has 24 bits."),
-        Type::F64 => (
-            octave.round(38).to_f64(),
-            "The octave is a multiple of 2^-38.",
-        ),
+/// The nearest value to x, and the nearest to what that leaves.
+fn two_words(x: &Real, kind: Type) -> [f64; 2] {
+    let high = x.nearest(kind);
+    [high, (x.clone() - &Real::from_f64(high)).nearest(kind)]
+}
+
+fn bases(name: &str, kind: Type) -> String {
+    let one = Real::integer(1);
+    let constants = |ln: Real| {
+        let octave = Real::ln_2() / &ln;
+        // Only `f64` must do without fused multiply-add: there a product with 16 bits has to be exact.
+        let short = match kind {
+            F32 => octave.nearest(kind),
+            F64 => octave.round(38).to_f64(),
+        };
+        let rest = Real::ln_2() - &(Real::from_f64(short) * &ln);
+        let fields = [
+            (
+                "octaves",
+                kind.literal((ln.clone() / &Real::ln_2()).nearest(kind)),
+            ),
+            ("octave", kind.literal(short)),
+            ("rest", kind.literal(rest.nearest(kind))),
+            ("ln", kind.row(&two_words(&ln, kind))),
+            ("log_e", kind.row(&two_words(&(one.clone() / &ln), kind))),
+        ];
+        record("BaseConstants", &fields).replace('\n', "\n    ")
     };
-    let rest = Real::ln_2() - &(Real::from_f64(short) * ln);
+    let all = [one.clone(), Real::ln_2(), Real::integer(10).ln()].map(constants);
+    let layout = format!("[BaseConstants<{}>; 3]", kind.name());
+    item(name, "For the bases e, 2 and 10.", &layout, &lines(&all, 1))
+}
+
+/// A series whose first two coefficients have two words, and a fit of `degree` to the others.
+fn long_fit(
+    name: &str,
+    about: &str,
+    taylor: impl Fn(i64) -> Real,
+    radius: f64,
+    degree: usize,
+) -> String {
+    let leading = [0, 1].map(|k| F64.row(&two_words(&taylor(k), F64)));
+    let rest = fit(|k| taylor(k + 2), &Real::from_f64(radius), degree, F64);
     let fields = [
-        (
-            "octaves",
-            kind.literal((ln.clone() / &Real::ln_2()).nearest(kind)),
-        ),
-        ("octave", kind.literal(short)),
-        ("rest", kind.literal(rest.nearest(kind))),
+        ("leading", format!("&{}", lines(&leading, 1))),
+        ("rest", F64.fit(&rest)),
     ];
-    let layout = format!("ExpBase<{}>", kind.name());
-    item(name, about, &layout, &record("ExpBase", &fields))
+    item(name, about, "LongFit", &record("LongFit", &fields))
 }

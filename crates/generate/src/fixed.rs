@@ -8,7 +8,7 @@ use crate::source::{array, file, item};
 const WORDS: usize = 6;
 
 pub fn source() -> String {
-    let ln2 = Real::ln_2();
+    let (ln2, ln10) = (Real::ln_2(), Real::integer(10).ln());
     let reducers: Vec<i64> = (0..64).map(|j| 2048 * 64 / (65 + j)).collect();
     let reducer_log = |&c| match c {
         // The logarithm is exactly 1, which a quotient of two rounded values might miss.
@@ -16,7 +16,9 @@ pub fn source() -> String {
         _ => Real::ratio(2048, c).ln() / &ln2,
     };
     let items = [
-        item("LN_2", "ln(2).", &format!("[u64; {WORDS}]"), &words(&ln2)),
+        fraction("LN_2", "ln(2).", &ln2),
+        fraction("LOG10_2", "log10(2).", &(ln2.clone() / &ln10)),
+        fraction("LOG2_10", "log2(10) − 3.", &(ln10 / &ln2)),
         array(
             "REDUCERS",
             "The largest c for which c/2048 · (1 + (j + 1)/64) is at most 1.",
@@ -56,6 +58,10 @@ fn words(value: &Real) -> String {
     let hex = |word| format!("{word:#018x}");
     let words: Vec<String> = value.words(WORDS).into_iter().map(hex).collect();
     format!("[{}]", words.join(", "))
+}
+
+fn fraction(name: &str, about: &str, value: &Real) -> String {
+    item(name, about, &format!("[u64; {WORDS}]"), &words(value))
 }
 
 fn fractions(name: &str, about: &str, values: impl Iterator<Item = Real>) -> String {

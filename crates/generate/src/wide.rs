@@ -29,6 +29,11 @@ pub fn source() -> String {
             "2^f for |f| ≤ 1/2.",
             &fit(exp2, &Real::ratio(1, 2), 8, F64),
         ),
+        polynomial(
+            "EXP2_MINUS_ONE",
+            "(2^f − 1)/f for |f| ≤ 1/2.",
+            &fit(|k| exp2(k + 1), &Real::ratio(1, 2), 8, F64),
+        ),
     ];
     file("For `f32` results computed in `f64`.", "Fit", &items)
 }

@@ -115,7 +115,7 @@ macro_rules! core_math {
 /// Every row.
 #[rustfmt::skip]
 pub fn all() -> Vec<Function<'static>> {
-    use Domain::{Positive, Power, Signed};
+    use Domain::{Positive, Power, Signed, Uniform};
     let pow = Function { std: any!(x, y => x.powf(y)), pxfm: pxfm!(x, y => f_powf, f_pow), core_math: core_math!(x, y => powf, pow), exponents: &[2.4, 3.0], ..row("pow", Power) };
     vec![
         Function { std: any!(x => x.sqrt()), ..row("sqrt", Positive) },
@@ -132,6 +132,15 @@ pub fn all() -> Vec<Function<'static>> {
         Function { name: "powr", exponents: &[2.4], svml: "powr", mkl: "Powr", ..pow },
         Function { std: any!(x, n => x.powi(n)), exponents: &[3.0, -2.0, 16.0], ..row("pown", Power) },
         Function { std: any!(x, n => x.powf(reciprocal(n))), exponents: &[3.0, 5.0], ..row("rootn", Power) },
+
+        Function { std: any!(x => x.exp()), pxfm: pxfm!(x => f_expf, f_exp), core_math: core_math!(x => expf, exp), ..row("exp", Uniform(-20.0, 20.0)) },
+        Function { std: any!(x => x.exp2()), pxfm: pxfm!(x => f_exp2f, f_exp2), core_math: core_math!(x => exp2f, exp2), ..row("exp2", Uniform(-20.0, 20.0)) },
+        Function { pxfm: pxfm!(x => f_exp10f, f_exp10), core_math: core_math!(x => exp10f, exp10), ..row("exp10", Uniform(-9.0, 9.0)) },
+        Function { std: any!(x => x.exp_m1()), pxfm: pxfm!(x => f_expm1f, f_expm1), core_math: core_math!(x => expm1f, expm1), ..row("expm1", Uniform(-5.0, 5.0)) },
+        Function { std: any!(x => x.ln()), pxfm: pxfm!(x => f_logf, f_log), core_math: core_math!(x => logf, log), mkl: "Ln", ..row("log", Uniform(0.01, 100.0)) },
+        Function { std: any!(x => x.log2()), pxfm: pxfm!(x => f_log2f, f_log2), core_math: core_math!(x => log2f, log2), ..row("log2", Uniform(0.01, 100.0)) },
+        Function { std: any!(x => x.log10()), pxfm: pxfm!(x => f_log10f, f_log10), core_math: core_math!(x => log10f, log10), ..row("log10", Uniform(0.01, 100.0)) },
+        Function { std: any!(x => x.ln_1p()), pxfm: pxfm!(x => f_log1pf, f_log1p), core_math: core_math!(x => log1pf, log1p), ..row("log1p", Uniform(-0.9, 10.0)) },
     ]
 }
 

@@ -1,6 +1,15 @@
 #![doc = include_str!("../README.md")]
 #![no_std]
 #![forbid(unsafe_code)]
+#![cfg_attr(
+    not(all(feature = "exp-log", feature = "trig", feature = "special")),
+    allow(
+        dead_code,
+        unused_imports,
+        unused_macros,
+        reason = "the shared parts serve the optional families too"
+    )
+)]
 
 #[cfg(any(test, feature = "rayon"))]
 extern crate std;
@@ -9,10 +18,14 @@ mod argument;
 mod arith;
 mod cores;
 mod driver;
+#[cfg(feature = "exp-log")]
+mod exp;
 mod forms;
 #[cfg(feature = "half")]
 mod halves;
 mod list;
+#[cfg(feature = "exp-log")]
+mod log;
 mod on;
 #[cfg(feature = "rayon")]
 pub mod par;
@@ -29,8 +42,12 @@ mod width;
 
 pub use argument::Argument;
 pub use cpumath_simd::Backend;
+#[cfg(feature = "exp-log")]
+pub use exp::*;
 #[cfg(feature = "half")]
 pub use half::{bf16, f16};
+#[cfg(feature = "exp-log")]
+pub use log::*;
 pub use on::On;
 pub use powers::*;
 pub use real::Real;

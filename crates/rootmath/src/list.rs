@@ -28,5 +28,14 @@ macro_rules! for_each_function {
         $each!([] powr, powr_in_place(y: T = 1.5) = powers::pow::Powr, 1 << 14, [4.0, 9.0] => [8.0, 27.0]);
         $each!([] pown, pown_in_place(n: i32 = 3) = powers::pown::Pown, 1 << 15, [-2.0, 0.5] => [-8.0, 0.125]);
         $each!([] rootn, rootn_in_place(n: i32 = -5) = powers::pown::Rootn, 1 << 14, [243.0, -32.0] => [1.0 / 3.0, -0.5]);
+
+        $each!(["exp-log"] exp, exp_in_place() = exp::exponential::Exp, 1 << 16, [0.0, 2.0] => [1.0, 7.389056]);
+        $each!(["exp-log"] exp2, exp2_in_place() = exp::exponential::Exp2, 1 << 16, [3.0, -1.0] => [8.0, 0.5]);
+        $each!(["exp-log"] exp10, exp10_in_place() = exp::exponential::Exp10, 1 << 16, [3.0, -1.0] => [1000.0, 0.1]);
+        $each!(["exp-log"] expm1, expm1_in_place() = exp::expm1::Expm1, 1 << 15, [1e-10, -50.0] => [1e-10, -1.0]);
+        $each!(["exp-log"] log, log_in_place() = log::logarithm::Log, 1 << 15, [1.0, 4.0] => [0.0, 1.3862944]);
+        $each!(["exp-log"] log2, log2_in_place() = log::logarithm::Log2, 1 << 15, [8.0, 0.5] => [3.0, -1.0]);
+        $each!(["exp-log"] log10, log10_in_place() = log::logarithm::Log10, 1 << 15, [1000.0, 1.0] => [3.0, 0.0]);
+        $each!(["exp-log"] log1p, log1p_in_place() = log::log1p::Log1p, 1 << 15, [1e-10, 3.0] => [1e-10, 1.3862944]);
     };
 }

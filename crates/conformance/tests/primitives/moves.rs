@@ -18,6 +18,18 @@ fn lookup<S: Simd<T>, T: Number + Float, const N: usize>(s: S, inputs: &[Vec<T>;
     assert_lanes(&label::<S, T>("lookup"), inputs, &got, |a, _, _| {
         Value(table[a.to_word() as usize % N])
     });
+    let rows = table.map(|x| [x, -x]);
+    for column in 0..2 {
+        let got = map(
+            s,
+            inputs,
+            #[inline(always)]
+            |a, _, _| a.lookup_pair(&rows)[column],
+        );
+        assert_lanes(&label::<S, T>("lookup_pair"), inputs, &got, |a, _, _| {
+            Value(rows[a.to_word() as usize % N][column])
+        });
+    }
 }
 
 fn lookups<S: Simd<T>, T: Number + Float>(s: S) {

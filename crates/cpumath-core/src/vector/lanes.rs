@@ -199,6 +199,20 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
         self.with(self.token.lookup(self.raw, table))
     }
 
+    /// [`lookup`](Self::lookup) in a table of two columns, with one load for each lane.
+    /// ```
+    /// # use cpumath_core::vector::*;
+    /// let index = Vector::<_, f64>::splat_word(Scalar, 5);
+    /// let [a, b] = index.lookup_pair(&[[1.0, 2.0], [3.0, 4.0]]);
+    /// assert_eq!([a.lane(0), b.lane(0)], [3.0, 4.0]);
+    /// ```
+    #[inline(always)]
+    pub fn lookup_pair<const N: usize>(self, table: &[[T; 2]; N]) -> [Self; 2] {
+        const { assert!(N.is_power_of_two()) };
+        let [first, second] = self.token.lookup_pair(self.raw, table);
+        [self.with(first), self.with(second)]
+    }
+
     /// [`lookup`](Self::lookup) with one load per lane: what a back end does when it has nothing better.
     /// ```
     /// # use cpumath_core::vector::*;

@@ -44,6 +44,7 @@ impl<S: Simd<T>, T: Float> Simd<T> for Pair<S> {
     type Mask = [S::Mask; 2];
 
     const RSQRT_BITS: u32 = S::RSQRT_BITS;
+    const REGISTER_TABLE: usize = S::REGISTER_TABLE;
 
     both! {
         fn add(a: Self::Raw, b: Self::Raw) -> Self::Raw;
@@ -109,6 +110,12 @@ impl<S: Simd<T>, T: Float> Simd<T> for Pair<S> {
             self.0.lookup(index[0], table),
             self.0.lookup(index[1], table),
         ]
+    }
+    #[inline(always)]
+    fn lookup_pair<const N: usize>(self, index: Self::Raw, table: &[[T; 2]; N]) -> [Self::Raw; 2] {
+        let low = self.0.lookup_pair(index[0], table);
+        let high = self.0.lookup_pair(index[1], table);
+        [[low[0], high[0]], [low[1], high[1]]]
     }
 }
 

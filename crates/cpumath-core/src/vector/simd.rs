@@ -60,6 +60,9 @@ pub trait Simd<T: Float>: Token {
     const LANES: usize = size_of::<Self::Raw>() / size_of::<T>();
     /// The relative error of [`Vector::rsqrt_estimate`] is at most 2^−`RSQRT_BITS`.
     const RSQRT_BITS: u32 = T::FRACTION_BITS - 1;
+    /// The longest table that [`Vector::lookup`] reads with a few shuffles. A longer one may cost a
+    /// load for each lane.
+    const REGISTER_TABLE: usize = 0;
 
     /// `x` in every lane.
     fn splat(self, x: T) -> Self::Raw;
@@ -171,6 +174,18 @@ pub trait Simd<T: Float>: Token {
     #[inline(always)]
     fn lookup<const N: usize>(self, index: Self::Raw, table: &[T; N]) -> Self::Raw {
         Vector::from_raw(self, index).lookup_by_lane(table).raw()
+    }
+
+    /// Both columns of `table[bits % N]` for each lane's bit pattern.
+    #[inline(always)]
+    fn lookup_pair<const N: usize>(self, index: Self::Raw, table: &[[T; 2]; N]) -> [Self::Raw; 2] {
+        let mut columns = [index; 2];
+        for i in 0..Self::LANES {
+            let row = table[lanes::<_, T>(&index)[i].to_word() as usize % N];
+            lanes_mut(&mut columns[0])[i] = row[0];
+            lanes_mut(&mut columns[1])[i] = row[1];
+        }
+        columns
     }
 }
 

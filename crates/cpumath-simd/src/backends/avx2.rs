@@ -32,6 +32,7 @@ impl Simd<f32> for Avx2 {
 
     // The manuals bound the error by 1.5·2^−12.
     const RSQRT_BITS: u32 = 11;
+    const REGISTER_TABLE: usize = 8;
 
     primitives! {
         add(a: Raw, b: Raw) -> Raw = avx._mm256_add_ps(a, b);
@@ -148,6 +149,21 @@ impl Simd<f64> for Avx2 {
             ._mm256_cmpgt_epi64(len, must_cast([0, 1, 2, 3i64]));
         // SAFETY: the token proves AVX, and the mask selects only lanes inside `x`.
         unsafe { _mm256_maskload_pd(x.as_ptr(), mask) }
+    }
+    #[inline(always)]
+    fn lookup_pair<const N: usize>(
+        self,
+        index: Self::Raw,
+        table: &[[f64; 2]; N],
+    ) -> [Self::Raw; 2] {
+        let [a, b, c, d]: [u64; 4] = must_cast(index);
+        let row = |index: u64| must_cast(table[index as usize % N]);
+        let even = self.avx._mm256_set_m128d(row(c), row(a));
+        let odd = self.avx._mm256_set_m128d(row(d), row(b));
+        [
+            self.avx._mm256_unpacklo_pd(even, odd),
+            self.avx._mm256_unpackhi_pd(even, odd),
+        ]
     }
 }
 

@@ -46,6 +46,7 @@ impl Simd<f32> for Avx512 {
     type Mask = u16;
 
     const RSQRT_BITS: u32 = 14;
+    const REGISTER_TABLE: usize = 32;
 
     primitives! {
         add(a: Raw, b: Raw) -> Raw = avx512f._mm512_add_ps(a, b);
@@ -140,6 +141,7 @@ impl Simd<f64> for Avx512 {
     type Mask = u8;
 
     const RSQRT_BITS: u32 = 14;
+    const REGISTER_TABLE: usize = 32;
 
     primitives! {
         add(a: Raw, b: Raw) -> Raw = avx512f._mm512_add_pd(a, b);

@@ -18,6 +18,12 @@ pub fn is_special<S: Simd<T>, T: Float>(x: Vector<S, T>) -> Mask<S, T> {
     x.eq(x.constant(T::ZERO)) | !x.abs().lt(x.constant(T::INFINITY))
 }
 
+/// Whether 0 < x < ∞. No other number is less than its double.
+#[inline(always)]
+pub fn is_positive_and_finite<S: Simd<T>, T: Float>(x: Vector<S, T>) -> Mask<S, T> {
+    x.lt(x + x)
+}
+
 /// The unbiased exponent field of a value with a clear sign bit.
 #[inline(always)]
 pub fn exponent<S: Simd<T>, T: Float>(x: Vector<S, T>) -> Vector<S, T> {

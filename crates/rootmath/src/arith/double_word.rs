@@ -13,6 +13,20 @@ pub struct DoubleWord<S: Simd<T>, T: Float> {
 }
 
 impl<S: Simd<T>, T: Float> DoubleWord<S, T> {
+    /// A constant in every lane of a vector like `like`.
+    #[inline(always)]
+    pub fn constant(like: Vector<S, T>, [high, low]: [T; 2]) -> Self {
+        let (high, low) = (like.constant(high), like.constant(low));
+        Self { high, low }
+    }
+
+    /// One word. Adding its low word, −0, costs no instruction.
+    #[inline(always)]
+    pub fn word(high: Vector<S, T>) -> Self {
+        let low = high.constant(-T::ZERO);
+        Self { high, low }
+    }
+
     /// a + b exactly, by Knuth's TwoSum.
     #[inline(always)]
     pub fn sum(a: Vector<S, T>, b: Vector<S, T>) -> Self {
@@ -42,6 +56,37 @@ impl<S: Simd<T>, T: Float> DoubleWord<S, T> {
     pub fn add_product(c: Vector<S, T>, a: Vector<S, T>, b: Vector<S, T>) -> Self {
         let high = a.mul_add(b, c);
         let low = a.mul_add(b, c - high);
+        Self { high, low }
+    }
+
+    /// x + `half`·x², for |x| ≤ 1/2 and `half` = ±1/2. Only the low word is rounded, once.
+    #[inline(always)]
+    pub fn add_half_square(x: Vector<S, T>, half: T) -> Self {
+        if S::FUSED {
+            return Self::add_product(x, x, x * half);
+        }
+        let square = Self::product(x, x);
+        let Self { high, low } = Self::fast_sum(x, square.high * half);
+        let low = low + square.low * half;
+        Self { high, low }
+    }
+
+    /// The sum with a smaller number: [`fast_sum`](Self::fast_sum) of the high words, and two
+    /// roundings of the low word.
+    #[inline(always)]
+    pub fn plus_smaller(self, other: Self) -> Self {
+        let Self { high, low } = Self::fast_sum(self.high, other.high);
+        let low = self.low + other.low + low;
+        Self { high, low }
+    }
+
+    /// The product, less that of the low words. The low word is rounded twice, or unfused four times.
+    #[inline(always)]
+    pub fn times(self, other: Self) -> Self {
+        let Self { high, low } = Self::product(self.high, other.high);
+        let low = self
+            .low
+            .mul_add(other.high, self.high.mul_add(other.low, low));
         Self { high, low }
     }
 

@@ -46,6 +46,14 @@ impl<const N: usize> Fixed<N> {
         Self { whole, fraction }.negated_if((self.whole < 0) != (y < 0.0))
     }
 
+    /// The product of a number that is not negative with a fraction, less than 2·N units too small.
+    #[inline]
+    pub fn times_fraction(self, factor: Fraction<N>) -> Self {
+        let (whole, fraction) = factor.times(self.whole as u64);
+        let whole = whole as i32;
+        Self { whole, fraction } + Self::from(self.fraction * factor)
+    }
+
     /// The quotient by n ≠ 0, cut toward zero by less than a unit.
     #[inline]
     pub fn divided(self, n: i32) -> Self {
@@ -56,6 +64,22 @@ impl<const N: usize> Fixed<N> {
             fraction: size.fraction.divided(whole % divisor, divisor),
         };
         quotient.negated_if((self.whole < 0) != (n < 0))
+    }
+}
+
+impl<const N: usize> From<Fraction<N>> for Fixed<N> {
+    fn from(fraction: Fraction<N>) -> Self {
+        Self { whole: 0, fraction }
+    }
+}
+
+impl<const N: usize> Add for Fixed<N> {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        let fraction = self.fraction + other.fraction;
+        let whole = self.whole + other.whole + i32::from(fraction.0 < self.fraction.0);
+        Self { whole, fraction }
     }
 }
 
@@ -110,8 +134,18 @@ impl<const N: usize> Fraction<N> {
         self
     }
 
+    /// `self` / 2^`bits`, for any number of bits.
+    pub fn shifted_far(mut self, mut bits: u32) -> Self {
+        bits = bits.min(64 * N as u32);
+        while bits > 0 {
+            self = self.shifted(0, bits.min(63));
+            bits -= bits.min(63);
+        }
+        self
+    }
+
     /// (`remainder` + `self`) / `divisor`, for a remainder below the divisor.
-    fn divided(mut self, mut remainder: u64, divisor: u64) -> Self {
+    pub fn divided(mut self, mut remainder: u64, divisor: u64) -> Self {
         for word in &mut self.0 {
             let quotient = (u128::from(remainder) << 64 | u128::from(*word)) / u128::from(divisor);
             remainder = word.wrapping_sub((quotient as u64).wrapping_mul(divisor));

@@ -10,12 +10,14 @@ mod format;
 mod polynomial;
 mod rising;
 mod rounding;
+mod triple_word;
 
-pub use bits::{exponent, is_special, is_within};
+pub use bits::{exponent, is_positive_and_finite, is_special, is_within};
 pub use double_word::{DoubleWord, remainder, square_minus};
 pub use dyadic::Dyadic;
 pub use fixed::{Fixed, Fraction};
 pub use format::{Format, decompose, normalize};
-pub use polynomial::{polynomial, polynomial_constant_last};
+pub use polynomial::{long_polynomial, polynomial, polynomial_constant_last};
 pub use rising::{Approximate, Approximation};
 pub use rounding::{Bracket, Enclosure, NewtonStep, Rounded, Wide};
+pub use triple_word::TripleWord;

@@ -5,6 +5,9 @@
 use cpumath_core::Float;
 use cpumath_simd::vector::{Simd, Vector};
 
+use super::double_word::DoubleWord;
+use crate::tables::layout::LongFit;
+
 /// The polynomial with one to twelve coefficients. Up to four take Horner's scheme, and more take
 /// Estrin's, whose chain of dependent steps is shorter.
 #[inline(always)]
@@ -29,6 +32,23 @@ pub fn polynomial<S: Simd<T>, T: Float>(c: &[T], x: Vector<S, T>) -> Vector<S, T
 #[inline(always)]
 pub fn polynomial_constant_last<S: Simd<T>, T: Float>(c: &[T], x: Vector<S, T>) -> Vector<S, T> {
     polynomial(&c[1..], x).mul_add(x, x.constant(c[0]))
+}
+
+/// A polynomial in double words, by Horner's scheme, for terms that shrink by half or more.
+///
+/// Its later terms are evaluated in one word, and their product with x is rounded. Each leading
+/// coefficient then adds an error of at most 8u² of its own term.
+#[inline(always)]
+pub fn long_polynomial<S: Simd<f64>>(fit: &LongFit, x: Vector<S, f64>) -> DoubleWord<S, f64> {
+    let rest = polynomial_constant_last(fit.rest.coefficients, x);
+    let mut degree = fit.leading.len() - 1;
+    let mut sum =
+        DoubleWord::constant(x, fit.leading[degree]).plus_smaller(DoubleWord::word(rest * x));
+    while degree > 0 {
+        degree -= 1;
+        sum = DoubleWord::constant(x, fit.leading[degree]).plus_smaller(sum.times_word(x));
+    }
+    sum
 }
 
 /// The first two terms, or the only one.

@@ -32,6 +32,13 @@ impl<S: Simd<T>, T: Float> Rounded<S, T> {
         Self { settled, ..self }
     }
 
+    /// Sets the sign bits that x has. That gives a zero its sign, if results have the sign of x.
+    #[inline(always)]
+    pub fn or_sign_of(self, x: Vector<S, T>) -> Self {
+        let value = self.value | x.sign_bit();
+        Self { value, ..self }
+    }
+
     /// The lanes that `self` settles, and the others from `other`.
     #[inline(always)]
     pub fn or(self, other: Self) -> Self {
@@ -84,6 +91,19 @@ impl<S: Simd<T>, T: Float> Enclosure<S, T> {
                 unit.mul_add(error, value.low),
             ],
         }
+    }
+
+    /// [`around`](Self::around) a `value`, with a radius of |`term`|·`slope` and a relative `floor`.
+    #[inline(always)]
+    pub fn with_two_errors(
+        value: DoubleWord<S, T>,
+        term: Vector<S, T>,
+        slope: f64,
+        floor: f64,
+    ) -> Self {
+        let ratio = term.constant(T::from_f64(slope / floor));
+        let unit = term.abs().mul_add(ratio, value.high.abs());
+        Self::around(value, unit, unit.constant(T::from_f64(floor)))
     }
 
     /// Rounds both ends.

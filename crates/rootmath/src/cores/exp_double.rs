@@ -9,30 +9,19 @@
 //! e^x = 2^k · T · (1 + t + t²·Q(t))
 //! ```
 //!
-//! The high word of t is exact, and so is its product with T. For N = 32, |t| ≤ 0.01084.
+//! The high word of t is exact, and so is its product with T. |t| is a little over L/2 at most:
+//! 0.01085 for N = 32, and 0.04335 for N = 8.
 //!
 //! # Error budget
 //!
-//! Relative to the result, fused or not, the error is at most t²·[`square_error`] + [`floor`].
+//! Each function has its own below. They share λ, the [bound](Reduced::low_bound) of the low word of t.
 
 use cpumath_simd::vector::{Simd, Vector};
 
+use super::scaling::Scale;
 use crate::arith::{DoubleWord, Enclosure, polynomial_constant_last};
-use crate::tables::layout::{ExpBase, ExpSteps};
+use crate::tables::steps::{Base, Steps};
 use crate::width::Width;
-
-/// Seven roundings scale with Q ≤ 0.502: t (twice), t², t²·Q, the sum with the low word of t, the
-/// product with T, and forming the ends. That is 3.52u. Q has 0.51u of its own, and the result may be
-/// as little as 0.989·T.
-const fn square_error<T: Width, const N: usize>(steps: &ExpSteps<T, N>) -> f64 {
-    4.2 * T::U + steps.tail.error
-}
-
-/// The error that comes from a low word of t of at most `low`: three roundings as it is formed, and
-/// five later.
-pub const fn floor<T: Width>(low: f64) -> f64 {
-    8.0 * T::U * low
-}
 
 /// An argument as m·L + t.
 #[derive(Clone, Copy)]
@@ -40,39 +29,89 @@ pub struct Reduced<S: Simd<T>, T: Width, const N: usize> {
     /// Holds j in its lowest bits, and the exponent field of 2^k above them.
     index: Vector<S, T>,
     /// T.
-    power: Vector<S, T>,
-    t: DoubleWord<S, T>,
+    pub power: Vector<S, T>,
+    pub t: DoubleWord<S, T>,
 }
 
-impl<S: Simd<T>, T: Width, const N: usize> Reduced<S, T, N> {
-    /// Reduces x, for e^x within the type's range or a few binades beyond it.
+impl<S: Simd<T>, T: Steps<N>, const N: usize> Reduced<S, T, N> {
+    const ROUNDER: f64 = T::ROUNDER + N as f64 * T::BIAS as f64;
+
+    /// Reduces x·ln b, for a b^x that is within the type's range or a binade beyond it. Only base e
+    /// takes a low word of x. Forming t loses at most 4u·λ.
     #[inline(always)]
-    pub fn new(steps: &ExpSteps<T, N>, base: &ExpBase<T>, x: DoubleWord<S, T>) -> Self {
-        let (z, count) = (x.high, T::from_f64(N as f64));
-        let rounder = z.constant(T::from_f64(T::ROUNDER + N as f64 * f64::from(T::BIAS)));
-        let index = z.mul_add(z.constant(base.octaves * count), rounder);
+    pub fn new(base: Base, x: DoubleWord<S, T>) -> Self {
+        let (z, count, b) = (x.high, T::from_f64(N as f64), base.constants::<T, N>());
+        let rounder = z.constant(T::from_f64(Self::ROUNDER));
+        let index = z.mul_add(z.constant(b.octaves * count), rounder);
         let m = index - rounder;
-        let [power, defect] = steps.table.row(index);
-        let t = DoubleWord {
-            high: m.mul_add(z.constant(-base.octave / count), z),
-            low: m.mul_add(z.constant(-base.rest / count), defect + x.low),
+        let [power, defect] = T::EXP.table.row(index);
+        let r = m.mul_add(z.constant(-b.octave / count), z);
+        let DoubleWord { high, mut low } = match base {
+            Base::E => DoubleWord {
+                high: r,
+                low: x.low,
+            },
+            _ => DoubleWord::constant(z, b.ln).times_word(r),
         };
+        low = low + defect;
+        if base != Base::Two {
+            low = m.mul_add(z.constant(-b.rest / count), low);
+        }
+        let t = DoubleWord { high, low };
         Self { index, power, t }
     }
 
-    /// 2^k, if that is a normal number.
+    /// λ. The table's defect is at most half a step of T. The reduction adds its `rest` for each
+    /// octave, and a base other than e adds the low word of a product that is below 1/16.
     #[inline(always)]
-    pub fn scale(self) -> Vector<S, T> {
-        (self.index << (T::FRACTION_BITS - N.ilog2())) & T::INFINITY
+    pub fn low_bound(base: Base) -> f64 {
+        let defect = if T::BITS == 32 {
+            T::U
+        } else {
+            1.0 / f64::from(1 << 26)
+        };
+        let octaves = f64::from(T::BIAS + T::DIGITS as i32 + 1);
+        let product = if base == Base::E { 0.0 } else { T::U / 8.0 };
+        defect + octaves * base.constants::<T, N>().rest.to_f64().abs() + product
     }
 
-    /// e^x/2^k. The relative `error` is the argument's own, and at least the [`floor`].
+    /// The part of the exponential's relative error that comes from λ: four roundings as t is
+    /// formed and five later, in a result of at least 0.957·T.
     #[inline(always)]
-    pub fn exp(self, steps: &ExpSteps<T, N>, error: Vector<S, T>) -> Enclosure<S, T> {
+    pub fn floor(base: Base) -> f64 {
+        9.5 * T::U * Self::low_bound(base)
+    }
+
+    /// m.
+    #[inline(always)]
+    pub fn steps(self) -> Vector<S, T> {
+        self.index - T::from_f64(Self::ROUNDER)
+    }
+
+    /// 2^k.
+    #[inline(always)]
+    pub fn scale(self) -> Scale<S, T> {
+        Scale::from_field(self.index << (T::FRACTION_BITS - N.ilog2()))
+    }
+
+    /// T − 2^−k exactly, for k > −100. It leaves out a 2^−k that is not a normal number.
+    #[inline(always)]
+    pub fn power_less_one(self) -> DoubleWord<S, T> {
+        DoubleWord::sum(self.power, -self.scale().reciprocal())
+    }
+
+    /// e^x/2^k. The relative `error` is the argument's own, and at least the [`floor`](Self::floor).
+    ///
+    /// The rest of the error scales with t². Seven roundings scale with Q ≤ 0.502: t (twice), t²,
+    /// t²·Q, the sum with the low word of t, the product with T, and forming the ends. That is 3.52u.
+    /// Q has 0.51u of its own, and the result may be as little as 0.989·T: 4.1u in all. Fused, t²·Q is
+    /// not rounded, which leaves 3.6u, or for N = 8, 3.75u.
+    #[inline(always)]
+    pub fn exp(self, error: Vector<S, T>) -> Enclosure<S, T> {
         let Self { power, t, .. } = self;
         let whole = t.high + t.low;
         let square = whole * whole;
-        let tail = polynomial_constant_last(steps.tail.coefficients, whole);
+        let tail = polynomial_constant_last(T::EXP.tail.coefficients, whole);
         let value = if S::FUSED {
             let DoubleWord { high, low } = DoubleWord::add_product(power, power, t.high);
             let low = power.mul_add(square.mul_add(tail, t.low), low);
@@ -87,7 +126,38 @@ impl<S: Simd<T>, T: Width, const N: usize> Reduced<S, T, N> {
                 low: power * (square * tail + (t.high - top + t.low)),
             }
         };
-        let error = square.mul_add(power.constant(T::from_f64(square_error(steps))), error);
-        Enclosure::around(value, value.high, error)
+        let roundings = if S::FUSED { 3.8 } else { 4.2 };
+        let slope = T::from_f64(roundings * T::U + 1.05 * T::EXP.tail.error);
+        Enclosure::around(
+            value,
+            value.high,
+            square.mul_add(power.constant(slope), error),
+        )
+    }
+
+    /// (e^x − 1)/2^k for base e and k > −100, as (T − 2^−k) + T·(t + t²/2 + t³·R(t)).
+    ///
+    /// The first three terms are formed exactly but for roundings of u² of the result. Eight roundings
+    /// scale with T·t³·R and R ≤ 0.169: t², t³, the product with R, its sum, the product with T, its
+    /// sum, the ends, and the low word of t times the term. R has 0.14u of its own: 1.5u in all.
+    ///
+    /// Where m is 0, t is exact. Elsewhere the result is at least 0.0106·T, and t has lost 5u·λ.
+    #[inline(always)]
+    pub fn exp_minus_one(self) -> Enclosure<S, T> {
+        let (power, t) = (self.power, DoubleWord::fast_sum(self.t.high, self.t.low));
+        let near = DoubleWord::add_half_square(t.high, T::from_f64(0.5));
+        let cube = t.high * t.high * t.high;
+        let tail = polynomial_constant_last(T::EXP.cubic_tail.coefficients, t.high);
+        let rest = cube.mul_add(tail, near.low + t.low.mul_add(near.high, t.low));
+        let sum = self
+            .power_less_one()
+            .plus_smaller(DoubleWord::product(power, near.high));
+        let value = DoubleWord {
+            high: sum.high,
+            low: power.mul_add(rest, sum.low),
+        };
+        let floor = 5.2 * T::U * Self::low_bound(Base::E) / 0.0106 + 32.0 * T::U * T::U;
+        let slope = 1.55 * T::U + T::EXP.cubic_tail.error;
+        Enclosure::with_two_errors(value, power * cube, slope, floor)
     }
 }

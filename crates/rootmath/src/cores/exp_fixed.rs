@@ -17,7 +17,8 @@
 //! | a quarter of that | E/2 + 19 | one truncation more |
 
 use crate::arith::{Approximation, Fixed, Fraction};
-use crate::tables::for_fixed::{EXP_SERIES, LN_2, POWERS_OF_TWO};
+use crate::tables::for_fixed::{EXP_SERIES, LN_2, LOG2_10, LOG2_SERIES, POWERS_OF_TWO};
+use crate::tables::steps::Base;
 
 /// 2^z, with a fraction in [1/4, 1/2). The error of z is at most twice `half_error` units.
 #[inline]
@@ -35,5 +36,42 @@ pub fn exp2<const N: usize>(z: Fixed<N>, half_error: u64) -> Approximation<N> {
         fraction: (table + small + table * small).shifted(1, 2),
         exponent: z.whole + 2,
         slack: half_error + 19,
+    }
+}
+
+/// b^x, for 0 < |x| < 2^64. The error of z is |x| units from log2 b, and one truncation. A result
+/// beyond 2^±2048 only stays so.
+#[inline(never)]
+pub fn power<const N: usize>(base: Base, x: f64) -> Approximation<N> {
+    let (whole, fraction) = match base {
+        Base::E => (1, Fraction::leading(&LOG2_SERIES[0])),
+        Base::Two => (1, Fraction::ZERO),
+        Base::Ten => (3, Fraction::leading(&LOG2_10)),
+    };
+    exp2(
+        Fixed { whole, fraction }.times_float(x),
+        x.abs() as u64 / 2 + 2,
+    )
+}
+
+/// |e^x − 1|, for 2^−60 ≤ |x| ≤ 1400 and two or more words.
+#[inline]
+pub fn expm1<const N: usize>(x: f64) -> Approximation<N> {
+    let Approximation {
+        fraction,
+        exponent,
+        slack,
+    } = power::<N>(Base::E, x);
+    let quarter = Fraction::word(0, 1 << 62);
+    let shift = exponent.abs_diff(2);
+    let (fraction, exponent) = if x > 0.0 {
+        (fraction - quarter.shifted_far(shift), exponent)
+    } else {
+        (quarter - fraction.shifted_far(shift), 2)
+    };
+    Approximation {
+        fraction,
+        exponent,
+        slack: slack + 1,
     }
 }

@@ -5,7 +5,7 @@
 use cpumath_simd::vector::{Simd, Vector};
 
 use crate::arith::polynomial;
-use crate::tables::for_wide::EXP2;
+use crate::tables::for_wide::{EXP2, EXP2_MINUS_ONE};
 use crate::width::{U, Width};
 
 /// The relative error of [`exp2`], fused or not. The polynomial is at least 0.707, and its roundings
@@ -21,11 +21,30 @@ pub fn clamp<S: Simd<f64>>(z: Vector<S, f64>) -> Vector<S, f64> {
     z.constant(-160.0).max(z.constant(160.0).min(z))
 }
 
+/// f, and k in the place of the exponent field.
+#[inline(always)]
+fn split<S: Simd<f64>>(z: Vector<S, f64>) -> (Vector<S, f64>, Vector<S, f64>) {
+    let k = z + f64::ROUNDER;
+    // A NaN that began as an `f32` has no low bits to shift there.
+    (z - (k - f64::ROUNDER), k << 52)
+}
+
 /// 2^z, for |z| < 1000 or NaN.
 #[inline(always)]
 pub fn exp2<S: Simd<f64>>(z: Vector<S, f64>) -> Vector<S, f64> {
-    let k = z + f64::ROUNDER;
-    let f = z - (k - f64::ROUNDER);
-    // A NaN that began as an `f32` has no low bits to shift into its exponent.
-    polynomial(EXP2.coefficients, f).int_add(k << 52)
+    let (f, k) = split(z);
+    polynomial(EXP2.coefficients, f).int_add(k)
+}
+
+/// The relative error of [`exp2_minus_one`], fused or not. The polynomial is at least 0.585. Its
+/// roundings and its product with f add less than 8u, and 2^k·(2^f − 1) is at most 1.42 times the
+/// result. Forming 2^k − 1 and the last sum add less than 3u.
+pub const MINUS_ONE_ERROR: f64 = 1.42 * (EXP2_MINUS_ONE.error / 0.585 + 8.0 * U) + 3.0 * U;
+
+/// 2^z − 1, for |z| < 1000 or NaN. A zero loses its sign.
+#[inline(always)]
+pub fn exp2_minus_one<S: Simd<f64>>(z: Vector<S, f64>) -> Vector<S, f64> {
+    let (f, k) = split(z);
+    let power = z.constant(1.0).int_add(k);
+    (power * f).mul_add(polynomial(EXP2_MINUS_ONE.coefficients, f), power - 1.0)
 }

@@ -9,25 +9,33 @@
 //! ln x = (−k·L + table[j]) + (r − r²/2) + r³·P(r)
 //! ```
 //!
-//! The high words of L and of the table are short, so the first bracket's high word is exact. Next
-//! to x = 1, k is 0 and that bracket vanishes. For N = 32, |r| ≤ 0.0176.
+//! The high words of L and of the table are short, so their sum in the first bracket is exact: in one
+//! `f64`, or in two `f32`. Next to x = 1, k is 0 and that bracket vanishes; elsewhere the logarithm is
+//! at least 2^−7.1. |r| is at most 0.0176 in `f64`, and a little over 1/(2N) in `f32`.
 //!
 //! # Error budget
 //!
-//! Fused or not, the error is at most |r³|·[`cube_error`], and eight roundings of the low word. In
-//! `f64` that word is at most 2^−36 of the logarithm.
+//! Fused or not, the error is at most |r³|·[`cube_error`], and eight roundings of a low word of at
+//! most [`low_ratio`] times the logarithm.
 
 use cpumath_simd::vector::{Simd, Vector};
 
 use crate::arith::{DoubleWord, polynomial_constant_last};
 use crate::tables::for_double::RECIPROCALS;
-use crate::tables::layout::LogSteps;
+use crate::tables::steps::Steps;
 use crate::width::{Width, unlikely};
 
 /// r², r³ and the product with P ≤ 0.338 round once each: 1.02u. The last sum in P has u/4, and
-/// its other terms 0.02u.
-pub const fn cube_error<T: Width, const N: usize>(steps: &LogSteps<T, N>) -> f64 {
-    1.35 * T::U + steps.tail.error
+/// its other terms 0.02u. For N = 8, P ≤ 0.35, but its product is fused.
+pub const fn cube_error<T: Steps<N>, const N: usize>() -> f64 {
+    1.35 * T::U + T::LOG.tail.error
+}
+
+/// The most that the parts of the low word come to, over the logarithm. L and the table each leave
+/// out at most half of 2^−43 or 2^−27, which counts most at k = −1. The exact sums add 6u.
+pub const fn low_ratio<T: Width>() -> f64 {
+    let quantum = 1.0 / (1u64 << if T::BITS == 32 { 27 } else { 43 }) as f64;
+    138.0 * quantum + 6.0 * T::U
 }
 
 /// A positive number as (1 + r)/c.
@@ -36,14 +44,27 @@ pub struct Factored<S: Simd<T>, T: Width, const N: usize> {
     /// Holds j in its lowest bits.
     pub index: Vector<S, T>,
     pub minus_k: Vector<S, T>,
+    /// For an extreme x, c times 2^±32 or 2^±128.
+    pub c: Vector<S, T>,
     pub r: Vector<S, T>,
 }
 
-impl<S: Simd<T>, T: Width, const N: usize> Factored<S, T, N> {
+impl<S: Simd<T>, T: Steps<N>, const N: usize> Factored<S, T, N> {
     /// Factors x. Where x is not positive and finite, r is NaN. So it is for an extreme x, if there
     /// is one lane: a second source for x would lengthen the critical path of every call.
     #[inline(always)]
-    pub fn new(mut x: Vector<S, T>) -> Self {
+    pub fn new(x: Vector<S, T>) -> Self {
+        Self::with_extremes(x, S::LANES > 1)
+    }
+
+    /// [`new`](Self::new), for an extreme x too.
+    #[inline(always)]
+    pub fn of_any(x: Vector<S, T>) -> Self {
+        Self::with_extremes(x, true)
+    }
+
+    #[inline(always)]
+    fn with_extremes(mut x: Vector<S, T>, takes_extremes: bool) -> Self {
         // Within 2^±`range`, x, its last bit and 1/x are normal, so flush-to-zero cannot touch them.
         let (range, shift) = if T::BITS == 32 { (120, 32) } else { (960, 128) };
         let is_moderate =
@@ -52,9 +73,14 @@ impl<S: Simd<T>, T: Width, const N: usize> Factored<S, T, N> {
         if !is_moderate.all() {
             unlikely();
             let nan = x.constant(T::NAN);
-            if S::LANES == 1 {
-                let (index, minus_k, r) = (nan, nan, nan);
-                return Self { index, minus_k, r };
+            if !takes_extremes {
+                let (index, minus_k, c, r) = (nan, nan, nan, nan);
+                return Self {
+                    index,
+                    minus_k,
+                    c,
+                    r,
+                };
             }
             let (one, is_small) = (x.constant(T::ONE), x.lt(x.constant(T::ONE)));
             let (up, down) = (T::power_of_two(shift), T::power_of_two(-shift));
@@ -79,30 +105,49 @@ impl<S: Simd<T>, T: Width, const N: usize> Factored<S, T, N> {
             let top = x & x.word(u64::MAX << (N.ilog2() + 1));
             (top * c - T::ONE) + (x - top) * c
         };
-        Self { index, minus_k, r }
+        Self {
+            index,
+            minus_k,
+            c,
+            r,
+        }
+    }
+
+    /// Factors 1 + x, and gives the l that its rounding lost. Where k is 0, r is x itself and l is 0.
+    #[inline(always)]
+    pub fn of_one_plus(x: Vector<S, T>) -> (Self, Vector<S, T>) {
+        let (zero, sum) = (x.constant(T::ZERO), DoubleWord::sum(x.constant(T::ONE), x));
+        let factored = Self::of_any(sum.high);
+        let is_near = factored.minus_k.eq(zero);
+        let r = is_near.select(x, factored.r);
+        (Self { r, ..factored }, is_near.select(zero, sum.low))
+    }
+
+    /// −ln c.
+    #[inline(always)]
+    pub fn whole_steps(self) -> DoubleWord<S, T> {
+        let (minus_k, step) = (self.minus_k, DoubleWord::constant(self.r, T::LOG.step));
+        let [table_high, table_low] = T::LOG.table.row(self.index);
+        let high = minus_k.mul_add(step.high, table_high);
+        let mut low = minus_k.mul_add(step.low, table_low);
+        if T::BITS == 32 {
+            // What the first sum lost. These are multiples of 2^−27 below 1/8, and so exact.
+            debug_assert!(S::FUSED);
+            low = low + (minus_k.mul_sub(step.high, high) + table_high);
+        }
+        DoubleWord { high, low }
     }
 
     /// The logarithm, and r³.
     #[inline(always)]
-    pub fn ln(self, steps: &LogSteps<T, N>) -> (DoubleWord<S, T>, Vector<S, T>) {
-        let Self { index, minus_k, r } = self;
-        let [table_high, table_low] = steps.table.row(index);
-        let table_high = minus_k.mul_add(r.constant(steps.step[0]), table_high);
-        let table_low = minus_k.mul_add(r.constant(steps.step[1]), table_low);
-
-        let (square, minus_half) = (DoubleWord::product(r, r), T::from_f64(-0.5));
-        let near = if S::FUSED {
-            DoubleWord::add_product(r, r, r * minus_half)
-        } else {
-            let DoubleWord { high, low } = DoubleWord::fast_sum(r, square.high * minus_half);
-            let low = low + square.low * minus_half;
-            DoubleWord { high, low }
-        };
-        let sum = DoubleWord::fast_sum(table_high, near.high);
-        let cube = square.high * r;
-        let tail = polynomial_constant_last(steps.tail.coefficients, r);
+    pub fn ln(self) -> (DoubleWord<S, T>, Vector<S, T>) {
+        let (r, cube) = (self.r, self.r * self.r * self.r);
+        let sum = self
+            .whole_steps()
+            .plus_smaller(DoubleWord::add_half_square(r, T::from_f64(-0.5)));
+        let tail = polynomial_constant_last(T::LOG.tail.coefficients, r);
         let DoubleWord { high, low } = DoubleWord::add_product(sum.high, cube, tail);
-        let low = near.low + sum.low + table_low + low;
+        let low = sum.low + low;
         (DoubleWord { high, low }, cube)
     }
 }

@@ -9,8 +9,11 @@
 //!
 //! Two units: the table has 1, or the series 1.04 and its tail 0.25, which pull the other way.
 
-use crate::arith::{Fixed, Fraction, normalize};
-use crate::tables::for_fixed::{LOG2_SERIES, REDUCER_LOGS, REDUCERS};
+use cpumath_simd::vector::{Scalar, Vector};
+
+use crate::arith::{Approximation, DoubleWord, Fixed, Fraction, normalize};
+use crate::tables::for_fixed::{LN_2, LOG2_SERIES, LOG10_2, REDUCER_LOGS, REDUCERS};
+use crate::tables::steps::Base;
 
 /// log2 x within two units, for a finite x > 0.
 #[inline]
@@ -31,4 +34,49 @@ pub fn log2<const N: usize>(x: f64) -> Fixed<N> {
     let series = series + Fraction::word(0, r);
     let fraction = Fraction::leading(&REDUCER_LOGS[index]) - series;
     Fixed { whole, fraction }
+}
+
+/// The error of [`log2_of_one_plus`] in units: 2 for the first logarithm, 1.45·2 for ε, and 2·N + 2 for
+/// the series.
+pub const ONE_PLUS_ERROR: u64 = 20;
+
+/// log2(1 + x), for a finite x > −1.
+///
+/// With 1 + x = h + l exactly, it is log2 h + log2(1 + ε) for ε = l/h, and |ε| ≤ 2^−53.
+#[inline]
+pub fn log2_of_one_plus<const N: usize>(x: f64) -> Fixed<N> {
+    let sum = DoubleWord::sum(Vector::splat(Scalar, 1.0), Vector::splat(Scalar, x));
+    let (high, low) = (sum.high.lane(0), sum.low.lane(0));
+    let first = log2(high);
+    if low == 0.0 {
+        return first;
+    }
+    let ((divisor, high_scale), (dividend, low_scale)) = (normalize(high), normalize(low));
+    let half_ratio = Fraction::ZERO.divided(dividend / 2, divisor);
+    let size = half_ratio.shifted_far((high_scale - low_scale - 1) as u32);
+    let series = LOG2_SERIES[..N + 2]
+        .iter()
+        .rfold(Fraction::ZERO, |sum, coefficient| {
+            let coefficient = Fraction::leading(coefficient);
+            (if low < 0.0 {
+                coefficient + sum
+            } else {
+                coefficient - sum
+            }) * size
+        });
+    first + Fixed::from(series + size).negated_if(low < 0.0)
+}
+
+/// The size of a logarithm to `base`, from the one to base 2 and its error in units.
+#[inline]
+pub fn rebase<const N: usize>(base: Base, log2: Fixed<N>, error: u64) -> Approximation<N> {
+    let size = log2.negated_if(log2.whole < 0);
+    let factor = match base {
+        Base::E => &LN_2,
+        Base::Two => return Approximation::of(size, error),
+        Base::Ten => &LOG10_2,
+    };
+    // The factor is a unit too small at most.
+    let error = error + size.whole as u64 + 1 + 2 * N as u64;
+    Approximation::of(size.times_fraction(Fraction::leading(factor)), error)
 }

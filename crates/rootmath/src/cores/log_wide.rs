@@ -39,6 +39,16 @@ pub fn log2<S: Isa>(x: Vector<S, f32>) -> Vector<S::Wide, f64> {
     }
 }
 
+/// log2 x for any x within 2^±900. With 53 bits one sum in t rounds, so the error is [`ERROR`] + u.
+#[inline(always)]
+pub fn log2_of_double<S: Simd<f64>>(x: Vector<S, f64>) -> Vector<S, f64> {
+    if S::LANES == 1 {
+        by_table(x)
+    } else {
+        by_division(x)
+    }
+}
+
 /// log2 x without a table, which would cost a load for each lane.
 #[inline(always)]
 fn by_division<S: Simd<f64>>(x: Vector<S, f64>) -> Vector<S, f64> {
@@ -52,7 +62,9 @@ fn by_division<S: Simd<f64>>(x: Vector<S, f64>) -> Vector<S, f64> {
 #[inline(always)]
 fn by_table<S: Simd<f64>>(x: Vector<S, f64>) -> Vector<S, f64> {
     const { assert!(1.5 * LOG2_NEAR_ONE.error / 1.43 + 12.0 * U < ERROR) };
-    let Factored::<S, f64, 32> { index, minus_k, r } = Factored::of_moderate(x, x.constant(0.0));
+    let Factored {
+        index, minus_k, r, ..
+    } = Factored::<S, f64, 32>::of_moderate(x, x.constant(0.0));
     let minus_log_c = minus_k.mul_add(x.constant(1.0 / 32.0), index.lookup(&LOG2_STEPS));
     r.mul_add(polynomial(LOG2_NEAR_ONE.coefficients, r), minus_log_c)
 }

@@ -5,11 +5,15 @@
 //! |---|---|---|
 //! | `wide` | `f64` | Fast paths of `f32` |
 //! | `double` | Double words | Fast paths of either type |
+//! | `triple` | Triple words of `f64` | Middle tiers |
 //! | `fixed` | Fixed point of any length | The last tier |
 
 pub mod exp_double;
 pub mod exp_fixed;
+pub mod exp_triple;
 pub mod exp_wide;
 pub mod log_double;
 pub mod log_fixed;
+pub mod log_triple;
 pub mod log_wide;
+pub mod scaling;

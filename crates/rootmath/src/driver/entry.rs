@@ -42,13 +42,13 @@ pub type Many<T, A, const N: usize> = fn(Backend, Option<&[T]>, [Operand<'_, A>;
 /// after x. The long form names the kernel, the types of the later arguments, and what runs slices.
 macro_rules! entry_points {
     ($function:ident, $count:literal) => {
-        entry_points!($function: $function = $function {}, [f32, f64; $count], $crate::driver::many);
+        $crate::driver::entry_points!($function: $function = $function {}, [f32, f64; $count], $crate::driver::many);
     };
     (
         $function:ident: $kernel:ty = $value:expr, [$single:ty, $double:ty; $count:literal], $many:path
     ) => {
-        entry_points!(@in f32, $single, $function, $kernel, $value, $count, $many);
-        entry_points!(@in f64, $double, $function, $kernel, $value, $count, $many);
+        $crate::driver::entry_points!(@in f32, $single, $function, $kernel, $value, $count, $many);
+        $crate::driver::entry_points!(@in f64, $double, $function, $kernel, $value, $count, $many);
     };
     (@in $type:ty, $arg:ty, $function:ident, $kernel:ty, $value:expr, $count:literal, $many:path) => {
         impl $crate::driver::Function<$type, $arg, $count> for $function {

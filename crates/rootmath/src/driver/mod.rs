@@ -9,6 +9,7 @@
 //! | [`Middle::middle`] | The lanes still left, packed into vectors of their own |
 //! | [`Exact::exact`] | Each lane left by that |
 
+mod elementary;
 mod entry;
 mod kernel;
 mod middle;
@@ -17,7 +18,10 @@ mod operand;
 mod partial;
 mod queue;
 mod sweep;
+mod wider;
 
+pub(crate) use elementary::elementary;
+pub use elementary::{Elementary, InPairs, Tiers, pairs_or_wide};
 pub(crate) use entry::entry_points;
 pub use entry::{Function, Many};
 pub use kernel::{Exact, Kernel, outlined};

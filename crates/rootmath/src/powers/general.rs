@@ -15,10 +15,10 @@ use core::f64::consts::LN_2;
 use cpumath_simd::vector::{Isa, Simd, Vector};
 
 use crate::arith::{Bracket, DoubleWord, Enclosure, Wide, remainder};
-use crate::cores::exp_double::{Reduced, floor};
-use crate::cores::log_double::{Factored, cube_error};
+use crate::cores::exp_double::Reduced;
+use crate::cores::log_double::{Factored, cube_error, low_ratio};
 use crate::cores::{exp_wide, log_wide};
-use crate::tables::for_double::{BASE_E_F64, EXP_F64, LOG_F64};
+use crate::tables::steps::Base;
 use crate::width::U;
 
 /// The logarithm's part of the `f32` budget, for each unit of |z|.
@@ -47,10 +47,10 @@ pub fn tight_single_power<S: Simd<f64>>(z: Vector<S, f64>) -> Wide<S> {
     }
 }
 
-/// 2^−74. The roundings of the logarithm's low word come to 2^−76.5 in z, and the low word of the
-/// exponential's t is below 2^−24.7.
+/// 2^−74. The logarithm's low word takes eight roundings, which is 2^−76.4 in z. The low word of the
+/// exponential's t is below 2^−24.7 and takes eight as well.
 const OTHER_ERROR: f64 = U / (1 << 21) as f64;
-const _: () = assert!(708.0 * 8.0 * U / (1u64 << 36) as f64 + floor::<f64>(3.7e-8) < OTHER_ERROR);
+const _: () = assert!(8.0 * U * (NORMAL_RANGE * low_ratio::<f64>() + 3.7e-8) < OTHER_ERROR);
 
 /// For |z| below this, the `f64` result is a normal number.
 pub const NORMAL_RANGE: f64 = 708.0;
@@ -66,8 +66,8 @@ impl<S: Simd<f64>> Logarithm<S> {
     /// y·ln |x|.
     #[inline(always)]
     pub fn of_power(x: Vector<S, f64>, y: Vector<S, f64>) -> Self {
-        let (ln, cube) = Factored::new(x.abs()).ln(&LOG_F64);
-        let slope = x.constant(const { cube_error(&LOG_F64) });
+        let (ln, cube) = Factored::<S, f64, 32>::new(x.abs()).ln();
+        let slope = x.constant(const { cube_error::<f64, 32>() });
         Self {
             z: ln.times_word(y),
             error: (y * cube).abs().mul_add(slope, x.constant(OTHER_ERROR)),
@@ -88,8 +88,8 @@ impl<S: Simd<f64>> Logarithm<S> {
     /// e^z, apart from a power of two, and that power.
     #[inline(always)]
     pub fn exp(self) -> (Enclosure<S, f64>, Vector<S, f64>) {
-        let reduced = Reduced::new(&EXP_F64, &BASE_E_F64, self.z);
-        (reduced.exp(&EXP_F64, self.error), reduced.scale())
+        let reduced = Reduced::<S, f64, 32>::new(Base::E, self.z);
+        (reduced.exp(self.error), reduced.scale().normal())
     }
 
     /// Brackets e^z. Results that are subnormal, or close to that or to overflow, stay open.

@@ -16,8 +16,8 @@ use super::method::{Method, is_safe};
 use super::sqrt::{self, Rsqrt, Sqrt};
 use super::square_sum::{self, SquareSum};
 use crate::arith::Format;
-use crate::driver::{self, Kernel, Middle};
-use crate::testing::{Budget, Claim, Claims, Fused, Probe, Tested, inputs};
+use crate::driver::{Kernel, Middle};
+use crate::testing::{Budget, Claim, Claims, Fused, Probe, Tested, check_last_tier, inputs};
 use crate::width::{Job, U, Width};
 
 /// Runs `job` fused and on every back end here, of which the scalar one is unfused.
@@ -116,15 +116,6 @@ fn check_method<T: Tested, M: Method<N>, const N: usize>(
     check_last_tier::<T, N>(function, method);
 }
 
-fn check_last_tier<T: Tested, const N: usize>(function: Function, kernel: impl driver::Exact<N>) {
-    let exact = |a: &[T], _| {
-        let rest = core::array::from_fn(|i| a[i + 1].to_f64());
-        T::from_f64(kernel.exact(Format::of::<T>(), a[0].to_f64(), rest))
-    };
-    let check = Check::<T>::new(function).profile(Profile::Exact);
-    check.samples(20_000).values(exact).assert_passed();
-}
-
 fn check_square_and_cube_roots<T: Tested>() {
     let delta = cbrt::seed_error::<T>();
     check_last_tier::<T, 0>(Function::Sqrt, Sqrt);
@@ -148,7 +139,7 @@ fn check_norms<const N: usize>(function: Function, method: impl Method<N>, recip
     for input in inputs::<f32>(function, &[Distribution::OpenCl], 4000) {
         let wide = hypot::wide::<N>(input[0], input[1..].try_into().unwrap(), reciprocal);
         let exact = oracle::exact(function, &input, 0);
-        probe.check_wide(&input, exact, 3.5 * U, [wide]);
+        probe.check(&input, exact, Budget::Relative(3.5 * U), [wide.claim()]);
     }
 }
 
@@ -324,7 +315,8 @@ fn square_sums_and_their_roots_are_within_their_bounds() {
                 let exact = oracle::exact(function, x, 0);
                 if T::BITS == 32 {
                     let wide = wide_root(sum, reciprocal);
-                    probe.check_wide(&x.len(), exact, of_sum + 2.5 * U, [wide]);
+                    let budget = Budget::Relative(of_sum + 2.5 * U);
+                    probe.check(&x.len(), exact, budget, [wide.claim()]);
                 } else {
                     let step = double_root(sum, reciprocal);
                     let claim = (step.error < 0.25).then(|| step.enclosure()).claim();

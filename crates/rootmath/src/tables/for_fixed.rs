@@ -5,6 +5,12 @@
 /// ln(2).
 pub const LN_2: [u64; 6] = [0xb17217f7d1cf79ab, 0xc9e3b39803f2f6af, 0x40f343267298b62d, 0x8a0d175b8baafa2b, 0xe7b876206debac98, 0x559552fb4afa1b10];
 
+/// log10(2).
+pub const LOG10_2: [u64; 6] = [0x4d104d427de7fbcc, 0x47c4acd605be48bc, 0x13569862a1e8f9a4, 0xc52f37935be631e5, 0x943516c0c8cfd5e8, 0x4f2e5e399a38de89];
+
+/// log2(10) − 3.
+pub const LOG2_10: [u64; 6] = [0x5269e12f346e2bf9, 0x24afdbfd36bf6d33, 0x65b157f8deceb53a, 0x46dab2020b9e1674, 0x19943f7a77547ce8, 0xf892faad8eb42f58];
+
 /// The largest c for which c/2048 · (1 + (j + 1)/64) is at most 1.
 pub const REDUCERS: [u16; 64] = [
     2016, 1985, 1956, 1927, 1899, 1872, 1846, 1820, 1795, 1771, 1747, 1724, 1702, 1680, 1659, 1638,

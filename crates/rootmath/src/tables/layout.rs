@@ -3,8 +3,9 @@
 use cpumath_core::Float;
 use cpumath_simd::vector::{Simd, Vector};
 
-/// `N` rows of two numbers.
+/// `N` rows of two numbers, laid out both for shuffles and for loads.
 pub struct Table<T, const N: usize> {
+    rows: [[T; 2]; N],
     columns: [[T; N]; 2],
 }
 
@@ -16,12 +17,15 @@ impl<T: Float, const N: usize> Table<T, N> {
             [columns[0][j], columns[1][j]] = rows[j];
             j += 1;
         }
-        Self { columns }
+        Self { rows, columns }
     }
 
     /// The row that the low bits of each lane of `index` name.
     #[inline(always)]
     pub fn row<S: Simd<T>>(&self, index: Vector<S, T>) -> [Vector<S, T>; 2] {
+        if const { S::REGISTER_TABLE < N } {
+            return index.lookup_pair(&self.rows);
+        }
         [index.lookup(&self.columns[0]), index.lookup(&self.columns[1])]
     }
 }
@@ -33,27 +37,40 @@ pub struct Fit<T: 'static> {
     pub error: f64,
 }
 
+/// A polynomial whose first coefficients are double words, good to 2^−106.
+pub struct LongFit {
+    pub leading: &'static [[f64; 2]],
+    /// The other terms, over the power of x at which they start.
+    pub rest: Fit<f64>,
+}
+
 /// What an exponential needs to take `N` steps to the octave. A step is L = ln(2)/`N`.
 pub struct ExpSteps<T: 'static, const N: usize> {
     /// A float T near 2^(j/`N`), and ln(2^(j/`N`)/T).
     pub table: Table<T, N>,
     /// (e^t − 1 − t)/t², for t up to a little more than L/2.
     pub tail: Fit<T>,
+    /// (e^t − 1 − t − t²/2)/t³, for the same t.
+    pub cubic_tail: Fit<T>,
 }
 
-/// The constants that reduce the argument of b^x.
-pub struct ExpBase<T> {
+/// The constants of a base b.
+pub struct BaseConstants<T> {
     /// log2(b).
     pub octaves: T,
     /// log_b(2), short enough that subtracting its multiples is exact.
     pub octave: T,
     /// ln(2) − `octave`·ln(b).
     pub rest: T,
+    /// ln(b) in two words.
+    pub ln: [T; 2],
+    /// log_b(e) in two words.
+    pub log_e: [T; 2],
 }
 
 /// What a logarithm needs to take `N` steps to the octave. A step is L = ln(2)/`N`.
 pub struct LogSteps<T: 'static, const N: usize> {
-    /// L in two words. The first is so short that any logarithm's whole steps are exact.
+    /// L in two words. The first is a multiple of 2^−43, or in `f32` of 2^−27.
     pub step: [T; 2],
     /// j·L − ln(1 + j/`N`) in two words, the first as short as the step's.
     pub table: Table<T, N>,

@@ -3,10 +3,13 @@
 mod probe;
 mod samples;
 mod slack;
+mod tiers;
 mod tokens;
 
 pub use probe::{Budget, Claim, Claims, Probe};
 pub use samples::{Tested, inputs, scattered};
 pub use slack::{integer, share_of_slack};
+pub use tiers::{cases, check_last_tier, check_slack, check_tiers};
+pub(crate) use tiers::{in_each_table, in_triple_words};
 pub use tokens::Fused;
 pub(crate) use tokens::each_kind;

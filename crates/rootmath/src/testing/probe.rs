@@ -15,15 +15,16 @@ use std::vec::Vec;
 use cpumath_simd::vector::Simd;
 use ulp_check::Exact;
 
-use crate::arith::{Enclosure, Wide};
+use crate::arith::{Enclosure, TripleWord, Wide};
 use crate::width::Width;
 
-/// The first lane of an [`Enclosure`].
+/// What the first lane of a tier says about the exact result.
 #[derive(Clone, Copy)]
 pub struct Claim {
     base: f64,
-    /// Each end less the base, in two words.
-    ends: [[f64; 2]; 2],
+    /// The centre less the base, as a sum.
+    offset: [f64; 4],
+    radius: f64,
     /// The radius over the centre's distance from the base.
     of_step: f64,
     u: f64,
@@ -43,12 +44,42 @@ impl<S: Simd<T>, T: Width> Claims for Enclosure<S, T> {
             let lost = scale.to_f64().mul_add(offset.to_f64(), -rounded);
             [rounded, if S::FUSED && base != 0.0 { lost } else { 0.0 }]
         });
+        let [[a, a_low], [b, b_low]] = ends.map(|end| end.map(|word| word / 2.0));
+        let (offset, radius) = ([a, a_low, b, b_low], ((b - a) + (b_low - a_low)).abs());
         let [a, b] = offsets.map(T::to_f64);
         Some(Claim {
             base,
-            ends,
+            offset,
+            radius,
             of_step: ((b - a) / (b + a)).abs(),
             u: T::U,
+        })
+    }
+}
+
+/// The bound as it stands, which is how [`Wide::round_one`] reads it.
+impl<S: Simd<f64>> Claims for Wide<S> {
+    fn claim(self) -> Option<Claim> {
+        let (base, scale, offsets) = (self.value, self.value, [-self.error, self.error]);
+        Enclosure {
+            base,
+            scale,
+            offsets,
+        }
+        .claim()
+    }
+}
+
+impl<S: Simd<f64>> Claims for TripleWord<S> {
+    fn claim(self) -> Option<Claim> {
+        let base = self.top.high.lane(0);
+        Some(Claim {
+            base,
+            offset: [self.top.low.lane(0), self.rest.lane(0), 0.0, 0.0],
+            // The oracle has 128 bits.
+            radius: self.error.lane(0).max(base.abs() * 2_f64.powi(-124)),
+            of_step: 0.0,
+            u: f64::U,
         })
     }
 }
@@ -98,15 +129,16 @@ impl Probe {
             self.worst.resize(self.worst.len().max(kind + 1), 0.0);
             let Some(Claim {
                 base,
-                ends: [a, b],
+                offset,
+                radius,
                 of_step,
                 u,
             }) = claim
             else {
                 continue;
             };
-            let centre = base + (a[0] + b[0]) / 2.0;
-            let mut radius = (((b[0] - a[0]) + (b[1] - a[1])) / centre).abs() / 2.0;
+            let centre = base + (offset[0] + offset[2]);
+            let mut radius = radius / centre.abs();
             let is_wide_enough = match budget {
                 Budget::Relative(least) => radius >= least,
                 Budget::OfStep(least) => {
@@ -121,35 +153,14 @@ impl Probe {
             );
 
             let scale = (centre.abs().log2() - exact.round::<f64>().abs().log2()).round();
-            let twice = [base, base, a[0], a[1], b[0], b[1]];
-            let share = exact.scaled(scale as i32 + 1).relative_error(&twice) / radius;
+            let parts = [base, offset[0], offset[1], offset[2], offset[3]];
+            let share = exact.scaled(scale as i32).relative_error(&parts) / radius;
             assert!(
                 share <= 1.0,
                 "{name}, kind {kind}: {share} of the bound at {input:?}"
             );
             self.worst[kind] = share.max(self.worst[kind]);
         }
-    }
-
-    /// [`check`](Self::check) for values whose bound is read as it stands, as by
-    /// [`Wide::round_one`], and not only through their enclosures.
-    pub fn check_wide<S: Simd<f64>>(
-        &mut self,
-        input: &dyn Debug,
-        exact: Exact,
-        budget: f64,
-        values: impl IntoIterator<Item = Wide<S>>,
-    ) {
-        let claims = values.into_iter().map(|Wide { value, error }| {
-            let (base, scale, offsets) = (value, value, [-error, error]);
-            Enclosure {
-                base,
-                scale,
-                offsets,
-            }
-            .claim()
-        });
-        self.check(input, exact, Budget::Relative(budget), claims);
     }
 }
 

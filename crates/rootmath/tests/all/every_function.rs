@@ -1,5 +1,7 @@
 //! The checks that a function gets by being in the list.
 
+use std::{fs, io};
+
 use rootmath::Real;
 use ulp_check::{Case, Check, Distribution, Float, Format, Function, Inputs, cases, oracle};
 
@@ -75,15 +77,27 @@ fn reported_faults_at_every_length_and_position() {
             places,
         );
     }
-    let cases = cases::parse(include_str!("reported.txt")).unwrap();
-    assert_eq!(cases.len(), 23);
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/all/reported");
+    let read = |entry: io::Result<fs::DirEntry>| {
+        let cases = cases::parse(&fs::read_to_string(entry.unwrap().path()).unwrap()).unwrap();
+        assert!(!cases.is_empty());
+        cases
+    };
+    let cases: Vec<_> = fs::read_dir(folder).unwrap().flat_map(read).collect();
+    assert!(cases.len() >= 41, "{}", cases.len());
     for case in cases
         .iter()
         .filter(|case| functions().any(|f| f == case.function))
     {
         match case.format {
             Format::F32 => check::<f32>(case),
-            _ => check::<f64>(case),
+            Format::F64 => check::<f64>(case),
+            #[cfg(feature = "half")]
+            Format::F16 => check::<rootmath::f16>(case),
+            #[cfg(feature = "half")]
+            Format::Bf16 => check::<rootmath::bf16>(case),
+            #[cfg(not(feature = "half"))]
+            _ => {}
         }
     }
 }

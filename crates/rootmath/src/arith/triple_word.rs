@@ -1,0 +1,104 @@
+//! The result of a middle tier, and its rounding.
+//!
+//! Ordinary data sits far nearer to midpoints than chance would have it. The first two terms of a
+//! series can add up to one exactly: e^x for x = 2^−53 is 1 + 2^−53 + 2^−107. A double word would
+//! round the third term away, so it gets a word of its own.
+
+use cpumath_simd::vector::{Simd, Vector};
+
+use super::double_word::DoubleWord;
+use super::rounding::{Bracket, Enclosure, Rounded};
+use crate::width::U;
+
+/// A number within `error` of the sum of three words. The error is below 2^−56 of it.
+#[derive(Clone, Copy)]
+pub struct TripleWord<S: Simd<f64>> {
+    /// The rounded sum of the two leading terms, and what that rounding lost.
+    pub top: DoubleWord<S, f64>,
+    /// At most a few ULP of the high word.
+    pub rest: Vector<S, f64>,
+    pub error: Vector<S, f64>,
+}
+
+impl<S: Simd<f64>> TripleWord<S> {
+    /// The sum of a double word, a term that is no larger, and the `rest`. Only the rest is rounded,
+    /// and the error grows to cover that.
+    #[inline(always)]
+    pub fn new(
+        first: DoubleWord<S, f64>,
+        second: Vector<S, f64>,
+        rest: Vector<S, f64>,
+        error: Vector<S, f64>,
+    ) -> Self {
+        let middle = DoubleWord::sum(first.low, second);
+        let rest = middle.low + rest;
+        Self {
+            top: DoubleWord::fast_sum(first.high, middle.high),
+            rest,
+            error: rest.abs().mul_add(rest.constant(U), error),
+        }
+    }
+
+    /// The sum with a word that is zero or larger than this number.
+    #[inline(always)]
+    pub fn plus(self, word: Vector<S, f64>) -> Self {
+        let first = DoubleWord::fast_sum(word, self.top.high);
+        Self::new(first, self.top.low, self.rest, self.error)
+    }
+
+    /// Rounds to nearest, unless a midpoint is within the error.
+    #[inline(always)]
+    pub fn round(self) -> Rounded<S, f64> {
+        let Self { top, rest, error } = self;
+        // What the sums below lose, and the error's own roundings.
+        let doubt = rest.abs().mul_add(rest.constant(2.0 * U), error * 1.01);
+        let (high, low) = (top.high, top.low + rest);
+        let radius = low.abs().mul_add(low.constant(4.0 * U), doubt);
+        let Bracket { near, far } =
+            Enclosure::around(DoubleWord { high, low }, radius, low.constant(1.0)).bracket();
+        // Two different ends are neighbours, so this is exactly the way to the midpoint between them.
+        let to_midpoint = ((near - high) + (far - high)) * 0.5;
+        let beyond = (top.low - to_midpoint) + rest;
+        Rounded {
+            value: beyond.gt(low.constant(0.0)).select(far, near),
+            settled: near.eq(far) | beyond.abs().gt(doubt),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use cpumath_simd::vector::Scalar;
+
+    use super::*;
+
+    fn round(words: [f64; 3], error: f64) -> Option<f64> {
+        let [a, b, c, error] =
+            [words[0], words[1], words[2], error].map(|x| Vector::splat(Scalar, x));
+        let rounded = TripleWord::new(DoubleWord::word(a), b, c, error).round();
+        rounded.settled.all().then(|| rounded.value.lane(0))
+    }
+
+    #[test]
+    fn the_third_word_breaks_a_tie_unless_the_error_reaches_the_midpoint() {
+        // Above and below a power of two, and at an odd significand.
+        for (below, above) in [
+            (1.0, 1.0 + 2.0 * U),
+            (1.0 - U, 1.0),
+            (1.0 + 2.0 * U, 1.0 + 4.0 * U),
+        ] {
+            for sign in [1.0, -1.0] {
+                let round = |rest: f64, error| {
+                    let words = [below, (above - below) / 2.0, rest];
+                    round(words.map(|word| sign * word), error).map(|value| sign * value)
+                };
+                for rest in [1e-50, 1e-32, 1e-20] {
+                    assert_eq!(round(rest, rest * 0.9), Some(above));
+                    assert_eq!(round(-rest, rest * 0.9), Some(below));
+                    assert_eq!([round(rest, rest), round(-rest, rest)], [None; 2]);
+                }
+                assert_eq!(round(0.0, 0.0), None);
+            }
+        }
+    }
+}

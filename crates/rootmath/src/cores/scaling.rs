@@ -1,0 +1,91 @@
+//! The last step of an exponential: a rounded result times 2^k, out to both ends of the range.
+//!
+//! No subnormal number enters the arithmetic, as many CPUs take a microcode assist for each.
+
+use cpumath_simd::vector::{Simd, Vector};
+
+use crate::arith::{Rounded, TripleWord};
+use crate::width::Width;
+
+/// 2^k, for any k that a result in the type's range can have.
+#[derive(Clone, Copy)]
+pub struct Scale<S: Simd<T>, T: Width> {
+    /// k + bias in the exponent field and the sign bit. The fraction's bits mean nothing.
+    field: Vector<S, T>,
+}
+
+impl<S: Simd<T>, T: Width> Scale<S, T> {
+    #[inline(always)]
+    pub fn from_field(field: Vector<S, T>) -> Self {
+        Self { field }
+    }
+
+    /// 2^k, if that is a normal number.
+    #[inline(always)]
+    pub fn normal(self) -> Vector<S, T> {
+        self.field & T::INFINITY
+    }
+
+    /// What multiplies a float by 2^k when it is added to its bits.
+    #[inline(always)]
+    fn increment(self) -> Vector<S, T> {
+        (self.field & -T::INFINITY).int_sub(self.field.constant(T::ONE))
+    }
+
+    /// 2^−k for k > −100, or 0 if that is no normal number.
+    #[inline(always)]
+    pub fn reciprocal(self) -> Vector<S, T> {
+        let bits = self.field.constant(T::ONE).int_sub(self.increment());
+        bits.max(bits.constant(T::ZERO))
+    }
+
+    /// `value`·2^k, if that is a normal number, or positive and less than a binade past the range.
+    /// With k = 0 it may be any number.
+    #[inline(always)]
+    pub fn apply(self, value: Vector<S, T>) -> Vector<S, T> {
+        value
+            .int_add(self.increment())
+            .min(value.constant(T::INFINITY))
+    }
+
+    /// The least normal number over 2^k. For k > 0 it is zero or negative.
+    ///
+    /// Adding it to a smaller value rounds that as a subnormal result is rounded, and leaves the
+    /// result's bits in the fraction.
+    #[inline(always)]
+    fn threshold(self) -> Vector<S, T> {
+        self.field
+            .word(1 << T::FRACTION_BITS)
+            .int_sub(self.increment())
+    }
+
+    /// Scales a positive `rounded` value. A subnormal result is rounded a second time, which is harmless
+    /// unless the first rounding gave a midpoint of the second. Such a lane is left unsettled.
+    #[inline(always)]
+    pub fn apply_gradually(self, rounded: Rounded<S, T>) -> Rounded<S, T> {
+        let (value, threshold) = (rounded.value, self.threshold());
+        let (is_subnormal, sum) = (value.lt(threshold), value + threshold);
+        let half_step = threshold.int_sub(value.word(u64::from(T::DIGITS) << T::FRACTION_BITS));
+        let is_tie = is_subnormal & (sum - threshold - value).abs().eq(half_step);
+        Rounded {
+            value: is_subnormal.select(sum.int_sub(threshold), self.apply(value)),
+            settled: rounded.settled & !is_tie,
+        }
+    }
+}
+
+impl<S: Simd<f64>> Scale<S, f64> {
+    /// Rounds a positive `number` times 2^k once, subnormal or not.
+    #[inline(always)]
+    pub fn round(self, number: TripleWord<S>) -> Rounded<S, f64> {
+        let (high, threshold) = (number.top.high, self.threshold());
+        let is_subnormal = high.lt(threshold);
+        let offset = is_subnormal.select(threshold, high.constant(0.0));
+        let Rounded { value, settled } = number.plus(offset).round();
+        Rounded {
+            value: is_subnormal.select(value.int_sub(threshold), self.apply(value)),
+            // The low words could have taken a number that seemed normal below the threshold.
+            settled: settled & !value.lt(threshold),
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! e^x − 1.
+//!
+//! # Method
+//!
+//! x is stopped where the result has rounded to −1 or overflowed, and the cores do the rest. The result
+//! is irrational unless x is 0.
+//!
+//! # Error budget
+//!
+//! In double and triple words it is the cores'. In `f64` lanes, z = x·log2 e has 2u, and a relative error
+//! δ in z changes the result by at most δ·(1 + |z|·ln 2).
+
+use core::f64::consts::{LN_2, LOG2_E};
+
+use cpumath_simd::Backend;
+use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
+
+use crate::Real;
+use crate::arith::{Approximate, Approximation, DoubleWord, Format, Rounded, Wide};
+use crate::cores::exp_double::Reduced;
+use crate::cores::{exp_fixed, exp_triple, exp_wide};
+use crate::driver::{Elementary, InPairs, elementary, pairs_or_wide};
+use crate::tables::steps::{Base, Steps};
+use crate::width::{U, Width};
+
+/// e^x − 1, with full accuracy near x = 0.
+///
+/// ±0, +∞ and NaN give themselves, and −∞ gives −1.
+///
+/// Correctly rounded for every input. Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::expm1(1e-10_f64), 1.00000000005e-10);
+/// ```
+#[doc(alias = "exp_m1")]
+#[inline]
+#[must_use]
+pub fn expm1<T: Real>(x: T) -> T {
+    T::one_with_floats::<Expm1, _>(Backend::active(), x, [])
+}
+
+#[derive(Clone, Copy)]
+pub struct Expm1;
+
+elementary!(Expm1);
+
+/// Below this, the result rounds to −1.
+#[inline(always)]
+fn least<T: Width>() -> T {
+    T::from_f64(-LN_2 * f64::from(T::DIGITS + 3))
+}
+
+#[inline(always)]
+fn reduce<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Reduced<S, T, N> {
+    let most = x.constant(T::from_f64(LN_2 * (f64::from(T::BIAS) + 1.01)));
+    // A NaN survives this order of operands.
+    Reduced::new(
+        Base::E,
+        DoubleWord::word(x.constant(least()).max(most.min(x))),
+    )
+}
+
+#[inline(always)]
+fn finish<S: Simd<T>, T: Steps<N>, const N: usize>(
+    rounded: Rounded<S, T>,
+    reduced: Reduced<S, T, N>,
+    x: Vector<S, T>,
+) -> Rounded<S, T> {
+    let value = reduced.scale().apply(rounded.value);
+    Rounded { value, ..rounded }.or_sign_of(x)
+}
+
+impl InPairs for Expm1 {
+    #[inline(always)]
+    fn in_pairs<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Rounded<S, T> {
+        let reduced = reduce::<S, T, N>(x);
+        finish(reduced.exp_minus_one().bracket().settle(), reduced, x)
+    }
+}
+
+impl Elementary for Expm1 {
+    #[inline(always)]
+    fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
+        Rounded::all(x + x).only(x.is_nan())
+    }
+
+    #[inline(always)]
+    fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
+        let z = exp_wide::clamp(x.widen() * LOG2_E);
+        let error = exp_wide::MINUS_ONE_ERROR + (1.0 + exp_wide::REACH * LN_2) * 2.0 * U;
+        let value = exp_wide::exp2_minus_one(z) | z.sign_bit();
+        (Wide::new(value, error), Rounded::all(x).settled)
+    }
+
+    /// A subnormal result is x itself, and so far from any midpoint.
+    #[inline(always)]
+    fn is_easy(x: f32) -> bool {
+        x.abs() < 88.0
+    }
+
+    #[inline(always)]
+    fn single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
+        pairs_or_wide::<Self, S>(x)
+    }
+
+    type Head<S: Simd<f64>> = Reduced<S, f64, 32>;
+
+    #[inline(always)]
+    fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Self::Head<S> {
+        reduce(x)
+    }
+
+    #[inline(always)]
+    fn double<S: Simd<f64>>(reduced: Self::Head<S>, x: Vector<S, f64>) -> Rounded<S, f64> {
+        finish(reduced.exp_minus_one().bracket().settle(), reduced, x)
+    }
+
+    #[inline(always)]
+    fn middle<S: Simd<f64>>(x: Vector<S, f64>) -> Rounded<S, f64> {
+        let reduced = reduce(x);
+        finish(exp_triple::exp_minus_one(reduced).round(), reduced, x)
+    }
+
+    fn exact(format: Format, x: f64) -> f64 {
+        if x.abs() < U / 128.0 {
+            return x;
+        }
+        // Past these, the result rounds as it does at them.
+        Size(x.clamp(-100.0, 1000.0)).round(format).copysign(x)
+    }
+}
+
+/// |e^x − 1|.
+struct Size(f64);
+
+impl Approximate for Size {
+    fn approximate<const N: usize>(&self) -> Approximation<N> {
+        exp_fixed::expm1(self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ulp_check::Function;
+
+    use super::*;
+    use crate::testing::{check_slack, check_tiers, in_each_table, in_triple_words};
+
+    #[test]
+    fn every_tier_keeps_its_bound() {
+        let function = Function::Expm1;
+        check_tiers(function, Expm1, 2_f64.powf(-42.9));
+        // Five roundings of the table's defect, in a result of 0.0106.
+        in_each_table!(
+            function,
+            [470.0 * 2_f64.powi(-48), 470.0 * U / 2_f64.powi(26)],
+            |x: T, N| { (x.lane(0) > least()).then(|| reduce::<_, T, N>(x).exp_minus_one()) }
+        );
+        in_triple_words!(function, |x| (x.lane(0) > least())
+            .then(|| exp_triple::exp_minus_one(reduce(x))));
+        check_slack(function, |x| {
+            (1e-18..100.0).contains(&x.abs()).then_some(Size(x))
+        });
+    }
+}

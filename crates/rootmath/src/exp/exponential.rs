@@ -1,0 +1,240 @@
+//! e^x, 2^x and 10^x.
+//!
+//! # Method
+//!
+//! The cores do all but the ends of the range, which [`Scale`](crate::cores::scaling::Scale) sees to.
+//!
+//! The only midpoints are 2^n at half the least subnormal, and 10^n where 5^n is one bit too long. At
+//! any other argument but an integer, these powers are irrational.
+//!
+//! # Error budget
+//!
+//! In double and triple words it is the cores'. In `f64` lanes, z = x·log2 b has 2u, and a relative error
+//! δ in z changes the result by δ·|z|·ln 2.
+
+use core::f64::consts::LN_2;
+
+use cpumath_simd::Backend;
+use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
+
+use crate::Real;
+use crate::arith::{Approximate, Approximation, DoubleWord, Enclosure, Format, Rounded, Wide};
+use crate::cores::exp_double::Reduced;
+use crate::cores::{exp_fixed, exp_triple, exp_wide};
+use crate::driver::{Elementary, InPairs, elementary, pairs_or_wide};
+use crate::tables::steps::{Base, Steps};
+use crate::width::{U, Width, unlikely};
+
+/// The exponential, e^x.
+///
+/// ±0 gives 1, −∞ gives +0, +∞ gives +∞, and NaN gives NaN. Results underflow gradually.
+///
+/// Correctly rounded for every input. Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::exp(1.0_f64), std::f64::consts::E);
+/// ```
+#[inline]
+#[must_use]
+pub fn exp<T: Real>(x: T) -> T {
+    T::one_with_floats::<Exp, _>(Backend::active(), x, [])
+}
+
+/// 2^x.
+///
+/// ±0 gives 1, −∞ gives +0, +∞ gives +∞, and NaN gives NaN. Results underflow gradually.
+///
+/// Correctly rounded for every input. Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::exp2(-1074.0_f64), 5e-324);
+/// ```
+#[inline]
+#[must_use]
+pub fn exp2<T: Real>(x: T) -> T {
+    T::one_with_floats::<Exp2, _>(Backend::active(), x, [])
+}
+
+/// 10^x.
+///
+/// ±0 gives 1, −∞ gives +0, +∞ gives +∞, and NaN gives NaN. Results underflow gradually.
+///
+/// Correctly rounded for every input. Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::exp10(-3.0_f32), 0.001);
+/// ```
+#[inline]
+#[must_use]
+pub fn exp10<T: Real>(x: T) -> T {
+    T::one_with_floats::<Exp10, _>(Backend::active(), x, [])
+}
+
+/// b^x, for the base at this place in [`Base::ALL`].
+#[derive(Clone, Copy)]
+pub struct Exponential<const BASE: usize>;
+pub type Exp = Exponential<0>;
+pub type Exp2 = Exponential<1>;
+pub type Exp10 = Exponential<2>;
+
+elementary!(Exp);
+elementary!(Exp2);
+elementary!(Exp10);
+
+impl<const BASE: usize> Exponential<BASE> {
+    const BASE: Base = Base::ALL[BASE];
+
+    /// The x at which the result is about 2^`octaves`.
+    #[inline(always)]
+    fn argument<T: Width>(octaves: f64) -> T {
+        T::from_f64(octaves * Self::BASE.constants::<f64, 32>().octave)
+    }
+
+    /// Below this |x|, both the result and its 2^k are normal numbers.
+    #[inline(always)]
+    fn normal_limit<T: Width>() -> T {
+        Self::argument(f64::from(T::BIAS) - 1.1)
+    }
+
+    #[inline(always)]
+    fn reduce<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Reduced<S, T, N> {
+        Reduced::new(Self::BASE, DoubleWord::word(x))
+    }
+
+    #[inline(always)]
+    fn enclosure<S: Simd<T>, T: Steps<N>, const N: usize>(x: Reduced<S, T, N>) -> Enclosure<S, T> {
+        x.exp(
+            x.power
+                .constant(T::from_f64(Reduced::<S, T, N>::floor(Self::BASE))),
+        )
+    }
+
+    #[inline(always)]
+    fn finish<S: Simd<T>, T: Steps<N>, const N: usize>(
+        reduced: Reduced<S, T, N>,
+        x: Vector<S, T>,
+    ) -> Rounded<S, T> {
+        let (rounded, scale) = (Self::enclosure(reduced).bracket().settle(), reduced.scale());
+        let is_normal = x.abs().lt(x.constant(Self::normal_limit()));
+        let value = rounded.value * scale.normal();
+        let plain = Rounded { value, ..rounded }.only(is_normal);
+        if plain.settled.all() {
+            return plain;
+        }
+        unlikely();
+        let special = Self::special(x);
+        if (is_normal | special.settled).all() {
+            return special.or(plain);
+        }
+        special.or(scale.apply_gradually(rounded))
+    }
+}
+
+impl<const BASE: usize> InPairs for Exponential<BASE> {
+    #[inline(always)]
+    fn in_pairs<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Rounded<S, T> {
+        Self::finish(Self::reduce::<S, T, N>(x), x)
+    }
+}
+
+impl<const BASE: usize> Elementary for Exponential<BASE> {
+    /// A little past where the result overflows or vanishes, and NaN.
+    #[inline(always)]
+    fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
+        let least = f64::from(1 - T::BIAS - T::DIGITS as i32);
+        let vanishes = x.lt(x.constant(Self::argument(least - 0.01)));
+        let may_be_finite = x.lt(x.constant(Self::argument(f64::from(T::BIAS) + 1.01)));
+        Rounded {
+            value: vanishes.select(x.constant(T::ZERO), x + T::INFINITY),
+            settled: vanishes | !may_be_finite,
+        }
+    }
+
+    #[inline(always)]
+    fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
+        let z = x.widen() * Self::BASE.constants::<f64, 32>().octaves;
+        let error = exp_wide::ERROR + exp_wide::REACH * LN_2 * 2.0 * U;
+        let holds = x.abs().lt(x.constant(Self::argument(exp_wide::REACH)));
+        (Wide::new(exp_wide::exp2(z), error), holds)
+    }
+
+    #[inline(always)]
+    fn is_easy(x: f32) -> bool {
+        x.abs() < Self::normal_limit()
+    }
+
+    #[inline(always)]
+    fn single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
+        pairs_or_wide::<Self, S>(x)
+    }
+
+    type Head<S: Simd<f64>> = Reduced<S, f64, 32>;
+
+    #[inline(always)]
+    fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Self::Head<S> {
+        Self::reduce(x)
+    }
+
+    #[inline(always)]
+    fn double<S: Simd<f64>>(head: Self::Head<S>, x: Vector<S, f64>) -> Rounded<S, f64> {
+        Self::finish(head, x)
+    }
+
+    #[inline(always)]
+    fn middle<S: Simd<f64>>(x: Vector<S, f64>) -> Rounded<S, f64> {
+        let reduced = Self::reduce(x);
+        reduced.scale().round(exp_triple::exp(Self::BASE, reduced))
+    }
+
+    fn exact(format: Format, x: f64) -> f64 {
+        let n = x as i32;
+        match Self::BASE {
+            _ if x.abs() < U / 2048.0 => 1.0,
+            Base::Two if f64::from(n) == x => format.nearest(1, n),
+            Base::Ten if f64::from(n) == x && (0..=27).contains(&n) => {
+                format.nearest(5_u64.pow(n as u32), n)
+            }
+            base => Power(base, x).round(format),
+        }
+    }
+}
+
+/// b^x.
+struct Power(Base, f64);
+
+impl Approximate for Power {
+    fn approximate<const N: usize>(&self) -> Approximation<N> {
+        exp_fixed::power(self.0, self.1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ulp_check::Function;
+
+    use super::*;
+    use crate::testing::{check_slack, check_tiers, in_each_table, in_triple_words};
+
+    fn check<const BASE: usize>(function: Function) {
+        let (kernel, base) = (Exponential::<BASE>, Base::ALL[BASE]);
+        check_tiers(function, kernel, 2_f64.powf(-39.7));
+        // Four roundings and five more of the table's defect.
+        in_each_table!(
+            function,
+            [9.0 * 2_f64.powi(-48), 9.0 * U / 2_f64.powi(26)],
+            |x: T, N| { Exponential::<BASE>::enclosure(Exponential::<BASE>::reduce::<_, T, N>(x)) }
+        );
+        in_triple_words!(function, |x| exp_triple::exp(
+            base,
+            Exponential::<BASE>::reduce(x)
+        ));
+        check_slack(function, |x| (x.abs() > 1e-18).then_some(Power(base, x)));
+    }
+
+    #[test]
+    fn every_tier_keeps_its_bound() {
+        check::<0>(Function::Exp);
+        check::<1>(Function::Exp2);
+        check::<2>(Function::Exp10);
+    }
+}

@@ -1,0 +1,216 @@
+//! The logarithms to the bases e, 2 and 10.
+//!
+//! # Method
+//!
+//! The cores give ln x, or log2 x in `f64` lanes and in fixed point, and one product changes the base.
+//! A result is irrational or an integer that every type holds, so none is a midpoint.
+//!
+//! # Error budget
+//!
+//! It is the cores', scaled with the result. The product adds 2u in `f64` lanes. In double words it
+//! adds up to five roundings of the low word to the core's eight: four of its own, and the product of
+//! the two low words, which it omits.
+
+use core::f64::consts::{LN_2, LOG10_2};
+
+use cpumath_simd::Backend;
+use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
+
+use crate::Real;
+use crate::arith::{
+    Approximate, Approximation, DoubleWord, Enclosure, Format, Rounded, TripleWord, Wide,
+    is_positive_and_finite,
+};
+use crate::cores::log_double::{Factored, cube_error, low_ratio};
+use crate::cores::{log_fixed, log_triple, log_wide};
+use crate::driver::{Elementary, InPairs, elementary, pairs_or_wide};
+use crate::tables::steps::{Base, Steps};
+use crate::width::{U, Width};
+
+/// The natural logarithm, ln x.
+///
+/// ±0 gives −∞, 1 gives +0, and +∞ gives +∞. NaN and anything below zero give NaN.
+///
+/// Correctly rounded for every input. Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::log(10.0_f64), std::f64::consts::LN_10);
+/// ```
+#[doc(alias = "ln")]
+#[inline]
+#[must_use]
+pub fn log<T: Real>(x: T) -> T {
+    T::one_with_floats::<Log, _>(Backend::active(), x, [])
+}
+
+/// The logarithm to base 2.
+///
+/// ±0 gives −∞, 1 gives +0, and +∞ gives +∞. NaN and anything below zero give NaN.
+///
+/// Correctly rounded for every input. Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::log2(5e-324_f64), -1074.0);
+/// ```
+#[inline]
+#[must_use]
+pub fn log2<T: Real>(x: T) -> T {
+    T::one_with_floats::<Log2, _>(Backend::active(), x, [])
+}
+
+/// The logarithm to base 10.
+///
+/// ±0 gives −∞, 1 gives +0, and +∞ gives +∞. NaN and anything below zero give NaN.
+///
+/// Correctly rounded for every input. Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::log10(1000.0_f32), 3.0);
+/// ```
+#[inline]
+#[must_use]
+pub fn log10<T: Real>(x: T) -> T {
+    T::one_with_floats::<Log10, _>(Backend::active(), x, [])
+}
+
+/// log_b x, for the base at this place in [`Base::ALL`].
+#[derive(Clone, Copy)]
+pub struct Logarithm<const BASE: usize>;
+pub type Log = Logarithm<0>;
+pub type Log2 = Logarithm<1>;
+pub type Log10 = Logarithm<2>;
+
+elementary!(Log);
+elementary!(Log2);
+elementary!(Log10);
+
+impl<const BASE: usize> Logarithm<BASE> {
+    const BASE: Base = Base::ALL[BASE];
+
+    #[inline(always)]
+    fn enclosure<S: Simd<T>, T: Steps<N>, const N: usize>(x: Factored<S, T, N>) -> Enclosure<S, T> {
+        let (mut value, cube) = x.ln();
+        let log_e = Self::BASE.constants::<T, N>().log_e;
+        if Self::BASE != Base::E {
+            value = value.times(DoubleWord::constant(cube, log_e));
+        }
+        let slope = cube_error::<T, N>() * log_e[0].to_f64();
+        Enclosure::with_two_errors(value, cube, slope, 13.0 * T::U * low_ratio::<T>())
+    }
+
+    #[inline(always)]
+    fn triple<S: Simd<f64>>(x: Vector<S, f64>) -> TripleWord<S> {
+        let nothing = x.constant(-0.0);
+        let ln = log_triple::ln(Factored::of_any(x), nothing);
+        if Self::BASE == Base::E {
+            return ln;
+        }
+        // An irrational factor leaves no result unusually near a midpoint, so two words do.
+        let log_e = DoubleWord::constant(x, Self::BASE.constants::<f64, 32>().log_e);
+        let low = ln.top.low + ln.rest;
+        let DoubleWord { high, low } = DoubleWord { low, ..ln.top }.times(log_e);
+        let error = ln.error.mul_add(log_e.high, high.abs() * (32.0 * U * U));
+        TripleWord::new(DoubleWord::word(high), low, nothing, error)
+    }
+}
+
+impl<const BASE: usize> InPairs for Logarithm<BASE> {
+    #[inline(always)]
+    fn in_pairs<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Rounded<S, T> {
+        Self::enclosure(Factored::<S, T, N>::new(x))
+            .bracket()
+            .settle()
+    }
+}
+
+impl<const BASE: usize> Elementary for Logarithm<BASE> {
+    #[inline(always)]
+    fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
+        let (zero, infinity) = (x.constant(T::ZERO), x.constant(T::INFINITY));
+        let others = x.eq(zero).select(-infinity, x.constant(T::NAN));
+        Rounded {
+            value: x.eq(infinity).select(infinity, others),
+            settled: !is_positive_and_finite(x),
+        }
+    }
+
+    #[inline(always)]
+    fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
+        let value = log_wide::log2(x) * [LN_2, 1.0, LOG10_2][BASE];
+        (
+            Wide::new(value, log_wide::ERROR + 2.0 * U),
+            is_positive_and_finite(x),
+        )
+    }
+
+    #[inline(always)]
+    fn is_easy(x: f32) -> bool {
+        (f32::MIN_POSITIVE.to_bits()..f32::INFINITY.to_bits()).contains(&x.to_bits())
+    }
+
+    #[inline(always)]
+    fn single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
+        pairs_or_wide::<Self, S>(x)
+    }
+
+    type Head<S: Simd<f64>> = Factored<S, f64, 32>;
+
+    #[inline(always)]
+    fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Self::Head<S> {
+        Factored::new(x)
+    }
+
+    #[inline(always)]
+    fn double<S: Simd<f64>>(head: Self::Head<S>, _: Vector<S, f64>) -> Rounded<S, f64> {
+        Self::enclosure(head).bracket().settle()
+    }
+
+    #[inline(always)]
+    fn middle<S: Simd<f64>>(x: Vector<S, f64>) -> Rounded<S, f64> {
+        Self::triple(x).round()
+    }
+
+    fn exact(format: Format, x: f64) -> f64 {
+        if x == 1.0 {
+            return 0.0;
+        }
+        Size(Self::BASE, x).round(format).copysign(x - 1.0)
+    }
+}
+
+/// |log_b x|.
+struct Size(Base, f64);
+
+impl Approximate for Size {
+    #[inline(never)]
+    fn approximate<const N: usize>(&self) -> Approximation<N> {
+        log_fixed::rebase(self.0, log_fixed::log2(self.1), 2)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ulp_check::Function;
+
+    use super::*;
+    use crate::testing::{check_slack, check_tiers, in_each_table, in_triple_words};
+
+    fn check<const BASE: usize>(function: Function) {
+        check_tiers(function, Logarithm::<BASE>, 2_f64.powf(-45.05));
+        // Twelve roundings of a low word of one quantum, in a result of 2^−7.
+        in_each_table!(
+            function,
+            [12.0 * 2_f64.powi(-44), 12.0 * 2_f64.powi(-89)],
+            |x: T, N| { Logarithm::<BASE>::enclosure(Factored::<_, T, N>::of_any(x)) }
+        );
+        in_triple_words!(function, |x| Logarithm::<BASE>::triple(x));
+        check_slack(function, |x| Some(Size(Base::ALL[BASE], x)));
+    }
+
+    #[test]
+    fn every_tier_keeps_its_bound() {
+        check::<0>(Function::Log);
+        check::<1>(Function::Log2);
+        check::<2>(Function::Log10);
+    }
+}

@@ -1,0 +1,179 @@
+//! The tests that every [`Elementary`] function takes, each of one tier alone.
+
+use std::vec::Vec;
+use std::{format, vec};
+
+use cpumath_simd::vector::{Pair, Scalar, Vector};
+use ulp_check::{Check, Distribution, Exact, Function, oracle, same_value};
+
+use super::probe::{Budget, Probe};
+use super::samples::{Tested, inputs, scattered};
+use super::slack::{integer, share_of_slack};
+use super::tokens::{Fused, each_kind};
+use crate::arith::{Approximate, Format};
+use crate::driver::{self, Elementary, Tiers};
+
+/// Arguments of every kind, and small ones, with their exact results. Left out are results that are
+/// not normal numbers, and arguments so tiny that a radius in proportion to them would underflow.
+pub fn cases<T: Tested>(function: Function) -> Vec<(T, Exact)> {
+    let drawn = inputs::<T>(function, &Distribution::ALL, 400).concat();
+    let small = scattered(1500).map(|(a, b)| (2.0 * a - 1.0) * (-12.0 * b * b).exp2());
+    let near = small.flat_map(|x| [x, 1.0 + x]).map(T::from_f64);
+    let least = T::power_of_two(3 * T::DIGITS as i32 - T::BIAS);
+    let is_normal = |x: T| (T::power_of_two(1 - T::BIAS)..T::INFINITY).contains(&x.magnitude());
+    (drawn.into_iter().chain(near))
+        .map(|x| (x, oracle::exact(function, &[x], 0)))
+        .filter(|&(x, exact)| {
+            let result = exact.round::<T>();
+            let is_tiny = x.magnitude() < least && result.magnitude() < least;
+            x.magnitude() < T::INFINITY && is_normal(result) && !is_tiny
+        })
+        .collect()
+}
+
+/// Checks the bound in `f64` lanes, whose relative radius must be at least `budget`. Checks that the
+/// middle and the last tier round correctly on their own, and that the earlier tiers spare them.
+pub fn check_tiers<F: Elementary>(function: Function, kernel: F, budget: f64) {
+    let mut probe = Probe::new(format!("{function} f32 in f64 lanes"), 0.03);
+    for (x, exact) in cases::<f32>(function) {
+        let claims = each_kind!(s => {
+            let (wide, holds) = F::wide(Vector::splat(s, x));
+            holds.all().then_some(wide)
+        });
+        probe.check(&x, exact, Budget::Relative(budget), claims);
+    }
+
+    for x in inputs::<f64>(function, &Distribution::ALL, 400).concat() {
+        if !F::special(Vector::splat(Scalar, x)).settled.all() {
+            let expected = oracle::rounded(function, &[x], 0);
+            let (plain, fused) = (
+                F::middle(Vector::splat(Scalar, x)),
+                F::middle(Vector::splat(Pair(Fused), x)),
+            );
+            let results = [
+                (plain.settled.all(), plain.value.lane(0)),
+                (fused.settled.all(), fused.value.lane(0)),
+            ];
+            for (settled, value) in results {
+                assert!(
+                    !settled || same_value(value, expected),
+                    "{function}({x:e}) in the middle tier"
+                );
+            }
+        }
+    }
+    check_last_tier::<f32, 0>(function, Tiers(kernel));
+    check_last_tier::<f64, 0>(function, Tiers(kernel));
+
+    let usual = inputs::<f64>(function, &[Distribution::OpenCl], 4000).concat();
+    let [fast, _] = left_by_tiers::<F>(&usual);
+    assert!(fast <= 20, "{function}: the fast path left {fast}");
+    let structured = structured();
+    let [_, middle] = left_by_tiers::<F>(&structured);
+    assert!(middle <= 10, "{function}: the middle tier left {middle}");
+}
+
+/// What real data holds: masks, integers, powers of two, and the floats next to 0 and ±1.
+fn structured() -> Vec<f64> {
+    let mut all = vec![f64::INFINITY, f64::NAN, f64::MAX, 5e-324];
+    for i in (0..1100).map(f64::from) {
+        let step = i * f64::EPSILON / 2.0;
+        all.extend([i, i.exp2(), (-i).exp2(), step, 1.0 + step, 1.0 - step]);
+    }
+    all.into_iter().flat_map(|x| [x, -x]).collect()
+}
+
+/// How many of the arguments are left after the inline tiers, and after the middle one.
+fn left_by_tiers<F: Elementary>(arguments: &[f64]) -> [usize; 2] {
+    let mut left = [0; 2];
+    for x in arguments.iter().map(|&x| Vector::splat(Pair(Fused), x)) {
+        if !F::double(F::head(x), x).or(F::special(x)).settled.all() {
+            left[0] += 1;
+            left[1] += usize::from(!F::middle(x).settled.all());
+        }
+    }
+    left
+}
+
+/// Checks that the last tier rounds every kind of input correctly.
+pub fn check_last_tier<T: Tested, const N: usize>(
+    function: Function,
+    kernel: impl driver::Exact<N>,
+) {
+    let exact = |a: &[T], _| {
+        let rest = core::array::from_fn(|i| a[i + 1].to_f64());
+        T::from_f64(kernel.exact(Format::of::<T>(), a[0].to_f64(), rest))
+    };
+    let check = Check::<T>::new(function).samples(20_000);
+    check.values(exact).assert_passed();
+}
+
+/// Checks the last tier's short approximations against its longest, and that against the oracle's
+/// 128 bits. `number` gives the size of the result, where the last tier approximates it.
+pub fn check_slack<A: Approximate>(function: Function, number: impl Fn(f64) -> Option<A>) {
+    let mut worst = 0.0_f64;
+    for (x, exact) in cases::<f64>(function) {
+        let Some(number) = number(x) else { continue };
+        let share = share_of_slack::<2>(&number).max(share_of_slack::<3>(&number));
+        assert!(share < 1.0, "{function}({x:e}) uses {share} of its slack");
+        worst = worst.max(share);
+
+        let long = number.approximate::<6>();
+        let sign = exact.round::<f64>().signum();
+        let part = |i: usize| {
+            let bits = (integer(long.fraction) >> (336 - 48 * i)) % (1_u64 << 48);
+            sign * bits as f64 * 2_f64.powi(-48 * (i as i32 + 1))
+        };
+        let error = exact
+            .scaled(-long.exponent)
+            .relative_error(&[0, 1, 2, 3, 4].map(part));
+        assert!(
+            error < 2_f64.powi(-125),
+            "{function}({x:e}) is off by {error:e}"
+        );
+    }
+    std::println!("{function}, last tier: {worst:.3}");
+    assert!(worst > 0.01, "{function} used only {worst} of its slack");
+}
+
+/// Probes a fast path in double words with each type and table, fused and (in `f64`) not. The two
+/// budgets are the least relative radius in `f32` and in `f64`.
+macro_rules! in_each_table {
+    ($function:expr, $budgets:expr, |$x:ident: $T:ident, $N:ident| { $enclosure:expr }) => {{
+        use cpumath_simd::vector::{Pair, Vector};
+        use $crate::testing::{Budget, Claims, Fused, Probe, cases};
+        let [single, double]: [f64; 2] = $budgets;
+        let mut probe = Probe::new(std::format!("{} in pairs of f32", $function), 0.1);
+        for (x, exact) in cases::<f32>($function) {
+            type $T = f32;
+            let $x = Vector::splat(Pair(Fused), x);
+            let claims = [
+                { const $N: usize = 8; Claims::claim($enclosure) },
+                { const $N: usize = 32; Claims::claim($enclosure) },
+            ];
+            probe.check(&x, exact, Budget::Relative(single), claims);
+        }
+        let mut probe = Probe::new(std::format!("{} in pairs of f64", $function), 0.2);
+        for (x, exact) in cases::<f64>($function) {
+            type $T = f64;
+            const $N: usize = 32;
+            let claims = $crate::testing::each_kind!(s => { let $x = Vector::splat(s, x); $enclosure });
+            probe.check(&x, exact, Budget::Relative(double), claims);
+        }
+    }};
+}
+
+/// Probes a middle tier, whose expression gives a `TripleWord` or an `Option` of one.
+macro_rules! in_triple_words {
+    ($function:expr, |$x:ident| $triple:expr) => {{
+        use cpumath_simd::vector::Vector;
+        use $crate::testing::{Budget, Probe, cases, each_kind};
+        let mut probe = Probe::new(std::format!("{} in triple words", $function), 0.1);
+        for (x, exact) in cases::<f64>($function) {
+            let claims = each_kind!(s => { let $x = Vector::splat(s, x); $triple });
+            probe.check(&x, exact, Budget::Relative(0.0), claims);
+        }
+    }};
+}
+
+pub(crate) use {in_each_table, in_triple_words};
