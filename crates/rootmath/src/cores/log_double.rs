@@ -150,6 +150,18 @@ impl<S: Simd<T>, T: Steps<N>, const N: usize> Factored<S, T, N> {
         let low = sum.low + low;
         (DoubleWord { high, low }, cube)
     }
+
+    /// The logarithm of x + `low` to first order in ε = `low`/x, and r³.
+    ///
+    /// ε is `low`·c·(1 − r + r²) but for 1.1·|ε·r³|. It has 3.2u of its own from roundings, and adding
+    /// it is one more rounding of the low word.
+    #[inline(always)]
+    pub fn ln_with_low(self, low: Vector<S, T>) -> (DoubleWord<S, T>, Vector<S, T>) {
+        let (mut value, cube) = self.ln();
+        let ratio = low * self.c;
+        value.low = value.low + ratio.mul_add(self.r.mul_sub(self.r, self.r), ratio);
+        (value, cube)
+    }
 }
 
 /// A c = 2^e·(1 + j/N) near 1/x. It is 1 next to x = 1.

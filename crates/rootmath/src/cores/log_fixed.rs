@@ -36,7 +36,7 @@ pub fn log2<const N: usize>(x: f64) -> Fixed<N> {
     Fixed { whole, fraction }
 }
 
-/// The error of [`log2_of_one_plus`] in units: 2 for the first logarithm, 1.45·2 for ε, and 2·N + 2 for
+/// The error of [`log2_of_one_plus`] in units: 2 for the first logarithm, 1.45·3 for ε, and 2·N + 1 for
 /// the series.
 pub const ONE_PLUS_ERROR: u64 = 20;
 
@@ -54,17 +54,36 @@ pub fn log2_of_one_plus<const N: usize>(x: f64) -> Fixed<N> {
     let ((divisor, high_scale), (dividend, low_scale)) = (normalize(high), normalize(low));
     let half_ratio = Fraction::ZERO.divided(dividend / 2, divisor);
     let size = half_ratio.shifted_far((high_scale - low_scale - 1) as u32);
+    first + log2_near_one(size, low < 0.0)
+}
+
+/// log2 x within [`ONE_PLUS_ERROR`] units, for x ≥ 1. Its first 53 bits are h, and ε is below 2^−52.
+#[inline]
+#[allow(dead_code, reason = "for the optional families")]
+pub fn log2_of_fixed<const N: usize>(x: Fixed<N>) -> Fixed<N> {
+    let bits = 32 - x.whole.leading_zeros();
+    let mut rest = x.fraction.shifted(x.whole as u64, bits);
+    let top = rest.0[0] >> 11;
+    rest.0[0] %= 1 << 11;
+    let mut first = log2(top as f64);
+    first.whole += bits as i32 - 53;
+    first + log2_near_one(rest.times(1 << 53).1.divided(0, top), false)
+}
+
+/// log2(1 ± `size`), for a size of at most 2^−52.
+#[inline]
+fn log2_near_one<const N: usize>(size: Fraction<N>, is_below: bool) -> Fixed<N> {
     let series = LOG2_SERIES[..N + 2]
         .iter()
         .rfold(Fraction::ZERO, |sum, coefficient| {
             let coefficient = Fraction::leading(coefficient);
-            (if low < 0.0 {
+            (if is_below {
                 coefficient + sum
             } else {
                 coefficient - sum
             }) * size
         });
-    first + Fixed::from(series + size).negated_if(low < 0.0)
+    Fixed::from(series + size).negated_if(is_below)
 }
 
 /// The size of a logarithm to `base`, from the one to base 2 and its error in units.

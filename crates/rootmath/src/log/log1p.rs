@@ -56,10 +56,8 @@ type Split<S, T, const N: usize> = (Factored<S, T, N>, Vector<S, T>);
 
 #[inline(always)]
 fn enclosure<S: Simd<T>, T: Steps<N>, const N: usize>((h, l): Split<S, T, N>) -> Enclosure<S, T> {
-    let (mut value, cube) = h.ln();
     // Where h is extreme, c is too large, but l·c is still negligible.
-    let ratio = l * h.c;
-    value.low = value.low + ratio.mul_add(h.r.mul_sub(h.r, h.r), ratio);
+    let (value, cube) = h.ln_with_low(l);
     let floor = 9.0 * T::U * (low_ratio::<T>() + 138.0 * T::U);
     Enclosure::with_two_errors(value, cube, cube_error::<T, N>() + 1.1 * T::U, floor)
 }
