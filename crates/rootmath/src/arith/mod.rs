@@ -3,6 +3,7 @@
 //! In error budgets, u is the unit roundoff of the lanes' type: 2^−24 or 2^−53.
 
 mod bits;
+mod division;
 mod double_word;
 mod dyadic;
 mod fixed;
@@ -10,6 +11,7 @@ mod format;
 mod polynomial;
 mod rising;
 mod rounding;
+mod square_root;
 mod triple_word;
 
 pub use bits::{exponent, is_positive_and_finite, is_special, is_within};

@@ -1,11 +1,14 @@
 //! What the unit tests share.
 
+mod operands;
 mod probe;
 mod samples;
 mod slack;
 mod tiers;
 mod tokens;
 
+pub(crate) use operands::check_double_words;
+pub use operands::{double_word, fractions, scaled};
 pub use probe::{Budget, Claim, Claims, Probe};
 pub use samples::{Tested, inputs, scattered};
 pub use slack::{integer, share_of_slack};
