@@ -66,17 +66,17 @@ one_value!(f32, f64, i32);
 #[cfg(feature = "half")]
 one_value!(half::f16, half::bf16);
 
-/// The operand behind the argument called `name`, checked against the length of `x`.
+/// The operand behind the argument called `name`, checked against the name and length of the first.
 #[inline]
 #[track_caller]
 pub(crate) fn operand<'a, T>(
     name: &'static str,
     argument: &'a impl Argument<T>,
-    len: usize,
+    first: (&'static str, usize),
 ) -> Operand<'a, T> {
     let operand = argument.operand();
     if let Operand::Slice(slice) = operand {
-        check_length(("x", len), (name, slice.len()));
+        check_length(first, (name, slice.len()));
     }
     operand
 }

@@ -6,57 +6,61 @@
 macro_rules! forms {
     (
         $module:ident, [$($feature:literal)?] $name:ident, $in_place:ident $arguments:tt
-            = $($function:ident)::+, $grain:expr, $x:tt => $result:tt
+            = $($function:ident)::+, $grain:expr, $x:tt => $result:tt $(, $first:ident)?
     ) => {
         $(#[cfg(feature = $feature)])?
         crate::forms::forms! {
-            @$module, $name, $in_place $arguments, crate::$($function)::+, $grain, $x => $result
+            @$module, $name, $in_place $arguments, crate::$($function)::+, $grain, $x => $result,
+            $($first)? x
         }
     };
     (
         @one_value, $name:ident, $in_place:ident($($arg:ident: $type:ident = $value:expr),*),
-        $function:ty, $grain:expr, $x:tt => $result:tt
+        $function:ty, $grain:expr, $x:tt => $result:tt, $first:ident $(x)?
     ) => {
         impl On {
             #[doc = concat!(
                 "[`", stringify!($name), "`](crate::", stringify!($name), ") on this back end, ",
                 "with the same rounding and special values. Never panics.\n\n```\n",
                 "let on = rootmath::On(rootmath::Backend::SCALAR);\n",
-                "let x: [f32; 2] = ", stringify!($x), ";\n",
-                "assert_eq!(x.map(|x| on.", stringify!($name), "(x", $(", ", stringify!($value),)*
+                "let values: [f32; 2] = ", stringify!($x), ";\n",
+                "assert_eq!(values.map(|", stringify!($first), "| on.", stringify!($name), "(",
+                stringify!($first), $(", ", stringify!($value),)*
                 ")), ", stringify!($result), ");\n```"
             )]
             #[inline]
             #[must_use]
-            pub fn $name<T: crate::Real>(self, x: T $(, $arg: $type)*) -> T {
-                crate::forms::forms!(@route one, $function, $($type)*)(self.0, x, [$($arg),*])
+            pub fn $name<T: crate::Real>(self, $first: T $(, $arg: $type)*) -> T {
+                crate::forms::forms!(@route one, $function, $($type)*)(self.0, $first, [$($arg),*])
             }
         }
     };
     (
         @$module:ident, $name:ident, $in_place:ident($($arg:ident: $type:ident = $value:expr),*),
-        $function:ty, $grain:expr, $x:tt => $result:tt
+        $function:ty, $grain:expr, $x:tt => $result:tt, $first:ident $(x)?
     ) => {
-        crate::forms::forms! { @slices $module, $name, $x, out == $result,
+        crate::forms::forms! { @slices $module, $name, $first = $x, out == $result,
             "written to `out`", "", "let mut out = [0.0; 2];\n",
-            fn $name(x: &[T], $($arg: impl crate::Argument<$type>,)* out: &mut [T])
-            example(&x, $($value,)* &mut out)
+            fn $name($first: &[T], $($arg: impl crate::Argument<$type>,)* out: &mut [T])
+            example(&$first, $($value,)* &mut out)
             |backend| {
-                crate::argument::check_length(("x", x.len()), ("out", out.len()));
-                let rest = [$(crate::argument::operand(stringify!($arg), &$arg, x.len())),*];
+                let first = (stringify!($first), $first.len());
+                crate::argument::check_length(first, ("out", out.len()));
+                let rest = [$(crate::argument::operand(stringify!($arg), &$arg, first)),*];
                 let many = crate::forms::forms!(@route many, $function, $($type)*);
-                run(many, $grain, backend, Some(x), rest, out);
+                run(many, $grain, backend, Some($first), rest, out);
             }
         }
 
-        crate::forms::forms! { @slices $module, $name, $x, x == $result,
-            "in place of `x`", "mut ", "",
-            fn $in_place(x: &mut [T] $(, $arg: impl crate::Argument<$type>)*)
-            example(&mut x $(, $value)*)
+        crate::forms::forms! { @slices $module, $name, $first = $x, $first == $result,
+            concat!("in place of `", stringify!($first), "`"), "mut ", "",
+            fn $in_place($first: &mut [T] $(, $arg: impl crate::Argument<$type>)*)
+            example(&mut $first $(, $value)*)
             |backend| {
-                let rest = [$(crate::argument::operand(stringify!($arg), &$arg, x.len())),*];
+                let _first = (stringify!($first), $first.len());
+                let rest = [$(crate::argument::operand(stringify!($arg), &$arg, _first)),*];
                 let many = crate::forms::forms!(@route many, $function, $($type)*);
-                run(many, $grain, backend, None, rest, x);
+                run(many, $grain, backend, None, rest, $first);
             }
         }
     };
@@ -65,15 +69,16 @@ macro_rules! forms {
     (@route many, $function:ty, i32) => { T::many_with_integer::<$function, _> };
     (@route many, $function:ty, $($float:ident)*) => { T::many_with_floats::<$function, _> };
     (
-        @slices $module:ident, $main:ident, $x:tt, $output:ident == $result:tt,
-        $place:literal, $mutable:literal, $setup:literal,
+        @slices $module:ident, $main:ident, $first:ident = $x:tt, $output:ident == $result:tt,
+        $place:expr, $mutable:literal, $setup:literal,
         fn $name:ident($($arg:ident: $type:ty),*) example $example:tt |$backend:ident| $body:block
     ) => {
         #[doc = concat!(
             "[`", stringify!($main), "`](crate::", stringify!($main), ") of each element, ",
             $place, ".\n\nCorrectly rounded, with the same special values.\n\n",
             "# Panics\n\nIf two slices differ in length. Nothing is written then.\n\n",
-            "# Examples\n\n```\nlet ", $mutable, "x: [f32; 2] = ", stringify!($x), ";\n", $setup,
+            "# Examples\n\n```\nlet ", $mutable, stringify!($first), ": [f32; 2] = ",
+            stringify!($x), ";\n", $setup,
             "rootmath::", stringify!($module), "::", stringify!($name), stringify!($example),
             ";\nassert_eq!(", stringify!($output), ", ", stringify!($result), ");\n```"
         )]
@@ -88,7 +93,8 @@ macro_rules! forms {
                 "[`", stringify!($name), "`] on this back end, with the same rounding and ",
                 "special values.\n\n",
                 "# Panics\n\nIf two slices differ in length. Nothing is written then.\n\n",
-                "# Examples\n\n```\nlet ", $mutable, "x: [f32; 2] = ", stringify!($x), ";\n", $setup,
+                "# Examples\n\n```\nlet ", $mutable, stringify!($first), ": [f32; 2] = ",
+                stringify!($x), ";\n", $setup,
                 "let on = rootmath::", stringify!($module), "::On(rootmath::Backend::SCALAR);",
                 "\non.", stringify!($name), stringify!($example),
                 ";\nassert_eq!(", stringify!($output), ", ", stringify!($result), ");\n```"

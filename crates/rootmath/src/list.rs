@@ -8,7 +8,8 @@
 /// - its name, the name of its in-place form, and each argument after x with a value for examples;
 /// - its entry points;
 /// - the number of elements that is worth giving to another thread;
-/// - two `f32` values of x and their results, for the examples.
+/// - two `f32` values of x and their results, for the examples;
+/// - the name of the first argument, if that is not x.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! for_each_function {
