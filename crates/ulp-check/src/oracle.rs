@@ -239,6 +239,9 @@ impl Answers {
 #[inline(always)]
 fn decode(format: Format, bits: &[u64], values: &mut [f64]) {
     for (value, bits) in values.iter_mut().zip(bits) {
-        *value = format.decode(*bits);
+        *value = match format {
+            Format::F32 => f32::from_bits(*bits as u32).into(),
+            _ => format.decode(*bits),
+        };
     }
 }

@@ -6,7 +6,7 @@
 use super::{
     elementary::odd_reciprocals,
     estimate::{ROUNDER, split},
-    number::{Number, over_factorials, series},
+    number::{Number, over_factorials, select, series},
     pair::Pair,
 };
 use crate::format::two_to;
@@ -128,19 +128,19 @@ const TAN_EIGHTH_PI: Pair = Pair {
 #[inline(always)]
 pub(crate) fn angle_of<N: Number>(y: N, x: N) -> N {
     let behind = x.hi() < 0.0;
-    let x = if behind { -x } else { x };
+    let x = x.times(1_f64.copysign(x.hi()));
     let steep = y.hi() > x.hi();
-    let (a, b) = if steep { (x, y) } else { (y, x) };
-    let (eighths, tangent) = if a.hi() > 0.668 * b.hi() {
-        (2.0, N::of(1.0))
-    } else if a.hi() > 0.199 * b.hi() {
-        (1.0, N::from_pair(TAN_EIGHTH_PI))
-    } else {
-        (0.0, N::of(0.0))
-    };
+    let (a, b) = (select(steep, x, y), select(steep, y, x));
+    let [first, second] = [a.hi() > 0.199 * b.hi(), a.hi() > 0.668 * b.hi()];
+    let eighths = f64::from(u8::from(first) + u8::from(second));
+    let tangent = select(
+        first ^ second,
+        N::from_pair(TAN_EIGHTH_PI),
+        N::of(0.5 * eighths),
+    );
     let s = (a - tangent * b) / (b + tangent * a);
     let eighths = if steep { 4.0 - eighths } else { eighths };
     let eighths = if behind { 8.0 - eighths } else { eighths };
     let rest = s * odd_reciprocals(-(s * s));
-    N::of(eighths / 8.0) * N::from_pair(PI) + if steep == behind { rest } else { -rest }
+    N::of(eighths / 8.0) * N::from_pair(PI) + select(steep == behind, rest, -rest)
 }

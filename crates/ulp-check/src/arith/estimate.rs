@@ -60,6 +60,9 @@ pub(crate) const LONGEST: usize = 1 << 24;
 ///
 /// Powers are the worst. t = y·ln x takes fewer than 12 roundings' worth of relative error, under
 /// 2^-49.4, and |t| < 105 for results in range. So t, and with it the result, is off by 2^-42.6.
+///
+/// An estimate has a low part only to say that the result is on that side of the high part, which
+/// has at most 25 bits, and within 2^-50 of it.
 pub(crate) struct Single;
 
 /// Pairs of `f64`.

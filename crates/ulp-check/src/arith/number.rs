@@ -2,7 +2,10 @@
 
 use super::pair::Pair;
 use crate::format::scale;
-use std::ops::{Add, Div, Mul, Neg, Sub};
+use std::{
+    hint::select_unpredictable,
+    ops::{Add, Div, Mul, Neg, Sub},
+};
 
 /// An operation is good to 2^-53 of its result in `f64`, and to 2^-100 of its largest operand or
 /// result in a [`Pair`].
@@ -90,6 +93,16 @@ impl Number for Pair {
     fn root(self) -> Self {
         if self.hi == 0.0 { self } else { self.sqrt() }
     }
+}
+
+/// `if`, part by part. With several branches on whole pairs, a loop may not vectorise.
+#[inline(always)]
+pub(crate) fn select<N: Number>(condition: bool, yes: N, no: N) -> N {
+    let (yes, no) = (yes.pair(), no.pair());
+    N::from_pair(Pair {
+        hi: select_unpredictable(condition, yes.hi, no.hi),
+        lo: select_unpredictable(condition, yes.lo, no.lo),
+    })
 }
 
 /// A polynomial as c0 + x·(odd terms + x·even terms), two chains that the CPU runs side by side.

@@ -4,7 +4,11 @@ use super::{
     estimate::{Arithmetic, Double, Estimate, Single},
     pair::Pair,
 };
-use crate::{Format, cpu::vectorised, format::two_to};
+use crate::{
+    Format,
+    cpu::vectorised,
+    format::{scale, two_to},
+};
 
 /// In place of a special value, stands for "there is none". Its sign multiplies the estimate.
 pub(crate) const ORDINARY: f64 = f64::MAX;
@@ -59,7 +63,7 @@ pub(crate) fn one(format: Format, special: f64, estimate: Estimate) -> (u64, f32
     round::<Double>(Grid::of(format), special, estimate)
 }
 
-const CHUNK: usize = 128;
+pub(crate) const CHUNK: usize = 128;
 
 /// Special values and estimates that wait to be rounded. Two short loops overlap their iterations
 /// better than one long one.
@@ -125,8 +129,52 @@ fn in_chunks<A: Arithmetic>(estimates: Estimates, columns: [&[f64]; 4], out: Out
 
 #[inline(always)]
 fn round_all<A: Arithmetic>(grid: Grid, pending: &Pending, bits: &mut [u64], excess: &mut [f32]) {
-    for i in 0..CHUNK.min(bits.len()).min(excess.len()) {
+    let len = CHUNK.min(bits.len()).min(excess.len());
+    if !A::PAIRED && grid.precision == Format::F32.precision() {
+        for i in 0..len {
+            (bits[i], excess[i]) = round_to_f32(pending.special[i], pending.estimate(i));
+        }
+        return;
+    }
+    for i in 0..len {
         (bits[i], excess[i]) = round::<A>(grid, pending.special[i], pending.estimate(i));
+    }
+}
+
+/// [`round`] by the CPU's own conversion, which takes a third of the time. It also lets a low part
+/// break a tie, as [`Single`] allows.
+#[inline(always)]
+fn round_to_f32(special: f64, estimate: Estimate) -> (u64, f32) {
+    let ordinary = special.abs() == ORDINARY;
+    let Pair { hi, lo } = estimate.value;
+    let sided = lo != 0.0;
+    let nudge = if sided {
+        (hi * two_to(-50)).copysign(lo)
+    } else {
+        0.0
+    };
+    let value = scale(hi + nudge, estimate.exponent) * 1_f64.copysign(special);
+    let value = if ordinary { value } else { special };
+    let rounded = value as f32;
+
+    let past_max = |x: f64| if x > two_to(128) { two_to(128) } else { x };
+    let size = past_max(value.abs());
+    let binade = (size.to_bits() >> 52).max(1023 - 126);
+    let per_ulp = f64::from_bits((2 * 1023 + 23 - binade) << 52);
+    let excess = (past_max(rounded.abs().into()) - size) * per_ulp;
+    let decided = sided | (0.5 - excess.abs() > Single::BOUND * (size * per_ulp));
+    if special.is_nan() {
+        (Format::F32.nan(), 0.0)
+    } else {
+        let excess = if rounded.is_infinite() {
+            0.0
+        } else {
+            excess as f32
+        };
+        (
+            rounded.to_bits().into(),
+            if decided { excess } else { f32::NAN },
+        )
     }
 }
 

@@ -3,7 +3,10 @@
 
 use super::{
     record::Record,
-    unary::{Negated, TINY, Unary, from_limits, odd, of_size, record, small, up_to_one},
+    unary::{
+        Negated, TINY, UNDERFLOWS, Unary, from_limits, odd, of_size, outlying, record, small,
+        up_to_one,
+    },
 };
 use crate::{
     Exact,
@@ -77,6 +80,8 @@ struct Erf;
 impl Unary for Erf {
     const USUAL: (f64, f64) = (-4.0, 4.0);
     const NEGATED: Negated = Negated::Mirrored;
+    const OUTLYING: Option<fn(f64) -> Estimate> =
+        Some(|x| outlying(x, [1.0, x.abs() * TWO_OVER_ROOT_PI.hi, 1.0]));
 
     #[inline(always)]
     fn special(x: f64) -> f64 {
@@ -115,6 +120,7 @@ struct Erfc;
 impl Unary for Erfc {
     const USUAL: (f64, f64) = (-4.0, 8.0);
     const NEGATED: Negated = Negated::Unrelated;
+    const OUTLYING: Option<fn(f64) -> Estimate> = Some(|x| outlying(x, [2.0, 1.0, UNDERFLOWS]));
 
     #[inline(always)]
     fn special(x: f64) -> f64 {
@@ -159,6 +165,16 @@ struct Gelu;
 impl Unary for Gelu {
     const USUAL: (f64, f64) = (-10.0, 10.0);
     const NEGATED: Negated = Negated::Unrelated;
+    const OUTLYING: Option<fn(f64) -> Estimate> = Some(|x| {
+        let mut estimate = outlying(x, [UNDERFLOWS, 0.5 * x.abs(), x]);
+        // Half of x may be a midpoint, and then the term x² / √(2π) decides.
+        estimate.value.lo = if x.abs() < 1.0 {
+            0.4 * x * x.abs()
+        } else {
+            0.0
+        };
+        estimate
+    });
 
     #[inline(always)]
     fn special(x: f64) -> f64 {

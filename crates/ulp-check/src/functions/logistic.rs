@@ -3,7 +3,10 @@
 
 use super::{
     record::Record,
-    unary::{FAR, Negated, SATURATED, TINY, Unary, from_limits, of_size, record, small},
+    unary::{
+        FAR, Negated, SATURATED, TINY, UNDERFLOWS, Unary, from_limits, of_size, outlying, record,
+        small,
+    },
 };
 use crate::{
     Exact,
@@ -93,6 +96,7 @@ impl Unary for Softplus {
     const USUAL: (f64, f64) = (-10.0, 10.0);
     const NEGATED: Negated = Negated::Unrelated;
     const EXACT_AT: f64 = f64::NEG_INFINITY;
+    const OUTLYING: Option<fn(f64) -> Estimate> = Some(|x| outlying(x, [UNDERFLOWS, LN_2, x]));
 
     #[inline(always)]
     fn special(x: f64) -> f64 {

@@ -4,11 +4,12 @@ use crate::{
     Exact, Format, Limit, Shape,
     arith::{
         estimate::{Arithmetic, Double, Estimate, Single},
-        screen::{Estimates, Pending},
+        screen::{CHUNK, Estimates, Pending},
     },
     cpu::vectorised,
     sampler::Sampler,
 };
+use std::ops::Range;
 
 /// The mathematics of a function. `args` are its floats, followed by its integer if it has one.
 ///
@@ -36,6 +37,10 @@ pub(crate) trait Definition {
     /// special inputs, and must not panic on them.
     fn estimate<A: Arithmetic>(args: &[f64]) -> Estimate;
 
+    /// A cheaper estimate in [`Single`] for one argument whose size is outside [`MODERATE`], as most
+    /// in a sweep are.
+    const OUTLYING: Option<fn(f64) -> Estimate> = None;
+
     /// The first 128 bits of an ordinary result.
     fn exact(args: &[f64]) -> Exact;
 
@@ -57,6 +62,8 @@ pub(crate) trait Definition {
         Vec::new()
     }
 }
+
+pub(crate) const MODERATE: Range<f64> = 1.0 / (1_u64 << 50) as f64..128.0;
 
 /// How an input came about, before it is given signs.
 #[derive(Clone, Copy, PartialEq)]
@@ -162,6 +169,18 @@ fn of_columns<D: Definition, A: Arithmetic>(columns: [&[f64]; 4], pending: &mut 
     vectorised(
         #[inline(always)]
         || {
+            let moderate = |any, x: &f64| any | MODERATE.contains(&x.abs());
+            if let Some(outlying) = const { if A::PAIRED { None } else { D::OUTLYING } }
+                && !columns[0][..CHUNK.min(columns[0].len())]
+                    .iter()
+                    .fold(false, moderate)
+            {
+                return pending.fill(
+                    columns,
+                    #[inline(always)]
+                    |[x, ..]| (D::special(&[x]), outlying(x)),
+                );
+            }
             pending.fill(
                 columns,
                 #[inline(always)]

@@ -35,6 +35,8 @@ pub(super) trait Unary {
     /// An argument with an exact result.
     const EXACT_AT: f64 = 0.0;
 
+    const OUTLYING: Option<fn(f64) -> Estimate> = None;
+
     fn special(x: f64) -> f64;
 
     fn estimate<N: Number>(x: f64) -> Estimate;
@@ -73,6 +75,7 @@ pub(super) const fn record<U: Unary>(name: &'static str) -> Record {
 impl<U: Unary> Definition for Defined<U> {
     const SHAPE: Shape = Shape::Unary;
     const USUAL: [(f64, f64); 2] = [U::USUAL; 2];
+    const OUTLYING: Option<fn(f64) -> Estimate> = U::OUTLYING;
 
     #[inline(always)]
     fn special(args: &[f64]) -> f64 {
@@ -191,6 +194,16 @@ pub(super) fn from_limits(x: f64, [below, zero, above]: [f64; 3]) -> f64 {
         ORDINARY
     }
 }
+
+/// An outlying estimate: `near_zero`, or else the limit on that side.
+#[inline(always)]
+pub(super) fn outlying(x: f64, [below, near_zero, above]: [f64; 3]) -> Estimate {
+    let limit = if x < 0.0 { below } else { above };
+    Estimate::of(if x.abs() < 1.0 { near_zero } else { limit }, 0)
+}
+
+/// Stands for a result that rounds to zero in `f32`.
+pub(super) const UNDERFLOWS: f64 = 1e-100;
 
 /// Below this, a term in x is lost to the first 128 bits of 1.
 pub(super) const TINY: f64 = 1.0 / (1_u128 << 127) as f64 / 32.0;

@@ -1,7 +1,7 @@
 //! The oracle's estimates against their derived errors.
 
 use crate::{each_input, random};
-use ulp_check::{Distribution, Float, Function, Shape, oracle};
+use ulp_check::{Distribution, Float, Function, Inputs, Shape, oracle};
 
 /// The largest relative error of the estimates of results in `T`'s range.
 fn largest_error<T: Float>(function: Function) -> f64 {
@@ -11,8 +11,12 @@ fn largest_error<T: Float>(function: Function) -> f64 {
         600
     };
     let mut largest = 0_f64;
-    for distribution in Distribution::ALL {
-        for (floats, n) in each_input::<T>(&random(distribution, count), function) {
+    let mut sets = Distribution::ALL
+        .map(|distribution| random(distribution, count))
+        .to_vec();
+    sets.extend((function.shape() == Shape::Unary).then_some(Inputs::Difficult));
+    for inputs in sets {
+        for (floats, n) in each_input::<T>(&inputs, function) {
             let exact = oracle::exact(function, &floats, n);
             let rounded = T::FORMAT.decode(exact.round::<T>().to_raw());
             if let Some((parts, exponent)) = oracle::estimate(function, &floats, n)

@@ -9,6 +9,7 @@ mod measures;
 mod oracle;
 mod own_code;
 mod runs;
+mod transcendental;
 
 use ulp_check::{Distribution, Float, Function, Inputs};
 

@@ -5,7 +5,7 @@ const INF: f64 = f64::INFINITY;
 const NAN: f64 = f64::NAN;
 
 #[track_caller]
-fn expect(function: Function, floats: &[f64], n: i32, result: f64) {
+pub fn expect(function: Function, floats: &[f64], n: i32, result: f64) {
     let found = [
         oracle::rounded(function, floats, n),
         oracle::exact(function, floats, n).round(),
