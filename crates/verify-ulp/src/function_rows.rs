@@ -152,6 +152,9 @@ fn common_exponents(function: Function) -> Vec<Second> {
                 .map(Second::Float)
                 .collect()
         }
+        Shape::Binary if function == Function::Atan2 => {
+            [-3.0, -0.0, 0.7, 1.0].map(Second::Float).to_vec()
+        }
         Shape::Binary => vec![Second::Float(1.0)],
         _ => Vec::new(),
     }

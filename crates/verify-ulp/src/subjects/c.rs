@@ -11,7 +11,7 @@ use bytemuck::{Pod, cast, cast_slice};
 use ulp_check::{Format, Function, Shape, Subject};
 
 use super::float_mode::FloatMode;
-use super::offer::{About, Judged, Offer};
+use super::offer::{About, Judged, Offer, place_in_sincos};
 
 pub(crate) struct Library {
     path: PathBuf,
@@ -59,29 +59,55 @@ impl Library {
 
     pub(super) fn offer<T: Judged>(&self, function: Function) -> Offer<'_, T> {
         match T::FORMAT {
-            Format::F32 => self.symbol::<T, f32>(format!("{function}f"), function.shape()),
-            Format::F64 => self.symbol::<T, f64>(function.to_string(), function.shape()),
+            Format::F32 => self.forms::<T, f32>(function, "f"),
+            Format::F64 => self.forms::<T, f64>(function, ""),
             format => Offer::Lacking(format!("stable Rust cannot pass {format} to C")),
         }
     }
 
     /// `F` is `T` as one of the two types that can cross to C.
-    fn symbol<T: Judged, F: Pod>(&self, symbol: String, shape: Shape) -> Offer<'_, T> {
+    fn forms<T: Judged, F: Pod>(&self, function: Function, suffix: &str) -> Offer<'_, T> {
+        let own = Prototype::Returning(function.shape());
+        let own = self.symbol::<T, F>(format!("{function}{suffix}"), own);
+        let both = place_in_sincos(function).and_then(|k| {
+            self.symbol::<T, F>(format!("sincos{suffix}"), Prototype::Sincos(k))
+                .ok()
+        });
+        match (own, both) {
+            (Err(reason), None) => Offer::Lacking(reason),
+            (own, both) => Offer::Ready(own.into_iter().chain(both).collect()),
+        }
+    }
+
+    /// The error is the reason why there is no such symbol.
+    fn symbol<T: Judged, F: Pod>(
+        &self,
+        symbol: String,
+        prototype: Prototype,
+    ) -> Result<Subject<'_, T>, String> {
         // SAFETY: the address is only read as an address here.
         let found = unsafe { self.library.get::<*mut c_void>(symbol.as_str()) };
         let Some(address) = found.ok().map(|found| *found).filter(|at| !at.is_null()) else {
-            return Offer::Lacking(format!("missing symbol {symbol}"));
+            return Err(format!("missing symbol {symbol}"));
         };
         #[cfg(target_os = "linux")]
         if let Some(owner) = other_owner(&self.path, address) {
             let owner = owner.display();
-            return Offer::Lacking(format!("missing symbol {symbol}: it comes from {owner}"));
+            return Err(format!("missing symbol {symbol}: it comes from {owner}"));
         }
         // SAFETY: the address is not null, and the subject borrows the library that holds it.
         let entry = unsafe { transmute::<*mut c_void, Entry>(address) };
         let subject = Subject::new(symbol, move |batch, out: &mut [T]| {
             let _restored = self.mode.enter();
             for (i, out) in out.iter_mut().enumerate() {
+                let shape = match prototype {
+                    Prototype::Returning(shape) => shape,
+                    Prototype::Sincos(k) => {
+                        // SAFETY: as below, the user vouches for the prototype.
+                        *out = cast(unsafe { call_sincos::<F>(entry, cast(batch.x()[i])) }[k]);
+                        continue;
+                    }
+                };
                 let fixed: [T; 4];
                 let floats = match shape.floats() {
                     None => batch.vector(i),
@@ -96,11 +122,31 @@ impl Library {
             }
             Ok(())
         });
-        Offer::Ready(vec![subject.flushes_subnormals(self.flushes)])
+        Ok(subject.flushes_subnormals(self.flushes))
     }
 }
 
 type Entry = unsafe extern "C" fn();
+
+#[derive(Clone, Copy)]
+enum Prototype {
+    Returning(Shape),
+    /// `sincos(x, &s, &c)`, and which of its results is judged.
+    Sincos(usize),
+}
+
+/// # Safety
+///
+/// `entry` must have the prototype of `sincos` over the floating-point type `F`.
+unsafe fn call_sincos<F: Pod>(entry: Entry, x: F) -> [F; 2] {
+    // No limit accepts this for a result left unwritten: it is about 3e38 or 1e306.
+    let [mut sin, mut cos] = [bytemuck::pod_read_unaligned(&[0x7f; 8][..size_of::<F>()]); 2];
+    // SAFETY: the caller guarantees the prototype, and both pointers are to live values.
+    unsafe {
+        transmute::<Entry, unsafe extern "C" fn(F, *mut F, *mut F)>(entry)(x, &mut sin, &mut cos)
+    };
+    [sin, cos]
+}
 
 /// # Safety
 ///

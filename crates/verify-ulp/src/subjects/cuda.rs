@@ -98,11 +98,35 @@ impl Cuda {
             Ok(names) => names,
             Err(reason) => return Ok(Offer::Lacking(reason)),
         };
-        let arguments = device::arguments(function.shape());
+        let both = if T::FORMAT == Format::F32 {
+            "sincosf"
+        } else {
+            "sincos"
+        };
+        let sincos = [both, &format!("{both}(x[i], &r[0], &r[1])")];
+        // `--ftz` leaves double precision alone.
+        let flushes = self.flushes && T::FORMAT == Format::F32;
+        let mut subjects = Vec::new();
+        for (name, body) in device::forms(function, &name, float, sincos) {
+            let kernel = self.kernel(float, &body)?;
+            subjects.push(device::subject(
+                name,
+                function.shape(),
+                flushes,
+                move |transfer| {
+                    self.launch(&kernel, transfer)
+                        .context("the CUDA kernel did not run")
+                },
+            ));
+        }
+        Ok(Offer::Ready(subjects))
+    }
+
+    fn kernel(&self, float: &str, body: &str) -> Result<CudaFunction> {
         let source = format!(
             r#"extern "C" __global__ void judged({float}* out, const {float}* x, const int* n, int len) {{
                 int i = blockIdx.x * blockDim.x + threadIdx.x;
-                if (i < len) out[i] = {name}({arguments});
+                if (i < len) {{ {body} }}
             }}"#
         );
         let ptx = self
@@ -112,18 +136,7 @@ impl Cuda {
             .context
             .load_module(Ptx::from_src(ptx))
             .context("the driver cannot load the kernel")?;
-        let kernel = module.load_function("judged")?;
-        // `--ftz` leaves double precision alone.
-        let flushes = self.flushes && T::FORMAT == Format::F32;
-        Ok(device::offer(
-            name,
-            function.shape(),
-            flushes,
-            move |transfer| {
-                self.launch(&kernel, transfer)
-                    .context("the CUDA kernel did not run")
-            },
-        ))
+        Ok(module.load_function("judged")?)
     }
 
     pub(super) fn refusals(&self, function: Function, format: Format) -> Option<Result<Refusals>> {

@@ -2,9 +2,9 @@
 //! `out[i]` if `i < len`.
 
 use anyhow::Result;
-use ulp_check::{Shape, Subject};
+use ulp_check::{Function, Shape, Subject};
 
-use super::offer::{Judged, Offer};
+use super::offer::{Judged, place_in_sincos};
 
 /// One batch, ready to copy. No buffer is empty, as the runtimes refuse those.
 pub(super) struct Transfer<'a> {
@@ -19,7 +19,7 @@ pub(super) struct Transfer<'a> {
 }
 
 /// The arguments of work item `i`, in C.
-pub(super) fn arguments(shape: Shape) -> &'static str {
+fn arguments(shape: Shape) -> &'static str {
     match shape {
         Shape::Unary => "x[i]",
         Shape::Binary => "x[i], x[len + i]",
@@ -30,13 +30,32 @@ pub(super) fn arguments(shape: Shape) -> &'static str {
     }
 }
 
+/// Each way to call `function`: its name, and the statements in C that set `out[i]`. `sincos` is
+/// the name of that function and its call, which leaves its results in `r[0]` and `r[1]`.
+pub(super) fn forms(
+    function: Function,
+    name: &str,
+    float: &str,
+    sincos: [&str; 2],
+) -> Vec<(String, String)> {
+    let own = format!("out[i] = {name}({});", arguments(function.shape()));
+    let [both, call] = sincos;
+    let shared = place_in_sincos(function).map(|k| {
+        (
+            both.into(),
+            format!("{float} r[2]; {call}; out[i] = r[{k}];"),
+        )
+    });
+    [(name.into(), own)].into_iter().chain(shared).collect()
+}
+
 /// The subject that hands each batch to `launch`.
-pub(super) fn offer<'a, T: Judged>(
+pub(super) fn subject<'a, T: Judged>(
     name: String,
     shape: Shape,
     flushes: bool,
     launch: impl Fn(Transfer<'_>) -> Result<()> + Sync + 'a,
-) -> Offer<'a, T> {
+) -> Subject<'a, T> {
     let run = move |batch: &ulp_check::Batch<T>, out: &mut [T]| {
         if batch.is_empty() {
             return Ok(());
@@ -62,5 +81,5 @@ pub(super) fn offer<'a, T: Judged>(
     let subject = Subject::new(name, move |batch, out| {
         run(batch, out).map_err(|error| format!("{error:#}"))
     });
-    Offer::Ready(vec![subject.flushes_subnormals(flushes)])
+    subject.flushes_subnormals(flushes)
 }

@@ -1,7 +1,7 @@
 //! What every kind of subject provides.
 
 use conformance::operations::Number;
-use ulp_check::{Profile, Subject};
+use ulp_check::{Function, Profile, Subject};
 
 /// A type that both the table of operations and the oracle know.
 pub(crate) trait Judged: Number + ulp_check::Float {}
@@ -34,4 +34,12 @@ pub(crate) enum Offer<'a, T> {
     Ready(Vec<Subject<'a, T>>),
     /// It has no such function, for this reason.
     Lacking(String),
+}
+
+/// Which of the two results of `sincos` is this function's. That call is judged as a further form
+/// of `sin` and of `cos`.
+pub(super) fn place_in_sincos(function: Function) -> Option<usize> {
+    [Function::Sin, Function::Cos]
+        .iter()
+        .position(|own| *own == function)
 }

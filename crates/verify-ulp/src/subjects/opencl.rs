@@ -174,18 +174,24 @@ impl OpenCl {
         } else {
             ""
         };
-        let source = source(function, T::FORMAT);
-        let program = Program::create_and_build_from_source(&self.context, &source, options)
-            .map_err(|log| anyhow!("the kernel does not compile: {}", log.trim()))?;
-        Ok(device::offer(
-            function.to_string(),
-            function.shape(),
-            flushes,
-            move |transfer| {
-                self.launch(&program, transfer)
-                    .context("the OpenCL kernel did not run")
-            },
-        ))
+        let (pragma, float) = spelling(T::FORMAT);
+        let sincos = ["sincos", "r[0] = sincos(x[i], &r[1])"];
+        let mut subjects = Vec::new();
+        for (name, body) in device::forms(function, function.name(), float, sincos) {
+            let source = source(pragma, float, &body);
+            let program = Program::create_and_build_from_source(&self.context, &source, options)
+                .map_err(|log| anyhow!("the kernel does not compile: {}", log.trim()))?;
+            subjects.push(device::subject(
+                name,
+                function.shape(),
+                flushes,
+                move |transfer| {
+                    self.launch(&program, transfer)
+                        .context("the OpenCL kernel did not run")
+                },
+            ));
+        }
+        Ok(Offer::Ready(subjects))
     }
 
     fn buffer(&self, bytes: &[u8]) -> Result<Buffer<u8>, ClError> {
@@ -230,19 +236,22 @@ impl OpenCl {
     }
 }
 
-fn source(function: Function, format: Format) -> String {
-    let (pragma, float) = match format {
+/// The line that enables a type, and its name.
+fn spelling(format: Format) -> (&'static str, &'static str) {
+    match format {
         Format::F16 => ("#pragma OPENCL EXTENSION cl_khr_fp16 : enable", "half"),
         Format::F64 => ("#pragma OPENCL EXTENSION cl_khr_fp64 : enable", "double"),
         _ => ("", "float"),
-    };
-    let arguments = device::arguments(function.shape());
+    }
+}
+
+fn source(pragma: &str, float: &str, body: &str) -> String {
     format!(
         "{pragma}
         __kernel void judged(__global {float}* out, __global const {float}* x,
                              __global const int* n, int len) {{
             int i = get_global_id(0);
-            if (i < len) out[i] = {function}({arguments});
+            if (i < len) {{ {body} }}
         }}"
     )
 }

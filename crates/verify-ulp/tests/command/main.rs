@@ -68,6 +68,12 @@ fn powi_is_exposed_and_the_printed_command_repeats_it() {
     assert_eq!(ran.status, 1);
     assert_eq!(ran.row("sqrt")["status"], "pass");
     assert_eq!(ran.row("rsqrt")["reason"], "std has no rsqrt");
+    assert_eq!(ran.row("gelu")["reason"], "std has no gelu");
+    for function in [
+        "exp", "exp2", "expm1", "log", "log1p", "sin", "cos", "atan2",
+    ] {
+        assert_eq!(ran.row(function)["status"], "pass", "{function}");
+    }
     let pown = ran.row("pown");
     assert_eq!(pown["status"], "fail");
     let command = pown["repeat"].as_str().unwrap();
@@ -114,6 +120,13 @@ fn a_c_library_is_judged_on_its_own_symbols() {
         "rcbrt f32 0xff800000 = 0x80000000"
     );
     assert_eq!(ran.row("norm3d")["status"], "fail");
+    assert_eq!(ran.row("sin")["status"], "pass");
+    let cos = ran.row("cos");
+    let reason = cos["reason"].as_str().unwrap();
+    assert!(
+        reason.starts_with("sincosf of") && reason.contains("2.25"),
+        "{reason}"
+    );
     assert_eq!(ran.row("rhypot")["reason"], "missing symbol rhypotf");
     if cfg!(target_os = "linux") {
         // The library depends on the system's, which has this function.

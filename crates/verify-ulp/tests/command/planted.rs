@@ -47,6 +47,13 @@ pub extern "C" fn powrf(x: f32, y: f32) -> f32 {
     }
 }
 
+/// Within a step, but for one cosine.
+#[unsafe(no_mangle)]
+pub extern "C" fn sincosf(x: f32, sin: &mut f32, cos: &mut f32) {
+    *sin = f64::from(x).sin() as f32;
+    *cos = if x == 2.25 { 0.0 } else { f64::from(x).cos() as f32 };
+}
+
 fn length(x: &[f32]) -> f32 {
     if x.iter().any(|v| v.is_infinite()) {
         return f32::INFINITY;
