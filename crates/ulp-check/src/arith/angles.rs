@@ -66,7 +66,7 @@ impl<N: Number> Angle<N> {
     ///
     /// With |x| = m·2^e and m whole, only 2^e / π modulo 2 matters. Its first window times m is a
     /// multiple of 2^-52, so those parts add exactly. The rest is off by 2^-80 or 2^-150, and no
-    /// `f32` or `f64` comes nearer to a multiple of π/2 than 2^-31.6 or 2^-62.6 half turns. So it is
+    /// `f32` or `f64` comes nearer to a multiple of π/2 than 2^-31 or 2^-62.6 half turns. So it is
     /// good to 2^-48 or 2^-87. Below ½, m is not whole but the first window is zero.
     #[inline(always)]
     pub fn of_radians(x: f64) -> Self {

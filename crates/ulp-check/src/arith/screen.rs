@@ -141,7 +141,7 @@ fn round_all<A: Arithmetic>(grid: Grid, pending: &Pending, bits: &mut [u64], exc
     }
 }
 
-/// [`round`] by the CPU's own conversion, which takes a third of the time. It also lets a low part
+/// [`round`] by the CPU's own conversion, which takes fewer steps. It also lets a low part
 /// break a tie, as [`Single`] allows.
 #[inline(always)]
 fn round_to_f32(special: f64, estimate: Estimate) -> (u64, f32) {

@@ -5,7 +5,7 @@ use super::{
     convergents::point_at_midpoint,
     record::{Definition, Drawn, Record, loops},
     search::toward_midpoint,
-    unary::{Negated, TINY_SQUARED, Unary, of_size, record, within_one},
+    unary::{NOT_TINY, Negated, TINY_SQUARED, Unary, in_the_limit, of_size, record, within_one},
 };
 use crate::{
     Exact,
@@ -25,6 +25,7 @@ use crate::{
     format::{scale, two_to},
     sampler::Sampler,
 };
+use std::{f64::consts::FRAC_PI_2, ops::RangeInclusive};
 
 const fn within(record: Record, ulp: f64) -> Record {
     record.opencl([2.0, 3.0], [ulp, ulp], Ulp(ulp))
@@ -62,6 +63,7 @@ struct Asin;
 impl Unary for Asin {
     const USUAL: (f64, f64) = (-1.0, 1.0);
     const NEGATED: Negated = Negated::Mirrored;
+    const MODERATE: RangeInclusive<f64> = NOT_TINY;
 
     #[inline(always)]
     fn special(x: f64) -> f64 {
@@ -72,6 +74,11 @@ impl Unary for Asin {
     fn estimate<N: Number>(x: f64) -> Estimate {
         let angle = angle_of(N::of(x.abs()), other_leg(x));
         linear_if_tiny::<N>(x, Pair::of(1.0), Estimate::of(angle, 0))
+    }
+
+    #[inline(always)]
+    fn outlying(x: f64) -> Estimate {
+        Estimate::of(x.abs(), 0)
     }
 
     fn exact(x: f64) -> Exact {
@@ -94,6 +101,7 @@ impl Unary for Acos {
     const USUAL: (f64, f64) = (-1.0, 1.0);
     const NEGATED: Negated = Negated::Unrelated;
     const EXACT_AT: f64 = 1.0;
+    const MODERATE: RangeInclusive<f64> = NOT_TINY;
 
     #[inline(always)]
     fn special(x: f64) -> f64 {
@@ -103,6 +111,11 @@ impl Unary for Acos {
     #[inline(always)]
     fn estimate<N: Number>(x: f64) -> Estimate {
         Estimate::of(angle_of(other_leg(x), N::of(x)), 0)
+    }
+
+    #[inline(always)]
+    fn outlying(_: f64) -> Estimate {
+        Estimate::of(FRAC_PI_2, 0)
     }
 
     fn exact(x: f64) -> Exact {
@@ -160,6 +173,7 @@ struct Atan;
 impl Unary for Atan {
     const USUAL: (f64, f64) = (-10.0, 10.0);
     const NEGATED: Negated = Negated::Mirrored;
+    const MODERATE: RangeInclusive<f64> = *NOT_TINY.start()..=1.0 / *NOT_TINY.start();
 
     #[inline(always)]
     fn special(x: f64) -> f64 {
@@ -169,6 +183,11 @@ impl Unary for Atan {
     #[inline(always)]
     fn estimate<N: Number>(x: f64) -> Estimate {
         estimate_atan2::<N>(x, 1.0)
+    }
+
+    #[inline(always)]
+    fn outlying(x: f64) -> Estimate {
+        in_the_limit(x, [FRAC_PI_2, x.abs(), FRAC_PI_2])
     }
 
     fn exact(x: f64) -> Exact {

@@ -5,8 +5,8 @@ use super::{
     powers::exact_power,
     record::Record,
     unary::{
-        FAR, Negated, SATURATED, TINY, Unary, from_limits, of_size, record, small,
-        square_on_midpoint,
+        FAR, Negated, OVERFLOWS, SATURATED, TINY, UNDERFLOWS, UNSATURATED, Unary, from_limits,
+        in_the_limit, of_size, record, small, square_on_midpoint,
     },
 };
 use crate::{
@@ -23,7 +23,10 @@ use crate::{
     format::two_to,
     sampler::Sampler,
 };
-use std::f64::consts::{LN_2, LN_10};
+use std::{
+    f64::consts::{LN_2, LN_10},
+    ops::RangeInclusive,
+};
 
 /// With OpenCL's limits for most exponentials and logarithms.
 pub(super) const fn within_three(record: Record) -> Record {
@@ -65,6 +68,7 @@ impl<const BASE: u8> Unary for Exp<BASE> {
         (-20.0, 20.0)
     };
     const NEGATED: Negated = Negated::Unrelated;
+    const MODERATE: RangeInclusive<f64> = UNSATURATED;
 
     #[inline(always)]
     fn special(x: f64) -> f64 {
@@ -79,6 +83,11 @@ impl<const BASE: u8> Unary for Exp<BASE> {
             _ => N::of(x.clamp(-FAR, FAR)) * N::from_pair(ln_of_base(BASE)),
         };
         Exponential::of(t).estimate()
+    }
+
+    #[inline(always)]
+    fn outlying(x: f64) -> Estimate {
+        in_the_limit(x, [UNDERFLOWS, 1.0, OVERFLOWS])
     }
 
     fn exact(x: f64) -> Exact {
@@ -122,6 +131,7 @@ struct Expm1;
 impl Unary for Expm1 {
     const USUAL: (f64, f64) = (-5.0, 5.0);
     const NEGATED: Negated = Negated::Unrelated;
+    const MODERATE: RangeInclusive<f64> = UNSATURATED;
 
     /// Ordinary results have the sign of x too.
     #[inline(always)]
@@ -137,6 +147,11 @@ impl Unary for Expm1 {
         let value = fraction.times(power) + (N::of(power) - N::of(one));
         let size = Estimate::of(value.times(1_f64.copysign(x)), exponent.max(0));
         linear_if_tiny::<N>(x, Pair::of(1.0), size)
+    }
+
+    #[inline(always)]
+    fn outlying(x: f64) -> Estimate {
+        in_the_limit(x, [1.0, x.abs(), OVERFLOWS])
     }
 
     fn exact(x: f64) -> Exact {

@@ -4,8 +4,8 @@
 use super::{
     record::Record,
     unary::{
-        Negated, TINY, UNDERFLOWS, Unary, from_limits, odd, of_size, outlying, record, small,
-        up_to_one,
+        Negated, TINY, UNDERFLOWS, UNSATURATED, Unary, from_limits, in_the_limit, odd, of_size,
+        record, small, up_to_one,
     },
 };
 use crate::{
@@ -23,7 +23,10 @@ use crate::{
     format::scale,
     sampler::Sampler,
 };
-use std::f64::consts::{FRAC_1_SQRT_2, LN_2, PI, SQRT_2};
+use std::{
+    f64::consts::{FRAC_1_SQRT_2, LN_2, PI, SQRT_2},
+    ops::RangeInclusive,
+};
 
 const fn within_sixteen(record: Record) -> Record {
     record.opencl([4.0, 4.0], [16.0, 16.0], Ulp(16.0))
@@ -80,8 +83,7 @@ struct Erf;
 impl Unary for Erf {
     const USUAL: (f64, f64) = (-4.0, 4.0);
     const NEGATED: Negated = Negated::Mirrored;
-    const OUTLYING: Option<fn(f64) -> Estimate> =
-        Some(|x| outlying(x, [1.0, x.abs() * TWO_OVER_ROOT_PI.hi, 1.0]));
+    const MODERATE: RangeInclusive<f64> = UNSATURATED;
 
     #[inline(always)]
     fn special(x: f64) -> f64 {
@@ -92,6 +94,11 @@ impl Unary for Erf {
     fn estimate<N: Number>(x: f64) -> Estimate {
         let size = Estimate::of(estimates::<N>(x, false).0, 0);
         linear_if_tiny::<N>(x, TWO_OVER_ROOT_PI, size)
+    }
+
+    #[inline(always)]
+    fn outlying(x: f64) -> Estimate {
+        in_the_limit(x, [1.0, x.abs() * TWO_OVER_ROOT_PI.hi, 1.0])
     }
 
     fn exact(x: f64) -> Exact {
@@ -120,7 +127,7 @@ struct Erfc;
 impl Unary for Erfc {
     const USUAL: (f64, f64) = (-4.0, 8.0);
     const NEGATED: Negated = Negated::Unrelated;
-    const OUTLYING: Option<fn(f64) -> Estimate> = Some(|x| outlying(x, [2.0, 1.0, UNDERFLOWS]));
+    const MODERATE: RangeInclusive<f64> = UNSATURATED;
 
     #[inline(always)]
     fn special(x: f64) -> f64 {
@@ -130,6 +137,11 @@ impl Unary for Erfc {
     #[inline(always)]
     fn estimate<N: Number>(x: f64) -> Estimate {
         estimates::<N>(x, false).1
+    }
+
+    #[inline(always)]
+    fn outlying(x: f64) -> Estimate {
+        in_the_limit(x, [2.0, 1.0, UNDERFLOWS])
     }
 
     fn exact(x: f64) -> Exact {
@@ -165,16 +177,7 @@ struct Gelu;
 impl Unary for Gelu {
     const USUAL: (f64, f64) = (-10.0, 10.0);
     const NEGATED: Negated = Negated::Unrelated;
-    const OUTLYING: Option<fn(f64) -> Estimate> = Some(|x| {
-        let mut estimate = outlying(x, [UNDERFLOWS, 0.5 * x.abs(), x]);
-        // Half of x may be a midpoint, and then the term x² / √(2π) decides.
-        estimate.value.lo = if x.abs() < 1.0 {
-            0.4 * x * x.abs()
-        } else {
-            0.0
-        };
-        estimate
-    });
+    const MODERATE: RangeInclusive<f64> = UNSATURATED;
 
     #[inline(always)]
     fn special(x: f64) -> f64 {
@@ -186,6 +189,18 @@ impl Unary for Gelu {
         // A huge negative x must not make up for a tail that was cut off.
         let ((m, e), erfc) = (split(x.max(-40.0)), estimates::<N>(-x, true).1);
         Estimate::of(N::of(m) * N::from_pair(erfc.value), e - 1 + erfc.exponent)
+    }
+
+    #[inline(always)]
+    fn outlying(x: f64) -> Estimate {
+        let mut estimate = in_the_limit(x, [UNDERFLOWS, 0.5 * x.abs(), x]);
+        // Half of x may be a midpoint, and then the term x² / √(2π) decides.
+        estimate.value.lo = if x.abs() < 1.0 {
+            0.4 * x * x.abs()
+        } else {
+            0.0
+        };
+        estimate
     }
 
     fn exact(x: f64) -> Exact {

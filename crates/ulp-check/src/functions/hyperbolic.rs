@@ -4,8 +4,8 @@
 use super::{
     record::Record,
     unary::{
-        FAR, Negated, SATURATED, TINY_SQUARED, Unary, from_limits, large, odd, of_size, record,
-        small, within_one,
+        FAR, NOT_TINY, Negated, OVERFLOWS, SATURATED, TINY_SQUARED, UNSATURATED, Unary,
+        from_limits, in_the_limit, large, odd, of_size, record, small, within_one,
     },
 };
 use crate::{
@@ -23,7 +23,7 @@ use crate::{
     format::two_to,
     sampler::Sampler,
 };
-use std::f64::consts::LN_2;
+use std::{f64::consts::LN_2, ops::RangeInclusive};
 
 const fn hyperbolic<U: Unary>(name: &'static str, hip: (u64, u64), ulp: f64) -> Record {
     record::<U>(name)
@@ -74,6 +74,7 @@ struct Sinh;
 impl Unary for Sinh {
     const USUAL: (f64, f64) = (-10.0, 10.0);
     const NEGATED: Negated = Negated::Mirrored;
+    const MODERATE: RangeInclusive<f64> = UNSATURATED;
 
     #[inline(always)]
     fn special(x: f64) -> f64 {
@@ -85,6 +86,11 @@ impl Unary for Sinh {
         let halves = Halves::<N>::of(x);
         let size = Estimate::of(halves.difference / halves.u, halves.exponent);
         linear_if_tiny::<N>(x, Pair::of(1.0), size)
+    }
+
+    #[inline(always)]
+    fn outlying(x: f64) -> Estimate {
+        in_the_limit(x, [OVERFLOWS, x.abs(), OVERFLOWS])
     }
 
     fn exact(x: f64) -> Exact {
@@ -108,6 +114,7 @@ struct Cosh;
 impl Unary for Cosh {
     const USUAL: (f64, f64) = (-10.0, 10.0);
     const NEGATED: Negated = Negated::Mirrored;
+    const MODERATE: RangeInclusive<f64> = UNSATURATED;
 
     #[inline(always)]
     fn special(x: f64) -> f64 {
@@ -118,6 +125,11 @@ impl Unary for Cosh {
     fn estimate<N: Number>(x: f64) -> Estimate {
         let halves = Halves::<N>::of(x);
         Estimate::of(halves.sum / halves.u, halves.exponent)
+    }
+
+    #[inline(always)]
+    fn outlying(x: f64) -> Estimate {
+        in_the_limit(x, [OVERFLOWS, 1.0, OVERFLOWS])
     }
 
     fn exact(x: f64) -> Exact {
@@ -141,6 +153,7 @@ struct Tanh;
 impl Unary for Tanh {
     const USUAL: (f64, f64) = (-5.0, 5.0);
     const NEGATED: Negated = Negated::Mirrored;
+    const MODERATE: RangeInclusive<f64> = UNSATURATED;
 
     #[inline(always)]
     fn special(x: f64) -> f64 {
@@ -152,6 +165,11 @@ impl Unary for Tanh {
         let halves = Halves::<N>::of(x);
         let size = Estimate::of(halves.difference / halves.sum, 0);
         linear_if_tiny::<N>(x, Pair::of(1.0), size)
+    }
+
+    #[inline(always)]
+    fn outlying(x: f64) -> Estimate {
+        in_the_limit(x, [1.0, x.abs(), 1.0])
     }
 
     fn exact(x: f64) -> Exact {
@@ -191,6 +209,7 @@ struct Asinh;
 impl Unary for Asinh {
     const USUAL: (f64, f64) = (-10.0, 10.0);
     const NEGATED: Negated = Negated::Mirrored;
+    const MODERATE: RangeInclusive<f64> = NOT_TINY;
 
     #[inline(always)]
     fn special(x: f64) -> f64 {
@@ -203,6 +222,11 @@ impl Unary for Asinh {
         let square = size * size;
         let t = size + square / (one + (one + square).root());
         linear_if_tiny::<N>(x, Pair::of(1.0), ln_of_doubled(x.abs(), t))
+    }
+
+    #[inline(always)]
+    fn outlying(x: f64) -> Estimate {
+        Estimate::of(x.abs(), 0)
     }
 
     fn exact(x: f64) -> Exact {
@@ -272,6 +296,7 @@ struct Atanh;
 impl Unary for Atanh {
     const USUAL: (f64, f64) = (-1.0, 1.0);
     const NEGATED: Negated = Negated::Mirrored;
+    const MODERATE: RangeInclusive<f64> = NOT_TINY;
 
     #[inline(always)]
     fn special(x: f64) -> f64 {
@@ -288,6 +313,11 @@ impl Unary for Atanh {
     fn estimate<N: Number>(x: f64) -> Estimate {
         let t = N::of(2.0 * x.abs()) / (N::of(1.0) - N::of(x.abs()));
         linear_if_tiny::<N>(x, Pair::of(1.0), Estimate::of(ln_1p(t), -1))
+    }
+
+    #[inline(always)]
+    fn outlying(x: f64) -> Estimate {
+        Estimate::of(x.abs(), 0)
     }
 
     fn exact(x: f64) -> Exact {

@@ -3,7 +3,7 @@
 use super::{
     exponentials::{NATURAL, ln_of_base, powers_of_five, within_three},
     record::Record,
-    unary::{Negated, TINY, Unary, large, of_size, record, small, square_on_midpoint},
+    unary::{NOT_TINY, Negated, TINY, Unary, large, of_size, record, small, square_on_midpoint},
 };
 use crate::{
     Exact, Format,
@@ -21,6 +21,7 @@ use crate::{
     format::scale,
     sampler::Sampler,
 };
+use std::ops::RangeInclusive;
 
 pub(super) const LOG: Record = within_three(record::<Log<NATURAL>>("log").hip(1, 1));
 pub(super) const LOG2: Record = within_three(record::<Log<2>>("log2").hip(1, 1));
@@ -125,6 +126,7 @@ struct Log1p;
 impl Unary for Log1p {
     const USUAL: (f64, f64) = (-0.9, 10.0);
     const NEGATED: Negated = Negated::Unrelated;
+    const MODERATE: RangeInclusive<f64> = NOT_TINY;
 
     #[inline(always)]
     fn special(x: f64) -> f64 {
@@ -135,6 +137,11 @@ impl Unary for Log1p {
     fn estimate<N: Number>(x: f64) -> Estimate {
         let size = ln_1p(N::of(x)).times(1_f64.copysign(x));
         linear_if_tiny::<N>(x, Pair::of(1.0), Estimate::of(size, 0))
+    }
+
+    #[inline(always)]
+    fn outlying(x: f64) -> Estimate {
+        Estimate::of(x.abs(), 0)
     }
 
     fn exact(x: f64) -> Exact {

@@ -4,8 +4,8 @@
 use super::{
     record::Record,
     unary::{
-        FAR, Negated, SATURATED, TINY, UNDERFLOWS, Unary, from_limits, of_size, outlying, record,
-        small,
+        FAR, Negated, SATURATED, TINY, UNDERFLOWS, UNSATURATED, Unary, from_limits, in_the_limit,
+        of_size, record, small,
     },
 };
 use crate::{
@@ -21,7 +21,7 @@ use crate::{
     format::scale,
     sampler::Sampler,
 };
-use std::f64::consts::LN_2;
+use std::{f64::consts::LN_2, ops::RangeInclusive};
 
 pub(super) const SIGMOID: Record = record::<Sigmoid>("sigmoid");
 pub(super) const SOFTPLUS: Record = record::<Softplus>("softplus");
@@ -42,6 +42,7 @@ struct Sigmoid;
 impl Unary for Sigmoid {
     const USUAL: (f64, f64) = (-10.0, 10.0);
     const NEGATED: Negated = Negated::Unrelated;
+    const MODERATE: RangeInclusive<f64> = UNSATURATED;
 
     #[inline(always)]
     fn special(x: f64) -> f64 {
@@ -57,6 +58,11 @@ impl Unary for Sigmoid {
             (N::of(1.0), 0)
         };
         Estimate::of(above / (N::of(1.0) + tail.small()), exponent)
+    }
+
+    #[inline(always)]
+    fn outlying(x: f64) -> Estimate {
+        in_the_limit(x, [UNDERFLOWS, 0.5, 1.0])
     }
 
     fn exact(x: f64) -> Exact {
@@ -96,7 +102,7 @@ impl Unary for Softplus {
     const USUAL: (f64, f64) = (-10.0, 10.0);
     const NEGATED: Negated = Negated::Unrelated;
     const EXACT_AT: f64 = f64::NEG_INFINITY;
-    const OUTLYING: Option<fn(f64) -> Estimate> = Some(|x| outlying(x, [UNDERFLOWS, LN_2, x]));
+    const MODERATE: RangeInclusive<f64> = UNSATURATED;
 
     #[inline(always)]
     fn special(x: f64) -> f64 {
@@ -113,6 +119,11 @@ impl Unary for Softplus {
         } else {
             Estimate::of(sum, (tail.exponent + NEGLIGIBLE).min(0))
         }
+    }
+
+    #[inline(always)]
+    fn outlying(x: f64) -> Estimate {
+        in_the_limit(x, [UNDERFLOWS, LN_2, x])
     }
 
     fn exact(x: f64) -> Exact {

@@ -4,12 +4,12 @@ use crate::{
     Exact, Format, Limit, Shape,
     arith::{
         estimate::{Arithmetic, Double, Estimate, Single},
-        screen::{CHUNK, Estimates, Pending},
+        screen::{CHUNK, Estimates, ORDINARY, Pending},
     },
     cpu::vectorised,
     sampler::Sampler,
 };
-use std::ops::Range;
+use std::ops::RangeInclusive;
 
 /// The mathematics of a function. `args` are its floats, followed by its integer if it has one.
 ///
@@ -29,17 +29,22 @@ pub(crate) trait Definition {
     /// Whether the second argument is an exponent.
     const HAS_EXPONENT: bool = false;
 
+    /// The sizes of one argument that need the full estimate. Most of a sweep is outside them, or
+    /// special.
+    const MODERATE: RangeInclusive<f64> = ALL_SIZES;
+
     /// The result if a standard prescribes it, which every format must hold exactly. Otherwise
-    /// ±[`ORDINARY`](crate::arith::screen::ORDINARY), whose sign multiplies `estimate` and `exact`.
+    /// ±[`ORDINARY`], whose sign multiplies `estimate` and `exact`.
     fn special(args: &[f64]) -> f64;
 
     /// An ordinary result to within `A::BOUND`, or NaN to leave it to `exact`. It is also given the
     /// special inputs, and must not panic on them.
     fn estimate<A: Arithmetic>(args: &[f64]) -> Estimate;
 
-    /// A cheaper estimate in [`Single`] for one argument whose size is outside [`MODERATE`], as most
-    /// in a sweep are.
-    const OUTLYING: Option<fn(f64) -> Estimate> = None;
+    /// A cheaper estimate in [`Single`] for one argument whose size is not moderate.
+    fn outlying(_: f64) -> Estimate {
+        Estimate::of(f64::NAN, 0)
+    }
 
     /// The first 128 bits of an ordinary result.
     fn exact(args: &[f64]) -> Exact;
@@ -63,7 +68,7 @@ pub(crate) trait Definition {
     }
 }
 
-pub(crate) const MODERATE: Range<f64> = 1.0 / (1_u64 << 50) as f64..128.0;
+pub(super) const ALL_SIZES: RangeInclusive<f64> = 0.0..=f64::INFINITY;
 
 /// How an input came about, before it is given signs.
 #[derive(Clone, Copy, PartialEq)]
@@ -169,17 +174,20 @@ fn of_columns<D: Definition, A: Arithmetic>(columns: [&[f64]; 4], pending: &mut 
     vectorised(
         #[inline(always)]
         || {
-            let moderate = |any, x: &f64| any | MODERATE.contains(&x.abs());
-            if let Some(outlying) = const { if A::PAIRED { None } else { D::OUTLYING } }
-                && !columns[0][..CHUNK.min(columns[0].len())]
-                    .iter()
-                    .fold(false, moderate)
-            {
-                return pending.fill(
-                    columns,
-                    #[inline(always)]
-                    |[x, ..]| (D::special(&[x]), outlying(x)),
-                );
+            if const { !A::PAIRED && matches!(D::SHAPE, Shape::Unary) } {
+                let mut moderate = false;
+                for &x in &columns[0][..CHUNK.min(columns[0].len())] {
+                    let inside =
+                        (x.abs() >= *D::MODERATE.start()) & (x.abs() <= *D::MODERATE.end());
+                    moderate |= inside & (D::special(&[x]).abs() == ORDINARY);
+                }
+                if !moderate {
+                    return pending.fill(
+                        columns,
+                        #[inline(always)]
+                        |[x, ..]| (D::special(&[x]), D::outlying(x)),
+                    );
+                }
             }
             pending.fill(
                 columns,

@@ -4,7 +4,9 @@
 use super::{
     convergents::closest_to_right_angles,
     record::Record,
-    unary::{Negated, TINY_SQUARED, Unary, from_limits, odd, of_size, record, small, up_to_one},
+    unary::{
+        NOT_TINY, Negated, TINY_SQUARED, Unary, from_limits, odd, of_size, record, small, up_to_one,
+    },
 };
 use crate::{
     Exact, Format,
@@ -21,7 +23,7 @@ use crate::{
     },
     sampler::Sampler,
 };
-use std::f64::consts::FRAC_PI_4;
+use std::{f64::consts::FRAC_PI_4, ops::RangeInclusive};
 
 const fn sinusoid<U: Unary>(name: &'static str) -> Record {
     record::<U>(name)
@@ -60,6 +62,7 @@ struct Sin<const OVER_COS: bool>;
 impl<const OVER_COS: bool> Unary for Sin<OVER_COS> {
     const USUAL: (f64, f64) = (-10.0, 10.0);
     const NEGATED: Negated = Negated::Mirrored;
+    const MODERATE: RangeInclusive<f64> = NOT_TINY;
 
     #[inline(always)]
     fn special(x: f64) -> f64 {
@@ -71,6 +74,11 @@ impl<const OVER_COS: bool> Unary for Sin<OVER_COS> {
         let [sin, cos] = Angle::<N>::of_radians(x).sin_cos();
         let value = if OVER_COS { sin / cos } else { sin };
         linear_if_tiny::<N>(x, Pair::of(1.0), Estimate::of(value, 0))
+    }
+
+    #[inline(always)]
+    fn outlying(x: f64) -> Estimate {
+        Estimate::of(x.abs(), 0)
     }
 
     fn exact(x: f64) -> Exact {
@@ -102,6 +110,7 @@ struct Cos;
 impl Unary for Cos {
     const USUAL: (f64, f64) = (-10.0, 10.0);
     const NEGATED: Negated = Negated::Mirrored;
+    const MODERATE: RangeInclusive<f64> = NOT_TINY;
 
     #[inline(always)]
     fn special(x: f64) -> f64 {
@@ -111,6 +120,11 @@ impl Unary for Cos {
     #[inline(always)]
     fn estimate<N: Number>(x: f64) -> Estimate {
         Estimate::of(Angle::<N>::of_radians(x).sin_cos()[1], 0)
+    }
+
+    #[inline(always)]
+    fn outlying(_: f64) -> Estimate {
+        Estimate::of(1.0, 0)
     }
 
     fn exact(x: f64) -> Exact {
@@ -135,6 +149,7 @@ struct HalfTurns<const QUARTERS: u8>;
 impl<const QUARTERS: u8> Unary for HalfTurns<QUARTERS> {
     const USUAL: (f64, f64) = (-10.0, 10.0);
     const NEGATED: Negated = Negated::Mirrored;
+    const MODERATE: RangeInclusive<f64> = NOT_TINY;
 
     #[inline(always)]
     fn special(x: f64) -> f64 {
@@ -161,6 +176,11 @@ impl<const QUARTERS: u8> Unary for HalfTurns<QUARTERS> {
             0 => linear_if_tiny::<N>(x, PI, Estimate::of(value, 0)),
             _ => Estimate::of(value, 0),
         }
+    }
+
+    #[inline(always)]
+    fn outlying(x: f64) -> Estimate {
+        Estimate::of(if QUARTERS == 0 { x.abs() * PI.hi } else { 1.0 }, 0)
     }
 
     fn exact(x: f64) -> Exact {

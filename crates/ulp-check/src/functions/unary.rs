@@ -2,7 +2,7 @@
 
 use super::{
     constructed::sign_base,
-    record::{Definition, Drawn, Record, loops},
+    record::{ALL_SIZES, Definition, Drawn, Record, loops},
     search::toward_midpoint,
 };
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
     format::{scale, two_to},
     sampler::Sampler,
 };
-use std::{f64::consts::LN_2, marker::PhantomData};
+use std::{f64::consts::LN_2, marker::PhantomData, ops::RangeInclusive};
 
 /// What becomes of a function when its argument is negated.
 #[derive(PartialEq)]
@@ -35,11 +35,15 @@ pub(super) trait Unary {
     /// An argument with an exact result.
     const EXACT_AT: f64 = 0.0;
 
-    const OUTLYING: Option<fn(f64) -> Estimate> = None;
+    const MODERATE: RangeInclusive<f64> = ALL_SIZES;
 
     fn special(x: f64) -> f64;
 
     fn estimate<N: Number>(x: f64) -> Estimate;
+
+    fn outlying(_: f64) -> Estimate {
+        Estimate::of(f64::NAN, 0)
+    }
 
     fn exact(x: f64) -> Exact;
 
@@ -75,7 +79,7 @@ pub(super) const fn record<U: Unary>(name: &'static str) -> Record {
 impl<U: Unary> Definition for Defined<U> {
     const SHAPE: Shape = Shape::Unary;
     const USUAL: [(f64, f64); 2] = [U::USUAL; 2];
-    const OUTLYING: Option<fn(f64) -> Estimate> = U::OUTLYING;
+    const MODERATE: RangeInclusive<f64> = U::MODERATE;
 
     #[inline(always)]
     fn special(args: &[f64]) -> f64 {
@@ -89,6 +93,11 @@ impl<U: Unary> Definition for Defined<U> {
     #[inline(always)]
     fn estimate<A: Arithmetic>(args: &[f64]) -> Estimate {
         U::estimate::<A::Number>(args[0])
+    }
+
+    #[inline(always)]
+    fn outlying(x: f64) -> Estimate {
+        U::outlying(x)
     }
 
     fn exact(args: &[f64]) -> Exact {
@@ -195,14 +204,21 @@ pub(super) fn from_limits(x: f64, [below, zero, above]: [f64; 3]) -> f64 {
     }
 }
 
+/// The sizes at which more than the first term of a series shows in an `f64`.
+pub(super) const NOT_TINY: RangeInclusive<f64> = 1.0 / (1_u64 << 52) as f64..=f64::INFINITY;
+
+/// Those of them at which an exponential has not left the range of `f32`.
+pub(super) const UNSATURATED: RangeInclusive<f64> = *NOT_TINY.start()..=256.0;
+
 /// An outlying estimate: `near_zero`, or else the limit on that side.
 #[inline(always)]
-pub(super) fn outlying(x: f64, [below, near_zero, above]: [f64; 3]) -> Estimate {
+pub(super) fn in_the_limit(x: f64, [below, near_zero, above]: [f64; 3]) -> Estimate {
     let limit = if x < 0.0 { below } else { above };
     Estimate::of(if x.abs() < 1.0 { near_zero } else { limit }, 0)
 }
 
-/// Stands for a result that rounds to zero in `f32`.
+/// Stand for results outside the range of `f32`.
+pub(super) const OVERFLOWS: f64 = 1e100;
 pub(super) const UNDERFLOWS: f64 = 1e-100;
 
 /// Below this, a term in x is lost to the first 128 bits of 1.

@@ -30,14 +30,32 @@ fn largest_error<T: Float>(function: Function) -> f64 {
     largest
 }
 
+/// The logarithms of the errors that are derived beside each estimate, for `f32` and `f64`.
+fn derived(function: Function) -> [f64; 2] {
+    use Function::*;
+    match function {
+        Exp | Exp2 | Exp10 => [-44.2, -82.0],
+        Expm1 => [-45.0, -80.5],
+        Log | Log2 | Log10 => [-49.0, -88.0],
+        Log1p => [-49.0, -86.0],
+        Sin | Cos | Sinpi | Cospi => [-47.0, -83.0],
+        Tan => [-46.0, -82.0],
+        Asin | Acos | Atan | Atan2 => [-48.8, -85.9],
+        Sinh | Cosh | Tanh | Asinh | Acosh | Atanh => [-44.5, -80.0],
+        Erf | Erfc | Gelu => [-44.6, -80.5],
+        Sigmoid | Softplus => [-45.0, -82.0],
+        _ => [-42.6, -78.0],
+    }
+}
+
 #[test]
 fn estimates_stay_within_their_derived_errors() {
     for function in Function::ALL {
         let errors = [
-            (largest_error::<f32>(function), -42.6),
-            (largest_error::<f64>(function), -78.0),
+            largest_error::<f32>(function),
+            largest_error::<f64>(function),
         ];
-        for (error, derived) in errors {
+        for (error, derived) in errors.into_iter().zip(derived(function)) {
             assert!(
                 0.0 < error && error.log2() < derived,
                 "{function}: 2^{}",
