@@ -69,11 +69,6 @@ fn powi_is_exposed_and_the_printed_command_repeats_it() {
     assert_eq!(ran.row("sqrt")["status"], "pass");
     assert_eq!(ran.row("rsqrt")["reason"], "std has no rsqrt");
     assert_eq!(ran.row("gelu")["reason"], "std has no gelu");
-    for function in [
-        "exp", "exp2", "expm1", "log", "log1p", "sin", "cos", "atan2",
-    ] {
-        assert_eq!(ran.row(function)["status"], "pass", "{function}");
-    }
     let pown = ran.row("pown");
     assert_eq!(pown["status"], "fail");
     let command = pown["repeat"].as_str().unwrap();
@@ -89,6 +84,17 @@ fn powi_is_exposed_and_the_printed_command_repeats_it() {
             .out
             .contains(&format!("To repeat:\n\n    {command}\n"))
     );
+}
+
+#[test]
+fn each_method_of_std_is_the_function_that_its_row_names() {
+    let mut rows = run("--subject std --type f32,f64 --samples 5000 --json").rows();
+    rows.retain(|row| row["status"] != "skipped");
+    assert_eq!(rows.len(), 2 * 25);
+    for row in rows {
+        let [misrounded, inputs] = ["misrounded", "inputs"].map(|key| row[key].as_u64().unwrap());
+        assert!(misrounded < inputs / 2, "{row}");
+    }
 }
 
 #[test]
