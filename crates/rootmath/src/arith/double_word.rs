@@ -14,21 +14,21 @@ pub struct DoubleWord<S: Simd<T>, T: Float> {
 
 impl<S: Simd<T>, T: Float> DoubleWord<S, T> {
     /// A constant in every lane of a vector like `like`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn constant(like: Vector<S, T>, [high, low]: [T; 2]) -> Self {
         let (high, low) = (like.constant(high), like.constant(low));
         Self { high, low }
     }
 
     /// One word. Adding its low word, −0, costs no instruction.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn word(high: Vector<S, T>) -> Self {
         let low = high.constant(-T::ZERO);
         Self { high, low }
     }
 
     /// a + b exactly, by Knuth's TwoSum.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn sum(a: Vector<S, T>, b: Vector<S, T>) -> Self {
         let high = a + b;
         let from_b = high - a;
@@ -37,7 +37,7 @@ impl<S: Simd<T>, T: Float> DoubleWord<S, T> {
     }
 
     /// a + b by Dekker's Fast2Sum, which is exact if `a` is a multiple of the last place of `b`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn fast_sum(a: Vector<S, T>, b: Vector<S, T>) -> Self {
         let high = a + b;
         let low = a - high + b;
@@ -45,14 +45,14 @@ impl<S: Simd<T>, T: Float> DoubleWord<S, T> {
     }
 
     /// a·b exactly.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn product(a: Vector<S, T>, b: Vector<S, T>) -> Self {
         let (high, low) = a.exact_product(b);
         Self { high, low }
     }
 
     /// c + a·b, for |a·b| ≤ |c|/2. Fused, only the low word is rounded. Unfused, the product is.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn add_product(c: Vector<S, T>, a: Vector<S, T>, b: Vector<S, T>) -> Self {
         let high = a.mul_add(b, c);
         let low = a.mul_add(b, c - high);
@@ -60,7 +60,7 @@ impl<S: Simd<T>, T: Float> DoubleWord<S, T> {
     }
 
     /// x + `half`·x², for |x| ≤ 1/2 and `half` = ±1/2. Only the low word is rounded, once.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn add_half_square(x: Vector<S, T>, half: T) -> Self {
         if S::FUSED {
             return Self::add_product(x, x, x * half);
@@ -73,7 +73,7 @@ impl<S: Simd<T>, T: Float> DoubleWord<S, T> {
 
     /// The sum with a smaller number: [`fast_sum`](Self::fast_sum) of the high words, and two
     /// roundings of the low word.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn plus_smaller(self, other: Self) -> Self {
         let Self { high, low } = Self::fast_sum(self.high, other.high);
         let low = self.low + other.low + low;
@@ -81,7 +81,7 @@ impl<S: Simd<T>, T: Float> DoubleWord<S, T> {
     }
 
     /// The product, less that of the low words. The low word is rounded twice, or unfused four times.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn times(self, other: Self) -> Self {
         let Self { high, low } = Self::product(self.high, other.high);
         let low = self
@@ -91,7 +91,7 @@ impl<S: Simd<T>, T: Float> DoubleWord<S, T> {
     }
 
     /// The product with one word. Only the low word is rounded: once, or unfused twice.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn times_word(self, y: Vector<S, T>) -> Self {
         let Self { high, low } = Self::product(self.high, y);
         let low = self.low.mul_add(y, low);
@@ -99,7 +99,7 @@ impl<S: Simd<T>, T: Float> DoubleWord<S, T> {
     }
 
     /// The square, less that of the low word. Only the low word is rounded: once, or unfused twice.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn square(self) -> Self {
         let Self { high, low } = Self::product(self.high, self.high);
         let low = self.low.mul_add(self.high + self.high, low);
@@ -107,7 +107,7 @@ impl<S: Simd<T>, T: Float> DoubleWord<S, T> {
     }
 
     /// The reciprocal to first order in the low word, with up to three roundings of its own low word.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn reciprocal(self) -> Self {
         let one = self.high.constant(T::ONE);
         let high = one / self.high;
@@ -117,7 +117,7 @@ impl<S: Simd<T>, T: Float> DoubleWord<S, T> {
 }
 
 /// c − a·b with one rounding on every back end, if a·b is within a factor of two of c.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn remainder<S: Simd<T>, T: Float>(
     c: Vector<S, T>,
     a: Vector<S, T>,
@@ -131,7 +131,7 @@ pub fn remainder<S: Simd<T>, T: Float>(
 }
 
 /// x² − c. Unfused, the error is at most 2u·|x² − c| + u²·x².
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn square_minus<S: Simd<T>, T: Float>(x: Vector<S, T>, c: Vector<S, T>) -> Vector<S, T> {
     if S::FUSED {
         return x.mul_sub(x, c);

@@ -10,7 +10,7 @@ use crate::tables::layout::LongFit;
 
 /// The polynomial with one to twelve coefficients. Up to four take Horner's scheme, and more take
 /// Estrin's, whose chain of dependent steps is shorter.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn polynomial<S: Simd<T>, T: Float>(c: &[T], x: Vector<S, T>) -> Vector<S, T> {
     debug_assert!(c.len() <= 12);
     let square = x * x;
@@ -29,7 +29,7 @@ pub fn polynomial<S: Simd<T>, T: Float>(c: &[T], x: Vector<S, T>) -> Vector<S, T
 }
 
 /// [`polynomial`] with the constant term added last. For a small x, only that one rounding counts.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn polynomial_constant_last<S: Simd<T>, T: Float>(c: &[T], x: Vector<S, T>) -> Vector<S, T> {
     polynomial(&c[1..], x).mul_add(x, x.constant(c[0]))
 }
@@ -38,7 +38,7 @@ pub fn polynomial_constant_last<S: Simd<T>, T: Float>(c: &[T], x: Vector<S, T>) 
 ///
 /// Its later terms are evaluated in one word, and their product with x is rounded. Each leading
 /// coefficient then adds an error of at most 8u² of its own term.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn long_polynomial<S: Simd<f64>>(fit: &LongFit, x: Vector<S, f64>) -> DoubleWord<S, f64> {
     let rest = polynomial_constant_last(fit.rest.coefficients, x);
     let mut degree = fit.leading.len() - 1;
@@ -52,7 +52,7 @@ pub fn long_polynomial<S: Simd<f64>>(fit: &LongFit, x: Vector<S, f64>) -> Double
 }
 
 /// The first two terms, or the only one.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn two_terms<S: Simd<T>, T: Float>(c: &[T], x: Vector<S, T>) -> Vector<S, T> {
     match *c {
         [c0, c1, ..] => x.constant(c1).mul_add(x, x.constant(c0)),
@@ -61,7 +61,7 @@ fn two_terms<S: Simd<T>, T: Float>(c: &[T], x: Vector<S, T>) -> Vector<S, T> {
 }
 
 /// The first four terms, or all if there are fewer.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn four_terms<S: Simd<T>, T: Float>(
     c: &[T],
     x: Vector<S, T>,

@@ -18,7 +18,7 @@ pub struct Rounded<S: Simd<T>, T: Float> {
 
 impl<S: Simd<T>, T: Float> Rounded<S, T> {
     /// Results that need no test.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn all(value: Vector<S, T>) -> Self {
         let one = value.constant(T::ONE);
         let settled = one.eq(one);
@@ -26,21 +26,21 @@ impl<S: Simd<T>, T: Float> Rounded<S, T> {
     }
 
     /// The same results, settled only in the lanes of `valid`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn only(self, valid: Mask<S, T>) -> Self {
         let settled = self.settled & valid;
         Self { settled, ..self }
     }
 
     /// Sets the sign bits that x has. That gives a zero its sign, if results have the sign of x.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn or_sign_of(self, x: Vector<S, T>) -> Self {
         let value = self.value | x.sign_bit();
         Self { value, ..self }
     }
 
     /// The lanes that `self` settles, and the others from `other`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn or(self, other: Self) -> Self {
         Self {
             value: self.settled.select(self.value, other.value),
@@ -59,7 +59,7 @@ pub struct Bracket<S: Simd<T>, T: Float> {
 
 impl<S: Simd<T>, T: Float> Bracket<S, T> {
     /// The test itself.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn settle(self) -> Rounded<S, T> {
         Rounded {
             value: self.near,
@@ -81,7 +81,7 @@ pub struct Enclosure<S: Simd<T>, T: Float> {
 
 impl<S: Simd<T>, T: Float> Enclosure<S, T> {
     /// `value` ± `unit`·`error`. That radius must also cover one rounding of the low word, here.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn around(value: DoubleWord<S, T>, unit: Vector<S, T>, error: Vector<S, T>) -> Self {
         Self {
             base: value.high,
@@ -94,7 +94,7 @@ impl<S: Simd<T>, T: Float> Enclosure<S, T> {
     }
 
     /// [`around`](Self::around) a `value`, with a radius of |`term`|·`slope` and a relative `floor`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn with_two_errors(
         value: DoubleWord<S, T>,
         term: Vector<S, T>,
@@ -107,7 +107,7 @@ impl<S: Simd<T>, T: Float> Enclosure<S, T> {
     }
 
     /// Rounds both ends.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn bracket(self) -> Bracket<S, T> {
         Bracket {
             near: self.scale.mul_add(self.offsets[0], self.base),
@@ -135,7 +135,7 @@ impl<S: Simd<T>, T: Width> NewtonStep<S, T> {
     ///
     /// If |c| < u·|y|/4, the exact result may lie outside. But then it and both ends round to y, as
     /// no midpoint is nearer to y than u·|y|/2.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn enclosure(self) -> Enclosure<S, T> {
         // The correction and (unfused) its product are rounded once, the constant up to three times.
         let (y, margin) = (self.value, self.error + 5.0 * T::U);
@@ -149,7 +149,7 @@ impl<S: Simd<T>, T: Width> NewtonStep<S, T> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn round(self) -> Rounded<S, T> {
         self.enclosure().bracket().settle()
     }
@@ -163,14 +163,14 @@ pub struct Wide<S: Simd<f64>> {
 }
 
 impl<S: Simd<f64>> Wide<S> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn new(value: Vector<S, f64>, error: f64) -> Self {
         let error = value.constant(error);
         Self { value, error }
     }
 
     /// The ends are rounded to `f64` first, so they are wider by what that and their factors lose.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn enclosure(self) -> Enclosure<S, f64> {
         let one = self.value.constant(1.0);
         Enclosure {
@@ -181,7 +181,7 @@ impl<S: Simd<f64>> Wide<S> {
     }
 
     /// Rounds both ends to `f32`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn bracket<N: Isa<Wide = S>>(self, narrow: N) -> Bracket<N, f32> {
         let Bracket { near, far } = self.enclosure().bracket();
         Bracket {
@@ -192,7 +192,7 @@ impl<S: Simd<f64>> Wide<S> {
 
     /// The same test on the first lane, for a result that is no subnormal `f32`. It reads the bits
     /// that narrowing drops: a relative error of k·u is at most k steps of an `f64`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn round_one(self) -> Option<f32> {
         const MIDPOINT: u64 = 1 << (f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS - 1);
         let (value, steps) = (self.value.lane(0), (self.error.lane(0) / U) as u64 + 1);

@@ -23,7 +23,7 @@ pub struct TripleWord<S: Simd<f64>> {
 impl<S: Simd<f64>> TripleWord<S> {
     /// The sum of a double word, a term that is no larger, and the `rest`. Only the rest is rounded,
     /// and the error grows to cover that.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn new(
         first: DoubleWord<S, f64>,
         second: Vector<S, f64>,
@@ -40,14 +40,14 @@ impl<S: Simd<f64>> TripleWord<S> {
     }
 
     /// The sum with a word that is zero or larger than this number.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn plus(self, word: Vector<S, f64>) -> Self {
         let first = DoubleWord::fast_sum(word, self.top.high);
         Self::new(first, self.top.low, self.rest, self.error)
     }
 
     /// Rounds to nearest, unless a midpoint is within the error.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn round(self) -> Rounded<S, f64> {
         let Self { top, rest, error } = self;
         // What the sums below lose, and the error's own roundings.

@@ -38,7 +38,7 @@ impl<S: Simd<T>, T: Steps<N>, const N: usize> Reduced<S, T, N> {
 
     /// Reduces x·ln b, for a b^x that is within the type's range or a binade beyond it. Only base e
     /// takes a low word of x. Forming t loses at most 4u·λ.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn new(base: Base, x: DoubleWord<S, T>) -> Self {
         let (z, count, b) = (x.high, T::from_f64(N as f64), base.constants::<T, N>());
         let rounder = z.constant(T::from_f64(Self::ROUNDER));
@@ -63,7 +63,7 @@ impl<S: Simd<T>, T: Steps<N>, const N: usize> Reduced<S, T, N> {
 
     /// λ. The table's defect is at most half a step of T. The reduction adds its `rest` for each
     /// octave, and a base other than e adds the low word of a product that is below 1/16.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn low_bound(base: Base) -> f64 {
         let defect = if T::BITS == 32 {
             T::U
@@ -77,25 +77,25 @@ impl<S: Simd<T>, T: Steps<N>, const N: usize> Reduced<S, T, N> {
 
     /// The part of the exponential's relative error that comes from λ: four roundings as t is
     /// formed and five later, in a result of at least 0.957·T.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn floor(base: Base) -> f64 {
         9.5 * T::U * Self::low_bound(base)
     }
 
     /// m.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn steps(self) -> Vector<S, T> {
         self.index - T::from_f64(Self::ROUNDER)
     }
 
     /// 2^k.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn scale(self) -> Scale<S, T> {
         Scale::from_field(self.index << (T::FRACTION_BITS - N.ilog2()))
     }
 
     /// T − 2^−k exactly, for k > −100. It leaves out a 2^−k that is not a normal number.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn power_less_one(self) -> DoubleWord<S, T> {
         DoubleWord::sum(self.power, -self.scale().reciprocal())
     }
@@ -106,7 +106,7 @@ impl<S: Simd<T>, T: Steps<N>, const N: usize> Reduced<S, T, N> {
     /// t²·Q, the sum with the low word of t, the product with T, and forming the ends. That is 3.52u.
     /// Q has 0.51u of its own, and the result may be as little as 0.989·T: 4.1u in all. Fused, t²·Q is
     /// not rounded, which leaves 3.6u, or for N = 8, 3.75u.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn exp(self, error: Vector<S, T>) -> Enclosure<S, T> {
         let Self { power, t, .. } = self;
         let whole = t.high + t.low;
@@ -142,7 +142,7 @@ impl<S: Simd<T>, T: Steps<N>, const N: usize> Reduced<S, T, N> {
     /// sum, the ends, and the low word of t times the term. R has 0.14u of its own: 1.5u in all.
     ///
     /// Where m is 0, t is exact. Elsewhere the result is at least 0.0106·T, and t has lost 5u·λ.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn exp_minus_one(self) -> Enclosure<S, T> {
         let (power, t) = (self.power, DoubleWord::fast_sum(self.t.high, self.t.low));
         let near = DoubleWord::add_half_square(t.high, T::from_f64(0.5));

@@ -30,19 +30,19 @@ use crate::width::U;
 const SQUARE_ERROR: f64 = 1.176e-4 * (0.08 * U + EXP_LONG.rest.error) + 64.0 * U * U;
 
 /// b^x/2^k, for an x of one word.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn exp<S: Simd<f64>>(base: Base, x: Reduced<S, f64, 32>) -> TripleWord<S> {
     series(base, x, DoubleWord::word(x.power))
 }
 
 /// (e^x − 1)/2^k, for an x of one word and k > −100.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn exp_minus_one<S: Simd<f64>>(x: Reduced<S, f64, 32>) -> TripleWord<S> {
     series(Base::E, x, x.power_less_one())
 }
 
 /// `first` + T·(e^t − 1).
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn series<S: Simd<f64>>(
     base: Base,
     x: Reduced<S, f64, 32>,

@@ -16,13 +16,13 @@ pub const ERROR: f64 = EXP2.error / 0.707 + 8.0 * U;
 pub const REACH: f64 = 151.0;
 
 /// z stopped a little past ±[`REACH`]. A NaN survives this order of operands.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn clamp<S: Simd<f64>>(z: Vector<S, f64>) -> Vector<S, f64> {
     z.constant(-160.0).max(z.constant(160.0).min(z))
 }
 
 /// f, and k in the place of the exponent field.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn split<S: Simd<f64>>(z: Vector<S, f64>) -> (Vector<S, f64>, Vector<S, f64>) {
     let k = z + f64::ROUNDER;
     // A NaN that began as an `f32` has no low bits to shift there.
@@ -30,7 +30,7 @@ fn split<S: Simd<f64>>(z: Vector<S, f64>) -> (Vector<S, f64>, Vector<S, f64>) {
 }
 
 /// 2^z, for |z| < 1000 or NaN.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn exp2<S: Simd<f64>>(z: Vector<S, f64>) -> Vector<S, f64> {
     let (f, k) = split(z);
     polynomial(EXP2.coefficients, f).int_add(k)
@@ -42,7 +42,7 @@ pub fn exp2<S: Simd<f64>>(z: Vector<S, f64>) -> Vector<S, f64> {
 pub const MINUS_ONE_ERROR: f64 = 1.42 * (EXP2_MINUS_ONE.error / 0.585 + 8.0 * U) + 3.0 * U;
 
 /// 2^z − 1, for |z| < 1000 or NaN. A zero loses its sign.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn exp2_minus_one<S: Simd<f64>>(z: Vector<S, f64>) -> Vector<S, f64> {
     let (f, k) = split(z);
     let power = z.constant(1.0).int_add(k);

@@ -52,18 +52,18 @@ pub struct Factored<S: Simd<T>, T: Width, const N: usize> {
 impl<S: Simd<T>, T: Steps<N>, const N: usize> Factored<S, T, N> {
     /// Factors x. Where x is not positive and finite, r is NaN. So it is for an extreme x, if there
     /// is one lane: a second source for x would lengthen the critical path of every call.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn new(x: Vector<S, T>) -> Self {
         Self::with_extremes(x, S::LANES > 1)
     }
 
     /// [`new`](Self::new), for an extreme x too.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn of_any(x: Vector<S, T>) -> Self {
         Self::with_extremes(x, true)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn with_extremes(mut x: Vector<S, T>, takes_extremes: bool) -> Self {
         // Within 2^±`range`, x, its last bit and 1/x are normal, so flush-to-zero cannot touch them.
         let (range, shift) = if T::BITS == 32 { (120, 32) } else { (960, 128) };
@@ -93,7 +93,7 @@ impl<S: Simd<T>, T: Steps<N>, const N: usize> Factored<S, T, N> {
     }
 
     /// Factors x/2^(`steps`/N), for a positive x that is not extreme.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn of_moderate(x: Vector<S, T>, steps: Vector<S, T>) -> Self {
         let c = short_reciprocal::<S, T, N>(x);
         let index = c >> (T::FRACTION_BITS - N.ilog2());
@@ -114,7 +114,7 @@ impl<S: Simd<T>, T: Steps<N>, const N: usize> Factored<S, T, N> {
     }
 
     /// Factors 1 + x, and gives the l that its rounding lost. Where k is 0, r is x itself and l is 0.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn of_one_plus(x: Vector<S, T>) -> (Self, Vector<S, T>) {
         let (zero, sum) = (x.constant(T::ZERO), DoubleWord::sum(x.constant(T::ONE), x));
         let factored = Self::of_any(sum.high);
@@ -124,7 +124,7 @@ impl<S: Simd<T>, T: Steps<N>, const N: usize> Factored<S, T, N> {
     }
 
     /// −ln c.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn whole_steps(self) -> DoubleWord<S, T> {
         let (minus_k, step) = (self.minus_k, DoubleWord::constant(self.r, T::LOG.step));
         let [table_high, table_low] = T::LOG.table.row(self.index);
@@ -139,7 +139,7 @@ impl<S: Simd<T>, T: Steps<N>, const N: usize> Factored<S, T, N> {
     }
 
     /// The logarithm, and r³.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn ln(self) -> (DoubleWord<S, T>, Vector<S, T>) {
         let (r, cube) = (self.r, self.r * self.r * self.r);
         let sum = self
@@ -165,7 +165,7 @@ impl<S: Simd<T>, T: Steps<N>, const N: usize> Factored<S, T, N> {
 }
 
 /// A c = 2^e·(1 + j/N) near 1/x. It is 1 next to x = 1.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn short_reciprocal<S: Simd<T>, T: Width, const N: usize>(x: Vector<S, T>) -> Vector<S, T> {
     let one = x.constant(T::ONE);
     if const { S::LANES == 1 && T::BITS == 64 && N == 32 } {

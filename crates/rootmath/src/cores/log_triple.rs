@@ -25,7 +25,7 @@ use crate::width::U;
 const SQUARE_ERROR: f64 = 3.1e-4 * (0.53 * U + LOG_LONG.rest.error) + 64.0 * U * U;
 
 /// ln x + `extra`. The extra term is 0 where k is, and elsewhere at most u with an error of 4u².
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn ln<S: Simd<f64>>(x: Factored<S, f64, 32>, extra: Vector<S, f64>) -> TripleWord<S> {
     let (r, steps) = (x.r, x.whole_steps());
     let square = DoubleWord::product(r, r);

@@ -30,7 +30,7 @@ use crate::width::{U, unlikely};
 pub const ERROR: f64 = LOG2.error / 2.88 + 6.0 * U;
 
 /// log2 |x|, for a finite x ≠ 0.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn log2<S: Isa>(x: Vector<S, f32>) -> Vector<S::Wide, f64> {
     if Vector::<S, f32>::LANES == 1 {
         by_table(Vector::splat(x.token().wide(), widen_bits(x.lane(0).abs())))
@@ -40,7 +40,7 @@ pub fn log2<S: Isa>(x: Vector<S, f32>) -> Vector<S::Wide, f64> {
 }
 
 /// log2 x for any x within 2^±900. With 53 bits one sum in t rounds, so the error is [`ERROR`] + u.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn log2_of_double<S: Simd<f64>>(x: Vector<S, f64>) -> Vector<S, f64> {
     if S::LANES == 1 {
         by_table(x)
@@ -50,7 +50,7 @@ pub fn log2_of_double<S: Simd<f64>>(x: Vector<S, f64>) -> Vector<S, f64> {
 }
 
 /// log2 x without a table, which would cost a load for each lane.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn by_division<S: Simd<f64>>(x: Vector<S, f64>) -> Vector<S, f64> {
     let carry_at_root_two = x.word(1f64.to_bits() - FRAC_1_SQRT_2.to_bits());
     let nearest = x.int_add(carry_at_root_two) & f64::INFINITY;
@@ -59,7 +59,7 @@ fn by_division<S: Simd<f64>>(x: Vector<S, f64>) -> Vector<S, f64> {
 }
 
 /// log2 x in half the latency, for one lane.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn by_table<S: Simd<f64>>(x: Vector<S, f64>) -> Vector<S, f64> {
     const { assert!(1.5 * LOG2_NEAR_ONE.error / 1.43 + 12.0 * U < ERROR) };
     let Factored {
@@ -71,7 +71,7 @@ fn by_table<S: Simd<f64>>(x: Vector<S, f64>) -> Vector<S, f64> {
 
 /// A positive x as an `f64`. The table's index needs its bits in an integer register, and a
 /// conversion in a vector register would put two transfers on the critical path.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn widen_bits(x: f32) -> f64 {
     let mut bits = u64::from(x.to_bits()) << 29;
     if bits < 1 << 52 {

@@ -15,25 +15,25 @@ pub struct Scale<S: Simd<T>, T: Width> {
 }
 
 impl<S: Simd<T>, T: Width> Scale<S, T> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn from_field(field: Vector<S, T>) -> Self {
         Self { field }
     }
 
     /// 2^k, if that is a normal number.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn normal(self) -> Vector<S, T> {
         self.field & T::INFINITY
     }
 
     /// What multiplies a float by 2^k when it is added to its bits.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn increment(self) -> Vector<S, T> {
         (self.field & -T::INFINITY).int_sub(self.field.constant(T::ONE))
     }
 
     /// 2^−k for k > −100, or 0 if that is no normal number.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn reciprocal(self) -> Vector<S, T> {
         let bits = self.field.constant(T::ONE).int_sub(self.increment());
         bits.max(bits.constant(T::ZERO))
@@ -41,7 +41,7 @@ impl<S: Simd<T>, T: Width> Scale<S, T> {
 
     /// `value`·2^k, if that is a normal number, or positive and less than a binade past the range.
     /// With k = 0 it may be any number.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn apply(self, value: Vector<S, T>) -> Vector<S, T> {
         value
             .int_add(self.increment())
@@ -52,7 +52,7 @@ impl<S: Simd<T>, T: Width> Scale<S, T> {
     ///
     /// Adding it to a smaller value rounds that as a subnormal result is rounded, and leaves the
     /// result's bits in the fraction.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn threshold(self) -> Vector<S, T> {
         self.field
             .word(1 << T::FRACTION_BITS)
@@ -61,7 +61,7 @@ impl<S: Simd<T>, T: Width> Scale<S, T> {
 
     /// Scales a positive `rounded` value. A subnormal result is rounded a second time, which is harmless
     /// unless the first rounding gave a midpoint of the second. Such a lane is left unsettled.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn apply_gradually(self, rounded: Rounded<S, T>) -> Rounded<S, T> {
         let (value, threshold) = (rounded.value, self.threshold());
         let (is_subnormal, sum) = (value.lt(threshold), value + threshold);
@@ -76,7 +76,7 @@ impl<S: Simd<T>, T: Width> Scale<S, T> {
 
 impl<S: Simd<f64>> Scale<S, f64> {
     /// Rounds a positive `number` times 2^k once, subnormal or not.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn round(self, number: TripleWord<S>) -> Rounded<S, f64> {
         let (high, threshold) = (number.top.high, self.threshold());
         let is_subnormal = high.lt(threshold);
