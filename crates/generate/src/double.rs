@@ -13,10 +13,12 @@ pub fn source() -> String {
             "1/(1 + (i + 1/2)/128), to a multiple of 1/64.",
             (0..128).map(reciprocal),
         ),
-        log_steps("LOG_F64", F64, 32, 0.0176, 7),
-        log_steps("LOG_F32", F32, 32, 0.01563, 2),
-        log_steps("LOG_F32_SHORT", F32, 8, 0.06251, 4),
+        log_steps("LOG_F64", F64, 32, 0.0176, [7, 7]),
+        log_steps("LOG_F32", F32, 32, 0.01563, [3, 2]),
+        log_steps("LOG_F32_SHORT", F32, 8, 0.06251, [5, 4]),
         exp_steps("EXP_F64", F64, 32, 0.01084, [5, 5]),
+        exp_steps("EXP_F64_SHORT", F64, 16, 0.02167, [5, 5]),
+        exp_steps("EXP_F64_LONG", F64, 256, 0.001354, [3, 3]),
         exp_steps("EXP_F32", F32, 32, 0.01085, [2, 2]),
         exp_steps("EXP_F32_SHORT", F32, 8, 0.04335, [3, 2]),
         bases("BASES_F64", F64),
@@ -51,7 +53,7 @@ fn table(kind: Type, rows: impl Iterator<Item = [f64; 2]>) -> String {
     format!("Table::new({})", lines(&rows, 1))
 }
 
-fn log_steps(name: &str, kind: Type, count: i64, radius: f64, degree: usize) -> String {
+fn log_steps(name: &str, kind: Type, count: i64, radius: f64, degrees: [usize; 2]) -> String {
     // Such multiples are exact below 2^10 in `f64`, as every logarithm is, and below 1/8 in `f32`.
     let bits = if kind == F32 { 27 } else { 43 };
     let step = Real::ln_2() / &Real::integer(count);
@@ -59,16 +61,15 @@ fn log_steps(name: &str, kind: Type, count: i64, radius: f64, degree: usize) -> 
         let value = step.clone() * &Real::integer(j) - &Real::ratio(count + j, count).ln();
         split(&value, bits, kind)
     };
-    let tail = fit(
-        |k| alternating(k, k + 3),
-        &Real::from_f64(radius),
-        degree,
-        kind,
-    );
+    let tail = |skipped, degree| {
+        let taylor = |k| -alternating(k + skipped, k + skipped);
+        kind.fit(&fit(taylor, &Real::from_f64(radius), degree, kind))
+    };
     let fields = [
         ("step", kind.row(&split(&step, bits, kind))),
         ("table", table(kind, (0..count).map(row))),
-        ("tail", kind.fit(&tail)),
+        ("square_tail", tail(2, degrees[0])),
+        ("tail", tail(3, degrees[1])),
     ];
     item(
         name,

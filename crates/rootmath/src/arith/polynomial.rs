@@ -16,16 +16,37 @@ pub fn polynomial<S: Simd<T>, T: Float>(c: &[T], x: Vector<S, T>) -> Vector<S, T
     let square = x * x;
     let fourth = square * square;
     let upper = match c.len() {
-        ..=2 => return two_terms(c, x),
-        3 => return two_terms(&c[1..], x).mul_add(x, x.constant(c[0])),
-        4 => {
-            let upper = two_terms(&c[2..], x).mul_add(x, x.constant(c[1]));
-            return upper.mul_add(x, x.constant(c[0]));
-        }
+        ..=4 => return horner(c, x),
         5..=8 => four_terms(&c[4..], x, square),
         _ => four_terms(&c[8..], x, square).mul_add(fourth, four_terms(&c[4..], x, square)),
     };
     upper.mul_add(fourth, four_terms(c, x, square))
+}
+
+/// The polynomial with one to six coefficients, in the fewest operations.
+#[cfg_attr(not(unoptimized), inline(always))]
+pub fn horner<S: Simd<T>, T: Float>(c: &[T], x: Vector<S, T>) -> Vector<S, T> {
+    debug_assert!(c.len() <= 6);
+    let mut sum = x.constant(c[c.len() - 1]);
+    sum = horner_step(sum, c, 2, x);
+    sum = horner_step(sum, c, 3, x);
+    sum = horner_step(sum, c, 4, x);
+    sum = horner_step(sum, c, 5, x);
+    horner_step(sum, c, 6, x)
+}
+
+/// Takes in the coefficient that is `place` from the end, if there is one.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn horner_step<S: Simd<T>, T: Float>(
+    sum: Vector<S, T>,
+    c: &[T],
+    place: usize,
+    x: Vector<S, T>,
+) -> Vector<S, T> {
+    if place > c.len() {
+        return sum;
+    }
+    sum.mul_add(x, x.constant(c[c.len() - place]))
 }
 
 /// [`polynomial`] with the constant term added last. For a small x, only that one rounding counts.
@@ -88,6 +109,7 @@ mod tests {
             assert_eq!(polynomial(&digits[..len], ten).lane(0), expected as f64);
             let other = polynomial_constant_last(&digits[..len], ten);
             assert_eq!(other.lane(0), expected as f64);
+            assert!(len > 6 || horner(&digits[..len], ten).lane(0) == expected as f64);
         }
     }
 }

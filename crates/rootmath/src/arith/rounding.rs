@@ -20,8 +20,8 @@ impl<S: Simd<T>, T: Float> Rounded<S, T> {
     /// Results that need no test.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn all(value: Vector<S, T>) -> Self {
-        let one = value.constant(T::ONE);
-        let settled = one.eq(one);
+        // The compiler folds an integer comparison, and with it a later test of this mask.
+        let settled = value.word(1).int_gt(value.word(0));
         Self { value, settled }
     }
 
@@ -104,6 +104,23 @@ impl<S: Simd<T>, T: Float> Enclosure<S, T> {
         let ratio = term.constant(T::from_f64(slope / floor));
         let unit = term.abs().mul_add(ratio, value.high.abs());
         Self::around(value, unit, unit.constant(T::from_f64(floor)))
+    }
+
+    /// `value` ± (`ratio`·low word + `floor`), for an error that scales with the low word. If that
+    /// word can be negative, the floor must make up for it. 1 ± `ratio` must be floats.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn with_low_error(value: DoubleWord<S, T>, ratio: f64, floor: f64) -> Self {
+        let low = value.low;
+        let (less, more) = (T::from_f64(1.0 - ratio), T::from_f64(1.0 + ratio));
+        let floor = T::from_f64(floor);
+        Self {
+            base: value.high,
+            scale: low.constant(T::ONE),
+            offsets: [
+                low.mul_sub(low.constant(less), low.constant(floor)),
+                low.mul_add(low.constant(more), low.constant(floor)),
+            ],
+        }
     }
 
     /// Rounds both ends.

@@ -20,28 +20,26 @@ use cpumath_simd::vector::{Simd, Vector};
 
 use super::scaling::Scale;
 use crate::arith::{DoubleWord, Enclosure, polynomial_constant_last};
-use crate::tables::steps::{Base, Steps};
+use crate::tables::steps::{Base, Powers};
 use crate::width::Width;
 
 /// An argument as m·L + t.
 #[derive(Clone, Copy)]
 pub struct Reduced<S: Simd<T>, T: Width, const N: usize> {
-    /// Holds j in its lowest bits, and the exponent field of 2^k above them.
+    /// Holds m in its low bits.
     index: Vector<S, T>,
     /// T.
     pub power: Vector<S, T>,
     pub t: DoubleWord<S, T>,
 }
 
-impl<S: Simd<T>, T: Steps<N>, const N: usize> Reduced<S, T, N> {
-    const ROUNDER: f64 = T::ROUNDER + N as f64 * T::BIAS as f64;
-
+impl<S: Simd<T>, T: Powers<N>, const N: usize> Reduced<S, T, N> {
     /// Reduces x·ln b, for a b^x that is within the type's range or a binade beyond it. Only base e
     /// takes a low word of x. Forming t loses at most 4u·λ.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn new(base: Base, x: DoubleWord<S, T>) -> Self {
         let (z, count, b) = (x.high, T::from_f64(N as f64), base.constants::<T, N>());
-        let rounder = z.constant(T::from_f64(Self::ROUNDER));
+        let rounder = z.constant(T::from_f64(T::ROUNDER));
         let index = z.mul_add(z.constant(b.octaves * count), rounder);
         let m = index - rounder;
         let [power, defect] = T::EXP.table.row(index);
@@ -85,13 +83,13 @@ impl<S: Simd<T>, T: Steps<N>, const N: usize> Reduced<S, T, N> {
     /// m.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn steps(self) -> Vector<S, T> {
-        self.index - T::from_f64(Self::ROUNDER)
+        self.index - T::from_f64(T::ROUNDER)
     }
 
     /// 2^k.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn scale(self) -> Scale<S, T> {
-        Scale::from_field(self.index << (T::FRACTION_BITS - N.ilog2()))
+        Scale::from_exponent(self.index << (T::FRACTION_BITS - N.ilog2()))
     }
 
     /// T − 2^−k exactly, for k > −100. It leaves out a 2^−k that is not a normal number.

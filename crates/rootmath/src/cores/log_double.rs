@@ -31,6 +31,13 @@ pub const fn cube_error<T: Steps<N>, const N: usize>() -> f64 {
     1.35 * T::U + T::LOG.tail.error
 }
 
+/// The error of [`Factored::quick_ln`] over r², if its low word is rounded `later` more times. r², the
+/// sum and (unfused) the product round once each, with |Q| ≤ 0.506. Q has 0.51u of its own.
+pub const fn square_error<T: Steps<N>, const N: usize>(fused: bool, later: u32) -> f64 {
+    let roundings = later + if fused { 2 } else { 3 };
+    (0.506 * roundings as f64 + 0.51) * T::U + T::LOG.square_tail.error
+}
+
 /// The most that the parts of the low word come to, over the logarithm. L and the table each leave
 /// out at most half of 2^−43 or 2^−27, which counts most at k = −1. The exact sums add 6u.
 pub const fn low_ratio<T: Width>() -> f64 {
@@ -50,6 +57,9 @@ pub struct Factored<S: Simd<T>, T: Width, const N: usize> {
 }
 
 impl<S: Simd<T>, T: Steps<N>, const N: usize> Factored<S, T, N> {
+    /// The index of c = 1, added to the rounder.
+    const BIAS: f64 = T::ROUNDER + N as f64 * T::BIAS as f64;
+
     /// Factors x. Where x is not positive and finite, r is NaN. So it is for an extreme x, if there
     /// is one lane: a second source for x would lengthen the critical path of every call.
     #[cfg_attr(not(unoptimized), inline(always))]
@@ -69,7 +79,7 @@ impl<S: Simd<T>, T: Steps<N>, const N: usize> Factored<S, T, N> {
         let (range, shift) = if T::BITS == 32 { (120, 32) } else { (960, 128) };
         let is_moderate =
             x.ge(x.constant(T::power_of_two(-range))) & x.le(x.constant(T::power_of_two(range)));
-        let mut steps = x.constant(T::ZERO);
+        let mut bias = x.constant(T::from_f64(Self::BIAS));
         if !is_moderate.all() {
             unlikely();
             let nan = x.constant(T::NAN);
@@ -86,19 +96,24 @@ impl<S: Simd<T>, T: Steps<N>, const N: usize> Factored<S, T, N> {
             let (up, down) = (T::power_of_two(shift), T::power_of_two(-shift));
             let factor = is_small.select(x.constant(up), x.constant(down));
             let count = x.constant(T::from_f64(N as f64 * f64::from(shift)));
-            steps = is_moderate.select(steps, is_small.select(count, -count));
+            bias = is_moderate.select(bias, is_small.select(bias - count, bias + count));
             x = x.gt(x.constant(T::ZERO)).select(x, nan) * is_moderate.select(one, factor);
         }
-        Self::of_moderate(x, steps)
+        Self::with_bias(x, bias)
     }
 
-    /// Factors x/2^(`steps`/N), for a positive x that is not extreme.
+    /// Factors a positive x that is not extreme.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub fn of_moderate(x: Vector<S, T>, steps: Vector<S, T>) -> Self {
+    pub fn of_moderate(x: Vector<S, T>) -> Self {
+        Self::with_bias(x, x.constant(T::from_f64(Self::BIAS)))
+    }
+
+    /// Each unit that `bias` has over [`BIAS`](Self::BIAS) multiplies x by 2^(1/N).
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn with_bias(x: Vector<S, T>, bias: Vector<S, T>) -> Self {
         let c = short_reciprocal::<S, T, N>(x);
         let index = c >> (T::FRACTION_BITS - N.ilog2());
-        let bias = x.constant(T::from_f64(T::ROUNDER + N as f64 * f64::from(T::BIAS)));
-        let minus_k = (bias - steps) - (index | T::from_f64(T::ROUNDER));
+        let minus_k = bias - (index | T::from_f64(T::ROUNDER));
         let r = if S::FUSED {
             x.mul_sub(c, x.constant(T::ONE))
         } else {
@@ -136,6 +151,21 @@ impl<S: Simd<T>, T: Steps<N>, const N: usize> Factored<S, T, N> {
             low = low + (minus_k.mul_sub(step.high, high) + table_high);
         }
         DoubleWord { high, low }
+    }
+
+    /// The logarithm as −ln c + r + r²·Q(r) with the last term in the low word, and r². For N = 32.
+    ///
+    /// That is a fifth quicker than [`ln`](Self::ln), and as good unless x is near 1. The error is at
+    /// most r²·[`square_error`], and eight roundings of the rest of the low word.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn quick_ln(self) -> (DoubleWord<S, T>, Vector<S, T>) {
+        let (r, square) = (self.r, self.r * self.r);
+        let DoubleWord { high, low } = self.whole_steps().plus_smaller(DoubleWord::word(r));
+        let low = square.mul_add(
+            polynomial_constant_last(T::LOG.square_tail.coefficients, r),
+            low,
+        );
+        (DoubleWord { high, low }, square)
     }
 
     /// The logarithm, and r³.

@@ -64,7 +64,7 @@ fn by_table<S: Simd<f64>>(x: Vector<S, f64>) -> Vector<S, f64> {
     const { assert!(1.5 * LOG2_NEAR_ONE.error / 1.43 + 12.0 * U < ERROR) };
     let Factored {
         index, minus_k, r, ..
-    } = Factored::<S, f64, 32>::of_moderate(x, x.constant(0.0));
+    } = Factored::<S, f64, 32>::of_moderate(x);
     let minus_log_c = minus_k.mul_add(x.constant(1.0 / 32.0), index.lookup(&LOG2_STEPS));
     r.mul_add(polynomial(LOG2_NEAR_ONE.coefficients, r), minus_log_c)
 }

@@ -5,11 +5,13 @@
 //! |---|---|---|
 //! | `wide` | `f64` | Fast paths of `f32` |
 //! | `double` | Double words | Fast paths of either type |
+//! | `quick` | The same, fused and for one word | Fast paths that are little more than the core |
 //! | `triple` | Triple words of `f64` | Middle tiers |
 //! | `fixed` | Fixed point of any length | The last tier |
 
 pub mod exp_double;
 pub mod exp_fixed;
+pub mod exp_quick;
 pub mod exp_triple;
 pub mod exp_wide;
 pub mod log_double;

@@ -10,32 +10,34 @@ use crate::width::Width;
 /// 2^k, for any k that a result in the type's range can have.
 #[derive(Clone, Copy)]
 pub struct Scale<S: Simd<T>, T: Width> {
-    /// k + bias in the exponent field and the sign bit. The fraction's bits mean nothing.
-    field: Vector<S, T>,
+    /// What multiplies a float by 2^k when it is added to its bits.
+    increment: Vector<S, T>,
 }
 
 impl<S: Simd<T>, T: Width> Scale<S, T> {
+    /// From k in the exponent field and the sign bit. The other bits mean nothing.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub fn from_field(field: Vector<S, T>) -> Self {
-        Self { field }
+    pub fn from_exponent(exponent: Vector<S, T>) -> Self {
+        let increment = exponent & -T::INFINITY;
+        Self { increment }
+    }
+
+    /// `value`·2^k, if that is a normal number.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn apply_normally(self, value: Vector<S, T>) -> Vector<S, T> {
+        value.int_add(self.increment)
     }
 
     /// 2^k, if that is a normal number.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn normal(self) -> Vector<S, T> {
-        self.field & T::INFINITY
-    }
-
-    /// What multiplies a float by 2^k when it is added to its bits.
-    #[cfg_attr(not(unoptimized), inline(always))]
-    fn increment(self) -> Vector<S, T> {
-        (self.field & -T::INFINITY).int_sub(self.field.constant(T::ONE))
+        self.apply_normally(self.increment.constant(T::ONE))
     }
 
     /// 2^−k for k > −100, or 0 if that is no normal number.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn reciprocal(self) -> Vector<S, T> {
-        let bits = self.field.constant(T::ONE).int_sub(self.increment());
+        let bits = self.increment.constant(T::ONE).int_sub(self.increment);
         bits.max(bits.constant(T::ZERO))
     }
 
@@ -43,9 +45,7 @@ impl<S: Simd<T>, T: Width> Scale<S, T> {
     /// With k = 0 it may be any number.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn apply(self, value: Vector<S, T>) -> Vector<S, T> {
-        value
-            .int_add(self.increment())
-            .min(value.constant(T::INFINITY))
+        self.apply_normally(value).min(value.constant(T::INFINITY))
     }
 
     /// The least normal number over 2^k. For k > 0 it is zero or negative.
@@ -54,9 +54,9 @@ impl<S: Simd<T>, T: Width> Scale<S, T> {
     /// result's bits in the fraction.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn threshold(self) -> Vector<S, T> {
-        self.field
+        self.increment
             .word(1 << T::FRACTION_BITS)
-            .int_sub(self.increment())
+            .int_sub(self.increment)
     }
 
     /// Scales a positive `rounded` value. A subnormal result is rounded a second time, which is harmless

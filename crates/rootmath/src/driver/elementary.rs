@@ -16,6 +16,9 @@ use crate::width::Width;
 ///
 /// `f32` needs no middle tier of its own: what its fast path leaves goes through the `f64` function.
 pub trait Elementary: Copy + Sync {
+    /// See [`Kernel::STAGED_WHEN_WIDEST`].
+    const STAGED_WHEN_WIDEST: bool = false;
+
     /// The lanes whose result follows from a rule, such as those outside the domain. It must settle
     /// every NaN and infinity that the fast paths do not.
     fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T>;
@@ -137,6 +140,7 @@ impl<F: Elementary + Function<f64, f64, 0>> Kernel<f32, 0> for Tiers<F> {
 impl<F: Elementary> Kernel<f64, 0> for Tiers<F> {
     type Arg = f64;
     type Head<S: Isa> = F::Head<S>;
+    const STAGED_WHEN_WIDEST: bool = F::STAGED_WHEN_WIDEST;
 
     #[inline(always)]
     fn head<S: Isa>(self, x: Vector<S, f64>, []: [Vector<S, f64>; 0]) -> F::Head<S> {

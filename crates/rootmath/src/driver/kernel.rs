@@ -19,6 +19,9 @@ pub trait Kernel<T: Width, const N: usize>: Exact<N> {
     type Arg: Lane<T>;
     /// What [`head`](Self::head) hands to [`fast`](Self::fast): `()` for a kernel in one piece.
     type Head<S: Isa + Simd<T>>: Copy;
+    /// Whether to run heads ahead on AVX-512 too. Storing such wide registers is slow, so that only
+    /// pays for a long computation.
+    const STAGED_WHEN_WIDEST: bool = true;
 
     /// The first half of a long computation. The loop runs it on several vectors before it runs
     /// [`fast`](Self::fast) on any, because a CPU overlaps short chains of steps better than long ones.

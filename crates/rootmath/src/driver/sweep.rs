@@ -122,7 +122,7 @@ impl<T: Width, K: Kernel<T, N>, const N: usize> Slices<'_, T, K, N> {
         let (mut at, mut in_tail) = (0, 0);
         'all: while at < out.len() {
             let mut end = out.len();
-            if const { size_of::<K::Head<S>>() > 0 } {
+            if const { is_staged::<S, T, K, N>() } {
                 end = end.min(at + AHEAD * lanes);
                 let mut next = at;
                 while next < end {
@@ -135,7 +135,7 @@ impl<T: Width, K: Kernel<T, N>, const N: usize> Slices<'_, T, K, N> {
             while at < end {
                 let x = load(x.unwrap_or(out), at, last_x);
                 let rest = load_each(slices, at, last);
-                let begun = if const { size_of::<K::Head<S>>() > 0 } {
+                let begun = if const { is_staged::<S, T, K, N>() } {
                     heads[at / lanes % AHEAD].expect("the loop above has been here")
                 } else {
                     head(kernel, x, rest)
@@ -177,6 +177,10 @@ impl<T: Width, K: Kernel<T, N>, const N: usize> Slices<'_, T, K, N> {
             Leftovers::new(kernel, self.backend, self.rest).finish(out, 0, unsettled);
         }
     }
+}
+
+const fn is_staged<S: Isa + Simd<T>, T: Width, K: Kernel<T, N>, const N: usize>() -> bool {
+    size_of::<K::Head<S>>() > 0 && (K::STAGED_WHEN_WIDEST || !is_widest::<S, T>())
 }
 
 /// Before AVX-512, x86 has 16 registers, which three arguments in pairs overflow.

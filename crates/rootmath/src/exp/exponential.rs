@@ -2,7 +2,7 @@
 //!
 //! # Method
 //!
-//! The cores do all but the ends of the range, which [`Scale`](crate::cores::scaling::Scale) sees to.
+//! The cores do all but the ends of the range, which [`Scale`] sees to.
 //!
 //! The only midpoints are 2^n at half the least subnormal, and 10^n where 5^n is one bit too long. At
 //! any other argument but an integer, these powers are irrational.
@@ -20,7 +20,8 @@ use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
 use crate::Real;
 use crate::arith::{Approximate, Approximation, DoubleWord, Enclosure, Format, Rounded, Wide};
 use crate::cores::exp_double::Reduced;
-use crate::cores::{exp_fixed, exp_triple, exp_wide};
+use crate::cores::scaling::Scale;
+use crate::cores::{exp_fixed, exp_quick, exp_triple, exp_wide};
 use crate::driver::{Elementary, InPairs, elementary, pairs_or_wide};
 use crate::tables::steps::{Base, Steps};
 use crate::width::{U, Width, unlikely};
@@ -97,29 +98,34 @@ impl<const BASE: usize> Exponential<BASE> {
     }
 
     #[inline(always)]
-    fn reduce<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Reduced<S, T, N> {
+    fn reduce<S: Simd<f64>>(x: Vector<S, f64>) -> Reduced<S, f64, 32> {
         Reduced::new(Self::BASE, DoubleWord::word(x))
     }
 
+    /// b^x/2^k and 2^k in `f64`. One shuffle reads 16 entries, and loads may as well have many.
     #[inline(always)]
-    fn enclosure<S: Simd<T>, T: Steps<N>, const N: usize>(x: Reduced<S, T, N>) -> Enclosure<S, T> {
-        x.exp(
-            x.power
-                .constant(T::from_f64(Reduced::<S, T, N>::floor(Self::BASE))),
-        )
+    fn in_doubles<S: Simd<f64>>(x: Vector<S, f64>) -> (Enclosure<S, f64>, Scale<S, f64>) {
+        if const { !S::FUSED } {
+            let (reduced, floor) = (Self::reduce(x), Reduced::<S, f64, 32>::floor(Self::BASE));
+            (reduced.exp(x.constant(floor)), reduced.scale())
+        } else if const { S::REGISTER_TABLE >= 16 } {
+            exp_quick::power::<S, f64, 16>(Self::BASE, x)
+        } else {
+            exp_quick::power::<S, f64, 256>(Self::BASE, x)
+        }
     }
 
     #[inline(always)]
-    fn finish<S: Simd<T>, T: Steps<N>, const N: usize>(
-        reduced: Reduced<S, T, N>,
+    fn finish<S: Simd<T>, T: Width>(
+        (enclosure, scale): (Enclosure<S, T>, Scale<S, T>),
         x: Vector<S, T>,
     ) -> Rounded<S, T> {
-        let (rounded, scale) = (Self::enclosure(reduced).bracket().settle(), reduced.scale());
+        let rounded = enclosure.bracket().settle();
         let is_normal = x.abs().lt(x.constant(Self::normal_limit()));
-        let value = rounded.value * scale.normal();
+        let value = scale.apply_normally(rounded.value);
         let plain = Rounded { value, ..rounded }.only(is_normal);
         if plain.settled.all() {
-            return plain;
+            return Rounded::all(value);
         }
         unlikely();
         let special = Self::special(x);
@@ -133,7 +139,7 @@ impl<const BASE: usize> Exponential<BASE> {
 impl<const BASE: usize> InPairs for Exponential<BASE> {
     #[inline(always)]
     fn in_pairs<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Rounded<S, T> {
-        Self::finish(Self::reduce::<S, T, N>(x), x)
+        Self::finish(exp_quick::power::<S, T, N>(Self::BASE, x), x)
     }
 }
 
@@ -168,16 +174,14 @@ impl<const BASE: usize> Elementary for Exponential<BASE> {
         pairs_or_wide::<Self, S>(x)
     }
 
-    type Head<S: Simd<f64>> = Reduced<S, f64, 32>;
+    type Head<S: Simd<f64>> = ();
 
     #[inline(always)]
-    fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Self::Head<S> {
-        Self::reduce(x)
-    }
+    fn head<S: Simd<f64>>(_: Vector<S, f64>) {}
 
     #[inline(always)]
-    fn double<S: Simd<f64>>(head: Self::Head<S>, x: Vector<S, f64>) -> Rounded<S, f64> {
-        Self::finish(head, x)
+    fn double<S: Simd<f64>>((): (), x: Vector<S, f64>) -> Rounded<S, f64> {
+        Self::finish(Self::in_doubles(x), x)
     }
 
     #[inline(always)]
@@ -210,20 +214,40 @@ impl Approximate for Power {
 
 #[cfg(test)]
 mod tests {
+    use cpumath_simd::vector::Scalar;
     use ulp_check::Function;
 
     use super::*;
-    use crate::testing::{check_slack, check_tiers, in_each_table, in_triple_words};
+    use crate::tables::steps::Powers;
+    use crate::testing::{
+        Budget, Claim, Claims, Fused, Probe, cases, check_slack, check_tiers, in_triple_words,
+    };
+
+    fn quick<T: Powers<N>, const N: usize>(base: Base, x: T) -> Option<Claim> {
+        let x = Vector::splat(Fused, x);
+        exp_quick::power::<_, T, N>(base, x).0.claim()
+    }
 
     fn check<const BASE: usize>(function: Function) {
         let (kernel, base) = (Exponential::<BASE>, Base::ALL[BASE]);
         check_tiers(function, kernel, 2_f64.powf(-39.7));
-        // Four roundings and five more of the table's defect.
-        in_each_table!(
-            function,
-            [9.0 * 2_f64.powi(-48), 9.0 * U / 2_f64.powi(26)],
-            |x: T, N| { Exponential::<BASE>::enclosure(Exponential::<BASE>::reduce::<_, T, N>(x)) }
-        );
+        // Eight roundings of the table's defect.
+        let budgets = [8.0 * 2_f64.powi(-48), 8.0 * U / 2_f64.powi(26)];
+        let mut probe = Probe::new(std::format!("{function} in pairs of f32"), 0.2);
+        for (x, exact) in cases::<f32>(function) {
+            let claims = [quick::<f32, 8>(base, x), quick::<f32, 32>(base, x)];
+            probe.check(&x, exact, Budget::Relative(budgets[0]), claims);
+        }
+        let mut probe = Probe::new(std::format!("{function} in pairs of f64"), 0.2);
+        for (x, exact) in cases::<f64>(function) {
+            let plain = Vector::splat(Scalar, x);
+            let claims = [
+                Exponential::<BASE>::in_doubles(plain).0.claim(),
+                quick::<f64, 16>(base, x),
+                quick::<f64, 256>(base, x),
+            ];
+            probe.check(&x, exact, Budget::Relative(budgets[1]), claims);
+        }
         in_triple_words!(function, |x| exp_triple::exp(
             base,
             Exponential::<BASE>::reduce(x)

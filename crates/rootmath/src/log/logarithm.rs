@@ -9,7 +9,7 @@
 //!
 //! It is the cores', scaled with the result. The product adds 2u in `f64` lanes. In double words it
 //! adds up to five roundings of the low word to the core's eight: four of its own, and the product of
-//! the two low words, which it omits.
+//! the two low words, which it omits. The last two, and unfused the last three, also scale with r².
 
 use core::f64::consts::{LN_2, LOG10_2};
 
@@ -21,7 +21,7 @@ use crate::arith::{
     Approximate, Approximation, DoubleWord, Enclosure, Format, Rounded, TripleWord, Wide,
     is_positive_and_finite,
 };
-use crate::cores::log_double::{Factored, cube_error, low_ratio};
+use crate::cores::log_double::{Factored, cube_error, low_ratio, square_error};
 use crate::cores::{log_fixed, log_triple, log_wide};
 use crate::driver::{Elementary, InPairs, elementary, pairs_or_wide};
 use crate::tables::steps::{Base, Steps};
@@ -89,13 +89,25 @@ impl<const BASE: usize> Logarithm<BASE> {
 
     #[inline(always)]
     fn enclosure<S: Simd<T>, T: Steps<N>, const N: usize>(x: Factored<S, T, N>) -> Enclosure<S, T> {
-        let (mut value, cube) = x.ln();
+        // With a short table, r² is too large for one word.
+        let (mut value, term) = if const { N < 32 } {
+            x.ln()
+        } else {
+            x.quick_ln()
+        };
         let log_e = Self::BASE.constants::<T, N>().log_e;
+        let mut later = 1;
         if Self::BASE != Base::E {
-            value = value.times(DoubleWord::constant(cube, log_e));
+            value = value.times(DoubleWord::constant(term, log_e));
+            later += if S::FUSED { 2 } else { 3 };
         }
-        let slope = cube_error::<T, N>() * log_e[0].to_f64();
-        Enclosure::with_two_errors(value, cube, slope, 13.0 * T::U * low_ratio::<T>())
+        let slope = if N < 32 {
+            cube_error::<T, N>()
+        } else {
+            square_error::<T, N>(S::FUSED, later)
+        };
+        let floor = 13.0 * T::U * low_ratio::<T>();
+        Enclosure::with_two_errors(value, term, slope * log_e[0].to_f64(), floor)
     }
 
     #[inline(always)]

@@ -128,7 +128,8 @@ fn defect<S: Simd<T>, T: Width>(x: Vector<S, T>, z: Vector<S, T>) -> Vector<S, T
 pub(super) fn seed<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Vector<S, T> {
     let z = guess(x);
     let r = defect(x, z);
-    let series = polynomial(&SERIES.map(T::from_f64), r);
+    let c = |degree: usize| T::from_f64(SERIES[degree]);
+    let series = polynomial(&[c(0), c(1), c(2), c(3)], r);
     let z = (z * r).mul_add(series, z);
     if T::BITS == 32 {
         z

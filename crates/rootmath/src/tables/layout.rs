@@ -74,6 +74,8 @@ pub struct LogSteps<T: 'static, const N: usize> {
     pub step: [T; 2],
     /// j·L − ln(1 + j/`N`) in two words, the first as short as the step's.
     pub table: Table<T, N>,
-    /// (ln(1 + r) − r + r²/2)/r³, for r up to a little more than 1/(2·`N`).
+    /// (ln(1 + r) − r)/r², for r up to a little more than 1/(2·`N`).
+    pub square_tail: Fit<T>,
+    /// (ln(1 + r) − r + r²/2)/r³, for the same r.
     pub tail: Fit<T>,
 }

@@ -17,33 +17,40 @@ impl Base {
     pub const ALL: [Self; 3] = [Self::E, Self::Two, Self::Ten];
 
     #[inline(always)]
-    pub const fn constants<T: Steps<N>, const N: usize>(self) -> &'static BaseConstants<T> {
+    pub const fn constants<T: Powers<N>, const N: usize>(self) -> &'static BaseConstants<T> {
         &T::BASES[self as usize]
     }
 }
 
-/// A type with tables of `N` steps to the octave. Those of `f32` need fused multiply-add, and are as
-/// long as AVX-512 or AVX2 can keep in registers.
-pub trait Steps<const N: usize>: Width {
+/// A type with a table of `N` powers to the octave.
+pub trait Powers<const N: usize>: Width {
     const EXP: &'static ExpSteps<Self, N>;
-    const LOG: &'static LogSteps<Self, N>;
     const BASES: &'static [BaseConstants<Self>; 3];
 }
 
-impl Steps<32> for f64 {
-    const EXP: &'static ExpSteps<f64, 32> = &EXP_F64;
-    const LOG: &'static LogSteps<f64, 32> = &LOG_F64;
-    const BASES: &'static [BaseConstants<f64>; 3] = &BASES_F64;
+/// A type with a table of `N` logarithms too. Only that of `f64` works without fused multiply-add.
+/// Those of `f32` are as long as AVX-512 or AVX2 can keep in registers.
+pub trait Steps<const N: usize>: Powers<N> {
+    const LOG: &'static LogSteps<Self, N>;
 }
 
-impl Steps<32> for f32 {
-    const EXP: &'static ExpSteps<f32, 32> = &EXP_F32;
-    const LOG: &'static LogSteps<f32, 32> = &LOG_F32;
-    const BASES: &'static [BaseConstants<f32>; 3] = &BASES_F32;
+macro_rules! tables {
+    ($($type:ty, $count:literal: $bases:ident, $exp:ident $(, $log:ident)?;)*) => {$(
+        impl Powers<$count> for $type {
+            const EXP: &'static ExpSteps<Self, $count> = &$exp;
+            const BASES: &'static [BaseConstants<Self>; 3] = &$bases;
+        }
+
+        $(impl Steps<$count> for $type {
+            const LOG: &'static LogSteps<Self, $count> = &$log;
+        })?
+    )*};
 }
 
-impl Steps<8> for f32 {
-    const EXP: &'static ExpSteps<f32, 8> = &EXP_F32_SHORT;
-    const LOG: &'static LogSteps<f32, 8> = &LOG_F32_SHORT;
-    const BASES: &'static [BaseConstants<f32>; 3] = &BASES_F32;
+tables! {
+    f32, 8: BASES_F32, EXP_F32_SHORT, LOG_F32_SHORT;
+    f32, 32: BASES_F32, EXP_F32, LOG_F32;
+    f64, 16: BASES_F64, EXP_F64_SHORT;
+    f64, 32: BASES_F64, EXP_F64, LOG_F64;
+    f64, 256: BASES_F64, EXP_F64_LONG;
 }
