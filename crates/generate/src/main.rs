@@ -4,6 +4,7 @@
 
 mod double;
 mod fixed;
+mod hyperbolic;
 mod polynomial;
 mod real;
 mod source;
@@ -18,11 +19,12 @@ use clap::Parser;
 const TABLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../rootmath/src/tables");
 
 /// The name and text of each file.
-fn files() -> [(&'static str, String); 3] {
+fn files() -> [(&'static str, String); 4] {
     [
         ("for_wide.rs", wide::source()),
         ("for_double.rs", double::source()),
         ("for_fixed.rs", fixed::source()),
+        ("for_hyperbolic.rs", hyperbolic::source()),
     ]
 }
 

@@ -141,6 +141,13 @@ pub fn all() -> Vec<Function<'static>> {
         Function { std: any!(x => x.log2()), pxfm: pxfm!(x => f_log2f, f_log2), core_math: core_math!(x => log2f, log2), ..row("log2", Uniform(0.01, 100.0)) },
         Function { std: any!(x => x.log10()), pxfm: pxfm!(x => f_log10f, f_log10), core_math: core_math!(x => log10f, log10), ..row("log10", Uniform(0.01, 100.0)) },
         Function { std: any!(x => x.ln_1p()), pxfm: pxfm!(x => f_log1pf, f_log1p), core_math: core_math!(x => log1pf, log1p), ..row("log1p", Uniform(-0.9, 10.0)) },
+
+        Function { std: any!(x => x.sinh()), pxfm: pxfm!(x => f_sinhf, f_sinh), core_math: core_math!(x => sinhf, sinh), ..row("sinh", Uniform(-10.0, 10.0)) },
+        Function { std: any!(x => x.cosh()), pxfm: pxfm!(x => f_coshf, f_cosh), core_math: core_math!(x => coshf, cosh), ..row("cosh", Uniform(-10.0, 10.0)) },
+        Function { std: any!(x => x.tanh()), pxfm: pxfm!(x => f_tanhf, f_tanh), core_math: core_math!(x => tanhf, tanh), ..row("tanh", Uniform(-5.0, 5.0)) },
+        Function { std: any!(x => x.asinh()), pxfm: pxfm!(x => f_asinhf, f_asinh), core_math: core_math!(x => asinhf, asinh), ..row("asinh", Uniform(-10.0, 10.0)) },
+        Function { std: any!(x => x.acosh()), pxfm: pxfm!(x => f_acoshf, f_acosh), core_math: core_math!(x => acoshf, acosh), ..row("acosh", Uniform(1.0, 20.0)) },
+        Function { std: any!(x => x.atanh()), pxfm: pxfm!(x => f_atanhf, f_atanh), core_math: core_math!(x => atanhf, atanh), ..row("atanh", Uniform(-1.0, 1.0)) },
     ]
 }
 

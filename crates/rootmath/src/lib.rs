@@ -23,6 +23,8 @@ mod exp;
 mod forms;
 #[cfg(feature = "half")]
 mod halves;
+#[cfg(feature = "special")]
+mod hyperbolic;
 mod list;
 #[cfg(feature = "exp-log")]
 mod log;
@@ -46,6 +48,8 @@ pub use cpumath_simd::Backend;
 pub use exp::*;
 #[cfg(feature = "half")]
 pub use half::{bf16, f16};
+#[cfg(feature = "special")]
+pub use hyperbolic::*;
 #[cfg(feature = "exp-log")]
 pub use log::*;
 pub use on::On;

@@ -38,5 +38,12 @@ macro_rules! for_each_function {
         $each!(["exp-log"] log2, log2_in_place() = log::logarithm::Log2, 1 << 15, [8.0, 0.5] => [3.0, -1.0]);
         $each!(["exp-log"] log10, log10_in_place() = log::logarithm::Log10, 1 << 15, [1000.0, 1.0] => [3.0, 0.0]);
         $each!(["exp-log"] log1p, log1p_in_place() = log::log1p::Log1p, 1 << 15, [1e-10, 3.0] => [1e-10, 1.3862944]);
+
+        $each!(["special"] sinh, sinh_in_place() = hyperbolic::sinh_cosh::Sinh, 1 << 15, [1e-10, -1.0] => [1e-10, -1.1752012]);
+        $each!(["special"] cosh, cosh_in_place() = hyperbolic::sinh_cosh::Cosh, 1 << 15, [0.0, -1.0] => [1.0, 1.5430807]);
+        $each!(["special"] tanh, tanh_in_place() = hyperbolic::tanh::Tanh, 1 << 15, [0.5, -20.0] => [0.46211717, -1.0]);
+        $each!(["special"] asinh, asinh_in_place() = hyperbolic::asinh_acosh::Asinh, 1 << 15, [1e-10, -1.0] => [1e-10, -0.8813736]);
+        $each!(["special"] acosh, acosh_in_place() = hyperbolic::asinh_acosh::Acosh, 1 << 15, [1.0, 2.0] => [0.0, 1.316958]);
+        $each!(["special"] atanh, atanh_in_place() = hyperbolic::atanh::Atanh, 1 << 15, [1e-10, -0.5] => [1e-10, -0.54930615]);
     };
 }

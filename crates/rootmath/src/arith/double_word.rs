@@ -80,6 +80,14 @@ impl<S: Simd<T>, T: Float> DoubleWord<S, T> {
         Self { high, low }
     }
 
+    /// The sum with a word of any size. Only the low word is rounded, once.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn plus_word(self, word: Vector<S, T>) -> Self {
+        let Self { high, low } = Self::sum(self.high, word);
+        let low = self.low + low;
+        Self { high, low }
+    }
+
     /// The product, less that of the low words. The low word is rounded twice, or unfused four times.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn times(self, other: Self) -> Self {

@@ -19,7 +19,9 @@ pub use double_word::{DoubleWord, remainder, square_minus};
 pub use dyadic::Dyadic;
 pub use fixed::{Fixed, Fraction};
 pub use format::{Format, decompose, normalize};
-pub use polynomial::{horner, long_polynomial, polynomial, polynomial_constant_last};
+pub use polynomial::{
+    every_other_term, horner, long_polynomial, polynomial, polynomial_constant_last,
+};
 pub use rising::{Approximate, Approximation};
 pub use rounding::{Bracket, Enclosure, NewtonStep, Rounded, Wide};
 pub use triple_word::TripleWord;

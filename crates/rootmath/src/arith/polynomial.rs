@@ -55,6 +55,18 @@ pub fn polynomial_constant_last<S: Simd<T>, T: Float>(c: &[T], x: Vector<S, T>) 
     polynomial(&c[1..], x).mul_add(x, x.constant(c[0]))
 }
 
+/// c₀ + c₂·x² + c₄·x⁴ + … from the `square` of x, by Horner's scheme.
+#[cfg_attr(not(unoptimized), inline(always))]
+pub fn every_other_term<S: Simd<T>, T: Float>(c: &[T], square: Vector<S, T>) -> Vector<S, T> {
+    let mut degree = (c.len() - 1) / 2 * 2;
+    let mut sum = square.constant(c[degree]);
+    while degree > 0 {
+        degree -= 2;
+        sum = sum.mul_add(square, square.constant(c[degree]));
+    }
+    sum
+}
+
 /// A polynomial in double words, by Horner's scheme, for terms that shrink by half or more.
 ///
 /// Its later terms are evaluated in one word, and their product with x is rounded. Each leading

@@ -39,6 +39,22 @@ impl<S: Simd<f64>> TripleWord<S> {
         }
     }
 
+    /// A double word that is within `error`.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn of_double_word(value: DoubleWord<S, f64>, error: Vector<S, f64>) -> Self {
+        Self {
+            top: DoubleWord::fast_sum(value.high, value.low),
+            rest: error.constant(-0.0),
+            error,
+        }
+    }
+
+    /// The number as a normalised double word, which loses up to 8u² of it.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn double_word(self) -> DoubleWord<S, f64> {
+        DoubleWord::fast_sum(self.top.high, self.top.low + self.rest)
+    }
+
     /// The sum with a word that is zero or larger than this number.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn plus(self, word: Vector<S, f64>) -> Self {

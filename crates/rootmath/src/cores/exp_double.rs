@@ -142,6 +142,13 @@ impl<S: Simd<T>, T: Powers<N>, const N: usize> Reduced<S, T, N> {
     /// Where m is 0, t is exact. Elsewhere the result is at least 0.0106·T, and t has lost 5u·λ.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn exp_minus_one(self) -> Enclosure<S, T> {
+        let (value, term, [slope, floor]) = self.exp_minus_one_parts();
+        Enclosure::with_two_errors(value, term, slope, floor)
+    }
+
+    /// That value, a term, and the shares of the term and of the value that make up its error.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn exp_minus_one_parts(self) -> (DoubleWord<S, T>, Vector<S, T>, [f64; 2]) {
         let (power, t) = (self.power, DoubleWord::fast_sum(self.t.high, self.t.low));
         let near = DoubleWord::add_half_square(t.high, T::from_f64(0.5));
         let cube = t.high * t.high * t.high;
@@ -156,6 +163,6 @@ impl<S: Simd<T>, T: Powers<N>, const N: usize> Reduced<S, T, N> {
         };
         let floor = 5.2 * T::U * Self::low_bound(Base::E) / 0.0106 + 32.0 * T::U * T::U;
         let slope = 1.55 * T::U + T::EXP.cubic_tail.error;
-        Enclosure::with_two_errors(value, power * cube, slope, floor)
+        (value, power * cube, [slope, floor])
     }
 }

@@ -29,6 +29,27 @@ fn split<S: Simd<f64>>(z: Vector<S, f64>) -> (Vector<S, f64>, Vector<S, f64>) {
     (z - (k - f64::ROUNDER), k << 52)
 }
 
+/// A product as k + f, for a function that needs more than 2^k·2^f.
+pub struct Octaves<S: Simd<f64>> {
+    /// 2^(k + `offset`).
+    pub power: Vector<S, f64>,
+    /// f, which keeps the sign of a zero.
+    pub fraction: Vector<S, f64>,
+}
+
+impl<S: Simd<f64>> Octaves<S> {
+    /// Splits x·`factor`, which is within ±1000 or NaN. It is rounded at most once.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn new(x: Vector<S, f64>, factor: f64, offset: i32) -> Self {
+        let rounder = x.constant(f64::ROUNDER + f64::from(1023 + offset));
+        let index = x.mul_add(x.constant(factor), rounder);
+        Self {
+            power: index << 52,
+            fraction: x.mul_sub(x.constant(factor), index - rounder),
+        }
+    }
+}
+
 /// 2^z, for |z| < 1000 or NaN.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn exp2<S: Simd<f64>>(z: Vector<S, f64>) -> Vector<S, f64> {

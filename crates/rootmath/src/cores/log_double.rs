@@ -108,6 +108,12 @@ impl<S: Simd<T>, T: Steps<N>, const N: usize> Factored<S, T, N> {
         Self::with_bias(x, x.constant(T::from_f64(Self::BIAS)))
     }
 
+    /// Factors x·2^(`steps`/N), for such an x.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn of_scaled(x: Vector<S, T>, steps: Vector<S, T>) -> Self {
+        Self::with_bias(x, steps + T::from_f64(Self::BIAS))
+    }
+
     /// Each unit that `bias` has over [`BIAS`](Self::BIAS) multiplies x by 2^(1/N).
     #[cfg_attr(not(unoptimized), inline(always))]
     fn with_bias(x: Vector<S, T>, bias: Vector<S, T>) -> Self {
@@ -183,13 +189,14 @@ impl<S: Simd<T>, T: Steps<N>, const N: usize> Factored<S, T, N> {
 
     /// The logarithm of x + `low` to first order in ε = `low`/x, and r³.
     ///
-    /// ε is `low`·c·(1 − r + r²) but for 1.1·|ε·r³|. It has 3.2u of its own from roundings, and adding
+    /// ε is `low`·c·(1 − r)·(1 + r²) but for 0.07·|ε·r³|. It has 3.2u of its own from roundings, and adding
     /// it is one more rounding of the low word.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn ln_with_low(self, low: Vector<S, T>) -> (DoubleWord<S, T>, Vector<S, T>) {
         let (mut value, cube) = self.ln();
         let ratio = low * self.c;
-        value.low = value.low + ratio.mul_add(self.r.mul_sub(self.r, self.r), ratio);
+        let ratio = ratio.neg_mul_add(self.r, ratio);
+        value.low = value.low + ratio.mul_add(self.r * self.r, ratio);
         (value, cube)
     }
 }

@@ -59,7 +59,6 @@ pub fn log2_of_one_plus<const N: usize>(x: f64) -> Fixed<N> {
 
 /// log2 x within [`ONE_PLUS_ERROR`] units, for x ≥ 1. Its first 53 bits are h, and ε is below 2^−52.
 #[inline]
-#[allow(dead_code, reason = "for the optional families")]
 pub fn log2_of_fixed<const N: usize>(x: Fixed<N>) -> Fixed<N> {
     let bits = 32 - x.whole.leading_zeros();
     let mut rest = x.fraction.shifted(x.whole as u64, bits);

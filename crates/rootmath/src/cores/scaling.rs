@@ -48,6 +48,13 @@ impl<S: Simd<T>, T: Width> Scale<S, T> {
         self.apply_normally(value).min(value.constant(T::INFINITY))
     }
 
+    /// `value`·2^(k − `octaves`), if that is a normal number.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn apply_less(self, value: Vector<S, T>, octaves: u64) -> Vector<S, T> {
+        let fewer = value.word(octaves << T::FRACTION_BITS);
+        value.int_add(self.increment.int_sub(fewer))
+    }
+
     /// The least normal number over 2^k. For k > 0 it is zero or negative.
     ///
     /// Adding it to a smaller value rounds that as a subnormal result is rounded, and leaves the

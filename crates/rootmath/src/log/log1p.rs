@@ -7,7 +7,7 @@
 //!
 //! # Error budget
 //!
-//! **Double words.** l/h is l·c·(1 − r + r²) but for 1.1u·|r³|. Its roundings and the omitted square
+//! **Double words.** The series of l/h leaves out 0.07u·|r³|. Its roundings and the omitted square
 //! come to 4u², in a result of at least 2^−7.1. Adding it is one more rounding of the low word.
 //!
 //! **`f64` lanes.** From |x| = 2^−25 on, 1 + x is exact, or so large that its rounding costs u/36. The
@@ -59,7 +59,7 @@ fn enclosure<S: Simd<T>, T: Steps<N>, const N: usize>((h, l): Split<S, T, N>) ->
     // Where h is extreme, c is too large, but l·c is still negligible.
     let (value, cube) = h.ln_with_low(l);
     let floor = 9.0 * T::U * (low_ratio::<T>() + 138.0 * T::U);
-    Enclosure::with_two_errors(value, cube, cube_error::<T, N>() + 1.1 * T::U, floor)
+    Enclosure::with_two_errors(value, cube, cube_error::<T, N>() + 0.07 * T::U, floor)
 }
 
 #[inline(always)]

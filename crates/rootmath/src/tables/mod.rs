@@ -2,6 +2,7 @@
 
 pub mod for_double;
 pub mod for_fixed;
+pub mod for_hyperbolic;
 pub mod for_wide;
 pub mod layout;
 pub mod steps;

@@ -1,0 +1,264 @@
+//! The inverse hyperbolic sine and cosine.
+//!
+//! # Method
+//!
+//! For a = |x| they are the logarithm of y = a + √(a² ± 1). From 2^(p + 7) on, y is 2a but for a relative
+//! u²/2^16. There a is scaled down to that binade, so nothing overflows, and the logarithm adds the
+//! octaves again. The result is irrational unless it is 0.
+//!
+//! # Error budget
+//!
+//! **Double and triple words.** a² ± 1 has 2u², and a low word of 2u. So its root has 7.2u², and a low
+//! word of 2u. The sum with a makes that 10.3u² and 3u.
+//!
+//! **`f64` lanes.** y has 2.5u, which from 2^−10 on is at most 2561u of asinh. Below, the series leaves
+//! out less. For acosh, a² − 1 is exact up to 2^26, and y has u and a share of 1.5u that is less than the
+//! result. That is at least 2^−11. The logarithm and its product with ln 2 add 3u to the core's error.
+//!
+//! **Fixed point.** With a scaled below 1/2, the radicand has 2·N + 1 units if it is above 1/17, and else
+//! is exact. So the root has 30 units and y ≥ 1/4 a relative 120, which are 174 in its logarithm.
+
+use core::f64::consts::LN_2;
+
+use cpumath_simd::Backend;
+use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
+
+use super::pair_logarithm::{Argument, absolute_error};
+use super::tiny;
+use crate::Real;
+use crate::arith::{
+    Approximate, Approximation, DoubleWord, Fixed, Format, Fraction, Rounded, Wide, normalize,
+};
+use crate::cores::{log_fixed, log_wide};
+use crate::driver::{Elementary, InPairs, elementary, pairs_or_wide};
+use crate::tables::steps::{Base, Steps};
+use crate::width::{U, Width, unlikely};
+
+/// The inverse hyperbolic sine.
+///
+/// ±0, ±∞ and NaN give themselves. Every finite argument has a finite result.
+///
+/// Correctly rounded for every input. Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::asinh(f64::MAX), 710.475860073944);
+/// ```
+#[inline]
+#[must_use]
+pub fn asinh<T: Real>(x: T) -> T {
+    T::one_with_floats::<Asinh, _>(Backend::active(), x, [])
+}
+
+/// The inverse hyperbolic cosine.
+///
+/// 1 gives +0, and +∞ gives +∞. NaN and anything below 1 give NaN. Every other argument has a finite
+/// result.
+///
+/// Correctly rounded for every input. Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::acosh(1.25_f64), std::f64::consts::LN_2);
+/// ```
+#[inline]
+#[must_use]
+pub fn acosh<T: Real>(x: T) -> T {
+    T::one_with_floats::<Acosh, _>(Backend::active(), x, [])
+}
+
+/// asinh if `ODD`, and else acosh.
+#[derive(Clone, Copy)]
+pub struct Area<const ODD: bool>;
+pub type Asinh = Area<true>;
+pub type Acosh = Area<false>;
+
+elementary!(Asinh);
+elementary!(Acosh);
+
+const ABSOLUTE_ERROR: f64 = absolute_error(10.3, 3.01);
+
+impl<const ODD: bool> Area<ODD> {
+    /// An argument that is not finite gives NaN.
+    #[inline(always)]
+    fn argument<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Argument<S, T, N> {
+        let mut a = if ODD { tiny::raised(x) } else { x };
+        let (one, huge) = (x.constant(T::ONE), T::power_of_two(T::DIGITS as i32 + 7));
+        let mut steps = x.constant(T::ZERO);
+        if !a.lt(x.constant(huge)).all() {
+            unlikely();
+            let lowered = a.min(a & x.word((1 << T::FRACTION_BITS) - 1) | huge);
+            let lost = a.int_sub(lowered) >> (T::FRACTION_BITS - N.ilog2());
+            let rounder = x.constant(T::from_f64(T::ROUNDER));
+            (steps, a) = ((lost | rounder) - a.mul_add(steps, rounder), lowered);
+        }
+        let square = DoubleWord::product(a, a);
+        let y = if ODD {
+            let mut radicand = DoubleWord::sum(square.high, one);
+            radicand.low = radicand.low + square.low;
+            radicand.sqrt().plus_smaller(DoubleWord::word(a))
+        } else {
+            let first = DoubleWord::fast_sum(square.high, -one);
+            let radicand = DoubleWord::fast_sum(first.high, first.low + square.low);
+            DoubleWord::word(a).plus_smaller(radicand.sqrt())
+        };
+        Argument::new(y, steps)
+    }
+
+    #[inline(always)]
+    fn finish<S: Simd<T>, T: Width>(ln: Rounded<S, T>, x: Vector<S, T>) -> Rounded<S, T> {
+        if ODD {
+            tiny::restored(ln, x)
+        } else {
+            ln.only(x.gt(x.constant(T::ONE)))
+        }
+    }
+
+    /// Whether the result is finite, and for acosh not 0.
+    #[inline(always)]
+    fn is_ordinary<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Mask<S, T> {
+        let infinity = x.constant(T::INFINITY);
+        if ODD {
+            x.abs().lt(infinity)
+        } else {
+            x.gt(x.constant(T::ONE)) & x.lt(infinity)
+        }
+    }
+}
+
+impl<const ODD: bool> InPairs for Area<ODD> {
+    #[inline(always)]
+    fn in_pairs<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Rounded<S, T> {
+        let ln = Self::argument::<S, T, N>(x).ln(ABSOLUTE_ERROR);
+        Self::finish(ln.bracket().settle(), x)
+    }
+}
+
+impl<const ODD: bool> Elementary for Area<ODD> {
+    #[inline(always)]
+    fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
+        let (one, nan) = (x.constant(T::ONE), x.constant(T::NAN));
+        Rounded {
+            value: if ODD {
+                x + x
+            } else {
+                x.ge(one).select(x - one, nan)
+            },
+            settled: !Self::is_ordinary(x),
+        }
+    }
+
+    #[inline(always)]
+    fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
+        let wide = x.widen();
+        let radicand = wide.mul_add(wide, wide.constant(if ODD { 1.0 } else { -1.0 }));
+        let mut value = log_wide::log2_of_double(wide.abs() + radicand.sqrt()) * LN_2;
+        if ODD {
+            value = tiny::series_or(wide, -1.0 / 6.0, value);
+        }
+        let error = log_wide::ERROR + 2564.0 * U;
+        (Wide::new(value, error), Self::is_ordinary(x))
+    }
+
+    /// A subnormal result is x itself, and so far from any midpoint.
+    #[inline(always)]
+    fn is_easy(x: f32) -> bool {
+        x.abs() < f32::INFINITY && (ODD || x > 1.0)
+    }
+
+    #[inline(always)]
+    fn single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
+        pairs_or_wide::<Self, S>(x)
+    }
+
+    type Head<S: Simd<f64>> = Argument<S, f64, 32>;
+
+    #[inline(always)]
+    fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Self::Head<S> {
+        Self::argument(x)
+    }
+
+    #[inline(always)]
+    fn double<S: Simd<f64>>(y: Self::Head<S>, x: Vector<S, f64>) -> Rounded<S, f64> {
+        Self::finish(y.ln(ABSOLUTE_ERROR).bracket().settle(), x)
+    }
+
+    #[inline(always)]
+    fn middle<S: Simd<f64>>(x: Vector<S, f64>) -> Rounded<S, f64> {
+        let ln = Self::argument(x).ln_in_triple_words(ABSOLUTE_ERROR);
+        Self::finish(ln.round(), x)
+    }
+
+    fn exact(format: Format, x: f64) -> f64 {
+        let a = x.abs();
+        if a < tiny::limit() {
+            return x;
+        }
+        Size { a, is_odd: ODD }.round(format).copysign(x)
+    }
+}
+
+/// asinh a for an a that is not tiny, or acosh a for a > 1.
+struct Size {
+    a: f64,
+    is_odd: bool,
+}
+
+impl Approximate for Size {
+    #[inline(never)]
+    fn approximate<const N: usize>(&self) -> Approximation<N> {
+        let (significand, scale) = normalize(self.a);
+        let (exponent, octaves) = (scale + 63, (scale + 63).max(0));
+        // a and 1, over 2^(octaves + 2) and its square.
+        let a = Fraction::word(0, significand).shifted_far((octaves - exponent + 1) as u32);
+        let one = Fraction::word(0, 1 << 60).shifted_far(2 * octaves as u32);
+        let radicand = if self.is_odd {
+            a * a + one
+        } else {
+            a * a - one
+        };
+        let [a, root] = [a, radicand.sqrt()].map(|term| {
+            let (whole, fraction) = term.times(4);
+            let whole = whole as i32;
+            Fixed { whole, fraction }
+        });
+        let mut log2 = log_fixed::log2_of_fixed(a + root);
+        log2.whole += octaves;
+        log_fixed::rebase(Base::E, log2, 174 + log_fixed::ONE_PLUS_ERROR)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ulp_check::Function;
+
+    use super::*;
+    use crate::testing::{check_slack, check_tiers, in_each_table, in_triple_words};
+
+    fn check<const ODD: bool>(function: Function) {
+        check_tiers(function, Area::<ODD>, 2_f64.powf(-41.55));
+        // Nine roundings of a low word of one quantum, in a result of 2^−7.
+        in_each_table!(
+            function,
+            [9.0 * 2_f64.powi(-44), 9.0 * 2_f64.powi(-89)],
+            |x: T, N| {
+                (x.lane(0) >= tiny::limit())
+                    .then(|| Area::<ODD>::argument::<_, T, N>(x).ln(ABSOLUTE_ERROR))
+            }
+        );
+        in_triple_words!(function, |x| (x.lane(0) >= tiny::limit()).then(|| Area::<
+            ODD,
+        >::argument(
+            x
+        )
+        .ln_in_triple_words(ABSOLUTE_ERROR)));
+        check_slack(function, |x| {
+            let (a, is_odd) = (x.abs(), ODD);
+            (a >= tiny::limit()).then_some(Size { a, is_odd })
+        });
+    }
+
+    #[test]
+    fn every_tier_keeps_its_bound() {
+        check::<true>(Function::Asinh);
+        check::<false>(Function::Acosh);
+    }
+}

@@ -1,0 +1,173 @@
+//! The inverse hyperbolic tangent.
+//!
+//! # Method
+//!
+//! For a = |x| it is half the logarithm of y = (1 + a)/(1 − a). The result is irrational unless x is 0.
+//!
+//! # Error budget
+//!
+//! **Double and triple words.** Both sums are exact. The quotient has 25u², and a low word of 4.1u.
+//!
+//! **`f64` lanes.** Below 2^−10, the series leaves out a little over 2^−40/5, which is 1639u. Above, the sums are
+//! exact, and the quotient's u is at most 512u of its logarithm.
+//!
+//! **Fixed point.** Two logarithms of 1 ± a.
+
+use core::f64::consts::LN_2;
+
+use cpumath_simd::Backend;
+use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
+
+use super::pair_logarithm::{Argument, absolute_error};
+use super::tiny;
+use crate::Real;
+use crate::arith::{Approximate, Approximation, DoubleWord, Format, Rounded, Wide};
+use crate::cores::{log_fixed, log_wide};
+use crate::driver::{Elementary, InPairs, elementary, pairs_or_wide};
+use crate::tables::steps::{Base, Steps};
+use crate::width::{U, Width};
+
+/// The inverse hyperbolic tangent.
+///
+/// ±0 gives itself, and ±1 gives ±∞. NaN and anything beyond ±1 give NaN.
+///
+/// Correctly rounded for every input. Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::atanh(0.5_f64), 0.5493061443340549);
+/// ```
+#[inline]
+#[must_use]
+pub fn atanh<T: Real>(x: T) -> T {
+    T::one_with_floats::<Atanh, _>(Backend::active(), x, [])
+}
+
+#[derive(Clone, Copy)]
+pub struct Atanh;
+
+elementary!(Atanh);
+
+const ABSOLUTE_ERROR: f64 = absolute_error(25.0, 4.1);
+
+#[inline(always)]
+fn is_inside<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Mask<S, T> {
+    x.abs().lt(x.constant(T::ONE))
+}
+
+#[inline(always)]
+fn argument<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Argument<S, T, N> {
+    let (one, a) = (x.constant(T::ONE), tiny::raised(x));
+    let y = DoubleWord::fast_sum(one, a).over(DoubleWord::fast_sum(one, -a));
+    Argument::new(y, x.constant(T::ZERO))
+}
+
+#[inline(always)]
+fn finish<S: Simd<T>, T: Width>(ln: Rounded<S, T>, x: Vector<S, T>) -> Rounded<S, T> {
+    let value = ln.value * T::from_f64(0.5);
+    tiny::restored(Rounded { value, ..ln }, x).only(is_inside(x))
+}
+
+impl InPairs for Atanh {
+    #[inline(always)]
+    fn in_pairs<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Rounded<S, T> {
+        let ln = argument::<S, T, N>(x).ln(ABSOLUTE_ERROR);
+        finish(ln.bracket().settle(), x)
+    }
+}
+
+impl Elementary for Atanh {
+    #[inline(always)]
+    fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
+        let is_pole = x.abs().eq(x.constant(T::ONE));
+        Rounded {
+            value: is_pole.select(x * T::INFINITY, x.constant(T::NAN)),
+            settled: !is_inside(x),
+        }
+    }
+
+    #[inline(always)]
+    fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
+        let wide = x.widen();
+        let (one, a) = (wide.constant(1.0), wide.abs());
+        let size = log_wide::log2_of_double((one + a) / (one - a)) * (LN_2 / 2.0);
+        let error = f64::max(1642.0 * U, log_wide::ERROR + 515.0 * U);
+        let value = tiny::series_or(wide, 1.0 / 3.0, size);
+        (Wide::new(value, error), is_inside(x))
+    }
+
+    /// A subnormal result is x itself, and so far from any midpoint.
+    #[inline(always)]
+    fn is_easy(x: f32) -> bool {
+        x.abs() < 1.0
+    }
+
+    #[inline(always)]
+    fn single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
+        pairs_or_wide::<Self, S>(x)
+    }
+
+    type Head<S: Simd<f64>> = Argument<S, f64, 32>;
+
+    #[inline(always)]
+    fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Self::Head<S> {
+        argument(x)
+    }
+
+    #[inline(always)]
+    fn double<S: Simd<f64>>(y: Self::Head<S>, x: Vector<S, f64>) -> Rounded<S, f64> {
+        finish(y.ln(ABSOLUTE_ERROR).bracket().settle(), x)
+    }
+
+    #[inline(always)]
+    fn middle<S: Simd<f64>>(x: Vector<S, f64>) -> Rounded<S, f64> {
+        finish(argument(x).ln_in_triple_words(ABSOLUTE_ERROR).round(), x)
+    }
+
+    fn exact(format: Format, x: f64) -> f64 {
+        if x.abs() < tiny::limit() {
+            return x;
+        }
+        Size(x.abs()).round(format).copysign(x)
+    }
+}
+
+/// atanh a, for an a that is not tiny.
+struct Size(f64);
+
+impl Approximate for Size {
+    #[inline(never)]
+    fn approximate<const N: usize>(&self) -> Approximation<N> {
+        let [above, below] = [self.0, -self.0].map(log_fixed::log2_of_one_plus);
+        let difference = above + below.negated_if(true);
+        let mut ln = log_fixed::rebase(Base::E, difference, 2 * log_fixed::ONE_PLUS_ERROR);
+        ln.exponent -= 1;
+        ln
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ulp_check::Function;
+
+    use super::*;
+    use crate::testing::{check_slack, check_tiers, in_each_table, in_triple_words};
+
+    #[test]
+    fn every_tier_keeps_its_bound() {
+        let function = Function::Atanh;
+        check_tiers(function, Atanh, 2_f64.powi(-40) / 5.0);
+        // Nine roundings of a low word of one quantum, in a result of 2^−7.
+        in_each_table!(
+            function,
+            [9.0 * 2_f64.powi(-44), 9.0 * 2_f64.powi(-89)],
+            |x: T, N| {
+                (x.lane(0) >= tiny::limit()).then(|| argument::<_, T, N>(x).ln(ABSOLUTE_ERROR))
+            }
+        );
+        in_triple_words!(function, |x| (x.lane(0) >= tiny::limit())
+            .then(|| argument(x).ln_in_triple_words(ABSOLUTE_ERROR)));
+        check_slack(function, |x| {
+            (x.abs() >= tiny::limit()).then_some(Size(x.abs()))
+        });
+    }
+}

@@ -1,0 +1,192 @@
+//! The hyperbolic tangent.
+//!
+//! # Method
+//!
+//! It is E/(E + 2) for E = e^(2·|x|) − 1, and x is stopped where that has rounded to 1. The result is
+//! irrational unless x is 0.
+//!
+//! In `f64` lanes the exponential is itself a quotient, so one division serves both. With
+//! 2x·log2 e = k + f and H = f/(1 − 2^−f), which is f/2 and an even function,
+//!
+//! ```text
+//! tanh x = ((2^k − 1)·H + f) / ((2^k + 1)·H − f)
+//! ```
+//!
+//! # Error budget
+//!
+//! **Double and triple words.** The cores give E/2^k. The result's slope in that is at most 1/2, and a
+//! relative error does not grow. The sum with 2 and the quotient add less than 48u², with the ends.
+//!
+//! **`f64` lanes.** An error δ in H is a relative 0.7·δ at most in the result. H has 3u of its own, the
+//! numerator and the denominator 1.8u and 1.2u more if unfused and u each, and the quotient u. A relative
+//! error of 2u in k + f does not grow. That is less than 12u.
+
+use core::f64::consts::{LN_2, LOG2_E};
+
+use cpumath_simd::Backend;
+use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
+
+use super::tiny;
+use crate::Real;
+use crate::arith::{
+    Approximate, Approximation, DoubleWord, Enclosure, Format, Fraction, Rounded, TripleWord, Wide,
+    every_other_term,
+};
+use crate::cores::exp_double::Reduced;
+use crate::cores::exp_wide::Octaves;
+use crate::cores::{exp_fixed, exp_triple};
+use crate::driver::{Elementary, elementary};
+use crate::tables::for_hyperbolic::EXP2_QUOTIENT;
+use crate::tables::steps::Base;
+use crate::width::{U, Width};
+
+/// The hyperbolic tangent.
+///
+/// ±0 and NaN give themselves, and ±∞ gives ±1.
+///
+/// Correctly rounded for every input. Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::tanh(0.5_f32), 0.46211717);
+/// ```
+#[inline]
+#[must_use]
+pub fn tanh<T: Real>(x: T) -> T {
+    T::one_with_floats::<Tanh, _>(Backend::active(), x, [])
+}
+
+#[derive(Clone, Copy)]
+pub struct Tanh;
+
+elementary!(Tanh);
+
+const QUOTIENT_ERROR: f64 = 48.0 * U * U;
+
+/// Here the result is 1 − u/4, which rounds to 1.
+#[inline(always)]
+fn most<T: Width>() -> T {
+    T::from_f64(LN_2 / 2.0 * f64::from(T::DIGITS + 3))
+}
+
+#[inline(always)]
+fn reduce<S: Simd<f64>>(x: Vector<S, f64>) -> Reduced<S, f64, 32> {
+    let size = x.constant(most()).min(tiny::raised(x));
+    Reduced::new(Base::E, DoubleWord::word(size + size))
+}
+
+/// The result from E/2^k, whose low word is at most half an ULP of the high.
+#[inline(always)]
+fn quotient<S: Simd<f64>>(e: DoubleWord<S, f64>, x: Reduced<S, f64, 32>) -> DoubleWord<S, f64> {
+    let one = x.scale().reciprocal();
+    e.over(e.plus_word(one + one))
+}
+
+#[inline(always)]
+fn enclosure<S: Simd<f64>>(x: Reduced<S, f64, 32>) -> Enclosure<S, f64> {
+    let (e, term, [slope, floor]) = x.exp_minus_one_parts();
+    let value = quotient(DoubleWord::fast_sum(e.high, e.low), x);
+    Enclosure::with_two_errors(value, term, slope / 2.0, floor + QUOTIENT_ERROR)
+}
+
+#[inline(always)]
+fn triple<S: Simd<f64>>(x: Reduced<S, f64, 32>) -> TripleWord<S> {
+    let e = exp_triple::exp_minus_one(x);
+    let value = quotient(e.double_word(), x);
+    TripleWord::of_double_word(value, value.high * QUOTIENT_ERROR + e.error * 0.5)
+}
+
+impl Elementary for Tanh {
+    #[inline(always)]
+    fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
+        Rounded::all(x + x).only(x.is_nan())
+    }
+
+    #[inline(always)]
+    fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
+        // At 18 the result is within 5u of 1, and 2^k ± 1 still exact. A NaN survives this order.
+        let stopped = x.constant(-18.0).max(x.constant(18.0).min(x));
+        let z = Octaves::new(stopped.widen(), 2.0 * LOG2_E, 0);
+        let (f, c) = (z.fraction, EXP2_QUOTIENT.coefficients);
+        let (one, square) = (f.constant(1.0), f * f);
+        let line = f.mul_add(f.constant(c[1]), f.constant(c[0]));
+        let h = every_other_term(&c[2..], square).mul_add(square, line);
+        // This order keeps the sign of a zero.
+        let value = (one - z.power).neg_mul_add(h, f) / (one + z.power).mul_sub(h, f);
+        let error = 0.7 * EXP2_QUOTIENT.error + 12.0 * U;
+        (Wide::new(value, error), Rounded::all(x).settled)
+    }
+
+    /// A subnormal result is x itself, and so far from any midpoint.
+    #[inline(always)]
+    fn is_easy(x: f32) -> bool {
+        !x.is_nan()
+    }
+
+    type Head<S: Simd<f64>> = Reduced<S, f64, 32>;
+
+    #[inline(always)]
+    fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Self::Head<S> {
+        reduce(x)
+    }
+
+    #[inline(always)]
+    fn double<S: Simd<f64>>(reduced: Self::Head<S>, x: Vector<S, f64>) -> Rounded<S, f64> {
+        tiny::restored(enclosure(reduced).bracket().settle(), x)
+    }
+
+    #[inline(always)]
+    fn middle<S: Simd<f64>>(x: Vector<S, f64>) -> Rounded<S, f64> {
+        tiny::restored(triple(reduce(x)).round(), x)
+    }
+
+    fn exact(format: Format, x: f64) -> f64 {
+        if x.abs() < tiny::limit() {
+            return x;
+        }
+        Size(x.abs().min(most())).round(format).copysign(x)
+    }
+}
+
+/// tanh a, for an a from the tiny limit up to [`most`].
+struct Size(f64);
+
+impl Approximate for Size {
+    /// (1 − w)/(1 + w) for w = e^−2a. Its slope in w/2 is at most 4.
+    #[inline(never)]
+    fn approximate<const N: usize>(&self) -> Approximation<N> {
+        let w = exp_fixed::power::<N>(Base::E, -2.0 * self.0);
+        let half_w = w.fraction.shifted_far(w.exponent.abs_diff(1));
+        let half = Fraction::word(0, 1 << 63);
+        Approximation {
+            fraction: (half - half_w).over(half + half_w).shifted(0, 1),
+            exponent: 1,
+            slack: 2 * w.slack + 4,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ulp_check::Function;
+
+    use super::*;
+    use crate::testing::{
+        Budget, Probe, cases, check_slack, check_tiers, each_kind, in_triple_words,
+    };
+
+    #[test]
+    fn every_tier_keeps_its_bound() {
+        let function = Function::Tanh;
+        let is_plain = |x: f64| (tiny::limit()..most()).contains(&x);
+        check_tiers(function, Tanh, 2_f64.powf(-40.0));
+        // Five roundings of the table's defect, in an E of 0.0106.
+        let budget = Budget::Relative(470.0 * U / 2_f64.powi(26));
+        let mut probe = Probe::new("tanh in pairs of f64", 0.2);
+        for (x, exact) in cases(function).into_iter().filter(|case| is_plain(case.0)) {
+            let claims = each_kind!(s => enclosure(reduce(Vector::splat(s, x))));
+            probe.check(&x, exact, budget, claims);
+        }
+        in_triple_words!(function, |x| is_plain(x.lane(0)).then(|| triple(reduce(x))));
+        check_slack(function, |x| is_plain(x.abs()).then_some(Size(x.abs())));
+    }
+}
