@@ -152,7 +152,15 @@ impl Mpfr {
                     }
                     Powr => (self.powr)(out, x, y, NEAREST),
                     Pown => (self.pow_si)(out, x, n.into(), NEAREST),
-                    Rootn => (self.rootn_si)(out, x, n.into(), NEAREST),
+                    Rootn => match (self.rootn_si)(out, x, n.into(), NEAREST) {
+                        // MPFR 4.2.0 calls some inexact roots of a power of two exact, if n < 0.
+                        0 => {
+                            let mut wide = self.number(precision + 128, 0.0);
+                            (self.rootn_si)(&mut wide.0, x, n.into(), NEAREST);
+                            (self.set)(out, &mut wide.0, NEAREST)
+                        }
+                        ternary => ternary,
+                    },
                     Norm3d | Norm4d | Norm => {
                         (self.sqrt)(out, &mut self.sum_of_squares(floats).0, NEAREST)
                     }
