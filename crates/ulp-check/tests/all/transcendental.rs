@@ -235,15 +235,21 @@ fn the_difficult_angles_hold_the_closest_of_each_binade() {
     let all = each_input::<f64>(&Inputs::Difficult, Cos);
     assert!([worst, -worst].iter().all(|x| all.contains(&(vec![*x], 0))));
 
-    let all = each_input::<f32>(&Inputs::Difficult, Tan);
-    for binade in [3_u32, 95, 127] {
-        let first = (127 + binade) << 23;
+    closest_are_difficult::<f32>([3, 95, 127]);
+    #[cfg(feature = "half")]
+    closest_are_difficult::<half::bf16>(0..128);
+}
+
+/// Tries every float of these binades.
+fn closest_are_difficult<T: Float>(binades: impl IntoIterator<Item = i32>) {
+    let (format, all) = (T::FORMAT, each_input::<T>(&Inputs::Difficult, Tan));
+    for binade in binades {
+        let first = format.encode(2_f64.powi(binade));
         // |sin 2x| rises with the distance to a multiple of π/2.
-        let distance = |x: &f32| (2.0 * f64::from(*x)).sin().abs().to_bits();
-        let closest = (first..first + (1 << 23))
-            .map(f32::from_bits)
-            .min_by_key(distance);
-        assert!(all.contains(&(vec![closest.unwrap()], 0)), "2^{binade}");
+        let distance = |bits: &u64| (2.0 * format.decode(*bits)).sin().abs().to_bits();
+        let closest = (first..first + (1 << (format.precision() - 1))).min_by_key(distance);
+        let found = all.iter().any(|(x, _)| Some(x[0].to_raw()) == closest);
+        assert!(found, "{format} 2^{binade}");
     }
 }
 
