@@ -35,6 +35,18 @@ pub trait Elementary: Copy + Sync {
         in_wide_lanes::<Self, S>(x)
     }
 
+    /// [`Kernel::unusual`] in `f32`.
+    #[inline(always)]
+    fn unusual_single<S: Isa>(first: Rounded<S, f32>, x: Vector<S, f32>) -> Rounded<S, f32> {
+        first.or(Self::special(x))
+    }
+
+    /// [`Kernel::unusual`] in `f64`.
+    #[inline(always)]
+    fn unusual_double<S: Simd<f64>>(first: Rounded<S, f64>, x: Vector<S, f64>) -> Rounded<S, f64> {
+        first.or(Self::special(x))
+    }
+
     /// What the first half of the fast path of `f64` hands to the second: see [`Kernel::head`].
     type Head<S: Simd<f64>>: Copy;
     fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Self::Head<S>;
@@ -65,12 +77,19 @@ pub trait InPairs: Elementary {
 /// twice the lanes of `f64`, and no conversions.
 #[inline(always)]
 pub fn pairs_or_wide<F: InPairs, S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
-    if const { S::FUSED && <S as Simd<f32>>::REGISTER_TABLE >= 32 } {
-        F::in_pairs::<S, f32, 32>(x)
-    } else if const { S::FUSED && <S as Simd<f32>>::REGISTER_TABLE >= 8 } {
-        F::in_pairs::<S, f32, 8>(x)
-    } else {
-        in_wide_lanes::<F, S>(x)
+    match const { pair_table::<S>() } {
+        32 => F::in_pairs::<S, f32, 32>(x),
+        8 => F::in_pairs::<S, f32, 8>(x),
+        _ => in_wide_lanes::<F, S>(x),
+    }
+}
+
+/// The length of the table with which `S` works in pairs of `f32`, or 0 if it does not.
+pub const fn pair_table<S: Isa>() -> usize {
+    match <S as Simd<f32>>::REGISTER_TABLE {
+        32.. if S::FUSED => 32,
+        8.. if S::FUSED => 8,
+        _ => 0,
     }
 }
 
@@ -121,7 +140,7 @@ impl<F: Elementary + Function<f64, f64, 0>> Kernel<f32, 0> for Tiers<F> {
         x: Vector<S, f32>,
         []: [Vector<S, f32>; 0],
     ) -> Rounded<S, f32> {
-        first.or(F::special(x))
+        F::unusual_single(first, x)
     }
 
     fn slow(self, backend: Backend, x: &mut [f32], []: [Operand<'_, f32>; 0]) {
@@ -164,7 +183,7 @@ impl<F: Elementary> Kernel<f64, 0> for Tiers<F> {
         x: Vector<S, f64>,
         []: [Vector<S, f64>; 0],
     ) -> Rounded<S, f64> {
-        first.or(F::special(x))
+        F::unusual_double(first, x)
     }
 
     fn slow(self, backend: Backend, x: &mut [f64], []: [Operand<'_, f64>; 0]) {

@@ -58,6 +58,7 @@ pub fn store_partial<S: Simd<T>, T: Float>(value: Vector<S, T>, out: &mut [T]) {
     if const { S::LANES == 1 || (is_widest::<S, T>() && !cfg!(unoptimized)) } {
         value.store_partial(out);
     } else {
-        shared(value, out);
+        // A call takes the address of its argument. A fresh value keeps the caller's in a register.
+        shared(value | value, out);
     }
 }

@@ -22,9 +22,9 @@ use crate::arith::{Approximate, Approximation, DoubleWord, Enclosure, Format, Ro
 use crate::cores::exp_double::Reduced;
 use crate::cores::scaling::Scale;
 use crate::cores::{exp_fixed, exp_quick, exp_triple, exp_wide};
-use crate::driver::{Elementary, InPairs, elementary, pairs_or_wide};
+use crate::driver::{Elementary, InPairs, elementary, pair_table, pairs_or_wide};
 use crate::tables::steps::{Base, Steps};
-use crate::width::{U, Width, unlikely};
+use crate::width::{U, Width};
 
 /// The exponential, e^x.
 ///
@@ -115,24 +115,35 @@ impl<const BASE: usize> Exponential<BASE> {
         }
     }
 
+    /// Settles normal results.
     #[inline(always)]
     fn finish<S: Simd<T>, T: Width>(
         (enclosure, scale): (Enclosure<S, T>, Scale<S, T>),
         x: Vector<S, T>,
     ) -> Rounded<S, T> {
         let rounded = enclosure.bracket().settle();
-        let is_normal = x.abs().lt(x.constant(Self::normal_limit()));
         let value = scale.apply_normally(rounded.value);
-        let plain = Rounded { value, ..rounded }.only(is_normal);
-        if plain.settled.all() {
-            return Rounded::all(value);
-        }
-        unlikely();
+        Rounded { value, ..rounded }.only(Self::is_normal(x))
+    }
+
+    /// Adds the special values and the ends of the range. The compiler finds that the fast path has
+    /// computed the enclosure already.
+    #[inline(always)]
+    fn finish_ends<S: Simd<T>, T: Width>(
+        first: Rounded<S, T>,
+        (enclosure, scale): (Enclosure<S, T>, Scale<S, T>),
+        x: Vector<S, T>,
+    ) -> Rounded<S, T> {
         let special = Self::special(x);
-        if (is_normal | special.settled).all() {
-            return special.or(plain);
+        if (Self::is_normal(x) | special.settled).all() {
+            return first.or(special);
         }
-        special.or(scale.apply_gradually(rounded))
+        special.or(scale.apply_gradually(enclosure.bracket().settle()))
+    }
+
+    #[inline(always)]
+    fn is_normal<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Mask<S, T> {
+        x.abs().lt(x.constant(Self::normal_limit()))
     }
 }
 
@@ -172,6 +183,20 @@ impl<const BASE: usize> Elementary for Exponential<BASE> {
     #[inline(always)]
     fn single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
         pairs_or_wide::<Self, S>(x)
+    }
+
+    #[inline(always)]
+    fn unusual_single<S: Isa>(first: Rounded<S, f32>, x: Vector<S, f32>) -> Rounded<S, f32> {
+        match const { pair_table::<S>() } {
+            32 => Self::finish_ends(first, exp_quick::power::<S, f32, 32>(Self::BASE, x), x),
+            8 => Self::finish_ends(first, exp_quick::power::<S, f32, 8>(Self::BASE, x), x),
+            _ => first.or(Self::special(x)),
+        }
+    }
+
+    #[inline(always)]
+    fn unusual_double<S: Simd<f64>>(first: Rounded<S, f64>, x: Vector<S, f64>) -> Rounded<S, f64> {
+        Self::finish_ends(first, Self::in_doubles(x), x)
     }
 
     type Head<S: Simd<f64>> = ();
