@@ -43,12 +43,12 @@ pub fn source() -> String {
 }
 
 /// x as a multiple of 2^-`bits`, and the nearest value to what that leaves.
-fn split(x: &Real, bits: usize, kind: Type) -> [f64; 2] {
+pub fn split(x: &Real, bits: usize, kind: Type) -> [f64; 2] {
     let high = x.round(bits);
     [high.to_f64(), (x.clone() - &high).nearest(kind)]
 }
 
-fn table(kind: Type, rows: impl Iterator<Item = [f64; 2]>) -> String {
+pub fn table(kind: Type, rows: impl Iterator<Item = [f64; 2]>) -> String {
     let rows: Vec<_> = rows.map(|row| kind.row(&row)).collect();
     format!("Table::new({})", lines(&rows, 1))
 }
@@ -106,7 +106,7 @@ fn exp_steps(name: &str, kind: Type, count: i64, radius: f64, degrees: [usize; 2
 }
 
 /// The nearest value to x, and the nearest to what that leaves.
-fn two_words(x: &Real, kind: Type) -> [f64; 2] {
+pub fn two_words(x: &Real, kind: Type) -> [f64; 2] {
     let high = x.nearest(kind);
     [high, (x.clone() - &Real::from_f64(high)).nearest(kind)]
 }

@@ -64,7 +64,7 @@ fn fraction(name: &str, about: &str, value: &Real) -> String {
     item(name, about, &format!("[u64; {WORDS}]"), &words(value))
 }
 
-fn fractions(name: &str, about: &str, values: impl Iterator<Item = Real>) -> String {
+pub fn fractions(name: &str, about: &str, values: impl Iterator<Item = Real>) -> String {
     let values = values.map(|value| words(&value));
     array(name, about, &format!("[u64; {WORDS}]"), values, 1)
 }

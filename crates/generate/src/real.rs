@@ -70,6 +70,22 @@ impl Real {
         (0..n).fold(Self::integer(1), |product, _| product * self)
     }
 
+    pub fn sqrt(&self) -> Self {
+        Self((&self.0 << POINT).sqrt())
+    }
+
+    /// The arctangent, by Euler's series.
+    pub fn atan(&self) -> Self {
+        let first = self.clone() / &(self.pow(2) + &Self::integer(1));
+        let ratio = first.clone() * self;
+        series(first, |k| Self::ratio(2 * k, 2 * k + 1) * &ratio)
+    }
+
+    /// The arcsine of a value below 1.
+    pub fn asin(&self) -> Self {
+        (self.clone() / &(Self::integer(1) - &self.pow(2)).sqrt()).atan()
+    }
+
     /// The natural logarithm, as 2·atanh((x − 1)/(x + 1)).
     pub fn ln(&self) -> Self {
         let one = Self::integer(1);

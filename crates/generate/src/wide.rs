@@ -38,6 +38,6 @@ pub fn source() -> String {
     file("For `f32` results computed in `f64`.", "Fit", &items)
 }
 
-fn polynomial(name: &str, about: &str, fit: &Fit) -> String {
+pub fn polynomial(name: &str, about: &str, fit: &Fit) -> String {
     item(name, about, "Fit<f64>", &F64.fit(fit))
 }

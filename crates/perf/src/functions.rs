@@ -142,6 +142,11 @@ pub fn all() -> Vec<Function<'static>> {
         Function { std: any!(x => x.log10()), pxfm: pxfm!(x => f_log10f, f_log10), core_math: core_math!(x => log10f, log10), ..row("log10", Uniform(0.01, 100.0)) },
         Function { std: any!(x => x.ln_1p()), pxfm: pxfm!(x => f_log1pf, f_log1p), core_math: core_math!(x => log1pf, log1p), ..row("log1p", Uniform(-0.9, 10.0)) },
 
+        Function { std: any!(x => x.asin()), pxfm: pxfm!(x => f_asinf, f_asin), core_math: core_math!(x => asinf, asin), ..row("asin", Uniform(-1.0, 1.0)) },
+        Function { std: any!(x => x.acos()), pxfm: pxfm!(x => f_acosf, f_acos), core_math: core_math!(x => acosf, acos), ..row("acos", Uniform(-1.0, 1.0)) },
+        Function { std: any!(x => x.atan()), pxfm: pxfm!(x => f_atanf, f_atan), core_math: core_math!(x => atanf, atan), ..row("atan", Uniform(-10.0, 10.0)) },
+        Function { std: any!(x, y => x.atan2(y)), pxfm: pxfm!(x, y => f_atan2f, f_atan2), core_math: core_math!(x, y => atan2f, atan2), ..row("atan2", Uniform(-10.0, 10.0)) },
+
         Function { std: any!(x => x.sinh()), pxfm: pxfm!(x => f_sinhf, f_sinh), core_math: core_math!(x => sinhf, sinh), ..row("sinh", Uniform(-10.0, 10.0)) },
         Function { std: any!(x => x.cosh()), pxfm: pxfm!(x => f_coshf, f_cosh), core_math: core_math!(x => coshf, cosh), ..row("cosh", Uniform(-10.0, 10.0)) },
         Function { std: any!(x => x.tanh()), pxfm: pxfm!(x => f_tanhf, f_tanh), core_math: core_math!(x => tanhf, tanh), ..row("tanh", Uniform(-5.0, 5.0)) },

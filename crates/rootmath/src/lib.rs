@@ -40,6 +40,8 @@ pub mod slice;
 mod tables;
 #[cfg(test)]
 mod testing;
+#[cfg(feature = "trig")]
+mod trig;
 mod width;
 
 pub use argument::Argument;
@@ -56,3 +58,5 @@ pub use on::On;
 pub use powers::*;
 pub use real::Real;
 pub use roots::*;
+#[cfg(feature = "trig")]
+pub use trig::*;

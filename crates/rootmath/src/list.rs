@@ -39,6 +39,11 @@ macro_rules! for_each_function {
         $each!(["exp-log"] log10, log10_in_place() = log::logarithm::Log10, 1 << 15, [1000.0, 1.0] => [3.0, 0.0]);
         $each!(["exp-log"] log1p, log1p_in_place() = log::log1p::Log1p, 1 << 15, [1e-10, 3.0] => [1e-10, 1.3862944]);
 
+        $each!(["trig"] asin, asin_in_place() = trig::asin::Asin, 1 << 15, [0.0, 0.25] => [0.0, 0.25268024]);
+        $each!(["trig"] acos, acos_in_place() = trig::asin::Acos, 1 << 15, [1.0, 0.25] => [0.0, 1.3181161]);
+        $each!(["trig"] atan, atan_in_place() = trig::atan::Atan, 1 << 15, [0.0, 2.0] => [0.0, 1.1071488]);
+        $each!(["trig"] atan2, atan2_in_place(x: T = 2.0) = trig::atan2::Atan2, 1 << 15, [0.0, 4.0] => [0.0, 1.1071488], y);
+
         $each!(["special"] sinh, sinh_in_place() = hyperbolic::sinh_cosh::Sinh, 1 << 15, [1e-10, -1.0] => [1e-10, -1.1752012]);
         $each!(["special"] cosh, cosh_in_place() = hyperbolic::sinh_cosh::Cosh, 1 << 15, [0.0, -1.0] => [1.0, 1.5430807]);
         $each!(["special"] tanh, tanh_in_place() = hyperbolic::tanh::Tanh, 1 << 15, [0.5, -20.0] => [0.46211717, -1.0]);

@@ -63,6 +63,10 @@ macro_rules! norm {
 pub(super) fn all<T: Number>() -> Vec<Operation<T>> {
     let mut all = Vec::new();
     macro_rules! push {
+        // The operands are named by their place, so the x of atan2(y, x) is the field y.
+        ($feature:tt $name:ident, $in_place:ident(x: $type:ty = $value:expr) $($other:tt)*) => {
+            all.push(function!($name, $in_place, y));
+        };
         (
             $feature:tt $name:ident, $in_place:ident($($arg:ident: $type:ty = $value:expr),*)
             $($other:tt)*

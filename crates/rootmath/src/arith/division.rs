@@ -17,7 +17,7 @@ impl<S: Simd<T>, T: Float> DoubleWord<S, T> {
     ///
     /// The residual takes four roundings that add up to 3u·(2u + α + β). Dividing it by the high word
     /// alone, through a rounded reciprocal, adds 2u + β of it.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn over(self, divisor: Self) -> Self {
         let inverse = divisor.high.constant(T::ONE) / divisor.high;
         let high = self.high * inverse;

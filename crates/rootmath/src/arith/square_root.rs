@@ -12,7 +12,7 @@ impl<S: Simd<T>, T: Float> DoubleWord<S, T> {
     /// Let the low word be at most α ≤ 2^−8 of the high word, and δ = 2u + α. Then the root's low word
     /// is about δ/2 of it at most. That word has two roundings, and the step leaves out δ²/8. So fused
     /// or not the relative error is below 1.02·δ·(u + δ/8), which is 4.3u² for α = u.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn sqrt(self) -> Self {
         let high = self.high.sqrt();
         let twice = (high + high).max(high.constant(T::power_of_two(1 - T::BIAS)));

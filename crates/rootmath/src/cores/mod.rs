@@ -9,6 +9,10 @@
 //! | `triple` | Triple words of `f64` | Middle tiers |
 //! | `fixed` | Fixed point of any length | The last tier |
 
+pub mod arc_double;
+pub mod arc_fixed;
+pub mod arc_triple;
+pub mod arc_wide;
 pub mod exp_double;
 pub mod exp_fixed;
 pub mod exp_quick;

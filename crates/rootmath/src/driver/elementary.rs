@@ -144,7 +144,7 @@ impl<F: Elementary + Function<f64, f64, 0>> Kernel<f32, 0> for Tiers<F> {
     }
 
     fn slow(self, backend: Backend, x: &mut [f32], []: [Operand<'_, f32>; 0]) {
-        in_doubles::<F>(self, backend, x);
+        in_doubles::<F, 0>(self, backend, x, []);
     }
 
     #[inline(always)]

@@ -29,3 +29,4 @@ pub use middle::{Middle, on_vectors};
 pub use one::one;
 pub use operand::{Lane, Operand};
 pub use sweep::many;
+pub use wider::in_doubles;

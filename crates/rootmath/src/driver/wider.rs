@@ -7,6 +7,7 @@ use cpumath_simd::Backend;
 
 use super::entry::Function;
 use super::kernel::Kernel;
+use super::operand::Operand;
 use crate::arith::Format;
 
 /// Up to this many elements take less time one by one than as a padded vector.
@@ -15,20 +16,24 @@ const BLOCK: usize = 128;
 
 /// [`Kernel::slow`] for `kernel`, through the function `F` in `f64`.
 #[inline(always)]
-pub fn in_doubles<F: Function<f64, f64, 0>>(
-    kernel: impl Kernel<f32, 0>,
+pub fn in_doubles<F: Function<f64, f64, N>, const N: usize>(
+    kernel: impl Kernel<f32, N, Arg = f32>,
     backend: Backend,
     x: &mut [f32],
+    rest: [Operand<'_, f32>; N],
 ) {
-    let exact = |x: f32| F::exact(Format::of::<f32>(), x.into(), []) as f32;
+    let exact = |x: f32, rest: [f32; N]| {
+        F::exact(Format::of::<f32>(), x.into(), rest.map(f64::from)) as f32
+    };
     if x.len() > FEW {
-        return in_blocks(x, &|wide| F::many(backend, None, [], wide), &exact);
+        return in_blocks(x, rest, &|x, rest| F::many(backend, None, rest, x), &exact);
     }
-    for x in x {
-        *x = kernel.short_cut(*x, []).unwrap_or_else(|| {
-            let wide = F::one(backend, (*x).into(), []);
+    for (i, x) in x.iter_mut().enumerate() {
+        let rest = rest.map(|operand| operand.get(i));
+        *x = kernel.short_cut(*x, rest).unwrap_or_else(|| {
+            let wide = F::one(backend, (*x).into(), rest.map(f64::from));
             if may_tie(wide) {
-                exact(*x)
+                exact(*x, rest)
             } else {
                 wide as f32
             }
@@ -36,20 +41,33 @@ pub fn in_doubles<F: Function<f64, f64, 0>>(
     }
 }
 
+/// The `f64` function, in place.
+type InPlace<'a, const N: usize> = &'a dyn Fn(&mut [f64], [Operand<'_, f64>; N]);
+
 #[inline(never)]
-fn in_blocks(x: &mut [f32], double: &dyn Fn(&mut [f64]), exact: &dyn Fn(f32) -> f32) {
-    let mut buffer = [0.0; BLOCK];
-    for x in x.chunks_mut(BLOCK) {
-        let wide = &mut buffer[..x.len()];
-        for (wide, &x) in wide.iter_mut().zip(&*x) {
-            *wide = x.into();
+fn in_blocks<const N: usize>(
+    x: &mut [f32],
+    rest: [Operand<'_, f32>; N],
+    double: InPlace<'_, N>,
+    exact: &dyn Fn(f32, [f32; N]) -> f32,
+) {
+    let (mut buffer, mut columns) = ([0.0; BLOCK], [[0.0; BLOCK]; N]);
+    for (start, x) in (0..).step_by(BLOCK).zip(x.chunks_mut(BLOCK)) {
+        let rest = rest.map(|operand| operand.part(start..start + x.len()));
+        let mut wide_rest = [Operand::One(0.0); N];
+        for ((wide, operand), column) in wide_rest.iter_mut().zip(rest).zip(&mut columns) {
+            *wide = match operand {
+                Operand::Slice(values) => Operand::Slice(widen(values, column)),
+                Operand::One(value) => Operand::One(value.into()),
+            };
         }
-        double(wide);
+        let wide = widen(x, &mut buffer);
+        double(wide, wide_rest);
         // Without an early exit or a call, this search and the last loop vectorise.
         if wide.iter().fold(false, |any, &wide| any | may_tie(wide)) {
-            for (x, &wide) in x.iter_mut().zip(&*wide) {
+            for (i, (x, &wide)) in x.iter_mut().zip(&*wide).enumerate() {
                 *x = if may_tie(wide) {
-                    exact(*x)
+                    exact(*x, rest.map(|operand| operand.get(i)))
                 } else {
                     wide as f32
                 };
@@ -60,6 +78,14 @@ fn in_blocks(x: &mut [f32], double: &dyn Fn(&mut [f64]), exact: &dyn Fn(f32) -> 
             }
         }
     }
+}
+
+#[inline]
+fn widen<'a>(values: &[f32], buffer: &'a mut [f64; BLOCK]) -> &'a mut [f64] {
+    for (wide, &value) in buffer.iter_mut().zip(values) {
+        *wide = value.into();
+    }
+    &mut buffer[..values.len()]
 }
 
 /// Whether `value` is half way between two `f32`, or finite and past the last such point.

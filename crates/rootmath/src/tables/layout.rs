@@ -79,3 +79,15 @@ pub struct LogSteps<T: 'static, const N: usize> {
     /// (ln(1 + r) − r + r²/2)/r³, for the same r.
     pub tail: Fit<T>,
 }
+
+/// What f = asin or f = atan needs to take steps of 1/32.
+pub struct ArcSteps {
+    /// f(j/32) in two words.
+    pub angles: Table<f64, 32>,
+    /// The largest |t| for which the tails hold.
+    pub radius: f64,
+    /// (f(t) − t)/t³ in powers of t².
+    pub tail: Fit<f64>,
+    /// The same for a middle tier.
+    pub long_tail: LongFit,
+}

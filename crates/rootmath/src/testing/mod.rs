@@ -1,5 +1,6 @@
 //! What the unit tests share.
 
+mod arcs;
 mod operands;
 mod probe;
 mod samples;
@@ -7,6 +8,8 @@ mod slack;
 mod tiers;
 mod tokens;
 
+pub use arcs::ArcProbes;
+pub(crate) use arcs::each_arc;
 pub(crate) use operands::check_double_words;
 pub use operands::{double_word, fractions, scaled};
 pub use probe::{Budget, Claim, Claims, Probe};

@@ -16,6 +16,7 @@ pub struct Calls<T> {
 /// The argument of this name.
 #[rustfmt::skip]
 macro_rules! pick {
+    (x, $floats:expr, $n:expr) => { $floats[0] };
     (y, $floats:expr, $n:expr) => { $floats[0] };
     (z, $floats:expr, $n:expr) => { $floats[1] };
     (w, $floats:expr, $n:expr) => { $floats[2] };
