@@ -12,8 +12,9 @@ use half::{bf16, f16};
 use crate::arith::Format;
 use crate::driver::{Function, Lane, Operand, outlined};
 
-/// How many elements are widened at a time. Five such buffers stay in the first-level cache.
-const BLOCK: usize = 1024;
+/// How many elements are widened at a time. Five such buffers stay in the first-level cache. An
+/// unoptimised build keeps several copies of them on the stack.
+const BLOCK: usize = if cfg!(unoptimized) { 128 } else { 1024 };
 
 /// Ties are rare, so a block that has one is searched in vectors first, this many at a time.
 const SEARCH: usize = 64;
@@ -216,7 +217,7 @@ pub(crate) fn many<F, H: Half, A: Widen, const N: usize>(
     // A short call does not pay for clearing long buffers.
     match out.len() {
         ..=32 => with_buffers::<F, H, A, N, 32>(backend, x, &rest, out),
-        33..=256 => with_buffers::<F, H, A, N, 256>(backend, x, &rest, out),
+        33..=256 if BLOCK > 256 => with_buffers::<F, H, A, N, 256>(backend, x, &rest, out),
         _ => with_buffers::<F, H, A, N, BLOCK>(backend, x, &rest, out),
     }
 }
