@@ -73,8 +73,8 @@ impl<S: Simd<T>, T: Powers<N>, const N: usize> Reduced<S, T, N> {
         defect + octaves * base.constants::<T, N>().rest.to_f64().abs() + product
     }
 
-    /// The part of the exponential's relative error that comes from λ: four roundings as t is
-    /// formed and five later, in a result of at least 0.957·T.
+    /// The part of the exponential's relative error that comes from λ: 2.2u·λ as t is formed, and
+    /// four later roundings of a low word of up to 1.5λ, in a result of at least 0.957·T.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn floor(base: Base) -> f64 {
         9.5 * T::U * Self::low_bound(base)

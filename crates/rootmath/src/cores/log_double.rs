@@ -32,10 +32,10 @@ pub const fn cube_error<T: Steps<N>, const N: usize>() -> f64 {
 }
 
 /// The error of [`Factored::quick_ln`] over r², if its low word is rounded `later` more times. r², the
-/// sum and (unfused) the product round once each, with |Q| ≤ 0.506. Q has 0.51u of its own.
+/// sum and (unfused) the product round once each, with |Q| ≤ 0.506. Q has 0.52u of its own.
 pub const fn square_error<T: Steps<N>, const N: usize>(fused: bool, later: u32) -> f64 {
     let roundings = later + if fused { 2 } else { 3 };
-    (0.506 * roundings as f64 + 0.51) * T::U + T::LOG.square_tail.error
+    (0.506 * roundings as f64 + 0.52) * T::U + T::LOG.square_tail.error
 }
 
 /// The most that the parts of the low word come to, over the logarithm. L and the table each leave
@@ -75,7 +75,8 @@ impl<S: Simd<T>, T: Steps<N>, const N: usize> Factored<S, T, N> {
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn with_extremes(mut x: Vector<S, T>, takes_extremes: bool) -> Self {
-        // Within 2^±`range`, x, its last bit and 1/x are normal, so flush-to-zero cannot touch them.
+        // Within 2^±`range`, x and 1/x are normal, and in `f64` so is the last bit of x, which the
+        // unfused product needs. So flush-to-zero cannot touch them.
         let (range, shift) = if T::BITS == 32 { (120, 32) } else { (960, 128) };
         let is_moderate =
             x.ge(x.constant(T::power_of_two(-range))) & x.le(x.constant(T::power_of_two(range)));

@@ -45,7 +45,9 @@ impl<S: Simd<T>, T: Width> Scale<S, T> {
     /// With k = 0 it may be any number.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn apply(self, value: Vector<S, T>) -> Vector<S, T> {
-        self.apply_normally(value).min(value.constant(T::INFINITY))
+        // Past the range the bits may be those of a signalling NaN, which `min` need not drop.
+        let (scaled, infinity) = (self.apply_normally(value), value.constant(T::INFINITY));
+        scaled.int_gt(infinity).select(infinity, scaled)
     }
 
     /// `value`·2^(k − `octaves`), if that is a normal number.

@@ -48,9 +48,10 @@ pub fn tight_single_power<S: Simd<f64>>(z: Vector<S, f64>) -> Wide<S> {
 }
 
 /// 2^−74. The logarithm's low word takes eight roundings, which is 2^−76.4 in z. The low word of the
-/// exponential's t is below 2^−24.7 and takes eight as well.
+/// exponential's t costs 9.5u·λ with λ = 2^−24.7, and four roundings of 2^−27.
 const OTHER_ERROR: f64 = U / (1 << 21) as f64;
-const _: () = assert!(8.0 * U * (NORMAL_RANGE * low_ratio::<f64>() + 3.7e-8) < OTHER_ERROR);
+const _: () =
+    assert!(U * (8.0 * NORMAL_RANGE * low_ratio::<f64>() + 9.5 * 3.7e-8 + 3e-8) < OTHER_ERROR);
 
 /// For |z| below this, the `f64` result is a normal number.
 pub const NORMAL_RANGE: f64 = 708.0;
