@@ -222,25 +222,23 @@ fn every_back_end_reproduces_the_lines_with_f16_ties() {
 #[cfg(feature = "oracle")]
 fn assert_correctly_rounded<T: Number + ulp_check::Float>() {
     for op in T::operations().into_iter().filter(|op| !op.is_kernel()) {
-        let oracle = |floats: &[T], n| {
-            Number::as_f64(ulp_check::oracle::rounded(
-                op.name.parse().unwrap(),
-                floats,
-                n,
-            ))
+        let oracle = |name: &str, floats: &[T], n| {
+            Number::as_f64(ulp_check::oracle::rounded(name.parse().unwrap(), floats, n))
         };
         for case in cases(&op) {
-            let element = |i: usize| {
+            let element = |name, i: usize| {
                 let slices = [&case.x, &case.y, &case.z, &case.w];
                 let floats: Vec<T> = slices
                     .iter()
                     .filter_map(|slice| slice.get(i).copied())
                     .collect();
-                oracle(&floats, case.n.get(i).copied().unwrap_or(0))
+                oracle(name, &floats, case.n.get(i).copied().unwrap_or(0))
             };
             let values = match op.kind {
-                Kind::Norm => vec![oracle(&case.x, 0)],
-                _ => (0..case.x.len()).map(element).collect(),
+                Kind::Norm => vec![oracle(op.name, &case.x, 0)],
+                _ => (op.outputs().iter())
+                    .flat_map(|name| (0..case.x.len()).map(|i| element(name, i)))
+                    .collect(),
             };
             let due = conformance::operations::Results { values };
             if let Err(fault) = case.results(op.run, Backend::best()).matches(&due) {

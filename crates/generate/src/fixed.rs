@@ -17,6 +17,7 @@ pub fn source() -> String {
     };
     let items = [
         fraction("LN_2", "ln(2).", &ln2),
+        fraction("FRAC_PI_4", "π/4.", &(Real::pi() / &Real::integer(4))),
         fraction("LOG10_2", "log10(2).", &(ln2.clone() / &ln10)),
         fraction("LOG2_10", "log2(10) − 3.", &(ln10 / &ln2)),
         array(
@@ -44,7 +45,7 @@ pub fn source() -> String {
         fractions(
             "EXP_SERIES",
             "1/k!, from k = 2.",
-            (2..=38).map(inverse_factorial),
+            (2..=81).map(inverse_factorial),
         ),
     ];
     file(

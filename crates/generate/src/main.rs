@@ -3,6 +3,7 @@
 //! All the arithmetic is on integers, so the output is the same on every machine.
 
 mod arcs;
+mod circular;
 mod double;
 mod fixed;
 mod hyperbolic;
@@ -20,13 +21,14 @@ use clap::Parser;
 const TABLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../rootmath/src/tables");
 
 /// The name and text of each file.
-fn files() -> [(&'static str, String); 5] {
+fn files() -> [(&'static str, String); 6] {
     [
         ("for_arcs.rs", arcs::source()),
         ("for_wide.rs", wide::source()),
         ("for_double.rs", double::source()),
         ("for_fixed.rs", fixed::source()),
         ("for_hyperbolic.rs", hyperbolic::source()),
+        ("for_circular.rs", circular::source()),
     ]
 }
 

@@ -50,6 +50,17 @@ impl Real {
         Self::integer(2).ln()
     }
 
+    pub fn pi() -> Self {
+        Self(scaled_pi(POINT))
+    }
+
+    /// An angle of 2^`power` radians in turns, less the whole ones.
+    pub fn turns(power: usize) -> Self {
+        let bits = POINT + power + 8;
+        let turns = (BigInt::from(1) << (POINT + power + bits - 1)) / scaled_pi(bits);
+        Self(turns % (BigInt::from(1) << POINT))
+    }
+
     /// The nearest multiple of 2^-`bits`.
     pub fn round(&self, bits: usize) -> Self {
         let dropped = POINT - bits;
@@ -99,6 +110,18 @@ impl Real {
     pub fn exp(&self) -> Self {
         series(Self::integer(1), |k| self.clone() / &Self::integer(k))
     }
+}
+
+/// π·2^`bits` to about a unit, by Machin's formula.
+fn scaled_pi(bits: usize) -> BigInt {
+    const GUARD: usize = 32;
+    let arccot = |n: i64| -> BigInt {
+        let first = (BigInt::from(1) << (bits + GUARD)) / n;
+        let powers = std::iter::successors(Some(first), |power| Some(power / -(n * n)));
+        let terms = powers.take_while(|power| !power.is_zero()).zip(0_i64..);
+        terms.map(|(power, k)| power / (2 * k + 1)).sum()
+    };
+    (arccot(5) * 16 - arccot(239) * 4) >> GUARD
 }
 
 /// Sums a series in which term k is term k − 1 times `ratio(k)`, until the terms vanish.
@@ -158,13 +181,15 @@ impl Sum for Real {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use std::f64::consts::{E, LN_2, LN_10};
+    use std::f64::consts::{E, FRAC_1_PI, LN_2, LN_10, PI};
 
     #[test]
     fn known_constants_come_out() {
         assert_eq!(Real::integer(2).ln().to_f64(), LN_2);
         assert_eq!(Real::ratio(1, 10).ln().to_f64(), -LN_10);
         assert_eq!(Real::integer(1).exp().to_f64(), E);
+        assert_eq!(Real::pi().to_f64(), PI);
+        assert_eq!(Real::turns(1).to_f64(), FRAC_1_PI);
         assert_eq!(Real::ratio(1, 3).words(2), [u64::MAX / 3; 2]);
     }
 

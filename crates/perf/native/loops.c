@@ -42,6 +42,19 @@
         FOR_EACH_VECTOR(T, function(load_##T(x + i, count)));                                      \
     }                                                                                              \
                                                                                                    \
+    typedef struct {                                                                               \
+        T##_vector first, second;                                                                  \
+    } T##_pair;                                                                                    \
+                                                                                                   \
+    static inline T##_vector store_second_##T(T##_pair pair, T *to, size_t count) {                \
+        memcpy(to, &pair.second, count * sizeof(T));                                               \
+        return pair.first;                                                                         \
+    }                                                                                              \
+                                                                                                   \
+    void twins_##T(T##_pair (*function)(T##_vector), size_t n, const T *x, T *out, T *other) {     \
+        FOR_EACH_VECTOR(T, store_second_##T(function(load_##T(x + i, count)), other + i, count));  \
+    }                                                                                              \
+                                                                                                   \
     void binary_##T(T##_vector (*function)(T##_vector, T##_vector), size_t n, const T *x,          \
                     const T *y, size_t y_step, T *out) {                                           \
         FOR_EACH_VECTOR(T, function(load_##T(x + i, count), load_##T(y + i * y_step, count)));     \

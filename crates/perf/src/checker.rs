@@ -62,7 +62,7 @@ impl Checker {
             Kind::Kernel(Model::Loop(_)) => Truth::Loop(operation.expected(case)),
             Kind::Kernel(_) => Truth::Sums(operation.expected(case)),
             Kind::Function(_) | Kind::Norm => {
-                Truth::Oracle(exact_values(workload, case)?, largest_error::<T>)
+                Truth::Oracle(exact_values(operation, workload, case)?, largest_error::<T>)
             }
         };
         // Adding n terms one by one may lose n roundings, and at 10^7 it does lose a few percent.
@@ -142,8 +142,12 @@ impl Checker {
 }
 
 /// The exact values of the first outputs of a case.
-fn exact_values<T: Benched>(workload: &Workload, case: &Case<T>) -> Result<Vec<Exact>> {
-    let function: Function = workload.operation.parse()?;
+fn exact_values<T: Benched>(
+    operation: &Operation<T>,
+    workload: &Workload,
+    case: &Case<T>,
+) -> Result<Vec<Exact>> {
+    let function: Function = operation.outputs()[0].parse()?;
     if workload.family == Family::Norm {
         return Ok(vec![oracle::exact(function, &case.x, 0)]);
     }

@@ -142,6 +142,12 @@ pub fn all() -> Vec<Function<'static>> {
         Function { std: any!(x => x.log10()), pxfm: pxfm!(x => f_log10f, f_log10), core_math: core_math!(x => log10f, log10), ..row("log10", Uniform(0.01, 100.0)) },
         Function { std: any!(x => x.ln_1p()), pxfm: pxfm!(x => f_log1pf, f_log1p), core_math: core_math!(x => log1pf, log1p), ..row("log1p", Uniform(-0.9, 10.0)) },
 
+        Function { std: any!(x => x.sin()), pxfm: pxfm!(x => f_sinf, f_sin), core_math: core_math!(x => sinf, sin), ..row("sin", Uniform(-10.0, 10.0)) },
+        Function { std: any!(x => x.cos()), pxfm: pxfm!(x => f_cosf, f_cos), core_math: core_math!(x => cosf, cos), ..row("cos", Uniform(-10.0, 10.0)) },
+        Function { mkl: "SinCos", ..row("sincos", Uniform(-10.0, 10.0)) },
+        Function { std: any!(x => x.tan()), pxfm: pxfm!(x => f_tanf, f_tan), core_math: core_math!(x => tanf, tan), ..row("tan", Uniform(-10.0, 10.0)) },
+        Function { pxfm: pxfm!(x => f_sinpif, f_sinpi), core_math: core_math!(x => sinpif, sinpi), ..row("sinpi", Uniform(-10.0, 10.0)) },
+        Function { pxfm: pxfm!(x => f_cospif, f_cospi), core_math: core_math!(x => cospif, cospi), ..row("cospi", Uniform(-10.0, 10.0)) },
         Function { std: any!(x => x.asin()), pxfm: pxfm!(x => f_asinf, f_asin), core_math: core_math!(x => asinf, asin), ..row("asin", Uniform(-1.0, 1.0)) },
         Function { std: any!(x => x.acos()), pxfm: pxfm!(x => f_acosf, f_acos), core_math: core_math!(x => acosf, acos), ..row("acos", Uniform(-1.0, 1.0)) },
         Function { std: any!(x => x.atan()), pxfm: pxfm!(x => f_atanf, f_atan), core_math: core_math!(x => atanf, atan), ..row("atan", Uniform(-10.0, 10.0)) },

@@ -1,11 +1,10 @@
 //! Inputs that are hard to round.
 
 use anyhow::{Context, Result};
-use conformance::operations::Case;
+use conformance::operations::{Case, Operation};
 use ulp_check::{Distribution, Function, Inputs, cases, oracle, ulp_error};
 
 use crate::peers::Benched;
-use crate::workload::Workload;
 
 /// The inputs from which the hardest are chosen.
 const CANDIDATES: usize = 2048;
@@ -14,11 +13,11 @@ const CANDIDATES: usize = 2048;
 /// The candidates come from `listed` if it has enough, and are else constructed.
 pub(crate) fn make_hardest<T: Benched>(
     case: &mut Case<T>,
-    workload: &Workload,
+    operation: &Operation<T>,
     seed: u64,
     listed: &[cases::Case],
 ) -> Result<()> {
-    let function: Function = workload.operation.parse()?;
+    let function: Function = operation.outputs()[0].parse()?;
     let mut listed = Vec::from_iter(listed);
     // `powr` is `pow` on positive bases, and has no files of its own.
     listed.retain(|listed| {

@@ -135,7 +135,7 @@ pub fn case<T: Benched>(
                 spoil(&mut case, i, workload);
             }
         }
-        Variant::Hardest => make_hardest(&mut case, workload, seed, cases)?,
+        Variant::Hardest => make_hardest(&mut case, operation, seed, cases)?,
         _ => {}
     }
     Ok(case)

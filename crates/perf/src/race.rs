@@ -270,6 +270,9 @@ fn yardstick(workload: &Workload) -> Option<(&'static str, Workload)> {
     } else if workload.is(&["pown", "rootn"]) && workload.variant != Variant::Single {
         other.operation = "pow".to_owned();
         column::POW
+    } else if workload.is(&["sincos"]) && workload.variant != Variant::Single {
+        other.operation = "sin".to_owned();
+        column::SIN
     } else if workload.element.is_half() && workload.family.is_kernel() {
         other.element = Type::F32;
         column::F32

@@ -3,7 +3,34 @@
 /// Defines forms of the function in one row. `one_value` gives the method of the calling module's
 /// `On`. `slice` and `par` give both slice forms, as functions and as methods, and that module
 /// supplies `run`.
+///
+/// `sincos` has no row. Its slice forms come from `sincos, slice` and `sincos, par`, and that module
+/// supplies `run_twins`.
 macro_rules! forms {
+    (sincos, $module:ident) => {
+        crate::forms::forms! { @slices $module, sincos, x = [0.0, 1.0],
+            [sin, cos] == [[0.0, 0.84147096], [1.0, 0.5403023]],
+            "written to `sin` and `cos`", "", "let [mut sin, mut cos] = [[0.0; 2]; 2];\n",
+            fn sincos(x: &[T], sin: &mut [T], cos: &mut [T])
+            example(&x, &mut sin, &mut cos)
+            |backend| {
+                crate::argument::check_length(("x", x.len()), ("sin", sin.len()));
+                crate::argument::check_length(("x", x.len()), ("cos", cos.len()));
+                run_twins::<crate::trig::sincos::Sincos, T>(backend, Some(x), [sin, cos]);
+            }
+        }
+
+        crate::forms::forms! { @slices $module, sincos, x = [0.0, 1.0],
+            [x, cos] == [[0.0, 0.84147096], [1.0, 0.5403023]],
+            "with the sine in place of `x`", "mut ", "let mut cos = [0.0; 2];\n",
+            fn sincos_in_place(x: &mut [T], cos: &mut [T])
+            example(&mut x, &mut cos)
+            |backend| {
+                crate::argument::check_length(("x", x.len()), ("cos", cos.len()));
+                run_twins::<crate::trig::sincos::Sincos, T>(backend, None, [x, cos]);
+            }
+        }
+    };
     (
         $module:ident, [$($feature:literal)?] $name:ident, $in_place:ident $arguments:tt
             = $($function:ident)::+, $grain:expr, $x:tt => $result:tt $(, $first:ident)?
@@ -69,7 +96,7 @@ macro_rules! forms {
     (@route many, $function:ty, i32) => { T::many_with_integer::<$function, _> };
     (@route many, $function:ty, $($float:ident)*) => { T::many_with_floats::<$function, _> };
     (
-        @slices $module:ident, $main:ident, $first:ident = $x:tt, $output:ident == $result:tt,
+        @slices $module:ident, $main:ident, $first:ident = $x:tt, $output:tt == $result:tt,
         $place:expr, $mutable:literal, $setup:literal,
         fn $name:ident($($arg:ident: $type:ty),*) example $example:tt |$backend:ident| $body:block
     ) => {

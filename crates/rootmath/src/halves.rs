@@ -10,7 +10,7 @@ use half::slice::HalfFloatSliceExt;
 use half::{bf16, f16};
 
 use crate::arith::Format;
-use crate::driver::{Function, Lane, Operand, outlined};
+use crate::driver::{Function, Lane, Operand, Twins, outlined};
 
 /// How many elements are widened at a time. Five such buffers stay in the first-level cache. An
 /// unoptimised build keeps several copies of them on the stack.
@@ -199,6 +199,17 @@ where
     F: Function<f32, A::Single, N> + Function<f64, A::Double, N>,
 {
     let value = F::value(backend, x.single(), rest.map(A::single));
+    narrow_result::<F, H, A, N>(backend, value, x, rest)
+}
+
+/// Rounds an `f32` result as if it had not been rounded before.
+#[inline(always)]
+fn narrow_result<F: Function<f64, A::Double, N>, H: Half, A: Widen, const N: usize>(
+    backend: Backend,
+    value: f32,
+    x: H,
+    rest: [A; N],
+) -> H {
     if may_tie::<H>(value) {
         break_tie::<F, H, A, N>(backend, value, x, rest)
     } else {
@@ -246,20 +257,69 @@ fn with_buffers<F, H: Half, A: Widen, const N: usize, const LEN: usize>(
         H::widen(backend, x.map_or(out, |x| &x[range]), x_buffer);
         let (wide_x, results) = (&x_buffer[..out.len()], &mut results[..out.len()]);
         F::many(backend, Some(wide_x), wide_rest, results);
+        narrow_results::<F, H, A, N>(backend, (wide_x, rest), results, out);
+    }
+}
 
-        if !H::narrow(backend, results, out) {
-            continue;
-        }
-        for (start, values) in (0..).step_by(SEARCH).zip(results.chunks(SEARCH)) {
-            if H::narrow(backend, values, &mut out[start..start + values.len()]) {
-                for (i, &value) in (start..)
-                    .zip(values)
-                    .filter(|&(_, &value)| may_tie::<H>(value))
-                {
-                    let rest = rest.map(|operand| operand.get(i));
-                    out[i] = break_tie::<F, H, A, N>(backend, value, H::round(wide_x[i]), rest);
-                }
+/// Rounds the `f32` `results` of a block as if they had not been rounded before.
+#[inline(always)]
+fn narrow_results<F: Function<f64, A::Double, N>, H: Half, A: Widen, const N: usize>(
+    backend: Backend,
+    (x, rest): (&[f32], [Operand<'_, A>; N]),
+    results: &[f32],
+    out: &mut [H],
+) {
+    if !H::narrow(backend, results, out) {
+        return;
+    }
+    for (start, values) in (0..).step_by(SEARCH).zip(results.chunks(SEARCH)) {
+        if H::narrow(backend, values, &mut out[start..start + values.len()]) {
+            for (i, &value) in (start..)
+                .zip(values)
+                .filter(|&(_, &value)| may_tie::<H>(value))
+            {
+                let rest = rest.map(|operand| operand.get(i));
+                out[i] = break_tie::<F, H, A, N>(backend, value, H::round(x[i]), rest);
             }
         }
+    }
+}
+
+type First<F> = <F as Twins<f64>>::First;
+type Second<F> = <F as Twins<f64>>::Second;
+
+#[inline]
+pub(crate) fn one_of_twins<F: Twins<f32> + Twins<f64>, H: Half>(backend: Backend, x: H) -> (H, H) {
+    let (first, second) = F::one(backend, x.single());
+    (
+        narrow_result::<First<F>, H, H, 0>(backend, first, x, []),
+        narrow_result::<Second<F>, H, H, 0>(backend, second, x, []),
+    )
+}
+
+pub(crate) fn many_of_twins<F: Twins<f32> + Twins<f64>, H: Half>(
+    backend: Backend,
+    x: Option<&[H]>,
+    first: &mut [H],
+    second: &mut [H],
+) {
+    // Short enough that a short call can afford to clear three.
+    const LEN: usize = 256;
+    let [Buffer(x_buffer), Buffer(a), Buffer(b)] = &mut [Buffer([0.0; LEN]); 3];
+    for (block, (first, second)) in first
+        .chunks_mut(LEN)
+        .zip(second.chunks_mut(LEN))
+        .enumerate()
+    {
+        let len = first.len();
+        H::widen(
+            backend,
+            x.map_or(first, |x| &x[block * LEN..][..len]),
+            x_buffer,
+        );
+        let (x, a, b) = (&x_buffer[..len], &mut a[..len], &mut b[..len]);
+        F::many(backend, Some(x), a, b);
+        narrow_results::<First<F>, H, H, 0>(backend, (x, []), a, first);
+        narrow_results::<Second<F>, H, H, 0>(backend, (x, []), b, second);
     }
 }

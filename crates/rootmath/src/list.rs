@@ -1,4 +1,4 @@
-//! The one list of element-wise functions.
+//! The one list of element-wise functions with one result. `sincos` has two, and forms of its own.
 
 /// Calls the macro `$each` on the row of every element-wise function. Not part of the API: the
 /// crate's forms and the workspace's tests and benchmarks are made from it.
@@ -39,6 +39,11 @@ macro_rules! for_each_function {
         $each!(["exp-log"] log10, log10_in_place() = log::logarithm::Log10, 1 << 15, [1000.0, 1.0] => [3.0, 0.0]);
         $each!(["exp-log"] log1p, log1p_in_place() = log::log1p::Log1p, 1 << 15, [1e-10, 3.0] => [1e-10, 1.3862944]);
 
+        $each!(["trig"] sin, sin_in_place() = trig::sine::Sin, 1 << 15, [0.0, 1.0] => [0.0, 0.84147096]);
+        $each!(["trig"] cos, cos_in_place() = trig::sine::Cos, 1 << 15, [0.0, 1.0] => [1.0, 0.5403023]);
+        $each!(["trig"] tan, tan_in_place() = trig::tangent::Tan, 1 << 15, [0.0, 1.0] => [0.0, 1.5574077]);
+        $each!(["trig"] sinpi, sinpi_in_place() = trig::sine::Sinpi, 1 << 15, [1.0, 1.5] => [0.0, -1.0]);
+        $each!(["trig"] cospi, cospi_in_place() = trig::sine::Cospi, 1 << 15, [1.0, 1.5] => [-1.0, 0.0]);
         $each!(["trig"] asin, asin_in_place() = trig::asin::Asin, 1 << 15, [0.0, 0.25] => [0.0, 0.25268024]);
         $each!(["trig"] acos, acos_in_place() = trig::asin::Acos, 1 << 15, [1.0, 0.25] => [0.0, 1.3181161]);
         $each!(["trig"] atan, atan_in_place() = trig::atan::Atan, 1 << 15, [0.0, 2.0] => [0.0, 1.1071488]);

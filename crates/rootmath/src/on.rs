@@ -23,6 +23,20 @@ macro_rules! method {
 crate::for_each_function!(method);
 
 impl On {
+    /// [`sincos`](crate::sincos) on this back end, with the same rounding and special values. Never
+    /// panics.
+    ///
+    /// ```
+    /// let on = rootmath::On(rootmath::Backend::SCALAR);
+    /// assert_eq!(on.sincos(0.0_f32), (0.0, 1.0));
+    /// ```
+    #[cfg(feature = "trig")]
+    #[inline]
+    #[must_use]
+    pub fn sincos<T: Real>(self, x: T) -> (T, T) {
+        T::one_of_twins::<crate::trig::sincos::Sincos>(self.0, x)
+    }
+
     /// [`norm`](crate::norm) on this back end, with the same rounding and special values. Never
     /// panics.
     ///

@@ -12,13 +12,15 @@
 use cpumath_simd::Backend;
 use cpumath_simd::threads::{self, piece_len};
 
-use crate::Real;
 use crate::driver::{Many, Operand};
+use crate::real::{OfTwins, Real};
 use crate::roots::length::{length, length_from, square_sum};
 use crate::roots::square_sum::SquareSum;
 
 /// The number of elements of a norm that is worth giving to another thread.
 const NORM_GRAIN: usize = 1 << 17;
+/// The same for a function with two results.
+const TWINS_GRAIN: usize = 1 << 15;
 
 /// This module's functions on a chosen back end. The bits are the same on all of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +61,21 @@ macro_rules! functions {
     ($($row:tt)*) => { crate::forms::forms!(par, $($row)*); };
 }
 crate::for_each_function!(functions);
+
+#[inline]
+fn run_twins<F: OfTwins, T: Real>(backend: Backend, x: Option<&[T]>, out: [&mut [T]; 2]) {
+    let Some(piece) = piece_len(out[0].len(), TWINS_GRAIN) else {
+        return T::many_of_twins::<F>(backend, x, out);
+    };
+    let [first, second] = out;
+    threads::for_each((first, second), piece, |start, (first, second)| {
+        let x = x.map(|x| &x[start..start + first.len()]);
+        T::many_of_twins::<F>(backend, x, [first, second]);
+    });
+}
+
+#[cfg(feature = "trig")]
+crate::forms::forms!(sincos, par);
 
 /// [`norm`](crate::norm) on several threads: correctly rounded, with the same special values.
 /// Never panics.

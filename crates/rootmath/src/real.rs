@@ -3,7 +3,7 @@
 use cpumath_simd::Backend;
 
 use crate::Argument;
-use crate::driver::{Function, Operand};
+use crate::driver::{Function, Operand, Twins};
 
 /// `f32` or `f64`, and with the `half` feature `f16` or `bf16`. Sealed.
 ///
@@ -27,6 +27,10 @@ impl<F: Function<f32, f32, N> + Function<f64, f64, N>, const N: usize> OfFloats<
 /// A function of a float and `N` integers, in both widths.
 pub trait OfIntegers<const N: usize>: Function<f32, i32, N> + Function<f64, i32, N> {}
 impl<F: Function<f32, i32, N> + Function<f64, i32, N>, const N: usize> OfIntegers<N> for F {}
+
+/// A function with two results, in both widths.
+pub trait OfTwins: Twins<f32> + Twins<f64> {}
+impl<F: Twins<f32> + Twins<f64>> OfTwins for F {}
 
 /// Picks a function's entry point for this type. Not being exported, it also seals [`Real`].
 pub trait Routes: Sized {
@@ -57,6 +61,10 @@ pub trait Routes: Sized {
         out: &mut [Self],
     );
     #[doc(hidden)]
+    fn one_of_twins<F: OfTwins>(backend: Backend, x: Self) -> (Self, Self);
+    #[doc(hidden)]
+    fn many_of_twins<F: OfTwins>(backend: Backend, x: Option<&[Self]>, out: [&mut [Self]; 2]);
+    #[doc(hidden)]
     fn elements(x: &[Self]) -> Elements<'_>;
     /// Rounds `value`, which is an `f32` unless `Self` is `f64`.
     #[doc(hidden)]
@@ -75,7 +83,7 @@ pub enum Elements<'a> {
 }
 
 macro_rules! real {
-    ($type:ty, $variant:ident: $one:path, $many:path, $round:expr) => {
+    ($type:ty, $variant:ident: $one:path, $many:path, $one_of_twins:path, $many_of_twins:path, $round:expr) => {
         impl Real for $type {}
 
         impl Routes for $type {
@@ -114,6 +122,18 @@ macro_rules! real {
                 $many(backend, x, rest, out);
             }
             #[inline]
+            fn one_of_twins<F: OfTwins>(backend: Backend, x: Self) -> (Self, Self) {
+                $one_of_twins(backend, x)
+            }
+            #[inline]
+            fn many_of_twins<F: OfTwins>(
+                backend: Backend,
+                x: Option<&[Self]>,
+                [first, second]: [&mut [Self]; 2],
+            ) {
+                $many_of_twins(backend, x, first, second);
+            }
+            #[inline]
             fn elements(x: &[Self]) -> Elements<'_> {
                 Elements::$variant(x)
             }
@@ -125,16 +145,18 @@ macro_rules! real {
     };
 }
 
-real!(f32, F32: F::value, F::many, cpumath_core::Float::from_f64);
-real!(f64, F64: F::value, F::many, cpumath_core::Float::from_f64);
+real!(f32, F32: F::value, F::many, F::one, F::many, cpumath_core::Float::from_f64);
+real!(f64, F64: F::value, F::many, F::one, F::many, cpumath_core::Float::from_f64);
 
 #[cfg(feature = "half")]
 mod half_types {
     use half::{bf16, f16};
 
     use super::*;
-    use crate::halves::{many, one};
+    use crate::halves::{many, many_of_twins, one, one_of_twins};
 
-    real!(f16, F16: one::<F, _, _, N>, many::<F, _, _, N>, |x| f16::from_f32(x as f32));
-    real!(bf16, Bf16: one::<F, _, _, N>, many::<F, _, _, N>, |x| bf16::from_f32(x as f32));
+    real!(f16, F16: one::<F, _, _, N>, many::<F, _, _, N>, one_of_twins::<F, _>, many_of_twins::<F, _>,
+        |x| f16::from_f32(x as f32));
+    real!(bf16, Bf16: one::<F, _, _, N>, many::<F, _, _, N>, one_of_twins::<F, _>, many_of_twins::<F, _>,
+        |x| bf16::from_f32(x as f32));
 }

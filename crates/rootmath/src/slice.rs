@@ -17,6 +17,7 @@
 use cpumath_simd::Backend;
 
 use crate::driver::{Many, Operand};
+use crate::real::{OfTwins, Real};
 
 /// This module's functions on a chosen back end. The bits are the same on all of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,3 +39,11 @@ macro_rules! functions {
     ($($row:tt)*) => { crate::forms::forms!(slice, $($row)*); };
 }
 crate::for_each_function!(functions);
+
+#[inline(always)]
+fn run_twins<F: OfTwins, T: Real>(backend: Backend, x: Option<&[T]>, out: [&mut [T]; 2]) {
+    T::many_of_twins::<F>(backend, x, out);
+}
+
+#[cfg(feature = "trig")]
+crate::forms::forms!(sincos, slice);

@@ -4,7 +4,7 @@ use cpumath_core::Element;
 use rootmath::{par, slice};
 
 use super::operands::each;
-use super::{Arg, Forms, Kind, Number, Operation, Outcome, Shape};
+use super::{Arg, Forms, Kind, Number, Operands, Operation, Outcome, Shape};
 
 /// The [`Arg`] for a field of the operands.
 #[rustfmt::skip]
@@ -60,6 +60,35 @@ macro_rules! norm {
     };
 }
 
+/// The row of `sincos`, which writes the sines to `d` and the cosines to `e`.
+#[allow(clippy::unit_arg, reason = "as in the rows that macros make")]
+fn sincos<T: Number>() -> Operation<T> {
+    #[inline(always)]
+    fn each<T: Number>(o: &mut Operands<'_, T>, call: impl Fn(T) -> (T, T)) -> Outcome<T::Wide> {
+        for ((sin, cos), &x) in o.d.iter_mut().zip(&mut *o.e).zip(o.x) {
+            (*sin, *cos) = call(x);
+        }
+        Outcome::Nothing
+    }
+    Operation {
+        name: "sincos",
+        shape: Shape::Dense,
+        args: &[Arg::X, Arg::D, Arg::E],
+        run: |b, o| Outcome::unit(slice::On(b).sincos(o.x, o.d, o.e)),
+        free: |_, o| Outcome::unit(slice::sincos(o.x, o.d, o.e)),
+        par: Some(|b, o| Outcome::unit(par::On(b).sincos(o.x, o.d, o.e))),
+        par_free: Some(|_, o| Outcome::unit(par::sincos(o.x, o.d, o.e))),
+        kind: Kind::Function(Forms {
+            in_place: |b, o| Outcome::unit(slice::On(b).sincos_in_place(o.d, o.e)),
+            in_place_free: |_, o| Outcome::unit(slice::sincos_in_place(o.d, o.e)),
+            in_place_par: |b, o| Outcome::unit(par::On(b).sincos_in_place(o.d, o.e)),
+            single: |b, o| each(o, |x| rootmath::On(b).sincos(x)),
+            single_free: |_, o| each(o, rootmath::sincos),
+            broadcast: None,
+        }),
+    }
+}
+
 pub(super) fn all<T: Number>() -> Vec<Operation<T>> {
     let mut all = Vec::new();
     macro_rules! push {
@@ -78,6 +107,8 @@ pub(super) fn all<T: Number>() -> Vec<Operation<T>> {
     // The norms of slices follow those of coordinates, in reports and in the digest.
     let at = all.iter().take_while(|op| op.name != "pow").count();
     all.splice(at..at, [norm!(norm), norm!(rnorm)]);
+    let at = all.iter().take_while(|op| op.name != "tan").count();
+    all.insert(at, sincos());
     all
 }
 

@@ -87,6 +87,14 @@ impl<T: Number> Operation<T> {
         matches!(self.kind, Kind::Kernel(_))
     }
 
+    /// For a row of `rootmath`, the function that each output holds: `d`, and then `e`.
+    pub fn outputs(&self) -> &[&'static str] {
+        match self.name {
+            "sincos" => &["sin", "cos"],
+            _ => std::slice::from_ref(&self.name),
+        }
+    }
+
     /// Whether `arg` is one of its operands.
     pub fn takes(&self, arg: Arg) -> bool {
         self.args.contains(&arg)

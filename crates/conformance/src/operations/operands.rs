@@ -43,7 +43,7 @@ pub enum Arg {
     Update,
     /// `d`, only written.
     D,
-    /// `e`, the weights of an SDCA update.
+    /// `e`, the weights of an SDCA update, or the cosines of `sincos`.
     E,
     /// `out`, the result of a matrix product.
     Out,

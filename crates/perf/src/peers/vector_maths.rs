@@ -24,6 +24,8 @@ pub(super) enum Signature {
     Binary,
     /// Binary, with the first element of `y` standing for all.
     OneExponent,
+    /// One argument and two results. Only SLEEF and MKL pass those in a way that C can declare.
+    Twins,
 }
 
 impl Signature {
@@ -32,6 +34,7 @@ impl Signature {
             [Arg::X, Arg::D] => Some(Self::Unary),
             [Arg::X, Arg::Y, Arg::D] if one_exponent => Some(Self::OneExponent),
             [Arg::X, Arg::Y, Arg::D] => Some(Self::Binary),
+            [Arg::X, Arg::D, Arg::E] => Some(Self::Twins),
             _ => None,
         }
     }
@@ -83,6 +86,9 @@ pub(super) fn at_width<T: Wide>(
             format!("__svml_{name}{suffix}{lanes}_{accuracy}_{set}"),
         )
     };
+    if signature == Signature::Twins {
+        return vec![("SLEEF", sleef("u10"))];
+    }
     let libmvec = format!("_ZGV{abi_set}N{lanes}{vectors}_{name}{suffix}");
     vec![
         // The variant within 1 ULP, or else the nearest to that. `sqrt`'s has no mark.
@@ -109,6 +115,7 @@ unsafe fn looped<T: Wide>(
 ) -> Option<Closure<T>> {
     type Unary<T> = unsafe extern "C" fn(VectorFunction, usize, *const T, *mut T);
     type Binary<T> = unsafe extern "C" fn(VectorFunction, usize, *const T, *const T, usize, *mut T);
+    type Twins<T> = unsafe extern "C" fn(VectorFunction, usize, *const T, *mut T, *mut T);
     let c_type = if size_of::<T>() == 4 {
         "float"
     } else {
@@ -120,6 +127,12 @@ unsafe fn looped<T: Wide>(
         Some(if signature == Signature::Unary {
             let run = loops.function::<Unary<T>>(&format!("unary_{c_type}"))?;
             Box::new(move |o| done(run(f, o.d.len(), o.x.as_ptr(), o.d.as_mut_ptr())))
+        } else if signature == Signature::Twins {
+            let run = loops.function::<Twins<T>>(&format!("twins_{c_type}"))?;
+            Box::new(move |o| {
+                let (d, e) = (o.d.as_mut_ptr(), o.e.as_mut_ptr());
+                done(run(f, o.d.len(), o.x.as_ptr(), d, e))
+            })
         } else {
             let run = loops.function::<Binary<T>>(&format!("binary_{c_type}"))?;
             Box::new(move |o| {
@@ -131,6 +144,7 @@ unsafe fn looped<T: Wide>(
 }
 
 type MklUnary<T> = unsafe extern "C" fn(c_int, *const T, *mut T);
+type MklTwins<T> = unsafe extern "C" fn(c_int, *const T, *mut T, *mut T);
 type MklBinary<T, Y = *const T> = unsafe extern "C" fn(c_int, *const T, Y, *mut T);
 
 /// MKL's function `name` on whole slices, which must have this signature if it exists.
@@ -152,6 +166,17 @@ pub(super) fn mkl<T: Wide>(
             Signature::Binary => {
                 let f = library.function::<MklBinary<T>>(&symbol)?;
                 Box::new(move |o| done(f(count(o.d), o.x.as_ptr(), o.y.as_ptr(), o.d.as_mut_ptr())))
+            }
+            Signature::Twins => {
+                let f = library.function::<MklTwins<T>>(&symbol)?;
+                Box::new(move |o| {
+                    done(f(
+                        count(o.d),
+                        o.x.as_ptr(),
+                        o.d.as_mut_ptr(),
+                        o.e.as_mut_ptr(),
+                    ))
+                })
             }
             Signature::OneExponent => {
                 let f = library.function::<MklBinary<T, T>>(&format!("v{}Powx", letter::<T>()))?;

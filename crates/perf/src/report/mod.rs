@@ -31,6 +31,8 @@ pub mod column {
     pub const GENERAL: &str = "general";
     /// Our `pow` on the usual inputs.
     pub const POW: &str = "our pow";
+    /// Our `sin` on the same inputs.
+    pub const SIN: &str = "our sin";
     /// Our kernel of the same name for `f32`.
     pub const F32: &str = "our f32";
 }

@@ -144,6 +144,7 @@ pub fn all() -> Vec<Target> {
         line(Aim, "pow, powr", |w| named(w, &["pow", "powr"]), 1.0, Against(&["MKL", "libmvec"])),
         line(Floor, "pown, rootn", |w| named(w, &["pown", "rootn"]), 0.8, Against(&[column::POW])),
         line(Aim, "pown, n up to 16", |w| w.is(&["pown"]) && (in_matrix(w) || matches!(w.variant, Variant::Exponent(_))), 3.0, Against(&[column::POW])),
+        line(Floor, "sincos", |w| named(w, &["sincos"]), 1.0 / 1.4, Against(&[column::SIN])),
         line(Floor, "One exponent for a slice", |w| w.is(&POWERS) && matches!(w.variant, Variant::Exponent(_)), 1.0, Against(&[column::GENERAL])),
         line(Floor, "Single-value calls", single, 0.8, Against(&["CORE-MATH"])),
         line(Aim, "Single-value calls", single, 1.5, Against(&["CORE-MATH"])),

@@ -1,7 +1,7 @@
 //! Questions about a float's class and exponent.
 
 use cpumath_core::Float;
-use cpumath_simd::vector::{Mask, Simd, Vector};
+use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
 
 /// Whether 2^`least` ≤ x < 2^`limit`. The sum moves that range of bit patterns to the top of the
 /// signed integers, so one comparison checks both ends, the sign and NaN.
@@ -29,4 +29,14 @@ pub fn is_positive_and_finite<S: Simd<T>, T: Float>(x: Vector<S, T>) -> Mask<S, 
 pub fn exponent<S: Simd<T>, T: Float>(x: Vector<S, T>) -> Vector<S, T> {
     let units = T::power_of_two(T::FRACTION_BITS as i32);
     (x >> T::FRACTION_BITS | units) - (units + T::from_f64(f64::from(T::BIAS)))
+}
+
+/// The low 32 bits of each lane. The compiler makes shuffles of this.
+#[cfg_attr(not(unoptimized), inline(always))]
+pub fn low_halves<S: Isa>(s: S, x: Vector<S::Wide, f64>) -> Vector<S, f32> {
+    Vector::from_fn(
+        s,
+        #[inline(always)]
+        |i| f32::from_bits(x.lane(i).to_bits() as u32),
+    )
 }

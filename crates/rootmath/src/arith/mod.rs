@@ -14,7 +14,7 @@ mod rounding;
 mod square_root;
 mod triple_word;
 
-pub use bits::{exponent, is_positive_and_finite, is_special, is_within};
+pub use bits::{exponent, is_positive_and_finite, is_special, is_within, low_halves};
 pub use double_word::{DoubleWord, remainder, square_minus};
 pub use dyadic::Dyadic;
 pub use fixed::{Fixed, Fraction};

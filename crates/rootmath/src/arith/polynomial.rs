@@ -23,16 +23,17 @@ pub fn polynomial<S: Simd<T>, T: Float>(c: &[T], x: Vector<S, T>) -> Vector<S, T
     upper.mul_add(fourth, four_terms(c, x, square))
 }
 
-/// The polynomial with one to six coefficients, in the fewest operations.
+/// The polynomial with one to seven coefficients, in the fewest operations.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn horner<S: Simd<T>, T: Float>(c: &[T], x: Vector<S, T>) -> Vector<S, T> {
-    debug_assert!(c.len() <= 6);
+    debug_assert!(c.len() <= 7);
     let mut sum = x.constant(c[c.len() - 1]);
     sum = horner_step(sum, c, 2, x);
     sum = horner_step(sum, c, 3, x);
     sum = horner_step(sum, c, 4, x);
     sum = horner_step(sum, c, 5, x);
-    horner_step(sum, c, 6, x)
+    sum = horner_step(sum, c, 6, x);
+    horner_step(sum, c, 7, x)
 }
 
 /// Takes in the coefficient that is `place` from the end, if there is one.

@@ -6,6 +6,7 @@
 use cpumath_core::Float;
 use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
 
+use super::bits::low_halves;
 use super::double_word::DoubleWord;
 use crate::width::{U, Width};
 
@@ -172,6 +173,9 @@ impl<S: Simd<T>, T: Width> NewtonStep<S, T> {
     }
 }
 
+/// The bits that narrowing drops from a midpoint of `f32`.
+const MIDPOINT: u64 = 1 << (f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS - 1);
+
 /// An `f32` result computed in `f64`, within a relative `error`.
 #[derive(Clone, Copy)]
 pub struct Wide<S: Simd<f64>> {
@@ -207,11 +211,23 @@ impl<S: Simd<f64>> Wide<S> {
         }
     }
 
+    /// [`round_one`](Self::round_one) on every lane, for an error that is the same in all. It takes
+    /// half the conversions of a [`bracket`](Self::bracket), but settles a NaN.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn round_normal<N: Isa<Wide = S>>(self, narrow: N) -> Rounded<N, f32> {
+        let steps = (self.error.lane(0) / U) as u64 + 1;
+        let bits = low_halves(narrow, self.value);
+        let dropped = bits.int_add(bits.word(MIDPOINT + steps)) & bits.word(2 * MIDPOINT - 1);
+        Rounded {
+            value: Vector::narrow(narrow, self.value),
+            settled: dropped.int_gt(bits.word(2 * steps)),
+        }
+    }
+
     /// The same test on the first lane, for a result that is no subnormal `f32`. It reads the bits
     /// that narrowing drops: a relative error of k·u is at most k steps of an `f64`.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn round_one(self) -> Option<f32> {
-        const MIDPOINT: u64 = 1 << (f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS - 1);
         let (value, steps) = (self.value.lane(0), (self.error.lane(0) / U) as u64 + 1);
         let is_clear = value.to_bits().wrapping_add(MIDPOINT + steps) % (2 * MIDPOINT) > 2 * steps;
         is_clear.then_some(value as f32)

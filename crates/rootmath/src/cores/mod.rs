@@ -9,10 +9,14 @@
 //! | `triple` | Triple words of `f64` | Middle tiers |
 //! | `fixed` | Fixed point of any length | The last tier |
 
+pub mod angle;
 pub mod arc_double;
 pub mod arc_fixed;
 pub mod arc_triple;
 pub mod arc_wide;
+pub mod circular_double;
+pub mod circular_fixed;
+pub mod circular_wide;
 pub mod exp_double;
 pub mod exp_fixed;
 pub mod exp_quick;

@@ -47,6 +47,15 @@ pub trait Elementary: Copy + Sync {
         first.or(Self::special(x))
     }
 
+    /// The size past which `f32` arguments go to [`far_single`](Self::far_single), not through `f64`.
+    const FAR_FROM: Option<f32> = None;
+
+    /// A middle tier of `f32`, for arguments too large for its fast path.
+    #[inline(always)]
+    fn far_single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
+        Self::single(x)
+    }
+
     /// What the first half of the fast path of `f64` hands to the second: see [`Kernel::head`].
     type Head<S: Simd<f64>>: Copy;
     fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Self::Head<S>;
@@ -144,6 +153,10 @@ impl<F: Elementary + Function<f64, f64, 0>> Kernel<f32, 0> for Tiers<F> {
     }
 
     fn slow(self, backend: Backend, x: &mut [f32], []: [Operand<'_, f32>; 0]) {
+        // Either way is right for any element, and the first speaks for most.
+        if const { F::FAR_FROM.is_some() } && x.first().map(|x| x.abs()) > F::FAR_FROM {
+            return on_vectors(self, backend, x, []);
+        }
         in_doubles::<F, 0>(self, backend, x, []);
     }
 
@@ -153,6 +166,13 @@ impl<F: Elementary + Function<f64, f64, 0>> Kernel<f32, 0> for Tiers<F> {
             return None;
         }
         F::wide(Vector::splat(Scalar, x)).0.round_one()
+    }
+}
+
+impl<F: Elementary + Function<f64, f64, 0>> Middle<f32, 0> for Tiers<F> {
+    #[inline(always)]
+    fn middle<S: Isa>(self, x: Vector<S, f32>, []: [Vector<S, f32>; 0]) -> Rounded<S, f32> {
+        F::far_single(x)
     }
 }
 

@@ -18,6 +18,7 @@ mod operand;
 mod partial;
 mod queue;
 mod sweep;
+mod twins;
 mod wider;
 
 pub(crate) use elementary::elementary;
@@ -29,4 +30,6 @@ pub use middle::{Middle, on_vectors};
 pub use one::one;
 pub use operand::{Lane, Operand};
 pub use sweep::many;
+pub(crate) use twins::twins;
+pub use twins::{Twins, many_of_twins, one_of_twins};
 pub use wider::in_doubles;

@@ -25,6 +25,68 @@ pub fn many<T: Width, K: Kernel<T, N>, const N: usize>(
     rest: &[Operand<'_, K::Arg>; N],
     out: &mut [T],
 ) {
+    many_by(Alone, kernel, backend, x, rest, out);
+}
+
+/// How the loop gets the fast results for the vector that starts at element `at`.
+pub trait Step<T: Width, K: Kernel<T, N>, const N: usize> {
+    fn fast<S: Isa + Simd<T>>(
+        &mut self,
+        kernel: K,
+        head: K::Head<S>,
+        arguments: Arguments<S, T, N>,
+        at: usize,
+    ) -> Rounded<S, T>;
+
+    fn fast_pair<S: Isa + Simd<T>>(
+        &mut self,
+        kernel: K,
+        head: K::Head<Pair<S>>,
+        arguments: Arguments<Pair<S>, T, N>,
+        at: usize,
+    ) -> Rounded<Pair<S>, T>;
+}
+
+/// x, and the arguments after it.
+pub type Arguments<S, T, const N: usize> = (Vector<S, T>, [Vector<S, T>; N]);
+
+/// The step that only asks the kernel.
+struct Alone;
+
+impl<T: Width, K: Kernel<T, N>, const N: usize> Step<T, K, N> for Alone {
+    #[inline(always)]
+    fn fast<S: Isa + Simd<T>>(
+        &mut self,
+        kernel: K,
+        head: K::Head<S>,
+        (x, rest): Arguments<S, T, N>,
+        _: usize,
+    ) -> Rounded<S, T> {
+        kernel.fast(head, x, rest)
+    }
+
+    #[inline(always)]
+    fn fast_pair<S: Isa + Simd<T>>(
+        &mut self,
+        kernel: K,
+        head: K::Head<Pair<S>>,
+        (x, rest): Arguments<Pair<S>, T, N>,
+        _: usize,
+    ) -> Rounded<Pair<S>, T> {
+        kernel.fast_pair(head, x, rest)
+    }
+}
+
+/// [`many`] with a `step` that may do more, such as write a second output.
+#[inline(always)]
+pub fn many_by<T: Width, K: Kernel<T, N>, const N: usize>(
+    step: impl Step<T, K, N>,
+    kernel: K,
+    backend: Backend,
+    x: Option<&[T]>,
+    rest: &[Operand<'_, K::Arg>; N],
+    out: &mut [T],
+) {
     let slices = Slices {
         kernel,
         backend,
@@ -32,7 +94,7 @@ pub fn many<T: Width, K: Kernel<T, N>, const N: usize>(
         rest,
         out,
     };
-    T::with_vectors(backend, slices);
+    T::with_vectors(backend, (slices, step));
 }
 
 struct Slices<'a, T: Width, K: Kernel<T, N>, const N: usize> {
@@ -43,15 +105,18 @@ struct Slices<'a, T: Width, K: Kernel<T, N>, const N: usize> {
     out: &'a mut [T],
 }
 
-impl<T: Width, K: Kernel<T, N>, const N: usize> Job<T> for Slices<'_, T, K, N> {
+impl<T: Width, K: Kernel<T, N>, P: Step<T, K, N>, const N: usize> Job<T>
+    for (Slices<'_, T, K, N>, P)
+{
     type Output = ();
 
     #[inline(always)]
     fn run<S: Isa + Simd<T>>(self, s: S) {
-        let kernel = self.kernel;
+        let (slices, mut step) = self;
+        let kernel = slices.kernel;
         // Two registers at a time hide latency, but a call that fits in one of the widest should
         // not pay for two.
-        let is_short = self.out.len() <= Vector::<S, T>::LANES;
+        let is_short = slices.out.len() <= Vector::<S, T>::LANES;
         if const { !cfg!(unoptimized) && has_room_for_pairs::<S, T>(N) }
             && !(const { is_widest::<S, T>() } && is_short)
         {
@@ -59,10 +124,10 @@ impl<T: Width, K: Kernel<T, N>, const N: usize> Job<T> for Slices<'_, T, K, N> {
                 s,
                 #[inline(always)]
                 move || {
-                    self.sweep(
+                    slices.sweep(
                         Pair(s),
                         #[inline(always)]
-                        |head, x, rest| kernel.fast_pair(head, x, rest),
+                        |head, arguments, at| step.fast_pair(kernel, head, arguments, at),
                     )
                 },
             );
@@ -70,17 +135,17 @@ impl<T: Width, K: Kernel<T, N>, const N: usize> Job<T> for Slices<'_, T, K, N> {
             outlined(
                 s,
                 #[inline(always)]
-                move || self.one_vector(s),
+                move || slices.one_vector(s, step),
             );
         } else {
             outlined(
                 s,
                 #[inline(always)]
                 move || {
-                    self.sweep(
+                    slices.sweep(
                         s,
                         #[cfg_attr(not(unoptimized), inline(always))]
-                        |head, x, rest| kernel.fast(head, x, rest),
+                        |head, arguments, at| step.fast(kernel, head, arguments, at),
                     )
                 },
             );
@@ -94,7 +159,7 @@ impl<T: Width, K: Kernel<T, N>, const N: usize> Slices<'_, T, K, N> {
     fn sweep<S: Isa + Simd<T>>(
         self,
         s: S,
-        fast: impl Fn(K::Head<S>, Vector<S, T>, [Vector<S, T>; N]) -> Rounded<S, T>,
+        mut fast: impl FnMut(K::Head<S>, Arguments<S, T, N>, usize) -> Rounded<S, T>,
     ) {
         let Self {
             kernel,
@@ -140,7 +205,7 @@ impl<T: Width, K: Kernel<T, N>, const N: usize> Slices<'_, T, K, N> {
                 } else {
                     head(kernel, x, rest)
                 };
-                let (value, unsettled) = finish(kernel, fast(begun, x, rest), x, rest);
+                let (value, unsettled) = finish(kernel, fast(begun, (x, rest), at), x, rest);
                 let Some(destination) = out.get_mut(at..at + lanes) else {
                     store_partial(value, &mut out[whole..]);
                     in_tail = unsettled;
@@ -160,7 +225,7 @@ impl<T: Width, K: Kernel<T, N>, const N: usize> Slices<'_, T, K, N> {
 
     /// The same for slices that fit in one vector.
     #[inline(always)]
-    fn one_vector<S: Isa + Simd<T>>(self, s: S) {
+    fn one_vector<S: Isa + Simd<T>>(self, s: S, mut step: impl Step<T, K, N>) {
         let Self { kernel, out, .. } = self;
         let x = load_padded(s, self.x.unwrap_or(out));
         let mut rest = [x; N];
@@ -170,7 +235,7 @@ impl<T: Width, K: Kernel<T, N>, const N: usize> Slices<'_, T, K, N> {
                 Operand::One(value) => Vector::splat(s, value.to_lane()),
             };
         }
-        let first = kernel.fast(kernel.head(x, rest), x, rest);
+        let first = step.fast(kernel, kernel.head(x, rest), (x, rest), 0);
         let (value, unsettled) = finish(kernel, first, x, rest);
         store_partial(value, out);
         if unsettled != 0 {

@@ -1,6 +1,7 @@
 //! Tables and coefficients. `cargo xtask generate` writes all but this file, `layout` and `steps`.
 
 pub mod for_arcs;
+pub mod for_circular;
 pub mod for_double;
 pub mod for_fixed;
 pub mod for_hyperbolic;

@@ -1,5 +1,7 @@
 //! `rootmath`, called through the table of operations.
 
+use std::iter::repeat;
+
 use anyhow::{Result, ensure};
 use cpumath_core::Float;
 use cpumath_simd::Backend;
@@ -72,19 +74,31 @@ impl Workspace {
         } else {
             &self.forms[..]
         };
-        let subjects = self.backends.iter().flat_map(|&backend| {
-            forms.iter().map(move |&form| {
-                Subject::new(format!("{} form", form.name()), move |batch, out| {
-                    call(&op, backend, form, batch, out)
-                })
-            })
-        });
-        Offer::Ready(subjects.collect())
+        // An operation with two outputs counts as more forms of each.
+        let mut sources = Vec::new();
+        for other in T::operations() {
+            let output = other.outputs().iter().position(|&name| name == op.name);
+            sources.extend(output.map(|output| (other, output)));
+        }
+        let mut subjects = Vec::new();
+        for &backend in &self.backends {
+            for (&(source, output), &form) in sources.iter().flat_map(|s| repeat(s).zip(forms)) {
+                let mut name = format!("{} form", form.name());
+                if source.name != op.name {
+                    name += &format!(" of {}", source.name);
+                }
+                subjects.push(Subject::new(name, move |batch, out| {
+                    call((&source, output), backend, form, batch, out)
+                }));
+            }
+        }
+        Offer::Ready(subjects)
     }
 }
 
+/// Writes that `output` of the operation to `out`.
 fn call<T: Judged>(
-    op: &Operation<T>,
+    (op, output): (&Operation<T>, usize),
     backend: Backend,
     form: Form,
     batch: &Batch<T>,
@@ -107,7 +121,12 @@ fn call<T: Judged>(
         (Form::Slice, _) => op.run,
     };
     [operands.x, operands.y, operands.z, operands.w] = [0, 1, 2, 3].map(|k| batch.column(k));
-    (operands.n, operands.d) = (batch.integers(), out);
+    let mut other = out.repeat(op.outputs().len() - 1);
+    [operands.d, operands.e] = match output {
+        0 => [out, &mut other],
+        _ => [&mut other, out],
+    };
+    operands.n = batch.integers();
     run(backend, &mut operands);
     Ok(())
 }

@@ -1,0 +1,60 @@
+//! The sine, cosine and tangent of a [`Stepped`] angle, for `f32` results.
+//!
+//! # Method
+//!
+//! Each is one polynomial in the square of the fraction f, with no table. The tangent is the quotient
+//! of f and f·cot(πf/2), one way up or the other.
+//!
+//! # Error budget
+//!
+//! No term of a polynomial takes more than 13 roundings, and one more forms the result.
+//!
+//! | Polynomial | Is at least | Sum of the terms' sizes | Condition number in f |
+//! |---|---|---|---|
+//! | sin(πf)/f | 1.999 | 4.61 | 1 |
+//! | f·cot(πf/2) | 0.499 | 0.78 | 1.58 |
+//! | sin(πf/2)/f | 1.414 | 1.74 | 1 |
+//! | cos(πf/2) | 0.707 | 1.33 | 0.79 |
+
+use cpumath_simd::vector::Simd;
+
+use super::angle::Stepped;
+use crate::arith::{Wide, horner};
+use crate::tables::for_circular::{COTANGENT, QUADRANT_COSINE, QUADRANT_SINE, SINE};
+use crate::width::U;
+
+impl<S: Simd<f64>> Stepped<S> {
+    /// The sine, for steps of π.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn sin(self) -> Wide<S> {
+        let f = self.fraction;
+        let value = (f ^ (self.index << 63)) * horner(SINE.coefficients, f * f);
+        Wide::new(value, SINE.error / 1.999 + self.error + 31.0 * U)
+    }
+
+    /// The sine and the cosine of the fraction alone, for steps of π/2.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn within_quadrant(self) -> [Wide<S>; 2] {
+        let f = self.fraction;
+        let sine = f * horner(QUADRANT_SINE.coefficients, f * f);
+        let cosine = horner(QUADRANT_COSINE.coefficients, f * f);
+        [
+            Wide::new(sine, QUADRANT_SINE.error / 1.414 + self.error + 31.0 * U),
+            Wide::new(
+                cosine,
+                QUADRANT_COSINE.error / 0.707 + self.error + 31.0 * U,
+            ),
+        ]
+    }
+
+    /// The tangent, for steps of π/2.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn tan(self) -> Wide<S> {
+        let f = self.fraction;
+        let cotangent = horner(COTANGENT.coefficients, f * f);
+        let is_odd = f.word(0).int_gt(self.index << 63);
+        let value = is_odd.select(cotangent, f) / is_odd.select(-f, cotangent);
+        let error = COTANGENT.error / 0.499 + 1.58 * self.error + 22.0 * U;
+        Wide::new(value, error)
+    }
+}

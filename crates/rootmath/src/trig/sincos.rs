@@ -1,0 +1,109 @@
+//! The sine and the cosine together.
+//!
+//! # Method
+//!
+//! The fast paths share the reduction and both polynomials. What they leave goes
+//! to the later tiers of the sine or of the cosine.
+//!
+//! # Error budget
+//!
+//! It is the cores'.
+
+use cpumath_simd::Backend;
+use cpumath_simd::vector::{Isa, Vector};
+
+use super::arguments::is_near;
+use super::sine::{Cos, Sin};
+use crate::Real;
+use crate::arith::{Rounded, low_halves};
+use crate::cores::angle::{Angle, in_steps};
+use crate::driver::{Elementary, Twins, twins};
+
+/// The sine and the cosine of x radians, in that order, in less time than two calls take.
+///
+/// They have the bits and special values of [`sin`](crate::sin) and [`cos`](crate::cos).
+///
+/// Correctly rounded for every input, however large. Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::sincos(1.0_f32), (0.84147096, 0.5403023));
+/// ```
+#[doc(alias = "sin_cos")]
+#[inline]
+#[must_use]
+pub fn sincos<T: Real>(x: T) -> (T, T) {
+    T::one_of_twins::<Sincos>(Backend::active(), x)
+}
+
+pub struct Sincos;
+
+impl Twins<f32> for Sincos {
+    twins!(f32, Sin, Cos);
+
+    #[inline(always)]
+    fn fast<S: Isa>((): (), x: Vector<S, f32>) -> [Rounded<S, f32>; 2] {
+        let (angle, s) = (in_steps(x.widen(), 2.0, false), x.token());
+        let [sine, cosine] = angle.within_quadrant();
+        let (sine, cosine) = (sine.round_normal(s), cosine.round_normal(s));
+        let settled = sine.settled & cosine.settled & is_near(x);
+        let quarters = low_halves(s, angle.index);
+        let is_odd = x.word(0).int_gt(quarters << 31);
+        let sign = (quarters << 30).sign_bit();
+        let first = is_odd.select(cosine.value, sine.value) ^ sign;
+        let second = is_odd.select(-sine.value, cosine.value) ^ sign;
+        [
+            Rounded {
+                value: first,
+                settled,
+            },
+            Rounded {
+                value: second,
+                settled,
+            },
+        ]
+    }
+}
+
+impl Twins<f64> for Sincos {
+    twins!(f64, Sin, Cos);
+
+    #[inline(always)]
+    fn fast<S: Isa>(angle: Angle<S>, x: Vector<S, f64>) -> [Rounded<S, f64>; 2] {
+        [Sin::double(angle, x), Cos::double(angle, x)]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ulp_check::Function;
+
+    use super::*;
+    use crate::arith::Wide;
+    use crate::cores::angle::NEAR;
+    use crate::cores::circular_fixed::Octant;
+    use crate::testing::{Budget, Probe, cases, each_kind};
+
+    #[test]
+    fn both_polynomials_of_f32_keep_their_bounds() {
+        let mut probes = ["sine", "cosine"].map(|name| Probe::new(name, 0.5));
+        for (x, exact) in cases::<f32>(Function::Sin) {
+            if f64::from(x.abs()) > NEAR {
+                continue;
+            }
+            let quarters = Octant::of_radians(f64::from(x.abs()).max(1e-9)).quarters;
+            let which = (quarters % 2) as usize;
+            let claims = each_kind!(s => {
+                let angle = in_steps(Vector::splat(s, x).widen(), 2.0, false);
+                let wide = angle.within_quadrant()[which];
+                let value = wide.value.abs() * exact.round::<f64>().signum();
+                (angle.index.lane(0).to_bits() % 2 == quarters % 2).then_some(Wide { value, ..wide })
+            });
+            probes[which].check(
+                &x,
+                exact,
+                Budget::Relative([4.81e-12, 8.9e-14][which]),
+                claims,
+            );
+        }
+    }
+}

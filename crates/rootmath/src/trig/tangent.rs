@@ -1,0 +1,148 @@
+//! The tangent.
+//!
+//! # Method
+//!
+//! The cores reduce |x| and do the rest. The middle tier is the fast path again, after the reduction of
+//! huge angles. The tangent of a float other than 0 is transcendental, so no result is a midpoint.
+//!
+//! # Error budget
+//!
+//! It is the cores'.
+
+use cpumath_simd::Backend;
+use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
+
+use super::arguments::{TINY, is_near, near, normal_single, not_finite};
+use crate::Real;
+use crate::arith::{Approximate, Approximation, Format, Rounded, Wide};
+use crate::cores::angle::{Angle, Grid, NEAR, far_in_steps, in_steps};
+use crate::cores::circular_fixed::Octant;
+use crate::driver::{Elementary, elementary};
+use crate::width::Width;
+
+/// The tangent of x radians.
+///
+/// ±0 gives itself. ±∞ and NaN give NaN. No float is a pole, but in `f16` a result may overflow.
+///
+/// Correctly rounded for every input, however large. Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::tan(std::f64::consts::FRAC_PI_2), 1.633123935319537e16);
+/// ```
+#[inline]
+#[must_use]
+pub fn tan<T: Real>(x: T) -> T {
+    T::one_with_floats::<Tan, _>(Backend::active(), x, [])
+}
+
+#[derive(Clone, Copy)]
+pub struct Tan;
+
+elementary!(Tan);
+
+/// The tangent at x, from the angle at |x|.
+#[inline(always)]
+fn round<S: Simd<f64>>(angle: Angle<S>, x: Vector<S, f64>, grid: Grid) -> Rounded<S, f64> {
+    let rounded = angle.tan(grid).bracket().settle();
+    let value = rounded.value ^ x.sign_bit();
+    Rounded { value, ..rounded }
+}
+
+impl Elementary for Tan {
+    const FAR_FROM: Option<f32> = Some(NEAR as f32);
+
+    #[inline(always)]
+    fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
+        not_finite(x)
+    }
+
+    #[inline(always)]
+    fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
+        (in_steps(x.widen(), 2.0, false).tan(), is_near(x))
+    }
+
+    /// A subnormal result is x itself, and so far from any midpoint.
+    #[inline(always)]
+    fn is_easy(x: f32) -> bool {
+        x.abs() <= NEAR as f32
+    }
+
+    #[inline(always)]
+    fn single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
+        normal_single::<Self, S>(x)
+    }
+
+    #[inline(always)]
+    fn far_single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
+        let wide = far_in_steps(x.widen(), 2.0, false).tan();
+        wide.round_normal(x.token()).only(!is_near(x))
+    }
+
+    type Head<S: Simd<f64>> = Angle<S>;
+
+    #[inline(always)]
+    fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Angle<S> {
+        near(x)
+    }
+
+    #[inline(always)]
+    fn double<S: Simd<f64>>(angle: Angle<S>, x: Vector<S, f64>) -> Rounded<S, f64> {
+        let rounded = round(angle, x, Grid::of::<S>()).only(is_near(x));
+        let value = x.abs().lt(x.constant(TINY)).select(x, rounded.value);
+        Rounded { value, ..rounded }
+    }
+
+    #[inline(always)]
+    fn middle<S: Simd<f64>>(x: Vector<S, f64>) -> Rounded<S, f64> {
+        let (angle, holds) = Angle::far(x.abs());
+        round(angle, x, Grid::Coarse).only(holds)
+    }
+
+    fn exact(format: Format, x: f64) -> f64 {
+        if x.abs() < TINY {
+            return x;
+        }
+        let octant = Octant::of_radians(x.abs());
+        let size = Size(octant).round(format);
+        let is_negative = (octant.quarters % 2 == 1) != octant.is_before;
+        size.copysign(if is_negative { -x } else { x })
+    }
+}
+
+/// |tan x|.
+struct Size(Octant);
+
+impl Approximate for Size {
+    fn approximate<const N: usize>(&self) -> Approximation<N> {
+        self.0.tan(self.0.quarters % 2 == 1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ulp_check::Function;
+
+    use super::*;
+    use crate::testing::{check_slack, check_tiers};
+    use crate::trig::arguments::tests::{in_double_words, in_far_wide_lanes};
+
+    #[test]
+    fn every_tier_keeps_its_bound() {
+        let function = Function::Tan;
+        // Twice the bound of the polynomial, and 128u.
+        check_tiers(function, Tan, 1.535e-12);
+        for grid in [Grid::Coarse, Grid::Fine] {
+            in_double_words!(function, grid, |x| is_near(x)
+                .all()
+                .then(|| Angle::near(x, grid).tan(grid)));
+        }
+        in_double_words!(function, Grid::Coarse, |x| {
+            let (angle, holds) = Angle::far(x);
+            holds.all().then(|| angle.tan(Grid::Coarse))
+        });
+        in_far_wide_lanes!(function, 1.535e-12, |x| far_in_steps(x, 2.0, false).tan());
+        check_slack(function, |x| {
+            (x.abs() >= TINY).then(|| Size(Octant::of_radians(x.abs())))
+        });
+    }
+}
