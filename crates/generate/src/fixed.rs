@@ -61,7 +61,7 @@ fn words(value: &Real) -> String {
     format!("[{}]", words.join(", "))
 }
 
-fn fraction(name: &str, about: &str, value: &Real) -> String {
+pub fn fraction(name: &str, about: &str, value: &Real) -> String {
     item(name, about, &format!("[u64; {WORDS}]"), &words(value))
 }
 

@@ -21,12 +21,18 @@ pub struct Fit {
 /// The bound covers the rounding of the coefficients. It needs |`taylor(k)`| ≤ 3 and a radius of
 /// at most 1/2, so that the terms never looked at add up to 6·radius^[`TERMS`] or less.
 pub fn fit(taylor: impl Fn(i64) -> Real, radius: &Real, degree: usize, kind: Type) -> Fit {
-    let mut series: Vec<Real> = (0..TERMS as i64).map(taylor).collect();
+    let series: Vec<Real> = (0..TERMS as i64).map(taylor).collect();
     assert!(*radius <= Real::ratio(1, 2) && series.iter().all(|a| a.abs() <= Real::integer(3)));
-    let mut error = radius.pow(TERMS) * &Real::integer(6);
+    let (short, cost) = economised(series, radius, degree);
+    let error = radius.pow(TERMS) * &Real::integer(6) + &cost;
+    rounded(&short, error, radius, kind)
+}
 
-    let chebyshev = monic_chebyshev(radius);
-    for d in (degree + 1..TERMS).rev() {
+/// A polynomial cut down to `degree`, and a bound on what that changes within the `radius`.
+pub fn economised(mut series: Vec<Real>, radius: &Real, degree: usize) -> (Vec<Real>, Real) {
+    let mut error = Real::integer(0);
+    let chebyshev = monic_chebyshev(radius, series.len());
+    for d in (degree + 1..series.len()).rev() {
         let leading = series[d].clone();
         for (a, t) in series.iter_mut().zip(&chebyshev[d]) {
             *a = a.clone() - &(leading.clone() * t);
@@ -34,8 +40,13 @@ pub fn fit(taylor: impl Fn(i64) -> Real, radius: &Real, degree: usize, kind: Typ
         let size = (radius.clone() * &Real::ratio(1, 2)).pow(d) * &Real::integer(2);
         error = error + &(leading.abs() * &size);
     }
+    series.truncate(degree + 1);
+    (series, error)
+}
 
-    let coefficients: Vec<f64> = series[..=degree].iter().map(|a| a.nearest(kind)).collect();
+/// Rounds the coefficients, and adds what that costs to the `error` so far.
+pub fn rounded(series: &[Real], mut error: Real, radius: &Real, kind: Type) -> Fit {
+    let coefficients: Vec<f64> = series.iter().map(|a| a.nearest(kind)).collect();
     for (k, &rounded) in coefficients.iter().enumerate() {
         error = error + &((Real::from_f64(rounded) - &series[k]).abs() * &radius.pow(k));
     }
@@ -54,11 +65,11 @@ pub fn inverse_factorial(n: i64) -> Real {
     (1..=n).fold(Real::integer(1), |value, k| value / &Real::integer(k))
 }
 
-/// The coefficients of each scaled Chebyshev polynomial of degree below [`TERMS`].
-fn monic_chebyshev(radius: &Real) -> Vec<Vec<Real>> {
+/// The coefficients of each scaled Chebyshev polynomial of degree below `count`.
+fn monic_chebyshev(radius: &Real, count: usize) -> Vec<Vec<Real>> {
     let [zero, one] = [0, 1].map(Real::integer);
     let mut all = vec![vec![one.clone()], vec![zero.clone(), one]];
-    for d in 2..TERMS {
+    for d in 2..count {
         let weight = radius.pow(2) * &Real::ratio(1, if d == 2 { 2 } else { 4 });
         let mut next = [std::slice::from_ref(&zero), &all[d - 1]].concat();
         for (a, older) in next.iter_mut().zip(&all[d - 2]) {

@@ -106,6 +106,15 @@ impl<S: Simd<T>, T: Powers<N>, const N: usize> Reduced<S, T, N> {
     /// not rounded, which leaves 3.6u, or for N = 8, 3.75u.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn exp(self, error: Vector<S, T>) -> Enclosure<S, T> {
+        let (value, square, slope) = self.exp_parts();
+        let error = square.mul_add(square.constant(T::from_f64(slope)), error);
+        Enclosure::around(value, value.high, error)
+    }
+
+    /// That value, t², and the multiple of t² in its relative error. The low word is at most
+    /// 0.53·t² + 1.5λ + u of the high.
+    #[inline(always)]
+    pub fn exp_parts(self) -> (DoubleWord<S, T>, Vector<S, T>, f64) {
         let Self { power, t, .. } = self;
         let whole = t.high + t.low;
         let square = whole * whole;
@@ -125,12 +134,7 @@ impl<S: Simd<T>, T: Powers<N>, const N: usize> Reduced<S, T, N> {
             }
         };
         let roundings = if S::FUSED { 3.8 } else { 4.2 };
-        let slope = T::from_f64(roundings * T::U + 1.05 * T::EXP.tail.error);
-        Enclosure::around(
-            value,
-            value.high,
-            square.mul_add(power.constant(slope), error),
-        )
+        (value, square, roundings * T::U + 1.05 * T::EXP.tail.error)
     }
 
     /// (e^x − 1)/2^k for base e and k > −100, as (T − 2^−k) + T·(t + t²/2 + t³·R(t)).
