@@ -6,6 +6,7 @@ mod arcs;
 mod circular;
 mod double;
 mod fixed;
+mod gaussian;
 mod hyperbolic;
 mod polynomial;
 mod real;
@@ -21,7 +22,7 @@ use clap::Parser;
 const TABLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../rootmath/src/tables");
 
 /// The name and text of each file.
-fn files() -> [(&'static str, String); 6] {
+fn files() -> [(&'static str, String); 7] {
     [
         ("for_arcs.rs", arcs::source()),
         ("for_wide.rs", wide::source()),
@@ -29,6 +30,7 @@ fn files() -> [(&'static str, String); 6] {
         ("for_fixed.rs", fixed::source()),
         ("for_hyperbolic.rs", hyperbolic::source()),
         ("for_circular.rs", circular::source()),
+        ("for_gaussian.rs", gaussian::source()),
     ]
 }
 

@@ -159,6 +159,11 @@ pub fn all() -> Vec<Function<'static>> {
         Function { std: any!(x => x.asinh()), pxfm: pxfm!(x => f_asinhf, f_asinh), core_math: core_math!(x => asinhf, asinh), ..row("asinh", Uniform(-10.0, 10.0)) },
         Function { std: any!(x => x.acosh()), pxfm: pxfm!(x => f_acoshf, f_acosh), core_math: core_math!(x => acoshf, acosh), ..row("acosh", Uniform(1.0, 20.0)) },
         Function { std: any!(x => x.atanh()), pxfm: pxfm!(x => f_atanhf, f_atanh), core_math: core_math!(x => atanhf, atanh), ..row("atanh", Uniform(-1.0, 1.0)) },
+        Function { pxfm: pxfm!(x => f_erff, f_erf), core_math: core_math!(x => erff, erf), ..row("erf", Uniform(-4.0, 4.0)) },
+        Function { pxfm: pxfm!(x => f_erfcf, f_erfc), core_math: core_math!(x => erfcf, erfc), ..row("erfc", Uniform(-4.0, 8.0)) },
+        row("sigmoid", Uniform(-10.0, 10.0)),
+        row("softplus", Uniform(-10.0, 10.0)),
+        row("gelu", Uniform(-10.0, 10.0)),
     ]
 }
 

@@ -35,6 +35,8 @@ mod powers;
 mod real;
 mod roots;
 pub mod slice;
+#[cfg(feature = "special")]
+mod special;
 #[rustfmt::skip]
 #[allow(clippy::approx_constant, reason = "a coefficient may equal a named constant")]
 mod tables;
@@ -58,5 +60,7 @@ pub use on::On;
 pub use powers::*;
 pub use real::Real;
 pub use roots::*;
+#[cfg(feature = "special")]
+pub use special::*;
 #[cfg(feature = "trig")]
 pub use trig::*;

@@ -55,5 +55,10 @@ macro_rules! for_each_function {
         $each!(["special"] asinh, asinh_in_place() = hyperbolic::asinh_acosh::Asinh, 1 << 15, [1e-10, -1.0] => [1e-10, -0.8813736]);
         $each!(["special"] acosh, acosh_in_place() = hyperbolic::asinh_acosh::Acosh, 1 << 15, [1.0, 2.0] => [0.0, 1.316958]);
         $each!(["special"] atanh, atanh_in_place() = hyperbolic::atanh::Atanh, 1 << 15, [1e-10, -0.5] => [1e-10, -0.54930615]);
+        $each!(["special"] erf, erf_in_place() = special::erf::Erf, 1 << 15, [1.0, -5.0] => [0.8427008, -1.0]);
+        $each!(["special"] erfc, erfc_in_place() = special::erfc::Erfc, 1 << 15, [0.0, 5.0] => [1.0, 1.5374598e-12]);
+        $each!(["special"] sigmoid, sigmoid_in_place() = special::sigmoid::Sigmoid, 1 << 15, [0.0, 1.0] => [0.5, 0.7310586]);
+        $each!(["special"] softplus, softplus_in_place() = special::softplus::Softplus, 1 << 15, [1.0, 100.0] => [1.3132616, 100.0]);
+        $each!(["special"] gelu, gelu_in_place() = special::gelu::Gelu, 1 << 15, [1.0, 10.0] => [0.8413448, 10.0]);
     };
 }

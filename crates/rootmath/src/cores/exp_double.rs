@@ -113,7 +113,7 @@ impl<S: Simd<T>, T: Powers<N>, const N: usize> Reduced<S, T, N> {
 
     /// That value, t², and the multiple of t² in its relative error. The low word is at most
     /// 0.53·t² + 1.5λ + u of the high.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn exp_parts(self) -> (DoubleWord<S, T>, Vector<S, T>, f64) {
         let Self { power, t, .. } = self;
         let whole = t.high + t.low;

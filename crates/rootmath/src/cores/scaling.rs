@@ -34,6 +34,13 @@ impl<S: Simd<T>, T: Width> Scale<S, T> {
         self.apply_normally(self.increment.constant(T::ONE))
     }
 
+    /// The scale 2^−k.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn inverse(self) -> Self {
+        let increment = self.increment.word(0).int_sub(self.increment);
+        Self { increment }
+    }
+
     /// 2^−k for k > −100, or 0 if that is no normal number.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn reciprocal(self) -> Vector<S, T> {

@@ -91,3 +91,11 @@ pub struct ArcSteps {
     /// The same for a middle tier.
     pub long_tail: LongFit,
 }
+
+/// A function of z ≥ 0 as `N` polynomials of degree 9, one about each z for which z + 2 has seven bits.
+pub struct Pieces<const N: usize> {
+    /// Pairs of coefficients: c₀ in two words, c₁ in two words, c₂ to c₉, and the low words of c₂ and c₃.
+    pub columns: &'static [[[f64; 2]; N]; 7],
+    /// The relative error, with 20 roundings of each term from c₄ on.
+    pub error: f64,
+}

@@ -1,5 +1,7 @@
 //! rootmath through its public API, on every back end, against the oracle.
 
+#[cfg(feature = "special")]
+mod activations;
 mod calling;
 mod calls;
 mod checks;

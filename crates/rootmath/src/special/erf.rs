@@ -1,0 +1,175 @@
+//! The error function.
+//!
+//! # Method
+//!
+//! |x| is stopped where the result has rounded to 1. For `f64` the result is a [piecewise](super::pieces)
+//! polynomial. For `f32` it is x times one polynomial in x², which needs no table.
+//!
+//! Below 2^−100 it is 2x/√π but for a relative x²/3. That product is formed from 2^1022·x, so that
+//! nothing underflows before the one rounding.
+//!
+//! # Error budget
+//!
+//! In double words it is the pieces', or 8u² for a tiny x. In `f64` lanes x² is exact, the fit's error
+//! covers its evaluation, and the product with x adds u.
+
+use cpumath_simd::Backend;
+use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
+
+use super::estimate::Estimate;
+use super::gaussian::{TINY, even_and_odd, stopped};
+use super::gaussian_fixed;
+use super::pieces::Place;
+use crate::Real;
+use crate::arith::{Approximate, Approximation, DoubleWord, Format, Rounded, Wide};
+use crate::cores::scaling::Scale;
+use crate::driver::{Elementary, elementary};
+use crate::tables::for_gaussian::{ERF, ERF_WIDE, TWO_OVER_ROOT_PI};
+use crate::width::{U, Width, unlikely};
+
+/// The error function: 2/√π times the integral of e^(−t²) from 0 to x.
+///
+/// ±0 and NaN give themselves, and ±∞ gives ±1.
+///
+/// Correctly rounded for every input. Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::erf(1.0_f64), 0.8427007929497149);
+/// ```
+#[inline]
+#[must_use]
+pub fn erf<T: Real>(x: T) -> T {
+    T::one_with_floats::<Erf, _>(Backend::active(), x, [])
+}
+
+#[derive(Clone, Copy)]
+pub struct Erf;
+
+elementary!(Erf);
+
+/// From here on the result rounds to 1.
+const MOST: f64 = 5.95;
+const MOST_SINGLE: f32 = 3.93;
+
+/// The size of the result for a tiny x, and its scale.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn linear<S: Simd<f64>>(x: Vector<S, f64>) -> (Estimate<S, f64>, Scale<S, f64>) {
+    let size = x.abs().min(x.constant(TINY));
+    let is_subnormal = size.lt(x.constant(f64::MIN_POSITIVE));
+    let raised = is_subnormal.select((size | 1.0) - 1.0, size.int_add(x.word(1022 << 52)));
+    let value = DoubleWord::constant(x, TWO_OVER_ROOT_PI).times_word(raised);
+    let error = raised * (8.0 * U * U);
+    let scale = Scale::from_exponent(x.word(1022 << 52)).inverse();
+    (Estimate { value, error }, scale)
+}
+
+/// Whether x is neither tiny nor NaN.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn is_ordinary<S: Simd<f64>>(x: Vector<S, f64>) -> Mask<S, f64> {
+    x.abs().ge(x.constant(TINY))
+}
+
+impl Elementary for Erf {
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
+        let is_large = x.abs().gt(x.constant(T::from_f64(MOST)));
+        Rounded {
+            value: is_large.select(x.sign_bit() | T::ONE, x + x),
+            settled: is_large | x.is_nan() | x.eq(x.constant(T::ZERO)),
+        }
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
+        let most = x.constant(MOST_SINGLE);
+        let z = (-most).max(most.min(x)).widen();
+        let value = z * even_and_odd(ERF_WIDE.coefficients, z.mul_sub(z, z.constant(7.75)));
+        (Wide::new(value, ERF_WIDE.error + 2.0 * U), x.abs().le(most))
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn is_easy(x: f32) -> bool {
+        x.abs() >= f32::MIN_POSITIVE
+    }
+
+    /// Where x was stopped, the value still rounds as the result does.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
+        Self::wide(x).0.bracket(x.token()).settle()
+    }
+
+    type Head<S: Simd<f64>> = Place<S>;
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Place<S> {
+        Place::new(stopped(x, x.constant(MOST)))
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn double<S: Simd<f64>>(place: Place<S>, x: Vector<S, f64>) -> Rounded<S, f64> {
+        let usual = place.fast(&ERF, false).round().only(is_ordinary(x));
+        if usual.settled.all() {
+            return usual.or_sign_of(x);
+        }
+        unlikely();
+        let (tiny, scale) = linear(x);
+        let is_tiny = x.abs().lt(x.constant(TINY));
+        usual
+            .or(scale.apply_gradually(tiny.round()).only(is_tiny))
+            .or_sign_of(x)
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn middle<S: Simd<f64>>(x: Vector<S, f64>) -> Rounded<S, f64> {
+        let usual = Self::head(x).middle(&ERF).triple().round();
+        let (tiny, scale) = linear(x);
+        usual
+            .only(is_ordinary(x))
+            .or(scale.round(tiny.triple()).only(!is_ordinary(x)))
+            .or_sign_of(x)
+    }
+
+    fn exact(format: Format, x: f64) -> f64 {
+        Size(x.abs()).round(format).copysign(x)
+    }
+}
+
+/// erf x, for x > 0.
+struct Size(f64);
+
+impl Approximate for Size {
+    #[inline(never)]
+    fn approximate<const N: usize>(&self) -> Approximation<N> {
+        gaussian_fixed::erf(self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ulp_check::Function;
+
+    use super::*;
+    use crate::special::probes::in_both_tiers;
+    use crate::testing::{check_slack, check_tiers};
+
+    #[test]
+    fn every_tier_keeps_its_bound() {
+        let function = Function::Erf;
+        check_tiers(function, Erf, 2_f64.powf(-36.5));
+        let is_usual = |x: f64| (TINY..=MOST).contains(&x.abs());
+        in_both_tiers!(function, is_usual, [2_f64.powf(-69.8); 2], |x| (
+            Erf::head(x).fast(&ERF, false),
+            Erf::head(x).middle(&ERF)
+        ));
+        check_slack(function, |x| (x.abs() <= MOST).then_some(Size(x.abs())));
+    }
+
+    #[test]
+    fn the_product_for_a_tiny_argument_keeps_its_bound() {
+        let is_tiny = |x: f64| x.abs() < TINY;
+        in_both_tiers!(Function::Erf, is_tiny, [6.0 * U * U; 2], |x| (
+            linear(x).0,
+            linear(x).0
+        ));
+    }
+}

@@ -1,0 +1,149 @@
+//! The complementary error function.
+//!
+//! # Method
+//!
+//! erfc |x| is the [Gaussian tail](super::gaussian), and a negative x takes that from 2. |x| is stopped
+//! where the result has rounded to 0 or 2.
+//!
+//! # Error budget
+//!
+//! It is the tail's. Raising |x| to 2^−100 costs less than the margin in that.
+
+use cpumath_simd::Backend;
+use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
+
+use super::estimate::Estimate;
+use super::gaussian::{Tail, WIDE_ERROR, erfc_wide, stopped};
+use super::gaussian_fixed;
+use super::pieces::Place;
+use crate::Real;
+use crate::arith::{Approximate, Approximation, DoubleWord, Format, Rounded, Wide};
+use crate::driver::{Elementary, elementary};
+use crate::width::{U, Width};
+
+/// The complementary error function, 1 − erf(x), with full accuracy in the tail.
+///
+/// −∞ gives 2, ±0 gives 1, +∞ gives +0, and NaN gives NaN. Results underflow gradually.
+///
+/// Correctly rounded for every input. Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::erfc(26.0_f64), 5.663192408856143e-296);
+/// ```
+#[inline]
+#[must_use]
+pub fn erfc<T: Real>(x: T) -> T {
+    T::one_with_floats::<Erfc, _>(Backend::active(), x, [])
+}
+
+#[derive(Clone, Copy)]
+pub struct Erfc;
+
+elementary!(Erfc);
+
+/// Past these the result rounds to 2 and to 0.
+const LEAST: f64 = -6.0;
+const MOST: f64 = 27.25;
+
+#[cfg_attr(not(unoptimized), inline(always))]
+fn mirror<S: Simd<f64>>(
+    head: Tail<S>,
+    tail: Estimate<S, f64>,
+    x: Vector<S, f64>,
+) -> Estimate<S, f64> {
+    head.mirror(tail, x.lt(x.constant(0.0)), x.constant(2.0))
+}
+
+impl Elementary for Erfc {
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
+        let is_two = x.lt(x.constant(T::from_f64(LEAST)));
+        let vanishes = x.gt(x.constant(T::from_f64(MOST)));
+        let other = vanishes.select(x.constant(T::ZERO), x + x);
+        Rounded {
+            value: is_two.select(x.constant(T::from_f64(2.0)), other),
+            settled: is_two | vanishes | x.is_nan(),
+        }
+    }
+
+    /// Where x is stopped above, the value is too large but still rounds to zero.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
+        let tail = erfc_wide(x.constant(10.25).min(x.abs()).widen(), 1.0, 1.0);
+        let sign = (x.sign_bit() | 1.0).widen();
+        let value = tail.mul_add(sign, sign.constant(1.0) - sign);
+        (Wide::new(value, WIDE_ERROR), Rounded::all(x).settled)
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn is_easy(x: f32) -> bool {
+        x < 9.0
+    }
+
+    type Head<S: Simd<f64>> = Tail<S>;
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Tail<S> {
+        let z = stopped(x.constant(LEAST).max(x), x.constant(MOST));
+        Tail::new(Place::new(z), DoubleWord::product(z, -z))
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn double<S: Simd<f64>>(head: Tail<S>, x: Vector<S, f64>) -> Rounded<S, f64> {
+        mirror(head, head.fast(false), x).round_scaled(head.reduced.scale(), x.lt(x.constant(26.5)))
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn middle<S: Simd<f64>>(x: Vector<S, f64>) -> Rounded<S, f64> {
+        let head = Self::head(x);
+        let scale = head.reduced.scale();
+        scale.round(mirror(head, head.middle(), x).triple())
+    }
+
+    fn exact(format: Format, x: f64) -> f64 {
+        if x.abs() < U / 128.0 {
+            return 1.0;
+        }
+        Value(x).round(format)
+    }
+}
+
+/// erfc x.
+struct Value(f64);
+
+impl Approximate for Value {
+    fn approximate<const N: usize>(&self) -> Approximation<N> {
+        gaussian_fixed::erfc(self.0, false)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ulp_check::Function;
+
+    use super::*;
+    use crate::special::probes::in_both_tiers;
+    use crate::testing::{check_slack, check_tiers};
+
+    #[test]
+    fn every_tier_keeps_its_bound() {
+        let function = Function::Erfc;
+        check_tiers(function, Erfc, 2_f64.powf(-36.7));
+        // The pieces' error, and in the fast path nine roundings of the exponential's table. Mirrored,
+        // there are two roundings of the low word.
+        let tail = [2_f64.powf(-72.8), 2_f64.powf(-72.95)];
+        for (range, budgets) in [(0.0..MOST, tail), (LEAST..0.0, [2.0 * U * U; 2])] {
+            let is_within = |x| range.contains(&x);
+            in_both_tiers!(function, is_within, budgets, |x| {
+                let head = Erfc::head(x);
+                (
+                    mirror(head, head.fast(false), x),
+                    mirror(head, head.middle(), x),
+                )
+            });
+        }
+        check_slack(function, |x| {
+            (x > LEAST && x.abs() > 1e-18).then_some(Value(x))
+        });
+    }
+}

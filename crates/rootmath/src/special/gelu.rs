@@ -1,0 +1,204 @@
+//! The Gaussian error linear unit, x·Φ(x).
+//!
+//! # Method
+//!
+//! With the [Gaussian tail](super::gaussian) G = |x|/2·erfc(|x|/√2), the result is −G for a negative x
+//! and x − G for a positive one. |x| is stopped where that has rounded to −0 or to x.
+//!
+//! Next to 0 the result is x/2 + x²/√(2π). If x/2 is a midpoint of the subnormals, no precision in reach
+//! sees the second term. It is positive, so such a tie goes toward +∞.
+//!
+//! # Error budget
+//!
+//! It is the tail's, whose margins cover |x|/√2 and the product with |x|/2.
+
+use core::f64::consts::FRAC_1_SQRT_2;
+
+use cpumath_simd::Backend;
+use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
+
+use super::estimate::Estimate;
+use super::gaussian::{TINY, Tail, WIDE_ERROR, erfc_wide, stopped};
+use super::gaussian_fixed;
+use super::pieces::Place;
+use crate::Real;
+use crate::arith::{Approximate, Approximation, DoubleWord, Format, Rounded, Wide, normalize};
+use crate::driver::{Elementary, elementary};
+use crate::tables::for_gaussian::ROOT_HALF;
+use crate::width::{U, Width, unlikely};
+
+/// The Gaussian error linear unit x·Φ(x), where Φ is the standard normal distribution function. This is
+/// the exact form, not the approximation by `tanh`.
+///
+/// −∞ gives −0. ±0, +∞ and NaN give themselves. Results underflow gradually.
+///
+/// Correctly rounded, as one function: `docs/special.md` says what is proved. Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::gelu(-10.0_f64), -7.619853024160526e-23);
+/// ```
+#[inline]
+#[must_use]
+pub fn gelu<T: Real>(x: T) -> T {
+    T::one_with_floats::<Gelu, _>(Backend::active(), x, [])
+}
+
+#[derive(Clone, Copy)]
+pub struct Gelu;
+
+elementary!(Gelu);
+
+/// Past these the result rounds to −0 and to x.
+const LEAST: f64 = -38.6;
+const MOST: f64 = 8.5;
+
+#[cfg_attr(not(unoptimized), inline(always))]
+fn size<S: Simd<f64>>(x: Vector<S, f64>) -> Vector<S, f64> {
+    stopped(x.constant(MOST).min(x), x.constant(-LEAST))
+}
+
+/// The size of the result over 2^k, from erfc(|x|/√2) over 2^k.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn weigh<S: Simd<f64>>(
+    head: Tail<S>,
+    erfc: Estimate<S, f64>,
+    x: Vector<S, f64>,
+) -> Estimate<S, f64> {
+    let half = size(x) * 0.5;
+    let tail = Estimate {
+        value: erfc.value.times_word(half),
+        error: erfc.error * half,
+    };
+    head.mirror(tail, x.gt(x.constant(0.0)), size(x))
+}
+
+/// The `usual` results, and for a tiny x the half of it. Subnormal numbers are halved as integers.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn or_halved<S: Simd<T>, T: Width>(usual: Rounded<S, T>, x: Vector<S, T>) -> Rounded<S, T> {
+    let size = x.abs();
+    let is_tiny = size.lt(x.constant(T::from_f64(TINY)));
+    if !is_tiny.any() {
+        return usual;
+    }
+    unlikely();
+    let normal = size.int_sub(x.word(1 << T::FRACTION_BITS));
+    let subnormal = size.int_add(-x >> (T::BITS - 1)) >> 1;
+    let is_subnormal = size.lt(x.constant(T::power_of_two(2 - T::BIAS)));
+    let half = is_subnormal.select(subnormal, normal) | x.sign_bit();
+    Rounded::all(half).only(is_tiny).or(usual)
+}
+
+impl Elementary for Gelu {
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
+        let vanishes = x.lt(x.constant(T::from_f64(LEAST)));
+        let is_itself = x.gt(x.constant(T::from_f64(MOST))) | x.eq(x.constant(T::ZERO));
+        Rounded {
+            value: vanishes.select(x.constant(-T::ZERO), is_itself.select(x, x + x)),
+            settled: vanishes | is_itself | x.is_nan(),
+        }
+    }
+
+    /// Where x is stopped below, the value is too large but still rounds to zero.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
+        let size = x.constant(14.5).min(x.abs()).widen();
+        let erfc = erfc_wide(size, FRAC_1_SQRT_2, 0.5);
+        // This order of operands keeps the sign of a zero.
+        let value = erfc.mul_add(size * -0.5, x.constant(0.0).max(x).widen());
+        (Wide::new(value, WIDE_ERROR), Rounded::all(x).settled)
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn is_easy(x: f32) -> bool {
+        x > -13.0 && x.abs() > TINY as f32
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
+        let usual = Self::wide(x).0.bracket(x.token()).settle();
+        if usual.settled.all() {
+            return usual;
+        }
+        unlikely();
+        or_halved(usual, x)
+    }
+
+    type Head<S: Simd<f64>> = Tail<S>;
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Tail<S> {
+        let z = DoubleWord::constant(x, ROOT_HALF).times_word(size(x));
+        let minus_square = DoubleWord::product(size(x), size(x) * -0.5);
+        Tail::new(Place::of_double_word(z), minus_square)
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn double<S: Simd<f64>>(head: Tail<S>, x: Vector<S, f64>) -> Rounded<S, f64> {
+        let is_normal = x.gt(x.constant(-37.5));
+        let size = weigh(head, head.fast(true), x).round_scaled(head.reduced.scale(), is_normal);
+        let value = x.gt(x.constant(MOST)).select(x, size.value);
+        or_halved(Rounded { value, ..size }.or_sign_of(x), x)
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn middle<S: Simd<f64>>(x: Vector<S, f64>) -> Rounded<S, f64> {
+        let head = Self::head(x);
+        let scale = head.reduced.scale();
+        let size = scale.round(weigh(head, head.middle(), x).triple());
+        size.or_sign_of(x).only(x.abs().ge(x.constant(TINY)))
+    }
+
+    fn exact(format: Format, x: f64) -> f64 {
+        if x.abs() >= U / 128.0 {
+            return Size(x).round(format).copysign(x);
+        }
+        // The low 11 bits are zero, so this is on the result's side of every midpoint.
+        let (mantissa, scale) = normalize(x);
+        let beside = if x > 0.0 { mantissa + 1 } else { mantissa - 1 };
+        format.nearest(beside, scale - 1).copysign(x)
+    }
+}
+
+/// |gelu x|.
+struct Size(f64);
+
+impl Approximate for Size {
+    fn approximate<const N: usize>(&self) -> Approximation<N> {
+        let (erfc, (mantissa, scale)) = (gaussian_fixed::erfc(-self.0, true), normalize(self.0));
+        Approximation {
+            fraction: erfc.fraction.scaled(mantissa),
+            exponent: erfc.exponent + scale + 63,
+            slack: erfc.slack + 1,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ulp_check::Function;
+
+    use super::*;
+    use crate::special::probes::in_both_tiers;
+    use crate::testing::{check_slack, check_tiers};
+
+    #[test]
+    fn every_tier_keeps_its_bound() {
+        let function = Function::Gelu;
+        check_tiers(function, Gelu, 2_f64.powf(-36.7));
+        let tail = [2_f64.powf(-72.8), 2_f64.powf(-72.95)];
+        for (range, budgets) in [(LEAST..-TINY, tail), (TINY..MOST, [2.0 * U * U; 2])] {
+            let is_within = |x| range.contains(&x);
+            in_both_tiers!(function, is_within, budgets, |x| {
+                let head = Gelu::head(x);
+                (
+                    weigh(head, head.fast(true), x),
+                    weigh(head, head.middle(), x),
+                )
+            });
+        }
+        check_slack(function, |x| {
+            (x <= MOST && x.abs() > 1e-18).then_some(Size(x))
+        });
+    }
+}

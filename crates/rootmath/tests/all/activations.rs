@@ -1,0 +1,91 @@
+//! Hard cases of the activations and error functions, for which no tables exist or which tables omit.
+
+use std::iter;
+
+use rootmath::Real;
+use ulp_check::Function::{Erf, Erfc, Gelu, Sigmoid, Softplus};
+use ulp_check::{Float, Function, oracle};
+
+use crate::checks::assert_everywhere;
+
+/// Checks x alone and in a vector.
+fn check<T: Real + Float>(function: Function, x: T) {
+    let expected = oracle::rounded(function, &[x], 0);
+    assert_everywhere(function, (&[x], 0), expected, iter::once((40, 5)));
+}
+
+/// Checks the two neighbouring arguments at each of the first steps of the result, on the way from
+/// `flat` to `steep`. A result that `follows` x is measured from it.
+///
+/// Where the result takes many arguments to move by one ULP, both have results a hair from the
+/// midpoint: in `f64`, within about 2^−45 ULP.
+fn check_steps<T: Real + Float>(function: Function, [flat, steep]: [f64; 2], follows: bool) {
+    let level = |raw: u64| {
+        let result = oracle::rounded(function, &[T::from_raw(raw)], 0).to_raw();
+        result.wrapping_sub(if follows { raw } else { 0 })
+    };
+    let (mut before, end) = (T::FORMAT.encode(flat), T::FORMAT.encode(steep));
+    for _ in 0..24 {
+        let (height, mut after) = (level(before), end);
+        assert_ne!(level(after), height, "{function} has too few steps");
+        while before.abs_diff(after) > 1 {
+            let middle = before.midpoint(after);
+            if level(middle) == height {
+                before = middle;
+            } else {
+                after = middle;
+            }
+        }
+        check(function, T::from_raw(before));
+        check(function, T::from_raw(after));
+        before = after;
+    }
+}
+
+#[test]
+fn the_last_steps_to_saturation_and_to_zero_are_in_their_places() {
+    for (function, single, double, follows) in [
+        (Erf, [5.0, 3.0], [7.0, 5.0], false),
+        (Erfc, [-5.0, -3.0], [-7.0, -5.0], false),
+        (Erfc, [11.0, 9.0], [28.0, 26.0], false),
+        (Sigmoid, [20.0, 10.0], [40.0, 30.0], false),
+        (Sigmoid, [-110.0, -90.0], [-750.0, -730.0], false),
+        (Softplus, [20.0, 8.0], [40.0, 25.0], true),
+        (Softplus, [-110.0, -90.0], [-750.0, -730.0], false),
+        (Gelu, [7.0, 4.0], [9.0, 7.0], true),
+        (Gelu, [-15.0, -13.0], [-39.0, -37.0], false),
+    ] {
+        check_steps::<f32>(function, single, follows);
+        check_steps::<f64>(function, double, follows);
+    }
+}
+
+#[test]
+fn the_first_steps_from_zero_are_in_their_places() {
+    for function in [Erfc, Sigmoid, Softplus] {
+        for sign in [1.0, -1.0] {
+            check_steps::<f32>(function, [sign * 1e-20, sign], false);
+            check_steps::<f64>(function, [sign * 1e-20, sign], false);
+        }
+    }
+}
+
+/// The least numbers, and those on either side of the first two powers of two that are normal.
+fn check_least<T: Real + Float>(least_normal: f64) {
+    let (normal, sign) = (T::FORMAT.encode(least_normal), T::FORMAT.encode(-0.0));
+    for start in [0, normal - 8, 2 * normal - 8] {
+        for raw in (start..start + 16).flat_map(|raw| [raw, raw | sign]) {
+            check(Gelu, T::from_raw(raw));
+            check(Erf, T::from_raw(raw));
+        }
+    }
+}
+
+#[test]
+fn subnormal_arguments_round_once() {
+    check_least::<f32>(f32::MIN_POSITIVE.into());
+    check_least::<f64>(f64::MIN_POSITIVE);
+    let least = f64::from_bits(1);
+    assert_eq!(rootmath::gelu(least), least);
+    assert_eq!(rootmath::gelu(-3.0 * least), -least);
+}
