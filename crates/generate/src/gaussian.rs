@@ -157,11 +157,11 @@ fn erfcx_wide(s: &Real) -> Fit {
     wide_fit(a, radius.pow(terms) * &whole(14), &radius, 14)
 }
 
-/// One row of a `Pieces`, and its relative error.
+/// One row of a `Pieces`, and its two relative errors.
 ///
 /// The constant term is the function's own value, so the error vanishes with d. It is divided by the
 /// smaller end of a monotonic function. That serves erf about 0 too, as erf(d)/d is least at the ends.
-fn piece(series: &[Real], radius: &Real) -> ([f64; 14], f64) {
+fn piece(series: &[Real], radius: &Real) -> ([f64; 14], [f64; 2]) {
     let [left, right] = [-radius.clone(), radius.clone()].map(|d| value(series, &d).abs());
     let (c, cost) = economised(series[1..].to_vec(), radius, 8);
     let tail = radius.pow(TERMS) * &whole(2);
@@ -182,7 +182,12 @@ fn piece(series: &[Real], radius: &Real) -> ([f64; 14], f64) {
     ];
     let least = if left < right { left } else { right };
     let row = row.concat().try_into().expect("seven pairs");
-    (row, (error / &least).to_f64().next_up())
+    let dropped = size(&c[5..], radius) * &radius.pow(6);
+    let short = dropped + &error + &(size(series, radius) * &roundings(8));
+    (
+        row,
+        [error, short].map(|error| (error / &least).to_f64().next_up()),
+    )
 }
 
 /// A piece about each z for which z + 2 has seven bits.
@@ -198,10 +203,11 @@ fn pieces(name: &str, about: &str, count: i64, series: impl Fn(&Real) -> Vec<Rea
         lines(&pairs, 4).replace('\n', "\n    ")
     };
     let columns = lines(&(0..7).map(column).collect::<Vec<_>>(), 1);
-    let error = errors.into_iter().fold(0.0, f64::max);
+    let worst = |i: usize| errors.iter().map(|pair| pair[i]).fold(0.0, f64::max);
     let fields = [
         ("columns", format!("&{name}_COLUMNS")),
-        ("error", format!("{error:e}")),
+        ("error", format!("{:e}", worst(0))),
+        ("short_error", format!("{:e}", worst(1))),
     ];
     let layout = format!("Pieces<{count}>");
     item(name, about, &layout, &record("Pieces", &fields))

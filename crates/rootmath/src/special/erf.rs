@@ -3,7 +3,8 @@
 //! # Method
 //!
 //! |x| is stopped where the result has rounded to 1. For `f64` the result is a [piecewise](super::pieces)
-//! polynomial. For `f32` it is x times one polynomial in x², which needs no table.
+//! polynomial. For `f32` it is x times one polynomial in x², which needs no table, or in one lane
+//! the first terms of a piece.
 //!
 //! Below 2^−100 it is 2x/√π but for a relative x²/3. That product is formed from 2^1022·x, so that
 //! nothing underflows before the one rounding.
@@ -17,7 +18,7 @@ use cpumath_simd::Backend;
 use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
 
 use super::estimate::Estimate;
-use super::gaussian::{TINY, even_and_odd, stopped};
+use super::gaussian::{TINY, even_and_odd, is_ordinary, stopped};
 use super::gaussian_fixed;
 use super::pieces::Place;
 use crate::Real;
@@ -25,7 +26,7 @@ use crate::arith::{Approximate, Approximation, DoubleWord, Format, Rounded, Wide
 use crate::cores::scaling::Scale;
 use crate::driver::{Elementary, elementary};
 use crate::tables::for_gaussian::{ERF, ERF_WIDE, TWO_OVER_ROOT_PI};
-use crate::width::{U, Width, unlikely};
+use crate::width::{U, Width};
 
 /// The error function: 2/√π times the integral of e^(−t²) from 0 to x.
 ///
@@ -63,12 +64,6 @@ fn linear<S: Simd<f64>>(x: Vector<S, f64>) -> (Estimate<S, f64>, Scale<S, f64>) 
     (Estimate { value, error }, scale)
 }
 
-/// Whether x is neither tiny nor NaN.
-#[cfg_attr(not(unoptimized), inline(always))]
-fn is_ordinary<S: Simd<f64>>(x: Vector<S, f64>) -> Mask<S, f64> {
-    x.abs().ge(x.constant(TINY))
-}
-
 impl Elementary for Erf {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
@@ -82,8 +77,13 @@ impl Elementary for Erf {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
         let most = x.constant(MOST_SINGLE);
-        let z = (-most).max(most.min(x)).widen();
-        let value = z * even_and_odd(ERF_WIDE.coefficients, z.mul_sub(z, z.constant(7.75)));
+        const { assert!(ERF.short_error < ERF_WIDE.error) };
+        let value = if Vector::<S, f32>::LANES == 1 {
+            Place::new(most.min(x.abs()).widen()).short(&ERF) | x.widen().sign_bit()
+        } else {
+            let z = (-most).max(most.min(x)).widen();
+            z * even_and_odd(ERF_WIDE.coefficients, z.mul_sub(z, z.constant(7.75)))
+        };
         (Wide::new(value, ERF_WIDE.error + 2.0 * U), x.abs().le(most))
     }
 
@@ -98,6 +98,7 @@ impl Elementary for Erf {
         Self::wide(x).0.bracket(x.token()).settle()
     }
 
+    const STAGED_WHEN_WIDEST: bool = true;
     type Head<S: Simd<f64>> = Place<S>;
 
     #[cfg_attr(not(unoptimized), inline(always))]
@@ -107,16 +108,17 @@ impl Elementary for Erf {
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn double<S: Simd<f64>>(place: Place<S>, x: Vector<S, f64>) -> Rounded<S, f64> {
-        let usual = place.fast(&ERF, false).round().only(is_ordinary(x));
-        if usual.settled.all() {
-            return usual.or_sign_of(x);
-        }
-        unlikely();
-        let (tiny, scale) = linear(x);
-        let is_tiny = x.abs().lt(x.constant(TINY));
-        usual
-            .or(scale.apply_gradually(tiny.round()).only(is_tiny))
-            .or_sign_of(x)
+        let size = place.fast(&ERF, false).round();
+        size.only(is_ordinary(x)).or_sign_of(x)
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn unusual_double<S: Simd<f64>>(first: Rounded<S, f64>, x: Vector<S, f64>) -> Rounded<S, f64> {
+        let ((tiny, scale), is_tiny) = (linear(x), x.abs().lt(x.constant(TINY)));
+        let size = scale.apply_gradually(tiny.round());
+        first
+            .or(size.or_sign_of(x).only(is_tiny))
+            .or(Self::special(x))
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]

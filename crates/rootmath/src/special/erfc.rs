@@ -80,6 +80,7 @@ impl Elementary for Erfc {
         x < 9.0
     }
 
+    const STAGED_WHEN_WIDEST: bool = true;
     type Head<S: Simd<f64>> = Tail<S>;
 
     #[cfg_attr(not(unoptimized), inline(always))]

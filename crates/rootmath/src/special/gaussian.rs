@@ -4,7 +4,8 @@
 //!
 //! z² is exact, in two words or in an `f64`, so the exponential loses nothing far out in the tail.
 //! The scaled function erfcx falls slowly, from 1 to about 1/(z·√π). For `f64` it is a piecewise
-//! polynomial. For `f32` it is one polynomial in (z − 2.25)/(z + 4), which needs no table.
+//! polynomial. For `f32` it is one polynomial in (z − 2.25)/(z + 4), which needs no table. One lane
+//! gets there sooner with the first terms of a piece.
 //!
 //! # Error budget
 //!
@@ -21,7 +22,7 @@ use core::f64::consts::{LN_2, LOG2_E};
 
 use cpumath_simd::vector::{Mask, Simd, Vector};
 
-use super::estimate::{Estimate, Power};
+use super::estimate::{Estimate, Margin, Power};
 use super::pieces::Place;
 use crate::arith::{DoubleWord, every_other_term};
 use crate::cores::exp_double::Reduced;
@@ -42,6 +43,12 @@ pub fn stopped<S: Simd<f64>>(x: Vector<S, f64>, most: Vector<S, f64>) -> Vector<
     x.constant(TINY).max(most.min(x.abs()))
 }
 
+/// Whether x is neither tiny nor NaN.
+#[cfg_attr(not(unoptimized), inline(always))]
+pub fn is_ordinary<S: Simd<f64>>(x: Vector<S, f64>) -> Mask<S, f64> {
+    x.abs().ge(x.constant(TINY))
+}
+
 /// A long polynomial, as two chains of Horner's scheme. Estrin's would run out of registers.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn even_and_odd<S: Simd<f64>>(c: &[f64], x: Vector<S, f64>) -> Vector<S, f64> {
@@ -56,7 +63,12 @@ pub fn erfc_wide<S: Simd<f64>>(
     factor_squared: f64,
 ) -> Vector<S, f64> {
     let z = size * factor;
-    let erfcx = even_and_odd(ERFCX_WIDE.coefficients, (z - 2.25) / (z + 4.0));
+    const { assert!(ERFCX.short_error < ERFCX_WIDE.error) };
+    let erfcx = if S::LANES == 1 {
+        Place::new(z).short(&ERFCX)
+    } else {
+        even_and_odd(ERFCX_WIDE.coefficients, (z - 2.25) / (z + 4.0))
+    };
     exp_wide::exp2(size * size * (-LOG2_E * factor_squared)) * erfcx
 }
 
@@ -77,22 +89,18 @@ impl<S: Simd<f64>> Tail<S> {
     /// erfc(z)/2^k in the fast path. It reads the low word of z only if it `has_low`.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn fast(self, has_low: bool) -> Estimate<S, f64> {
-        let (erfcx, power) = (
-            self.place.fast(&ERFCX, has_low),
-            Power::fast(self.reduced, 1.01),
-        );
+        let (factor, floor) = (1.01, 0.0);
+        let mut power = Power::fast(self.reduced, Margin { factor, floor });
+        power.value = DoubleWord::fast_sum(power.value.high, power.value.low);
+        let erfcx = self.place.fast(&ERFCX, has_low);
         let value = DoubleWord::fast_sum(erfcx.value.high, erfcx.value.low);
-        let power = Power {
-            value: power.normalised(),
-            ..power
-        };
         product(Estimate { value, ..erfcx }, power)
     }
 
     /// erfc(z)/2^k in the middle tier.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn middle(self) -> Estimate<S, f64> {
-        product(self.place.middle(&ERFCX), Power::middle(self.reduced))
+        product(self.place.middle(&ERFCX), Power::middle(self.reduced, 0.0))
     }
 
     /// (`whole` − 2^k·`tail`)/2^k in the lanes that are `mirrored`, and the tail in the others. The

@@ -18,14 +18,14 @@ use cpumath_simd::Backend;
 use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
 
 use super::estimate::Estimate;
-use super::gaussian::{TINY, Tail, WIDE_ERROR, erfc_wide, stopped};
+use super::gaussian::{TINY, Tail, WIDE_ERROR, erfc_wide, is_ordinary, stopped};
 use super::gaussian_fixed;
 use super::pieces::Place;
 use crate::Real;
 use crate::arith::{Approximate, Approximation, DoubleWord, Format, Rounded, Wide, normalize};
 use crate::driver::{Elementary, elementary};
 use crate::tables::for_gaussian::ROOT_HALF;
-use crate::width::{U, Width, unlikely};
+use crate::width::{U, Width};
 
 /// The Gaussian error linear unit x·Φ(x), where Φ is the standard normal distribution function. This is
 /// the exact form, not the approximation by `tanh`.
@@ -72,20 +72,15 @@ fn weigh<S: Simd<f64>>(
     head.mirror(tail, x.gt(x.constant(0.0)), size(x))
 }
 
-/// The `usual` results, and for a tiny x the half of it. Subnormal numbers are halved as integers.
+/// The results for a tiny x. Subnormal numbers are halved as integers.
 #[cfg_attr(not(unoptimized), inline(always))]
-fn or_halved<S: Simd<T>, T: Width>(usual: Rounded<S, T>, x: Vector<S, T>) -> Rounded<S, T> {
+fn halved<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
     let size = x.abs();
-    let is_tiny = size.lt(x.constant(T::from_f64(TINY)));
-    if !is_tiny.any() {
-        return usual;
-    }
-    unlikely();
     let normal = size.int_sub(x.word(1 << T::FRACTION_BITS));
     let subnormal = size.int_add(-x >> (T::BITS - 1)) >> 1;
     let is_subnormal = size.lt(x.constant(T::power_of_two(2 - T::BIAS)));
     let half = is_subnormal.select(subnormal, normal) | x.sign_bit();
-    Rounded::all(half).only(is_tiny).or(usual)
+    Rounded::all(half).only(size.lt(x.constant(T::from_f64(TINY))))
 }
 
 impl Elementary for Gelu {
@@ -115,15 +110,16 @@ impl Elementary for Gelu {
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]
-    fn single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
-        let usual = Self::wide(x).0.bracket(x.token()).settle();
-        if usual.settled.all() {
-            return usual;
-        }
-        unlikely();
-        or_halved(usual, x)
+    fn unusual_single<S: Isa>(first: Rounded<S, f32>, x: Vector<S, f32>) -> Rounded<S, f32> {
+        first.or(halved(x)).or(Self::special(x))
     }
 
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn unusual_double<S: Simd<f64>>(first: Rounded<S, f64>, x: Vector<S, f64>) -> Rounded<S, f64> {
+        first.or(halved(x)).or(Self::special(x))
+    }
+
+    const STAGED_WHEN_WIDEST: bool = true;
     type Head<S: Simd<f64>> = Tail<S>;
 
     #[cfg_attr(not(unoptimized), inline(always))]
@@ -138,7 +134,7 @@ impl Elementary for Gelu {
         let is_normal = x.gt(x.constant(-37.5));
         let size = weigh(head, head.fast(true), x).round_scaled(head.reduced.scale(), is_normal);
         let value = x.gt(x.constant(MOST)).select(x, size.value);
-        or_halved(Rounded { value, ..size }.or_sign_of(x), x)
+        Rounded { value, ..size }.or_sign_of(x).only(is_ordinary(x))
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]
@@ -146,7 +142,7 @@ impl Elementary for Gelu {
         let head = Self::head(x);
         let scale = head.reduced.scale();
         let size = scale.round(weigh(head, head.middle(), x).triple());
-        size.or_sign_of(x).only(x.abs().ge(x.constant(TINY)))
+        size.or_sign_of(x).only(is_ordinary(x))
     }
 
     fn exact(format: Format, x: f64) -> f64 {

@@ -55,6 +55,19 @@ impl<S: Simd<f64>> Place<S> {
         Self { index, d }
     }
 
+    /// The first six terms in one word, for an `f32` result.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn short<const N: usize>(self, pieces: &Pieces<N>) -> Vector<S, f64> {
+        let (d, square) = (self.d.high, self.d.high * self.d.high);
+        let linear = self
+            .pair(pieces, 1)
+            .high
+            .mul_add(d, self.pair(pieces, 0).high);
+        self.two_terms(&pieces.columns[3])
+            .mul_add(square, self.two_terms(&pieces.columns[2]))
+            .mul_add(square, linear)
+    }
+
     /// The fast path's value, which reads the low word of z only if it `has_low`. Its own low word is
     /// up to 2^−10 of the high.
     #[cfg_attr(not(unoptimized), inline(always))]

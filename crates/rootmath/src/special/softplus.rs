@@ -11,10 +11,10 @@
 //!
 //! # Error budget
 //!
-//! **Double words.** With 1 + E = (1 + r)/c, a relative error δ in E adds δ·E·c/(1 + r), and
-//! 1/(1 + r) < 1.07. The low word of 1 + E is ε ≤ 2u of it, so the logarithm's series for that leaves out
-//! less than 2.2u·|r³|. Its roundings and ε²/2 come to 11u², in a result of at least 2^−7.1 or of E, and it
-//! joins a low word that is rounded twice more. Nine roundings of ε cover both.
+//! **Double words.** A relative error in E changes the result by no more than that. Two roundings give the
+//! high word of 1 + E, so its low word is ε ≤ 2u of it, and the logarithm's series for that leaves out
+//! less than 0.2u·|r³|. The roundings of ε, and ε²/2, come to 11u² in a result of at least 2^−7.1, or are
+//! as small a share of E. It joins a low word that is rounded twice more. Nine roundings of ε cover both.
 //!
 //! **`f64` lanes.** From E = 2^−13 on, rounding 1 + E costs 2^13·u. The logarithm has u more than for an
 //! `f32`, and the product with ln 2 has 2u. Below that, three terms of the series leave out less.
@@ -25,22 +25,22 @@
 
 use core::f64::consts::LN_2;
 
+use cpumath_core::Float;
 use cpumath_simd::Backend;
 use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
 
-use super::estimate::{Estimate, Power};
+use super::estimate::{Estimate, Margin, Power};
 use super::logistic::{WIDE_ERROR, argument, ends, exp_in_wide_lanes, falling_power};
 use crate::Real;
 use crate::arith::{
     Approximate, Approximation, DoubleWord, Fixed, Format, Fraction, Rounded, TripleWord, Wide,
 };
-use crate::cores::exp_double::Reduced;
 use crate::cores::log_double::{Factored, cube_error, low_ratio};
 use crate::cores::{log_fixed, log_triple, log_wide};
-use crate::driver::{Elementary, InPairs, elementary, pairs_or_wide};
+use crate::driver::{Elementary, InPairs, elementary, pair_table, pairs_or_wide};
 use crate::tables::for_fixed;
-use crate::tables::steps::{Base, Steps};
-use crate::width::{U, Width, unlikely};
+use crate::tables::steps::Steps;
+use crate::width::{U, Width};
 
 /// ln(1 + e^x), which never overflows.
 ///
@@ -66,7 +66,7 @@ elementary!(Softplus);
 /// From here on the result rounds to x.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn most<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Vector<S, T> {
-    argument(x, f64::from(T::DIGITS))
+    argument(x, f64::from(T::DIGITS - 2))
 }
 
 /// Below 2 to this power, E stands for the result.
@@ -80,13 +80,21 @@ fn is_in_tail<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Mask<S, T> {
     x.lt(argument(x, tail_octaves::<T>().into()))
 }
 
+/// The exponential's margin: the logarithm's own floor, and for the tail the omitted E/2.
 #[cfg_attr(not(unoptimized), inline(always))]
-fn reduce<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Reduced<S, T, N> {
-    // A NaN survives this order of operands.
-    Reduced::new(Base::E, DoubleWord::word(most(x).min(x)))
+fn margin<T: Width>(is_tail: bool) -> Margin {
+    let floor = if is_tail {
+        f64::power_of_two(tail_octaves::<T>())
+    } else {
+        9.0 * T::U * (low_ratio::<T>() + 276.0 * T::U)
+    };
+    Margin {
+        factor: 1.01,
+        floor,
+    }
 }
 
-/// 1 + E as a factored high word and a low word, and the error that E brings into its logarithm.
+/// 1 + E as a factored high word and a low word, and the relative error of its logarithm but for r³.
 #[derive(Clone, Copy)]
 pub struct OnePlus<S: Simd<T>, T: Width, const N: usize> {
     high: Factored<S, T, N>,
@@ -95,84 +103,97 @@ pub struct OnePlus<S: Simd<T>, T: Width, const N: usize> {
 }
 
 impl<S: Simd<T>, T: Steps<N>, const N: usize> OnePlus<S, T, N> {
-    /// The error of the `power` has a margin of 1.08. In the tail the result means nothing.
+    /// In the tail the result means nothing.
     #[cfg_attr(not(unoptimized), inline(always))]
-    fn new(power: Power<S, T>, x: Reduced<S, T, N>) -> Self {
+    fn new(
+        Power {
+            value,
+            error,
+            scale,
+        }: Power<S, T>,
+    ) -> Self {
         // This keeps subnormal numbers out of the lanes in the tail.
-        let least = x.power.constant(T::power_of_two(tail_octaves::<T>() - 1));
-        let (e, scale) = (power.normalised(), x.scale().normal().max(least));
-        let (high, low) = Factored::of_one_plus(e.high * scale);
-        Self {
-            high,
-            low: e.low.mul_add(scale, low),
-            error: e.high * scale * power.error * high.c,
-        }
+        let scale = scale
+            .normal()
+            .max(error.constant(T::power_of_two(tail_octaves::<T>() - 1)));
+        let rounded = (value.high + value.low) * scale;
+        let mut high = Factored::of_moderate(rounded + T::ONE);
+        // Next to 1 the reduced argument keeps all of E's bits. E is below 2^p, so the difference is exact.
+        let is_near = high.minus_k.eq(error.constant(T::ZERO));
+        let kept = is_near.select(rounded, rounded + T::ONE - T::ONE);
+        high.r = is_near.select(rounded, high.r);
+        let low = value.low.mul_add(scale, value.high.mul_sub(scale, kept));
+        Self { high, low, error }
     }
 
+    /// With the exponential from a table as long as the logarithm's. A NaN survives the minimum.
     #[cfg_attr(not(unoptimized), inline(always))]
-    fn fast(x: Reduced<S, T, N>) -> Self {
-        Self::new(Power::fast(x, 1.08), x)
+    fn paired(x: Vector<S, T>) -> Self {
+        Self::new(Power::with_table::<N>(most(x).min(x), margin::<T>(false)))
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn ln(self) -> Estimate<S, T> {
         let (value, cube) = self.high.ln_with_low(self.low);
-        let constant = |x: f64| cube.constant(T::from_f64(x));
-        let slope = constant(cube_error::<T, N>() + 2.2 * T::U);
-        let floor = constant(9.0 * T::U * (low_ratio::<T>() + 276.0 * T::U));
-        let error = value
-            .high
-            .mul_add(floor, cube.abs().mul_add(slope, self.error));
+        let slope = cube.constant(T::from_f64(cube_error::<T, N>() + 0.2 * T::U));
+        let error = cube.abs().mul_add(slope, value.high * self.error);
         Estimate { value, error }
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn finish(self, x: Vector<S, T>) -> Rounded<S, T> {
+        let rounded = self.ln().round();
+        let value = rounded.value.max(x);
+        Rounded { value, ..rounded }.only(!is_in_tail(x))
     }
 }
 
-/// The result over 2^k in the tail.
+/// The result over 2^k in the tail, from a power with the tail's margin.
 #[cfg_attr(not(unoptimized), inline(always))]
-fn tail<S: Simd<T>, T: Width>(power: Power<S, T>) -> Estimate<S, T> {
-    let Power { value, error } = power;
-    let error = value.high * (error + T::power_of_two(tail_octaves::<T>()));
+fn tail<S: Simd<T>, T: Width>(Power { value, error, .. }: Power<S, T>) -> Estimate<S, T> {
+    let error = value.high * error;
     Estimate { value, error }
 }
 
-/// The middle tier outside the tail. ε and the sums here have less than 2^11·u² of the result.
+/// Adds the special values and the tail to the `first` results.
 #[cfg_attr(not(unoptimized), inline(always))]
-fn triple<S: Simd<f64>>(power: Power<S, f64>, x: Reduced<S, f64, 32>) -> TripleWord<S> {
-    let OnePlus { high, low, error } = OnePlus::new(power, x);
-    let ln = log_triple::ln(high, low.constant(0.0));
-    let mut value = ln.double_word();
-    value.low = value.low + low * high.c / (high.r + 1.0);
-    let error = value
-        .high
-        .mul_add(low.constant(2048.0 * U * U), ln.error + error);
-    Estimate { value, error }.triple()
-}
-
-#[cfg_attr(not(unoptimized), inline(always))]
-fn finish<S: Simd<T>, T: Steps<N>, const N: usize>(
-    sum: OnePlus<S, T, N>,
+fn finish_ends<S: Simd<T>, T: Steps<N>, const N: usize>(
+    first: Rounded<S, T>,
     x: Vector<S, T>,
 ) -> Rounded<S, T> {
-    let (rounded, in_tail) = (sum.ln().round(), is_in_tail(x));
-    let value = rounded.value.max(x);
-    let usual = Rounded { value, ..rounded }.only(!in_tail);
-    if usual.settled.all() {
-        return usual;
-    }
-    unlikely();
-    let known = Softplus::special(x).or(usual);
+    let (known, in_tail) = (Softplus::special(x).or(first), is_in_tail(x));
     if (known.settled | !in_tail).all() {
         return known;
     }
-    let reduced = reduce::<S, T, N>(x);
-    let rounded = tail(Power::fast(reduced, 1.0)).round();
-    known.or(reduced.scale().apply_gradually(rounded).only(in_tail))
+    let power = Power::with_table::<N>(x, margin::<T>(true));
+    known.or(power
+        .scale
+        .apply_gradually(tail(power).round())
+        .only(in_tail))
+}
+
+/// The middle tier's exponential. Its floor is the tail's, which is also far above the 2^11·u² that ε and
+/// the sums lose elsewhere.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn precise_power<S: Simd<f64>>(x: Vector<S, f64>) -> Power<S, f64> {
+    Power::middle_of(x, margin::<f64>(true).floor)
+}
+
+/// The middle tier outside the tail.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn triple<S: Simd<f64>>(power: Power<S, f64>) -> TripleWord<S> {
+    let OnePlus { high, low, error } = OnePlus::new(power);
+    let ln = log_triple::ln(high, low.constant(0.0));
+    let mut value = ln.double_word();
+    value.low = value.low + low * high.c / (high.r + 1.0);
+    let error = value.high.mul_add(error, ln.error);
+    Estimate { value, error }.triple()
 }
 
 impl InPairs for Softplus {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn in_pairs<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Rounded<S, T> {
-        finish(OnePlus::fast(reduce::<S, T, N>(x)), x)
+        OnePlus::<S, T, N>::paired(x).finish(x)
     }
 }
 
@@ -206,24 +227,38 @@ impl Elementary for Softplus {
         pairs_or_wide::<Self, S>(x)
     }
 
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn unusual_single<S: Isa>(first: Rounded<S, f32>, x: Vector<S, f32>) -> Rounded<S, f32> {
+        match const { pair_table::<S>() } {
+            32 => finish_ends::<S, f32, 32>(first, x),
+            8 => finish_ends::<S, f32, 8>(first, x),
+            _ => first.or(Self::special(x)),
+        }
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn unusual_double<S: Simd<f64>>(first: Rounded<S, f64>, x: Vector<S, f64>) -> Rounded<S, f64> {
+        finish_ends::<S, f64, 32>(first, x)
+    }
+
+    const STAGED_WHEN_WIDEST: bool = true;
     type Head<S: Simd<f64>> = OnePlus<S, f64, 32>;
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Self::Head<S> {
-        OnePlus::fast(reduce(x))
+        OnePlus::new(Power::of_double(most(x).min(x), margin::<f64>(false)))
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn double<S: Simd<f64>>(sum: Self::Head<S>, x: Vector<S, f64>) -> Rounded<S, f64> {
-        finish(sum, x)
+        sum.finish(x)
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn middle<S: Simd<f64>>(x: Vector<S, f64>) -> Rounded<S, f64> {
-        let reduced = reduce(x);
-        let (power, in_tail) = (Power::middle(reduced), is_in_tail(x));
-        let usual = triple(power, reduced).round().only(!in_tail);
-        usual.or(reduced.scale().round(tail(power).triple()).only(in_tail))
+        let (power, in_tail) = (precise_power(x), is_in_tail(x));
+        let usual = triple(power).round().only(!in_tail);
+        usual.or(power.scale.round(tail(power).triple()).only(in_tail))
     }
 
     fn exact(format: Format, x: f64) -> f64 {
@@ -287,10 +322,9 @@ mod tests {
         in_each_table!(
             function,
             [153.0 * 2_f64.powi(-44), 9.0 * 2_f64.powi(-89)],
-            |x: T, N| { is_usual(x).then(|| OnePlus::fast(reduce::<_, T, N>(x)).ln().enclosure()) }
+            |x: T, N| { is_usual(x).then(|| OnePlus::<_, T, N>::paired(x).ln().enclosure()) }
         );
-        in_triple_words!(function, |x| is_usual(x)
-            .then(|| triple(Power::middle(reduce(x)), reduce(x))));
+        in_triple_words!(function, |x| is_usual(x).then(|| triple(precise_power(x))));
         check_slack(function, |x| (x < 40.0).then_some(Value(x)));
     }
 
@@ -300,10 +334,10 @@ mod tests {
         in_each_table!(function, [2_f64.powi(-39), 2_f64.powi(-76)], |x: T, N| {
             is_in_tail(x)
                 .all()
-                .then(|| tail(Power::fast(reduce::<_, T, N>(x), 1.0)).enclosure())
+                .then(|| tail(Power::<_, T>::with_table::<N>(x, margin::<T>(true))).enclosure())
         });
         in_triple_words!(function, |x| is_in_tail(x)
             .all()
-            .then(|| tail(Power::middle(reduce(x))).triple()));
+            .then(|| tail(precise_power(x)).triple()));
     }
 }

@@ -40,6 +40,7 @@ pub const ERFCX_WIDE: Fit<f64> = Fit {
 pub const ERF: Pieces<128> = Pieces {
     columns: &ERF_COLUMNS,
     error: 9.999065165768971e-22,
+    short_error: 5.187834341831735e-12,
 };
 
 static ERF_COLUMNS: [[[f64; 2]; 128]; 7] = [
@@ -287,6 +288,7 @@ static ERF_COLUMNS: [[[f64; 2]; 128]; 7] = [
 pub const ERFCX: Pieces<256> = Pieces {
     columns: &ERFCX_COLUMNS,
     error: 1.1128427163371857e-22,
+    short_error: 2.4895063148020055e-12,
 };
 
 static ERFCX_COLUMNS: [[[f64; 2]; 256]; 7] = [

@@ -98,4 +98,6 @@ pub struct Pieces<const N: usize> {
     pub columns: &'static [[[f64; 2]; N]; 7],
     /// The relative error, with 20 roundings of each term from c₄ on.
     pub error: f64,
+    /// That of c₀ to c₅ in one word each, with their roundings.
+    pub short_error: f64,
 }

@@ -87,7 +87,8 @@ fn structured() -> Vec<f64> {
 fn left_by_tiers<F: Elementary>(arguments: &[f64]) -> [usize; 2] {
     let mut left = [0; 2];
     for x in arguments.iter().map(|&x| Vector::splat(Pair(Fused), x)) {
-        if !F::double(F::head(x), x).or(F::special(x)).settled.all() {
+        let first = F::double(F::head(x), x);
+        if !F::unusual_double(first, x).settled.all() {
             left[0] += 1;
             left[1] += usize::from(!F::middle(x).settled.all());
         }
