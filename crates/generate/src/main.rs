@@ -11,6 +11,7 @@ mod hyperbolic;
 mod polynomial;
 mod real;
 mod source;
+mod tanh_pieces;
 mod wide;
 
 use std::fs;

@@ -5,7 +5,9 @@
 use cpumath_simd::vector::{Simd, Vector};
 
 use crate::arith::polynomial;
+use crate::tables::for_hyperbolic::{EXP2_QUOTIENT, EXP2_STEPS, STEP_MINUS_ONE, STEP_QUOTIENT};
 use crate::tables::for_wide::{EXP2, EXP2_MINUS_ONE};
+use crate::tables::layout::Fit;
 use crate::width::{U, Width};
 
 /// The relative error of [`exp2`], fused or not. The polynomial is at least 0.707, and its roundings
@@ -30,23 +32,64 @@ fn split<S: Simd<f64>>(z: Vector<S, f64>) -> (Vector<S, f64>, Vector<S, f64>) {
 }
 
 /// A product as k + f, for a function that needs more than 2^k·2^f.
+///
+/// k is an integer. With one lane it is a multiple of 1/64, as a load takes less time than the terms that
+/// it saves. Its powers of two then have an error of u, unless k is 0.
+#[derive(Clone, Copy)]
 pub struct Octaves<S: Simd<f64>> {
-    /// 2^(k + `offset`).
-    pub power: Vector<S, f64>,
+    /// Holds k in its low bits.
+    index: Vector<S, f64>,
     /// f, which keeps the sign of a zero.
     pub fraction: Vector<S, f64>,
 }
 
 impl<S: Simd<f64>> Octaves<S> {
+    /// (2^f − 1)/f.
+    pub const MINUS_ONE: Fit<f64> = if S::LANES == 1 {
+        STEP_MINUS_ONE
+    } else {
+        EXP2_MINUS_ONE
+    };
+    /// f/(1 − 2^−f), whose only odd term is f/2.
+    pub const QUOTIENT: Fit<f64> = if S::LANES == 1 {
+        STEP_QUOTIENT
+    } else {
+        EXP2_QUOTIENT
+    };
+    /// The relative error that the table causes in 2^(k + f) − 1 or in 2^(k + f) − 2^−(k + f).
+    pub const TABLE_ERROR: f64 = if S::LANES == 1 { 187.0 * U } else { 0.0 };
+    const ROUNDER: f64 = if S::LANES == 1 {
+        f64::ROUNDER / 64.0
+    } else {
+        f64::ROUNDER + 1023.0
+    };
+
     /// Splits x·`factor`, which is within ±1000 or NaN. It is rounded at most once.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub fn new(x: Vector<S, f64>, factor: f64, offset: i32) -> Self {
-        let rounder = x.constant(f64::ROUNDER + f64::from(1023 + offset));
-        let index = x.mul_add(x.constant(factor), rounder);
-        Self {
-            power: index << 52,
-            fraction: x.mul_sub(x.constant(factor), index - rounder),
+    pub fn new(x: Vector<S, f64>, factor: f64) -> Self {
+        let index = x.mul_add(x.constant(factor), x.constant(Self::ROUNDER));
+        let fraction = x.mul_sub(x.constant(factor), index - Self::ROUNDER);
+        Self { index, fraction }
+    }
+
+    /// 2^k.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn power(self) -> Vector<S, f64> {
+        let index = self.index;
+        if S::LANES == 1 {
+            index.lookup(&EXP2_STEPS).int_add(index >> 6 << 52)
+        } else {
+            index << 52
         }
+    }
+
+    /// 2^k/2 and 2^−k/2.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn halves(self) -> [Vector<S, f64>; 2] {
+        let mirror = self.index.word(Self::ROUNDER.to_bits() << 1);
+        let index = mirror.int_sub(self.index);
+        let (up, down) = (self.power(), Self { index, ..self }.power());
+        [up.int_sub(up.word(1 << 52)), down.int_sub(up.word(1 << 52))]
     }
 }
 

@@ -17,12 +17,13 @@
 //!   r·P(r) is at most 1.5 times the sum and has 4u besides the error of P ≥ 1.43. With the sum that
 //!   is 12u besides P's error, and less in all than the other way.
 
-use core::f64::consts::FRAC_1_SQRT_2;
+use core::f64::consts::{FRAC_1_SQRT_2, LN_2};
 
 use cpumath_simd::vector::{Isa, Simd, Vector};
 
 use super::log_double::Factored;
 use crate::arith::{exponent, polynomial};
+use crate::tables::for_hyperbolic::{LN_NEAR_ONE, LN_REDUCERS};
 use crate::tables::for_wide::{LOG2, LOG2_NEAR_ONE, LOG2_STEPS};
 use crate::width::{U, unlikely};
 
@@ -47,6 +48,32 @@ pub fn log2_of_double<S: Simd<f64>>(x: Vector<S, f64>) -> Vector<S, f64> {
     } else {
         by_division(x)
     }
+}
+
+/// The relative error of [`rough_ln`].
+///
+/// With one lane it is the fit's in r·P(r), which is at most 1.01 times the result. Unless c is 1, r has
+/// u, in a result of at least 1/257. The other roundings come to less than 12u.
+pub const fn rough_error<S: Simd<f64>>() -> f64 {
+    if S::LANES == 1 {
+        1.01 * LN_NEAR_ONE.error + 270.0 * U
+    } else {
+        ERROR + 3.0 * U
+    }
+}
+
+/// ln x for 1 ≤ x < 2^900. With one lane it gives up seven bits for a longer table and half the steps,
+/// which a caller with a square root or a division to wait for needs.
+#[cfg_attr(not(unoptimized), inline(always))]
+pub fn rough_ln<S: Simd<f64>>(x: Vector<S, f64>) -> Vector<S, f64> {
+    if S::LANES > 1 {
+        return by_division(x) * LN_2;
+    }
+    let steps = x.lane(0).to_bits().wrapping_sub(1f64.to_bits() - (1 << 44)) >> 45;
+    let ([c, minus_ln_c], e) = (LN_REDUCERS[steps as usize % 128], steps >> 7);
+    let r = x.mul_sub(x.word(c.to_bits().wrapping_sub(e << 52)), x.constant(1.0));
+    let whole_steps = x.constant(f64::from(e as i32) * LN_2 + minus_ln_c);
+    r.mul_add(polynomial(LN_NEAR_ONE.coefficients, r), whole_steps)
 }
 
 /// log2 x without a table, which would cost a load for each lane.

@@ -71,8 +71,9 @@ pub trait Elementary: Copy + Sync {
     fn exact(format: Format, x: f64) -> f64;
 }
 
+/// The default of [`Elementary::single`].
 #[inline(always)]
-fn in_wide_lanes<F: Elementary, S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
+pub fn in_wide_lanes<F: Elementary, S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
     let (wide, holds) = F::wide(x);
     wide.bracket(x.token()).settle().only(holds)
 }

@@ -22,7 +22,7 @@ mod twins;
 mod wider;
 
 pub(crate) use elementary::elementary;
-pub use elementary::{Elementary, InPairs, Tiers, pair_table, pairs_or_wide};
+pub use elementary::{Elementary, InPairs, Tiers, in_wide_lanes, pair_table, pairs_or_wide};
 pub(crate) use entry::entry_points;
 pub use entry::{Function, Many};
 pub use kernel::{Exact, Kernel, outlined};

@@ -13,12 +13,10 @@
 //!
 //! **`f64` lanes.** y has 2.5u, which from 2^−10 on is at most 2561u of asinh. Below, the series leaves
 //! out less. For acosh, a² − 1 is exact up to 2^26, and y has u and a share of 1.5u that is less than the
-//! result. That is at least 2^−11. The logarithm and its product with ln 2 add 3u to the core's error.
+//! result. That is at least 2^−11.
 //!
 //! **Fixed point.** With a scaled below 1/2, the radicand has 2·N + 1 units if it is above 1/17, and else
 //! is exact. So the root has 30 units and y ≥ 1/4 a relative 120, which are 174 in its logarithm.
-
-use core::f64::consts::LN_2;
 
 use cpumath_simd::Backend;
 use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
@@ -133,6 +131,8 @@ impl<const ODD: bool> InPairs for Area<ODD> {
 }
 
 impl<const ODD: bool> Elementary for Area<ODD> {
+    const STAGED_WHEN_WIDEST: bool = true;
+
     #[inline(always)]
     fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
         let (one, nan) = (x.constant(T::ONE), x.constant(T::NAN));
@@ -150,11 +150,11 @@ impl<const ODD: bool> Elementary for Area<ODD> {
     fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
         let wide = x.widen();
         let radicand = wide.mul_add(wide, wide.constant(if ODD { 1.0 } else { -1.0 }));
-        let mut value = log_wide::log2_of_double(wide.abs() + radicand.sqrt()) * LN_2;
+        let mut value = log_wide::rough_ln(wide.abs() + radicand.sqrt());
         if ODD {
             value = tiny::series_or(wide, -1.0 / 6.0, value);
         }
-        let error = log_wide::ERROR + 2564.0 * U;
+        let error = log_wide::rough_error::<S::Wide>() + 2561.0 * U;
         (Wide::new(value, error), Self::is_ordinary(x))
     }
 

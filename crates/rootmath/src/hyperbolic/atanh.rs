@@ -13,8 +13,6 @@
 //!
 //! **Fixed point.** Two logarithms of 1 ± a.
 
-use core::f64::consts::LN_2;
-
 use cpumath_simd::Backend;
 use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
 
@@ -76,6 +74,8 @@ impl InPairs for Atanh {
 }
 
 impl Elementary for Atanh {
+    const STAGED_WHEN_WIDEST: bool = true;
+
     #[inline(always)]
     fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
         let is_pole = x.abs().eq(x.constant(T::ONE));
@@ -89,8 +89,8 @@ impl Elementary for Atanh {
     fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
         let wide = x.widen();
         let (one, a) = (wide.constant(1.0), wide.abs());
-        let size = log_wide::log2_of_double((one + a) / (one - a)) * (LN_2 / 2.0);
-        let error = f64::max(1642.0 * U, log_wide::ERROR + 515.0 * U);
+        let size = log_wide::rough_ln((one + a) / (one - a)) * 0.5;
+        let error = f64::max(1642.0 * U, log_wide::rough_error::<S::Wide>() + 513.0 * U);
         let value = tiny::series_or(wide, 1.0 / 3.0, size);
         (Wide::new(value, error), is_inside(x))
     }

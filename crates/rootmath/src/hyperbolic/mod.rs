@@ -6,6 +6,7 @@ pub(crate) mod atanh;
 mod pair_logarithm;
 pub(crate) mod sinh_cosh;
 pub(crate) mod tanh;
+mod tanh_pieces;
 mod tiny;
 
 pub use asinh_acosh::{acosh, asinh};

@@ -28,7 +28,7 @@
 //! **Triple words.** With E = e^|x| − 1 and G = E/(E + 1), sinh is (E + G)/2 and cosh is 1 + E·G/2. Their
 //! slopes in E are at most 1 and G. The double words on the way have less than 128u².
 //!
-//! **`f64` lanes.** The same formula in octaves, so |t| ≤ ln(2)/2. A·cosh t and B·|sinh t| come to at most 3.5
+//! **`f64` lanes.** The same formula in octaves, or for one lane in 64ths of one. A·cosh t and B·|sinh t| come to at most 3.5
 //! times the result, and each has 6u. The fit's error counts at most 2.83 times. z = x·log2 e has 2u, and
 //! a relative error δ in z changes the result by at most δ·(1 + |x|).
 
@@ -47,7 +47,6 @@ use crate::cores::exp_double::Reduced;
 use crate::cores::exp_wide::Octaves;
 use crate::cores::{exp_fixed, exp_triple};
 use crate::driver::{Elementary, InPairs, elementary, pairs_or_wide};
-use crate::tables::for_wide::EXP2_MINUS_ONE;
 use crate::tables::steps::{Base, Steps};
 use crate::width::{U, Width};
 
@@ -201,20 +200,19 @@ impl<const ODD: bool> Elementary for Hyperbolic<ODD> {
     fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
         // A NaN survives this order of operands.
         let stopped = x.constant(-most::<f32>()).max(x.constant(most()).min(x));
-        let z = Octaves::new(stopped.widen(), LOG2_E, -1);
-        let (f, square, fit) = (z.fraction, z.fraction * z.fraction, EXP2_MINUS_ONE);
+        let z = Octaves::new(stopped.widen(), LOG2_E);
+        let (f, fit) = (z.fraction, Octaves::<S::Wide>::MINUS_ONE);
+        let (square, [up, down]) = (f * f, z.halves());
         let sinh = f * every_other_term(fit.coefficients, square);
         let cosh =
             every_other_term(&fit.coefficients[1..], square).mul_add(square, f.constant(1.0));
-        // (1/2)² over a power of two.
-        let (up, down) = (z.power, f.word(2 * 0.5_f64.to_bits()).int_sub(z.power));
         let value = if ODD {
             // This order keeps the sign of a zero.
             (down - up).neg_mul_add(cosh, (up + down) * sinh)
         } else {
             (up + down).mul_add(cosh, (up - down) * sinh)
         };
-        let error = 2.83 * fit.error + (22.0 + 2.0 * 91.0) * U;
+        let error = 2.83 * fit.error + Octaves::<S::Wide>::TABLE_ERROR + (22.0 + 2.0 * 91.0) * U;
         (Wide::new(value, error), Rounded::all(x).settled)
     }
 

@@ -12,6 +12,8 @@
 //! tanh x = ((2^k − 1)·H + f) / ((2^k + 1)·H − f)
 //! ```
 //!
+//! AVX-512 takes [polynomials](tanh_pieces) in `f32` lanes instead.
+//!
 //! # Error budget
 //!
 //! **Double and triple words.** The cores give E/2^k. The result's slope in that is at most 1/2, and a
@@ -19,14 +21,14 @@
 //!
 //! **`f64` lanes.** An error δ in H is a relative 0.7·δ at most in the result. H has 3u of its own, the
 //! numerator and the denominator 1.8u and 1.2u more if unfused and u each, and the quotient u. A relative
-//! error of 2u in k + f does not grow. That is less than 12u.
+//! error of 2u in k + f does not grow. With 2^k ± 1 that is less than 16u.
 
 use core::f64::consts::{LN_2, LOG2_E};
 
 use cpumath_simd::Backend;
 use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
 
-use super::tiny;
+use super::{tanh_pieces, tiny};
 use crate::Real;
 use crate::arith::{
     Approximate, Approximation, DoubleWord, Enclosure, Format, Fraction, Rounded, TripleWord, Wide,
@@ -35,8 +37,7 @@ use crate::arith::{
 use crate::cores::exp_double::Reduced;
 use crate::cores::exp_wide::Octaves;
 use crate::cores::{exp_fixed, exp_triple};
-use crate::driver::{Elementary, elementary};
-use crate::tables::for_hyperbolic::EXP2_QUOTIENT;
+use crate::driver::{Elementary, elementary, in_wide_lanes};
 use crate::tables::steps::Base;
 use crate::width::{U, Width};
 
@@ -103,16 +104,16 @@ impl Elementary for Tanh {
 
     #[inline(always)]
     fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
-        // At 18 the result is within 5u of 1, and 2^k ± 1 still exact. A NaN survives this order.
+        // At 18 the result is within 5u of 1. A NaN survives this order of operands.
         let stopped = x.constant(-18.0).max(x.constant(18.0).min(x));
-        let z = Octaves::new(stopped.widen(), 2.0 * LOG2_E, 0);
-        let (f, c) = (z.fraction, EXP2_QUOTIENT.coefficients);
-        let (one, square) = (f.constant(1.0), f * f);
+        let z = Octaves::new(stopped.widen(), 2.0 * LOG2_E);
+        let (f, fit) = (z.fraction, Octaves::<S::Wide>::QUOTIENT);
+        let (one, square, c) = (f.constant(1.0), f * f, fit.coefficients);
         let line = f.mul_add(f.constant(c[1]), f.constant(c[0]));
         let h = every_other_term(&c[2..], square).mul_add(square, line);
         // This order keeps the sign of a zero.
-        let value = (one - z.power).neg_mul_add(h, f) / (one + z.power).mul_sub(h, f);
-        let error = 0.7 * EXP2_QUOTIENT.error + 12.0 * U;
+        let value = (one - z.power()).neg_mul_add(h, f) / (one + z.power()).mul_sub(h, f);
+        let error = 0.7 * fit.error + Octaves::<S::Wide>::TABLE_ERROR + 16.0 * U;
         (Wide::new(value, error), Rounded::all(x).settled)
     }
 
@@ -120,6 +121,16 @@ impl Elementary for Tanh {
     #[inline(always)]
     fn is_easy(x: f32) -> bool {
         !x.is_nan()
+    }
+
+    #[inline(always)]
+    fn single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
+        if const { S::FUSED && <S as Simd<f32>>::REGISTER_TABLE >= 32 } {
+            let size = tanh_pieces::enclosure(tiny::raised(x));
+            tiny::restored(size.bracket().settle(), x)
+        } else {
+            in_wide_lanes::<Self, S>(x)
+        }
     }
 
     type Head<S: Simd<f64>> = Reduced<S, f64, 32>;
@@ -178,7 +189,7 @@ mod tests {
     fn every_tier_keeps_its_bound() {
         let function = Function::Tanh;
         let is_plain = |x: f64| (tiny::limit()..most()).contains(&x);
-        check_tiers(function, Tanh, 2_f64.powf(-40.0));
+        check_tiers(function, Tanh, 2_f64.powf(-42.8));
         // Five roundings of the table's defect, in an E of 0.0106.
         let budget = Budget::Relative(470.0 * U / 2_f64.powi(26));
         let mut probe = Probe::new("tanh in pairs of f64", 0.2);

@@ -6,7 +6,7 @@
 use cpumath_simd::vector::{Simd, Vector};
 
 use crate::arith::Rounded;
-use crate::width::Width;
+use crate::width::{Width, unlikely};
 
 /// 2^−14 or 2^−28. Its square is at most u/8.
 #[cfg_attr(not(unoptimized), inline(always))]
@@ -36,7 +36,13 @@ pub fn series_or<S: Simd<f64>>(
     coefficient: f64,
     size: Vector<S, f64>,
 ) -> Vector<S, f64> {
+    let (is_small, signed) = (x.abs().lt(x.constant(1.0 / 1024.0)), size | x.sign_bit());
+    if S::LANES == 1 {
+        if !is_small.all() {
+            return signed;
+        }
+        unlikely();
+    }
     let series = x * (x * x).mul_add(x.constant(coefficient), x.constant(1.0));
-    let is_small = x.abs().lt(x.constant(1.0 / 1024.0));
-    is_small.select(series, size | x.sign_bit())
+    is_small.select(series, signed)
 }

@@ -101,3 +101,15 @@ pub struct Pieces<const N: usize> {
     /// That of c₀ to c₅ in one word each, with their roundings.
     pub short_error: f64,
 }
+
+/// One polynomial of a piecewise function, in powers of the distance from its `centre`.
+pub struct Piece {
+    pub centre: f32,
+    pub coefficients: [f32; 7],
+    /// The largest distance.
+    pub reach: f64,
+    /// What an error at that distance is divided by, to bound the relative error in the whole piece.
+    pub least: f64,
+    /// As in a [`Fit`].
+    pub error: f64,
+}
