@@ -44,6 +44,8 @@ pub struct Octaves<S: Simd<f64>> {
 }
 
 impl<S: Simd<f64>> Octaves<S> {
+    /// The largest |f|.
+    pub const REACH: f64 = if S::LANES == 1 { 1.0 / 128.0 } else { 0.5 };
     /// (2^f − 1)/f.
     pub const MINUS_ONE: Fit<f64> = if S::LANES == 1 {
         STEP_MINUS_ONE

@@ -7,6 +7,8 @@ mod pair_logarithm;
 pub(crate) mod sinh_cosh;
 pub(crate) mod tanh;
 mod tanh_pieces;
+#[cfg(test)]
+mod tests;
 mod tiny;
 
 pub use asinh_acosh::{acosh, asinh};

@@ -22,14 +22,15 @@
 //! - t has lost 4u·λ, and its low word has 6.5 roundings more. Both count times B.
 //! - 1/W and the low words of A, B and the sum have less than 16u² of the larger of A and B.
 //!
-//! The last two vanish with the table's step, but for 3u² of the result. From the first step on, B is at
+//! Where W is 1 the last two vanish, but for 3u² of the result. From the table's first step on, B is at
 //! most 93 times the sinh.
 //!
 //! **Triple words.** With E = e^|x| − 1 and G = E/(E + 1), sinh is (E + G)/2 and cosh is 1 + E·G/2. Their
 //! slopes in E are at most 1 and G. The double words on the way have less than 128u².
 //!
 //! **`f64` lanes.** The same formula in octaves, or for one lane in 64ths of one. A·cosh t and B·|sinh t| come to at most 3.5
-//! times the result, and each has 6u. The fit's error counts at most 2.83 times. z = x·log2 e has 2u, and
+//! times the result, and each has 6u. The fit's error counts at most 2.83 times, and in cosh
+//! 2.83·|f| times, with f in octaves. z = x·log2 e has 2u, and
 //! a relative error δ in z changes the result by at most δ·(1 + |x|).
 
 use core::f64::consts::{LN_2, LOG2_E};
@@ -212,7 +213,12 @@ impl<const ODD: bool> Elementary for Hyperbolic<ODD> {
         } else {
             (up + down).mul_add(cosh, (up - down) * sinh)
         };
-        let error = 2.83 * fit.error + Octaves::<S::Wide>::TABLE_ERROR + (22.0 + 2.0 * 91.0) * U;
+        let of_core = if ODD {
+            2.83 * fit.error + Octaves::<S::Wide>::TABLE_ERROR
+        } else {
+            2.83 * Octaves::<S::Wide>::REACH * fit.error + U
+        };
+        let error = of_core + (22.0 + 2.0 * 91.0) * U;
         (Wide::new(value, error), Rounded::all(x).settled)
     }
 
@@ -288,8 +294,8 @@ mod tests {
     use super::*;
     use crate::testing::{check_slack, check_tiers, in_each_table, in_triple_words};
 
-    fn check<const ODD: bool>(function: Function, gain: f64) {
-        check_tiers(function, Hyperbolic::<ODD>, 2_f64.powf(-42.4));
+    fn check<const ODD: bool>(function: Function, wide: f64, gain: f64) {
+        check_tiers(function, Hyperbolic::<ODD>, wide.exp2());
         // Ten roundings of the table's defect, times B.
         let budgets = [2_f64.powi(-48), U / 2_f64.powi(26)].map(|one| 10.0 * gain * one);
         in_each_table!(function, budgets, |x: T, N| {
@@ -305,7 +311,7 @@ mod tests {
 
     #[test]
     fn every_tier_keeps_its_bound() {
-        check::<true>(Function::Sinh, 92.0);
-        check::<false>(Function::Cosh, 1.0);
+        check::<true>(Function::Sinh, -42.4, 92.0);
+        check::<false>(Function::Cosh, -44.9, 1.0);
     }
 }

@@ -91,8 +91,9 @@ mod tests {
                 let piece = &TANH_PIECES[index % 32];
                 let t = f64::from(a) - f64::from(piece.centre);
                 assert!(t.abs() <= piece.reach && t == f64::from(a - piece.centre));
+                // The ends that the probe reads have had the fifth rounding of this term.
                 let cubic = f64::from(piece.coefficients[3].abs()) * piece.reach.powi(3);
-                let budget = Budget::Relative((piece.error + 4.9 * f32::U * cubic) / piece.least);
+                let budget = Budget::Relative((piece.error + 3.9 * f32::U * cubic) / piece.least);
                 let exact = oracle::exact(Function::Tanh, &[a], 0);
                 let claim = enclosure(Vector::splat(Fused, a)).claim();
                 probe.check(&a, exact, budget, [claim]);
