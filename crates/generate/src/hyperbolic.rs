@@ -56,7 +56,7 @@ pub fn source() -> String {
     ];
     file(
         "For the hyperbolic functions and their inverses.",
-        "{Fit, Piece}",
+        "{Fit, TanhPiece}",
         &[&items[..], &tanh_pieces::items()].concat(),
     )
 }

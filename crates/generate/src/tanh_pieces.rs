@@ -20,7 +20,7 @@ const TERMS: usize = 7;
 /// How many floats on each side of a piece's middle are tried as its centre, at most.
 const TRIED: i32 = 1 << 17;
 
-struct Piece {
+struct TanhPiece {
     centre: f64,
     coefficients: [f64; TERMS],
     reach: f64,
@@ -50,7 +50,7 @@ pub fn items() -> [String; 3] {
             ("least", F64.literal(piece.least)),
             ("error", F64.literal(piece.error)),
         ];
-        record("Piece", &fields).replace('\n', "\n    ")
+        record("TanhPiece", &fields).replace('\n', "\n    ")
     };
     [
         item(
@@ -68,7 +68,7 @@ pub fn items() -> [String; 3] {
         array(
             "TANH_PIECES",
             "tanh a, for a from 0 up to [`TANH_END`].",
-            "Piece",
+            "TanhPiece",
             (0..32).map(row),
             1,
         ),
@@ -91,13 +91,13 @@ fn series(x: f64) -> Vec<Real> {
 }
 
 /// a + a³·P(a). Every error over tanh a grows with a, so the end of the piece bounds them.
-fn next_to_zero(end: f64) -> Piece {
+fn next_to_zero(end: f64) -> TanhPiece {
     let (terms, reach) = (series(0.0), Real::from_f64(end));
     let tail = fit(|k| terms[k as usize + 3].clone(), &reach, TERMS - 4, F32);
     let mut coefficients = [0.0; TERMS];
     coefficients[1] = 1.0;
     coefficients[3..].copy_from_slice(&tail.coefficients);
-    Piece {
+    TanhPiece {
         centre: 0.0,
         coefficients,
         reach: end,
@@ -108,7 +108,7 @@ fn next_to_zero(end: f64) -> Piece {
     }
 }
 
-fn piece(start: f64, end: f64) -> Piece {
+fn piece(start: f64, end: f64) -> TanhPiece {
     let (middle, radius) = ((start + end) / 2.0, (end - start) / 2.0);
     let terms = series(middle);
     let taylor = |k| terms[k as usize].clone();
@@ -132,7 +132,7 @@ fn piece(start: f64, end: f64) -> Piece {
     let power = |k| Real::from_f64(reach(centre)).pow(k);
     let lost = (0..TERMS).map(|k| (Real::from_f64(coefficients[k]) - &exact[k]).abs() * &power(k));
     let error = lost.sum::<Real>() + &Real::from_f64(fit.error);
-    Piece {
+    TanhPiece {
         centre,
         coefficients,
         reach: reach(centre),

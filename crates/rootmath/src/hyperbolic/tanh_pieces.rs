@@ -21,7 +21,7 @@ use cpumath_simd::vector::{Simd, Vector};
 
 use crate::arith::{DoubleWord, Enclosure};
 use crate::tables::for_hyperbolic::{TANH_END, TANH_OFFSET, TANH_PIECES};
-use crate::tables::layout::Piece;
+use crate::tables::layout::TanhPiece;
 use crate::width::Width;
 
 /// c₀ to c₆, the centre and the relative error.
@@ -40,7 +40,7 @@ const COLUMNS: [[f32; 32]; 9] = {
 };
 
 /// The factor 1.01 covers errors of second order, and a high word that is a little below the result.
-const fn relative_error(piece: &Piece) -> f64 {
+const fn relative_error(piece: &TanhPiece) -> f64 {
     let (mut error, mut power, mut k) = (piece.error, piece.reach * piece.reach, 3);
     while k < 7 {
         power *= piece.reach;

@@ -102,8 +102,8 @@ pub struct Pieces<const N: usize> {
     pub short_error: f64,
 }
 
-/// One polynomial of a piecewise function, in powers of the distance from its `centre`.
-pub struct Piece {
+/// One polynomial of tanh in `f32`, in powers of the distance from its `centre`.
+pub struct TanhPiece {
     pub centre: f32,
     pub coefficients: [f32; 7],
     /// The largest distance.
