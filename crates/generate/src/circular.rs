@@ -13,8 +13,8 @@ const FINE_STEPS: i64 = 256;
 pub fn source() -> String {
     let items = [
         constants(),
-        points("COARSE", STEPS),
-        points("FINE", FINE_STEPS),
+        points("COARSE", STEPS, STEPS / 2),
+        points("FINE", FINE_STEPS, FINE_STEPS),
         far_steps(),
         far_half_turns(),
         tails(),
@@ -118,7 +118,8 @@ fn point(angle: &Real) -> [f64; 3] {
     [s, c, defect]
 }
 
-fn points(grid: &str, steps: i64) -> Vec<String> {
+/// The first `count` points of a grid with so many `steps`.
+fn points(grid: &str, steps: i64, count: i64) -> Vec<String> {
     let octant: Vec<_> = (0..=steps / 4)
         .map(|j| point(&(Real::pi() * &Real::ratio(j, steps))))
         .collect();
@@ -137,8 +138,8 @@ fn points(grid: &str, steps: i64) -> Vec<String> {
             &format!(
                 "The sine and cosine of j·π/{steps} + δ, both times a factor within 2^-70 of 1."
             ),
-            &format!("Table<f64, {steps}>"),
-            &table(F64, rows.iter().map(|&[s, c, _]| [s, c])),
+            &format!("Table<f64, {count}>"),
+            &table(F64, rows[..count as usize].iter().map(|&[s, c, _]| [s, c])),
         ),
         doubles(
             &format!("{grid}_DEFECTS"),

@@ -160,7 +160,15 @@ impl<S: Simd<f64>> Angle<S> {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn at(index: Vector<S, f64>, r: DoubleWord<S, f64>, grid: Grid) -> Self {
         let [sine, cosine] = match grid {
-            Grid::Coarse => COARSE_POINTS.row(index),
+            // A quarter turn of the table takes one shuffle for each column.
+            Grid::Coarse => {
+                let [sine, cosine] = COARSE_POINTS.row(index);
+                let is_turned = index.word(0).int_gt(index << 59);
+                [
+                    is_turned.select(cosine, sine),
+                    is_turned.select(-sine, cosine),
+                ]
+            }
             Grid::Fine => FINE_POINTS.row(index),
         };
         let sign = index << (63 - (grid as u32).ilog2());

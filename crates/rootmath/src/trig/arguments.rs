@@ -162,10 +162,10 @@ pub mod tests {
     macro_rules! in_double_words {
         ($function:expr, $grid:expr, |$x:ident| $enclosure:expr) => {{
             use $crate::testing::{Budget, Probe, each_kind};
-            // The floor, and for the sine on the fine grid 6.4u·h².
+            // The floor, and for the sine on the fine grid 5.4u·h²: one more goes to forming the ends.
             let is_fixed = $grid == Grid::Fine && $function != Function::Tan;
-            let budget = 2_f64.powi(-67) + if is_fixed { 2.67e-20 } else { 0.0 };
-            let mut probe = Probe::new(std::format!("{} in steps of π/{}", $function, $grid as u32), 0.15);
+            let budget = 2_f64.powi(-67) + if is_fixed { 2.26e-20 } else { 0.0 };
+            let mut probe = Probe::new(std::format!("{} in steps of π/{}", $function, $grid as u32), 0.1);
             for x in $crate::trig::arguments::tests::angles($function) {
                 let exact = ulp_check::oracle::exact($function, &[x], 0);
                 if exact.round::<f64>() != 0.0 {

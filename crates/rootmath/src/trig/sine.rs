@@ -2,9 +2,11 @@
 //!
 //! # Method
 //!
-//! The cores reduce |x| and do the rest. The middle tier is the fast path again, after the reduction of
-//! huge angles. The sine and cosine of a float other than 0 are transcendental. Those of π·x are
-//! irrational unless 2·x is an integer, by Niven's theorem. So no result is a midpoint.
+//! The cores reduce |x| and do the rest. The middle tier is the fast path again, on the coarse grid and
+//! with the reduction of huge angles.
+//!
+//! The sine and cosine of a float other than 0 are transcendental. Those of π·x are irrational unless
+//! 2·x is an integer, by Niven's theorem. So no result is a midpoint.
 //!
 //! # Error budget
 //!
@@ -219,41 +221,55 @@ impl<const COSINE: bool> Elementary for OfHalfTurns<COSINE> {
 
     #[inline(always)]
     fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Angle<S> {
-        Angle::half_turns(
-            x.abs().max(x.constant(power_of_two(LEAST))),
-            Grid::of::<S>(),
-        )
+        half_turns(x, Grid::of::<S>())
     }
 
     #[inline(always)]
     fn double<S: Simd<f64>>(angle: Angle<S>, x: Vector<S, f64>) -> Rounded<S, f64> {
-        let holds = if COSINE {
-            x.abs().lt(x.constant(1.0 / U))
-        } else {
-            is_within(x.abs(), (LEAST, 53))
-        };
-        let rounded = round(angle, COSINE, Grid::of::<S>()).only(holds);
-        // Adding +0 makes a zero positive.
-        let value = mirror(rounded.value + 0.0, x, COSINE);
-        Rounded { value, ..rounded }
+        round_half_turns(angle, x, COSINE, Grid::of::<S>())
     }
 
-    /// Only a tiny x is left to do, and only for the sine.
+    /// The coarse grid's error shrinks next to an axis, and a tiny sine is π·x.
     #[inline(always)]
     fn middle<S: Simd<f64>>(x: Vector<S, f64>) -> Rounded<S, f64> {
-        let (size, least) = (x.abs(), x.constant(f64::MIN_POSITIVE));
-        let is_tiny = size.lt(x.constant(power_of_two(LEAST)));
+        let usual = round_half_turns(half_turns(x, Grid::Coarse), x, COSINE, Grid::Coarse);
         if COSINE {
-            return Rounded::all(x.constant(1.0)).only(is_tiny);
+            return usual;
         }
+        let (size, least) = (x.abs(), x.constant(f64::MIN_POSITIVE));
         let scale = Scale::from_exponent(size.max(least).int_sub(x.constant(1.0)));
-        let rounded = scale.round(pi_times_significand(size));
-        rounded.or_sign_of(x).only(is_tiny)
+        let tiny = scale.round(pi_times_significand(size)).or_sign_of(x);
+        usual.or(tiny.only(size.lt(x.constant(power_of_two(LEAST)))))
     }
 
     fn exact(format: Format, x: f64) -> f64 {
         last_tier(format, Octant::of_half_turns(x.abs()), x, COSINE)
     }
+}
+
+/// Reduces |x|, or 2^[`LEAST`] if that is more, so that no power of it underflows.
+#[inline(always)]
+fn half_turns<S: Simd<f64>>(x: Vector<S, f64>, grid: Grid) -> Angle<S> {
+    Angle::half_turns(x.abs().max(x.constant(power_of_two(LEAST))), grid)
+}
+
+/// The sine or cosine of π·x, from its [`half_turns`].
+#[inline(always)]
+fn round_half_turns<S: Simd<f64>>(
+    angle: Angle<S>,
+    x: Vector<S, f64>,
+    is_cosine: bool,
+    grid: Grid,
+) -> Rounded<S, f64> {
+    let holds = if is_cosine {
+        x.abs().lt(x.constant(1.0 / U))
+    } else {
+        is_within(x.abs(), (LEAST, 53))
+    };
+    let rounded = round(angle, is_cosine, grid).only(holds);
+    // Adding +0 makes a zero positive.
+    let value = mirror(rounded.value + 0.0, x, is_cosine);
+    Rounded { value, ..rounded }
 }
 
 #[inline(always)]
