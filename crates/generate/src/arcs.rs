@@ -3,43 +3,29 @@
 use crate::double::{split, table, two_words};
 use crate::fixed::fractions;
 use crate::polynomial::{Fit, alternating, fit};
-use crate::real::{Real, Type::F64};
+use crate::real::Real;
+use crate::real::Type::{self, F32, F64};
 use crate::source::{file, item, lines, record};
 use crate::wide::polynomial;
 
-/// Sums of such multiples are exact below 8.
-const HIGH_BITS: usize = 50;
-
 pub fn source() -> String {
-    let right_angle = Real::integer(1).atan() * &Real::integer(2);
-    // The arcsine reads no row past 23/32.
-    let sine = |j: i64| Real::ratio(j.min(23), 32);
-    let cosine = |j| two_words(&(Real::integer(1) - &sine(j).pow(2)).sqrt(), F64);
     let items = [
         polynomial(
             "ATAN_WIDE",
             "atan(t)/t in powers of t², for |t| ≤ 1/2.",
-            &even_fit(atan_term, 0.5, 8),
+            &even_fit(atan_term, 0.5, 8, F64),
         ),
         polynomial(
             "ASIN_WIDE",
             "asin(t)/t in powers of t², for |t| ≤ 1/2.",
-            &even_fit(asin_term, 0.5, 9),
+            &even_fit(asin_term, 0.5, 9, F64),
         ),
-        item(
-            "RIGHT_ANGLE",
-            &format!("π/2. The high word is a multiple of 2^-{HIGH_BITS}."),
-            "[f64; 2]",
-            &F64.row(&split(&right_angle, HIGH_BITS, F64)),
-        ),
-        steps("ATAN", |j| Real::ratio(j, 32).atan(), atan_term, 0.01588),
-        steps("ASIN", |j| sine(j).asin(), asin_term, 0.0228),
-        item(
-            "COSINES",
-            "√(1 − (j/32)²) in two words, up to j = 23.",
-            "Table<f64, 32>",
-            &table(F64, (0..32).map(cosine)),
-        ),
+        steps("ARCS_F64", F64, 32, [0.01588, 0.0228], 4),
+        steps("ARCS_F64_SHORT", F64, 16, [0.03226, 0.0457], 5),
+        steps("ARCS_F32", F32, 32, [0.01588, 0.0228], 2),
+        steps("ARCS_F32_SHORT", F32, 8, [0.06667, 0.091], 3),
+        long_tail("ATAN_LONG", atan_term, 0.01588),
+        long_tail("ASIN_LONG", asin_term, 0.0228),
         fractions(
             "ARCTANGENTS",
             "atan(j/64).",
@@ -51,7 +37,7 @@ pub fn source() -> String {
             (1..=27).map(|k| Real::ratio(1, 2 * k + 1)),
         ),
     ];
-    let layouts = "{ArcSteps, Fit, LongFit, Table}";
+    let layouts = "{ArcSeries, ArcSteps, Fit, LongFit, Table}";
     file("For the inverse trigonometric functions.", layouts, &items)
 }
 
@@ -67,27 +53,54 @@ fn asin_term(k: i64) -> Real {
 }
 
 /// `count` coefficients in powers of t² for Σ `term(k)`·t^2k.
-fn even_fit(term: impl Fn(i64) -> Real, radius: f64, count: usize) -> Fit {
+fn even_fit(term: impl Fn(i64) -> Real, radius: f64, count: usize, kind: Type) -> Fit {
     let taylor = |k| term(k / 2) * &Real::integer(1 - k % 2);
-    let mut even = fit(taylor, &Real::from_f64(radius), 2 * count - 2, F64);
+    let mut even = fit(taylor, &Real::from_f64(radius), 2 * count - 2, kind);
     even.coefficients = even.coefficients.into_iter().step_by(2).collect();
     even
 }
 
-fn steps(name: &str, angle: impl Fn(i64) -> Real, term: fn(i64) -> Real, radius: f64) -> String {
-    let rows = (0..32).map(|j| split(&angle(j), HIGH_BITS, F64));
-    let from = |first: i64, count| F64.fit(&even_fit(|k| term(k + first), radius, count));
-    let leading = [1, 2].map(|k| F64.row(&two_words(&term(k), F64)));
-    let long = [
-        ("leading", format!("&{}", lines(&leading, 1))),
-        ("rest", from(3, 4)),
-    ];
+/// The tables of `count` rows, with the radii of the arctangent and the arcsine, and tails of `terms`.
+fn steps(name: &str, kind: Type, count: i64, radii: [f64; 2], terms: usize) -> String {
+    // Sums of such multiples are exact up to π.
+    let bits = if kind == F32 { 22 } else { 50 };
+    let series = |angle: &dyn Fn(i64) -> Real, term: fn(i64) -> Real, radius: f64| {
+        let rows = (0..count).map(|j| split(&angle(j), bits, kind));
+        let tail = even_fit(|k| term(k + 1), radius, terms, kind);
+        let fields = [
+            ("angles", table(kind, rows)),
+            ("radius", F64.literal(radius)),
+            ("tail", kind.fit(&tail)),
+        ];
+        record("ArcSeries", &fields)
+    };
+    // The arcsine reads no row past 3/4.
+    let sine = |j: i64| Real::ratio(j.min(3 * count / 4), count);
+    let cosine = |j| two_words(&(Real::integer(1) - &sine(j).pow(2)).sqrt(), kind);
+    let right_angle = Real::integer(1).atan() * &Real::integer(2);
     let fields = [
-        ("angles", table(F64, rows)),
-        ("radius", F64.literal(radius)),
-        ("tail", from(1, 4)),
-        ("long_tail", record("LongFit", &long)),
+        ("right_angle", kind.row(&split(&right_angle, bits, kind))),
+        (
+            "atan",
+            series(&|j| Real::ratio(j, count).atan(), atan_term, radii[0]),
+        ),
+        ("asin", series(&|j| sine(j).asin(), asin_term, radii[1])),
+        ("cosines", table(kind, (0..count).map(cosine))),
     ];
-    let about = format!("High words are multiples of 2^-{HIGH_BITS}.");
-    item(name, &about, "ArcSteps", &record("ArcSteps", &fields))
+    item(
+        name,
+        &format!("The high words of angles are multiples of 2^-{bits}."),
+        &format!("ArcSteps<{}, {count}>", kind.name()),
+        &record("ArcSteps", &fields),
+    )
+}
+
+fn long_tail(name: &str, term: fn(i64) -> Real, radius: f64) -> String {
+    let leading = [1, 2].map(|k| F64.row(&two_words(&term(k), F64)));
+    let fields = [
+        ("leading", format!("&{}", lines(&leading, 1))),
+        ("rest", F64.fit(&even_fit(|k| term(k + 3), radius, 4, F64))),
+    ];
+    let about = format!("(f(t) − t)/t³ in powers of t², for |t| ≤ {radius}.");
+    item(name, &about, "LongFit", &record("LongFit", &fields))
 }

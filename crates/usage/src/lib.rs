@@ -11,3 +11,7 @@ struct Guide;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/promises.md")]
 struct Promises;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/inverse-trig.md")]
+struct InverseTrig;

@@ -6,46 +6,66 @@
 //! is |m·π/2 + θ| for an m from −2 to 1. Turning the point back by a table's angle leaves
 //!
 //! ```text
-//! θ = atan c + atan t,  t = (a − c·b)/(b + c·a),  c = j/32 near a/b,  |t| ≤ 1/63
-//! θ = asin c + asin t,  t = a·√(1 − c²) − b·c,    c = j/32 near a,    |t| ≤ 0.0228
+//! θ = atan c + atan t,  t = (a − c·b)/(b + c·a),  c = j/N near a/b,  |t| ≤ 1/(2N − 1)
+//! θ = asin c + asin t,  t = a·√(1 − c²) − b·c,    c = j/N near a,    |t| ≤ 0.73/N
 //! ```
 //!
 //! The second is for a point on the unit circle, and needs no division. The *whole* part m·π/2 + f(c)
-//! has an exact high word. It is 0, or from 0.031 up and at most 2.01 times the result.
+//! has an exact high word. It is 0, or at most 2.01 times the result, which is then 1/(2.01·N) or more.
 //!
 //! # Error budget
 //!
 //! Fused or not:
 //!
-//! - If the whole part is 0, t is a quotient or a root of exact numbers, and within 4u of its own low
-//!   word. Otherwise its error is below 64u² of the whole part.
+//! - The error of t is below 64u² of the whole part. If that is 0, t is a quotient of exact numbers and
+//!   within 4u of its own low word, or it is a side. A square root brings [`Legs::ERROR`] besides.
 //! - f(t) − t is t³·P(t²), computed in one word. Joining the words of t costs 3u of it, the two products
 //!   2u, the polynomial 1.1u besides its fit, its product u, the sum u, and the rounding test u.
-//! - The low word of the whole part is below 2^−45.9 of its high word. With the table's own, it takes
-//!   eight roundings, which with the error of t is below [`FLOOR`] of the result.
-
-use core::f64::consts::FRAC_1_SQRT_2;
+//! - The low word of the whole part is at most 4u, or 2u in `f32`, and three times that in a result
+//!   above 3/4. With the table's own, it takes eight roundings.
+//! - The other low words are below 10u of the result, and take up to five roundings.
 
 use cpumath_simd::vector::{Mask, Simd, Vector};
 
-use crate::arith::{DoubleWord, Enclosure, polynomial, remainder};
-use crate::tables::for_arcs::{ASIN, ATAN, COSINES, RIGHT_ANGLE};
-use crate::tables::layout::ArcSteps;
-use crate::width::{U, Width};
+use crate::arith::{DoubleWord, Enclosure, horner, remainder, square_minus};
+use crate::tables::layout::ArcSeries;
+use crate::tables::steps::Arcs;
+use crate::width::Width;
 
-/// 2^−93.
-const FLOOR: f64 = U / (1u64 << 40) as f64;
+/// The relative error, apart from that of the series.
+const fn floor<T: Width, const N: usize>() -> f64 {
+    let low_word = if T::BITS == 32 { 2.0 } else { 4.0 };
+    (8.0 * low_word * 2.01 * N as f64 + 64.0 * 2.01 + 50.0) * T::U * T::U
+}
 
-/// Adding this rounds to a multiple j/32, and leaves j in the lowest bits.
-const TO_STEP: f64 = f64::ROUNDER / 32.0;
+/// 2^−7·u. Below it asin x and atan x round to x. π and π/2 are more than u/4 from a midpoint, so an angle
+/// that near rounds as they do.
+#[inline(always)]
+pub fn tiny<T: Width>() -> T {
+    T::from_f64(T::U / 128.0)
+}
 
-/// 2^−70. Below it asin x and atan x round to x, and an angle so near an axis rounds as the axis does.
-pub const TINY: f64 = U / (1 << 17) as f64;
+/// Adding this rounds to a multiple j/N, and leaves j in the lowest bits.
+#[inline(always)]
+fn to_step<T: Width, const N: usize>() -> T {
+    T::from_f64(T::ROUNDER / N as f64)
+}
 
-/// t² + 2^−200, whose fourth power is a normal number. The sum is far inside every error bound.
+/// The index of the step c = j/N nearest to a quotient, and c. Stopping short of 1 keeps a table to N rows.
 #[cfg_attr(not(unoptimized), inline(always))]
-pub fn padded_square<S: Simd<f64>>(t: Vector<S, f64>) -> Vector<S, f64> {
-    t.mul_add(t, t.constant(cpumath_core::Float::power_of_two(-200)))
+pub fn nearest_step<S: Simd<T>, T: Width, const N: usize>(
+    quotient: Vector<S, T>,
+) -> (Vector<S, T>, Vector<S, T>) {
+    let last = quotient.constant(T::from_f64(1.0 - 1.0 / N as f64));
+    let index = last.min(quotient) + to_step::<T, N>();
+    (index, index - to_step::<T, N>())
+}
+
+/// t², plus a negligible 2^−200 or 2^−44 that keeps its product with t a normal number.
+#[cfg_attr(not(unoptimized), inline(always))]
+pub fn padded_square<S: Simd<T>, T: Width>(t: Vector<S, T>) -> Vector<S, T> {
+    let padding = T::power_of_two(if T::BITS == 32 { -44 } else { -200 });
+    t.mul_add(t, t.constant(padding))
 }
 
 /// The sizes of a point's coordinates, a ≤ b. If a coordinate is NaN, so is a or b.
@@ -82,106 +102,161 @@ impl<S: Simd<T>, T: Width> Sides<S, T> {
 
 /// The m of a point whose x has this sign.
 #[cfg_attr(not(unoptimized), inline(always))]
-fn quarters<S: Simd<f64>>(is_steep: Mask<S, f64>, x: Vector<S, f64>) -> Vector<S, f64> {
-    let zero = x.constant(0.0);
-    let level = zero.int_gt(x).select(x.constant(-2.0), zero);
-    is_steep.select(x.constant(-1.0) ^ x.sign_bit(), level)
+fn quarters<S: Simd<T>, T: Width>(is_steep: Mask<S, T>, x: Vector<S, T>) -> Vector<S, T> {
+    let (minus_one, sign) = (x.constant(-T::ONE), x.sign_bit());
+    is_steep.select(minus_one ^ sign, minus_one - (minus_one ^ sign))
+}
+
+/// The sides a ≤ b of a point on the unit circle. One is |x|, or [`tiny`] if that is more. The other is
+/// w, the rounded √(1 − x²). Outside the domain a is NaN.
+#[derive(Clone, Copy)]
+pub struct Legs<S: Simd<T>, T: Width> {
+    a: Vector<S, T>,
+    b: Vector<S, T>,
+    /// What w lacks, by a Newton step.
+    step: Vector<S, T>,
+    /// Holds j in its lowest bits.
+    index: Vector<S, T>,
+}
+
+impl<S: Simd<T>, T: Width> Legs<S, T> {
+    /// The relative error of w + `step`.
+    ///
+    /// The residual is rounded while it still holds the low word of b². That word is at most u/2 and at
+    /// most (1 − b)², and w² is about 2·(1 − b). That makes u·√(u/2)/4, and the Newton step adds 12u².
+    pub const ERROR: f64 = T::U / (4u64 << (T::DIGITS / 2)) as f64;
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn new<const N: usize>(x: Vector<S, T>) -> Self {
+        let (one, size) = (x.constant(T::ONE), x.constant(tiny()).max(x.abs()));
+        let w = if S::FUSED {
+            size.neg_mul_add(size, one).sqrt()
+        } else {
+            ((one - size) * (one + size)).sqrt()
+        };
+        let (a, b) = (size.min(w), size.max(w));
+        let mut square = DoubleWord::product(b, b);
+        // 1 − b² needs a high word that is a multiple of u. The least b is the float below √(1/2). Its
+        // square rounds to 1/2 − u in `f64`, but to 1/2 − u/2 in `f32`.
+        if T::BITS == 32 {
+            square.high = square.high.max(x.constant(T::from_f64(0.5)));
+            square.low = square_minus(b, square.high);
+        }
+        let residual = remainder(one - square.high, a, a) - square.low;
+        // The tiny term keeps 0/0 out of the ends of the domain.
+        let least = x.constant(T::power_of_two(-100));
+        let step = residual / w.mul_add(one + one, least);
+        // This factor keeps a·√(1 − c²) above 1/2N unless c is 0. Then the high word of t is a multiple
+        // of u/N below 1/N, and so exact.
+        let factor = x.constant(T::from_f64(1.0 - 0.51 / (N * N) as f64));
+        let index = a.mul_add(factor, x.constant(to_step::<T, N>()));
+        Self { a, b, step, index }
+    }
+
+    /// What that error does to t. Where w is the larger side, only its 12u² count, and the budget has those.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn error(self, x: Vector<S, T>) -> Vector<S, T> {
+        let of_root = self.a * T::from_f64(Self::ERROR);
+        self.a.lt(x.abs()).select(of_root, x.constant(T::ZERO))
+    }
 }
 
 /// An angle, up to its sign, as `whole` + f(`t`).
 #[derive(Clone, Copy)]
-pub struct Arc<S: Simd<f64>> {
-    pub whole: DoubleWord<S, f64>,
-    pub t: DoubleWord<S, f64>,
+pub struct Arc<S: Simd<T>, T: Width, const N: usize> {
+    pub whole: DoubleWord<S, T>,
+    pub t: DoubleWord<S, T>,
 }
 
-impl<S: Simd<f64>> Arc<S> {
+impl<S: Simd<T>, T: Arcs<N>, const N: usize> Arc<S, T, N> {
     /// For f = atan: the angle of a point with these `sides`, and the sign of `x`.
     ///
-    /// b is within 2^±400, and a is 0 or at least 2^−600 of b and 2^−460.
+    /// In `f64`, b is within 2^±400, and a is 0 or at least 2^−600·b and 2^−460. In `f32`, both are
+    /// within 2^±31.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub fn of_point(sides: Sides<S, f64>, x: Vector<S, f64>) -> Self {
+    pub fn of_point(sides: Sides<S, T>, x: Vector<S, T>) -> Self {
         let Sides { a, b, is_steep } = sides;
-        // Stopping short of 1 keeps the table to 32 rows.
-        let index = a.constant(31.0 / 32.0).min(a / b) + TO_STEP;
-        let c = index - TO_STEP;
-        // Exact: it is at most b/64 and a multiple of ulp(b)/64, or from j = 2 on twice both.
+        let (index, c) = nearest_step::<S, T, N>(a / b);
+        // Exact: it is at most b/2N and a multiple of ulp(b)/2N, or from j = 2 on twice both.
         let across = remainder(a, c, b);
         let along = if S::FUSED {
+            // As c·a ≤ b, the high word is within a factor of two of b.
             DoubleWord::add_product(b, c, a)
         } else {
             DoubleWord::word(b).plus_smaller(DoubleWord::product(c, a))
         };
         Self {
-            whole: whole(&ATAN, index, quarters(is_steep, x)),
+            whole: Self::whole(&T::ARCS.atan, index, quarters(is_steep, x)),
             t: DoubleWord::word(across).over(along),
         }
     }
 
-    /// For f = asin: asin x, or acos x. Below [`TINY`], x counts as that. Outside the domain t is NaN.
+    /// For f = asin: asin x or acos x, from the legs of x.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub fn on_circle(x: Vector<S, f64>, is_cosine: bool) -> Self {
-        let (one, size) = (x.constant(1.0), x.constant(TINY).max(x.abs()));
-        // 1 − x² is exact from x² = 1/2 on, and within 1.5u² below that.
-        let square = DoubleWord::product(size, size);
-        let first = DoubleWord::fast_sum(one, -square.high);
-        let other = DoubleWord::fast_sum(first.high, first.low - square.low).sqrt();
-
-        let (is_far, zero) = (size.gt(x.constant(FRAC_1_SQRT_2)), x.constant(0.0));
-        let (a, a_low) = (
-            is_far.select(other.high, size),
-            is_far.select(other.low, zero),
-        );
-        let (b, b_low) = (
-            is_far.select(size, other.high),
-            is_far.select(zero, other.low),
-        );
-        // The factor below 1 keeps a·√(1 − c²) above 2^−6 unless c is 0. Then the high word of t is a
-        // multiple of 2^−58 below 2^−5, and so exact.
-        let index = a.mul_add(x.constant(31.97 / 32.0), x.constant(TO_STEP));
-        let c = index - TO_STEP;
-        let [high, low] = COSINES.row(index);
-        let turned = DoubleWord { high, low }.times(DoubleWord {
-            high: a,
-            low: a_low,
-        });
+    pub fn on_circle(
+        Legs { a, b, step, index }: Legs<S, T>,
+        x: Vector<S, T>,
+        is_cosine: bool,
+    ) -> Self {
+        let minus_c = x.constant(to_step::<T, N>()) - index;
+        let [high, low] = T::ARCS.cosines.row(index);
+        let turned = DoubleWord { high, low }.times_word(a);
+        // 1 if w is the smaller side, and else 0.
+        let (one, is_far) = (x.constant(T::ONE), a.lt(x.abs()));
+        let far = is_far.select(one, x.constant(T::ZERO));
         let m = if is_cosine {
-            quarters(!is_far, x)
+            let sign = one | x.sign_bit();
+            far.mul_sub(sign + sign - one, sign)
         } else {
-            quarters(is_far, one)
+            -far
+        };
+        // What t gains with w. With one lane, a second select would become a branch.
+        let slope = if S::LANES == 1 {
+            far.mul_add(high - minus_c, minus_c)
+        } else {
+            is_far.select(high, minus_c)
         };
         Self {
-            whole: whole(&ASIN, index, m),
+            whole: Self::whole(&T::ARCS.asin, index, m),
             t: DoubleWord {
-                high: remainder(turned.high, c, b),
-                low: c.neg_mul_add(b_low, turned.low),
+                high: remainder(turned.high, minus_c, -b),
+                low: slope.mul_add(step, turned.low),
             },
         }
     }
 
-    /// Encloses the angle, for the f of `steps`.
+    /// m·π/2 + f(j/N).
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub fn enclosure(self, steps: &ArcSteps) -> Enclosure<S, f64> {
+    fn whole(f: &ArcSeries<T, N>, index: Vector<S, T>, m: Vector<S, T>) -> DoubleWord<S, T> {
+        let ([high, low], right) = (f.angles.row(index), T::ARCS.right_angle);
+        DoubleWord {
+            high: m.mul_add(m.constant(right[0]), high),
+            low: m.mul_add(m.constant(right[1]), low),
+        }
+    }
+
+    /// Encloses the angle.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn enclosure(self, f: &ArcSeries<T, N>) -> Enclosure<S, T> {
         let t = self.t.high + self.t.low;
         let square = padded_square(t);
-        let (cube, tail) = (square * t, steps.tail.coefficients);
+        let (cube, tail) = (square * t, f.tail.coefficients);
         let DoubleWord { high, low } = self.whole.plus_smaller(self.t);
-        let low = cube.mul_add(polynomial(tail, square), low);
-        let slope = 9.2 * U * tail[0].abs() + steps.tail.error;
-        Enclosure::with_two_errors(DoubleWord { high, low }, cube, slope, FLOOR)
-    }
-}
-
-/// m·π/2 + f(j/32).
-#[cfg_attr(not(unoptimized), inline(always))]
-fn whole<S: Simd<f64>>(
-    steps: &ArcSteps,
-    index: Vector<S, f64>,
-    m: Vector<S, f64>,
-) -> DoubleWord<S, f64> {
-    let [high, low] = steps.angles.row(index);
-    DoubleWord {
-        high: m.mul_add(m.constant(RIGHT_ANGLE[0]), high),
-        low: m.mul_add(m.constant(RIGHT_ANGLE[1]), low),
+        let low = cube.mul_add(horner(tail, square), low);
+        let slope = 9.2 * T::U * tail[0].to_f64().abs() + f.tail.error;
+        let (value, floor) = (
+            DoubleWord { high, low },
+            floor::<T, N>() + Legs::<S, T>::ERROR,
+        );
+        if N < 32 {
+            return Enclosure::with_two_errors(value, cube, slope, floor);
+        }
+        // |t| is at most 1.01 times the result. With steps this short, that is tight enough.
+        let (slope, floor) = (T::from_f64(1.02 * slope), T::from_f64(floor));
+        Enclosure::around(
+            value,
+            high,
+            square.mul_add(t.constant(slope), t.constant(floor)),
+        )
     }
 }

@@ -80,16 +80,24 @@ pub struct LogSteps<T: 'static, const N: usize> {
     pub tail: Fit<T>,
 }
 
-/// What f = asin or f = atan needs to take steps of 1/32.
-pub struct ArcSteps {
-    /// f(j/32) in two words.
-    pub angles: Table<f64, 32>,
-    /// The largest |t| for which the tails hold.
+/// What the inverse trigonometric functions need to take steps of 1/`N`.
+pub struct ArcSteps<T: 'static, const N: usize> {
+    /// π/2 in two words, the first as short as those of the other angles.
+    pub right_angle: [T; 2],
+    pub atan: ArcSeries<T, N>,
+    pub asin: ArcSeries<T, N>,
+    /// √(1 − (j/`N`)²) in two words.
+    pub cosines: Table<T, N>,
+}
+
+/// The part of that for f = atan or f = asin.
+pub struct ArcSeries<T: 'static, const N: usize> {
+    /// f(j/`N`) in two words. The first is a multiple of 2^−50, or in `f32` of 2^−22.
+    pub angles: Table<T, N>,
+    /// The largest |t| for which the tail holds.
     pub radius: f64,
     /// (f(t) − t)/t³ in powers of t².
-    pub tail: Fit<f64>,
-    /// The same for a middle tier.
-    pub long_tail: LongFit,
+    pub tail: Fit<T>,
 }
 
 /// A function of z ≥ 0 as `N` polynomials of degree 9, one about each z for which z + 2 has seven bits.

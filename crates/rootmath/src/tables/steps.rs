@@ -1,7 +1,8 @@
 //! Which tables each type has.
 
+use super::for_arcs::{ARCS_F32, ARCS_F32_SHORT, ARCS_F64, ARCS_F64_SHORT};
 use super::for_double::*;
-use super::layout::{BaseConstants, ExpSteps, LogSteps};
+use super::layout::{ArcSteps, BaseConstants, ExpSteps, LogSteps};
 use crate::width::Width;
 
 /// The base of an exponential or a logarithm.
@@ -28,9 +29,14 @@ pub trait Powers<const N: usize>: Width {
     const BASES: &'static [BaseConstants<Self>; 3];
 }
 
+/// A type with tables of `N` angles.
+pub trait Arcs<const N: usize>: Width {
+    const ARCS: &'static ArcSteps<Self, N>;
+}
+
 /// A type with a table of `N` logarithms too. Only that of `f64` works without fused multiply-add.
 /// Those of `f32` are as long as AVX-512 or AVX2 can keep in registers.
-pub trait Steps<const N: usize>: Powers<N> {
+pub trait Steps<const N: usize>: Powers<N> + Arcs<N> {
     const LOG: &'static LogSteps<Self, N>;
 }
 
@@ -53,4 +59,20 @@ tables! {
     f64, 16: BASES_F64, EXP_F64_SHORT;
     f64, 32: BASES_F64, EXP_F64, LOG_F64;
     f64, 256: BASES_F64, EXP_F64_LONG;
+}
+
+impl Arcs<8> for f32 {
+    const ARCS: &'static ArcSteps<f32, 8> = &ARCS_F32_SHORT;
+}
+
+impl Arcs<32> for f32 {
+    const ARCS: &'static ArcSteps<f32, 32> = &ARCS_F32;
+}
+
+impl Arcs<16> for f64 {
+    const ARCS: &'static ArcSteps<f64, 16> = &ARCS_F64_SHORT;
+}
+
+impl Arcs<32> for f64 {
+    const ARCS: &'static ArcSteps<f64, 32> = &ARCS_F64;
 }

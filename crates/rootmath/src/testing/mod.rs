@@ -8,8 +8,7 @@ mod slack;
 mod tiers;
 mod tokens;
 
-pub use arcs::ArcProbes;
-pub(crate) use arcs::each_arc;
+pub use arcs::aligned;
 pub(crate) use operands::check_double_words;
 pub use operands::{double_word, fractions, scaled};
 pub use probe::{Budget, Claim, Claims, Probe};

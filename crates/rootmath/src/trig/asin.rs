@@ -16,12 +16,13 @@ use cpumath_simd::Backend;
 use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
 
 use crate::Real;
-use crate::arith::{Format, Rounded, Wide};
-use crate::cores::arc_double::{Arc, TINY};
+use crate::arith::{Format, Rounded, TripleWord, Wide};
+use crate::cores::arc_double::{Arc, Legs, tiny};
 use crate::cores::arc_fixed::Angle;
 use crate::cores::{arc_triple, arc_wide};
-use crate::driver::{Elementary, elementary};
-use crate::tables::for_arcs::ASIN;
+use crate::driver::{Elementary, elementary, pair_table};
+use crate::tables::for_arcs::{ARCS_F64, ASIN_LONG};
+use crate::tables::steps::Arcs;
 use crate::width::{U, Width};
 
 /// The arcsine, in radians from −π/2 to π/2.
@@ -63,19 +64,40 @@ pub type Acos = OnCircle<true>;
 elementary!(Asin);
 elementary!(Acos);
 
+#[inline(always)]
+fn triple<S: Simd<f64>>(arc: Arc<S, f64, 32>, x: Vector<S, f64>) -> TripleWord<S> {
+    arc_triple::angle(arc, &ARCS_F64.asin, &ASIN_LONG, Legs::new::<32>(x).error(x))
+}
+
+/// Whether one shuffle reads a table of 16 `f64`. That saves more than the longer series costs.
+const fn has_short_table<S: Simd<f64>>() -> bool {
+    S::REGISTER_TABLE >= 16
+}
+
 impl<const COSINE: bool> OnCircle<COSINE> {
     #[inline(always)]
-    fn signed<S: Simd<f64>>(rounded: Rounded<S, f64>, x: Vector<S, f64>) -> Rounded<S, f64> {
+    fn signed<S: Simd<T>, T: Width>(rounded: Rounded<S, T>, x: Vector<S, T>) -> Rounded<S, T> {
         let mut value = rounded.value.abs();
         if !COSINE {
-            let is_tiny = x.abs().lt(x.constant(TINY));
+            let is_tiny = x.abs().lt(x.constant(tiny()));
             value = is_tiny.select(x, value | x.sign_bit());
         }
         Rounded { value, ..rounded }
     }
+
+    #[inline(always)]
+    fn fast<S: Simd<T>, T: Arcs<N>, const N: usize>(
+        legs: Legs<S, T>,
+        x: Vector<S, T>,
+    ) -> Rounded<S, T> {
+        let arc = Arc::<S, T, N>::on_circle(legs, x, COSINE);
+        Self::signed(arc.enclosure(&T::ARCS.asin).bracket().settle(), x)
+    }
 }
 
 impl<const COSINE: bool> Elementary for OnCircle<COSINE> {
+    const STAGED_WHEN_WIDEST: bool = true;
+
     #[inline(always)]
     fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
         Rounded::all(x.constant(T::NAN)).only(!x.abs().le(x.constant(T::ONE)))
@@ -99,25 +121,44 @@ impl<const COSINE: bool> Elementary for OnCircle<COSINE> {
         x.abs() <= 1.0
     }
 
-    type Head<S: Simd<f64>> = Arc<S>;
+    #[inline(always)]
+    fn single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
+        // With a shorter table, pairs of `f32` are slower than `f64` lanes.
+        if const { pair_table::<S>() == 32 } {
+            Self::fast::<S, f32, 32>(Legs::new::<32>(x), x)
+        } else {
+            Self::wide(x).0.bracket(x.token()).settle()
+        }
+    }
+
+    type Head<S: Simd<f64>> = Legs<S, f64>;
 
     #[inline(always)]
-    fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Arc<S> {
-        Arc::on_circle(x, COSINE)
+    fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Legs<S, f64> {
+        if const { has_short_table::<S>() } {
+            Legs::new::<16>(x)
+        } else {
+            Legs::new::<32>(x)
+        }
     }
 
     #[inline(always)]
-    fn double<S: Simd<f64>>(arc: Arc<S>, x: Vector<S, f64>) -> Rounded<S, f64> {
-        Self::signed(arc.enclosure(&ASIN).bracket().settle(), x)
+    fn double<S: Simd<f64>>(legs: Legs<S, f64>, x: Vector<S, f64>) -> Rounded<S, f64> {
+        if const { has_short_table::<S>() } {
+            Self::fast::<S, f64, 16>(legs, x)
+        } else {
+            Self::fast::<S, f64, 32>(legs, x)
+        }
     }
 
     #[inline(always)]
     fn middle<S: Simd<f64>>(x: Vector<S, f64>) -> Rounded<S, f64> {
-        Self::signed(arc_triple::angle(Self::head(x), &ASIN).round(), x)
+        let arc = Arc::on_circle(Legs::new::<32>(x), x, COSINE);
+        Self::signed(triple(arc, x).round(), x)
     }
 
     fn exact(format: Format, x: f64) -> f64 {
-        let least = U / 128.0;
+        let least = tiny();
         match (COSINE, x.abs() < least) {
             (false, true) => x,
             (false, false) => Angle::on_circle(x, false).nearest(format).copysign(x),
@@ -129,18 +170,68 @@ impl<const COSINE: bool> Elementary for OnCircle<COSINE> {
 
 #[cfg(test)]
 mod tests {
-    use ulp_check::Function;
+    use core::f64::consts::FRAC_1_SQRT_2;
+    use std::format;
+    use std::vec::Vec;
+
+    use cpumath_simd::vector::Pair;
+    use ulp_check::{Exact, Function, oracle};
 
     use super::*;
-    use crate::testing::{ArcProbes, cases, check_slack, check_tiers, each_arc};
+    use crate::tables::for_arcs::{ARCS_F32, ARCS_F64_SHORT};
+    use crate::testing::{
+        Budget, Claims, Fused, Probe, Tested, aligned, cases, check_slack, check_tiers, each_kind,
+        scattered,
+    };
+
+    /// The usual cases, those where the sides change places, and those where the root is least accurate.
+    fn arguments<T: Tested>(function: Function) -> Vec<(T, Exact)> {
+        let middle = T::from_f64(FRAC_1_SQRT_2).to_word();
+        let even = (middle - 20..middle + 20).map(T::from_word);
+        let far = scattered(300).map(|(a, _)| T::from_f64(1.0 - (0.5 + a) * (T::U / 2.0).sqrt()));
+        let more = even
+            .chain(far)
+            .map(|x| (x, oracle::exact(function, &[x], 0)));
+        let all = cases::<T>(function).into_iter().chain(more);
+        all.filter(|(x, _)| x.magnitude() >= tiny()).collect()
+    }
+
+    fn arc<S: Simd<T>, T: Arcs<N>, const N: usize>(s: S, x: T, is_cosine: bool) -> Arc<S, T, N> {
+        let (like, x) = (
+            if is_cosine { 1.0 } else { x.to_f64() },
+            Vector::splat(s, x),
+        );
+        aligned(
+            Arc::on_circle(Legs::new::<N>(x), x, is_cosine),
+            &T::ARCS.asin,
+            like,
+        )
+    }
 
     fn check<const COSINE: bool>(function: Function) {
         check_tiers(function, OnCircle::<COSINE>, 2_f64.powf(-38.9));
-        let mut probes = ArcProbes::new(function, &ASIN);
-        for (x, exact) in cases::<f64>(function) {
-            if x.abs() >= TINY {
-                each_arc!(probes, x, exact, s => Arc::on_circle(Vector::splat(s, x), COSINE));
-            }
+        let mut probe = Probe::new(format!("{function} in pairs of f32"), 0.1);
+        for (x, exact) in arguments::<f32>(function) {
+            let enclosure = arc::<_, f32, 32>(Pair(Fused), x, COSINE).enclosure(&ARCS_F32.asin);
+            // Eight roundings of a low word of 2^−23 in a result of 2^−6, and the root.
+            let budget = Budget::Relative(2_f64.powi(-38) + 2_f64.powf(-38.5));
+            probe.check(&x, exact, budget, [enclosure.claim()]);
+        }
+        let [mut short, mut long, mut middle] =
+            [("16 steps", 0.2), ("32 steps", 0.2), ("triple words", 0.1)]
+                .map(|(name, reach)| Probe::new(format!("{function} in {name}"), reach));
+        for (x, exact) in arguments::<f64>(function) {
+            let root = Budget::Relative(2_f64.powi(-82));
+            let claims = each_kind!(s => arc(s, x, COSINE).enclosure(&ARCS_F64_SHORT.asin));
+            short.check(&x, exact, root, claims);
+            let claims = each_kind!(s => arc(s, x, COSINE).enclosure(&ARCS_F64.asin));
+            long.check(&x, exact, root, claims);
+            middle.check(
+                &x,
+                exact,
+                Budget::Relative(0.0),
+                each_kind!(s => triple(arc(s, x, COSINE), Vector::splat(s, x))),
+            );
         }
         check_slack(function, |x| {
             (x.abs() > 1e-18).then(|| Angle::on_circle(x, COSINE))

@@ -13,10 +13,10 @@ use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
 
 use crate::Real;
 use crate::arith::{Format, Rounded, Wide};
-use crate::cores::arc_double::{Arc, Sides, TINY};
+use crate::cores::arc_double::{Arc, Sides, tiny};
 use crate::cores::{arc_fixed, arc_triple, arc_wide};
-use crate::driver::{Elementary, elementary};
-use crate::tables::for_arcs::ATAN;
+use crate::driver::{Elementary, InPairs, elementary, pairs_or_wide};
+use crate::tables::steps::Steps;
 use crate::width::Width;
 
 /// The arctangent, in radians from −π/2 to π/2.
@@ -39,14 +39,39 @@ pub struct Atan;
 
 elementary!(Atan);
 
-/// The result is never larger than x, which also undoes the stop at [`TINY`].
+/// The result is never larger than x, which also undoes the stop at [`tiny`].
 #[inline(always)]
-fn signed<S: Simd<f64>>(rounded: Rounded<S, f64>, x: Vector<S, f64>) -> Rounded<S, f64> {
+fn signed<S: Simd<T>, T: Width>(rounded: Rounded<S, T>, x: Vector<S, T>) -> Rounded<S, T> {
     let value = rounded.value.abs().min(x.abs());
     Rounded { value, ..rounded }.or_sign_of(x)
 }
 
+#[inline(always)]
+fn reduce<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Arc<S, T, N> {
+    let (one, least) = (x.constant(T::ONE), x.constant(tiny()));
+    // A NaN survives this order of operands.
+    let size = x.constant(T::ONE / tiny()).min(least.max(x.abs()));
+    Arc::of_point(Sides::new(size, one), one)
+}
+
+#[inline(always)]
+fn fast<S: Simd<T>, T: Steps<N>, const N: usize>(
+    arc: Arc<S, T, N>,
+    x: Vector<S, T>,
+) -> Rounded<S, T> {
+    signed(arc.enclosure(&T::ARCS.atan).bracket().settle(), x)
+}
+
+impl InPairs for Atan {
+    #[inline(always)]
+    fn in_pairs<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Rounded<S, T> {
+        fast::<S, T, N>(reduce(x), x)
+    }
+}
+
 impl Elementary for Atan {
+    const STAGED_WHEN_WIDEST: bool = true;
+
     #[inline(always)]
     fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
         Rounded::all(x + x).only(x.is_nan())
@@ -66,23 +91,26 @@ impl Elementary for Atan {
         x.abs() <= f32::MAX
     }
 
-    type Head<S: Simd<f64>> = Arc<S>;
+    #[inline(always)]
+    fn single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
+        pairs_or_wide::<Self, S>(x)
+    }
+
+    type Head<S: Simd<f64>> = Arc<S, f64, 32>;
 
     #[inline(always)]
-    fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Arc<S> {
-        let size = x.constant(1.0 / TINY).min(x.constant(TINY).max(x.abs()));
-        let one = x.constant(1.0);
-        Arc::of_point(Sides::new(size, one), one)
+    fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Self::Head<S> {
+        reduce(x)
     }
 
     #[inline(always)]
-    fn double<S: Simd<f64>>(arc: Arc<S>, x: Vector<S, f64>) -> Rounded<S, f64> {
-        signed(arc.enclosure(&ATAN).bracket().settle(), x)
+    fn double<S: Simd<f64>>(arc: Self::Head<S>, x: Vector<S, f64>) -> Rounded<S, f64> {
+        fast(arc, x)
     }
 
     #[inline(always)]
     fn middle<S: Simd<f64>>(x: Vector<S, f64>) -> Rounded<S, f64> {
-        signed(arc_triple::angle(Self::head(x), &ATAN).round(), x)
+        signed(arc_triple::of_point(reduce(x)).round(), x)
     }
 
     fn exact(format: Format, x: f64) -> f64 {
@@ -96,18 +124,24 @@ mod tests {
 
     use super::*;
     use crate::cores::arc_fixed::Angle;
-    use crate::testing::{ArcProbes, cases, check_slack, check_tiers, each_arc};
+    use crate::tables::steps::Arcs;
+    use crate::testing::{aligned, check_slack, check_tiers, in_each_table, in_triple_words};
+
+    fn arc<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Option<Arc<S, T, N>> {
+        let (like, size) = (x.lane(0).to_f64(), x.lane(0).magnitude());
+        let is_unchanged = (tiny()..T::ONE / tiny()).contains(&size);
+        is_unchanged.then(|| aligned(reduce(x), &T::ARCS.atan, like))
+    }
 
     #[test]
     fn every_tier_keeps_its_bound() {
         let function = Function::Atan;
         check_tiers(function, Atan, 2_f64.powf(-36.25));
-        let mut probes = ArcProbes::new(function, &ATAN);
-        for (x, exact) in cases::<f64>(function) {
-            if (TINY..1.0 / TINY).contains(&x.abs()) {
-                each_arc!(probes, x, exact, s => Atan::head(Vector::splat(s, x)));
-            }
-        }
+        // Eight roundings of a low word of 2^−23 or 2^−51, in a result of 2^−6.
+        in_each_table!(function, [2_f64.powi(-38), 2_f64.powi(-95)], |x: T, N| {
+            arc::<_, T, N>(x).map(|arc| arc.enclosure(&<T as Arcs<N>>::ARCS.atan))
+        });
+        in_triple_words!(function, |x| arc(x).map(arc_triple::of_point));
         check_slack(function, |x| Some(Angle::of_point(x, 1.0)));
     }
 }

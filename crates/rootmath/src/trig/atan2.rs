@@ -21,7 +21,7 @@ use crate::arith::{DoubleWord, Format, Rounded, is_within};
 use crate::cores::arc_double::{Arc, Sides};
 use crate::cores::{arc_fixed, arc_triple, arc_wide};
 use crate::driver::{Exact, Kernel, Middle, Operand, entry_points, in_doubles, on_vectors};
-use crate::tables::for_arcs::ATAN;
+use crate::tables::for_arcs::ARCS_F64;
 use crate::width::{Width, unlikely};
 
 /// The angle of the point (x, y), in radians from −π to π, as IEEE 754 and C define it.
@@ -102,7 +102,7 @@ fn ties_down<S: Simd<T>, T: Width>(a: Vector<S, T>, b: Vector<S, T>) -> Vector<S
 
 /// The reduced angle. It is NaN in some of the lanes that [`on_axis`] settles.
 #[inline(always)]
-fn reduce<S: Simd<f64>>(y: Vector<S, f64>, x: Vector<S, f64>) -> Arc<S> {
+fn reduce<S: Simd<f64>>(y: Vector<S, f64>, x: Vector<S, f64>) -> Arc<S, f64, 32> {
     let mut sides = Sides::new(y, x);
     let (Sides { a, b, .. }, least) = (sides, y.constant(f64::power_of_two(-300)));
     // The float before zero is a NaN, so that a zero is not too small.
@@ -160,21 +160,21 @@ impl Kernel<f32, 1> for Atan2 {
 
 impl Kernel<f64, 1> for Atan2 {
     type Arg = f64;
-    type Head<S: Isa> = Arc<S>;
+    type Head<S: Isa> = Arc<S, f64, 32>;
 
     #[inline(always)]
-    fn head<S: Isa>(self, y: Vector<S, f64>, [x]: [Vector<S, f64>; 1]) -> Arc<S> {
+    fn head<S: Isa>(self, y: Vector<S, f64>, [x]: [Vector<S, f64>; 1]) -> Arc<S, f64, 32> {
         reduce(y, x)
     }
 
     #[inline(always)]
     fn fast<S: Isa>(
         self,
-        arc: Arc<S>,
+        arc: Arc<S, f64, 32>,
         y: Vector<S, f64>,
         _: [Vector<S, f64>; 1],
     ) -> Rounded<S, f64> {
-        signed(arc.enclosure(&ATAN).bracket().settle(), y)
+        signed(arc.enclosure(&ARCS_F64.atan).bracket().settle(), y)
     }
 
     #[inline(always)]
@@ -195,7 +195,7 @@ impl Kernel<f64, 1> for Atan2 {
 impl Middle<f64, 1> for Atan2 {
     #[inline(always)]
     fn middle<S: Isa>(self, y: Vector<S, f64>, [x]: [Vector<S, f64>; 1]) -> Rounded<S, f64> {
-        signed(arc_triple::angle(reduce(y, x), &ATAN).round(), y)
+        signed(arc_triple::of_point(reduce(y, x)).round(), y)
     }
 }
 
@@ -215,8 +215,7 @@ mod tests {
     use super::*;
     use crate::cores::arc_fixed::Angle;
     use crate::testing::{
-        ArcProbes, Budget, Fused, Probe, Tested, check_last_tier, each_arc, each_kind, inputs,
-        share_of_slack,
+        Budget, Fused, Probe, Tested, aligned, check_last_tier, each_kind, inputs, share_of_slack,
     };
 
     const FUNCTION: Function = Function::Atan2;
@@ -234,18 +233,30 @@ mod tests {
         on_axis(y, x).settled.all()
     }
 
+    fn arc<S: Simd<f64>>(s: S, y: f64, x: f64) -> Arc<S, f64, 32> {
+        aligned(
+            reduce(Vector::splat(s, y), Vector::splat(s, x)),
+            &ARCS_F64.atan,
+            y,
+        )
+    }
+
     #[test]
     fn every_tier_keeps_its_bound() {
-        let mut probe = Probe::new("atan2 f32 in f64 lanes", 0.5);
+        let mut probe = Probe::new("atan2 f32 in f64 lanes", 0.1);
         for (y, x) in points::<f32>().filter(|(y, x)| y.is_finite() && x.is_finite() && *y != 0.0) {
             let claims = each_kind!(s => arc_wide::atan2(Vector::splat(s, y), Vector::splat(s, x)));
             let (exact, budget) = (oracle::exact(FUNCTION, &[y, x], 0), 2_f64.powf(-36.25));
             probe.check(&(y, x), exact, Budget::Relative(budget), claims);
         }
-        let (mut probes, mut worst) = (ArcProbes::new(FUNCTION, &ATAN), 0.0_f64);
+        let (mut fast, mut worst) = (Probe::new("atan2 in pairs of f64", 0.2), 0.0_f64);
+        let (mut middle, f) = (Probe::new("atan2 in triple words", 0.1), &ARCS_F64.atan);
         for (y, x) in points::<f64>().filter(|&(y, x)| !is_on_axis(y, x)) {
             let exact = oracle::exact(FUNCTION, &[y, x], 0);
-            each_arc!(probes, (y, x), exact, s => reduce(Vector::splat(s, y), Vector::splat(s, x)));
+            let claims = each_kind!(s => arc(s, y, x).enclosure(f));
+            fast.check(&(y, x), exact, Budget::Relative(2_f64.powi(-95)), claims);
+            let claims = each_kind!(s => arc_triple::of_point(arc(s, y, x)));
+            middle.check(&(y, x), exact, Budget::Relative(0.0), claims);
             let angle = Angle::of_point(y, x);
             worst = worst.max(share_of_slack::<2>(&angle).max(share_of_slack::<3>(&angle)));
         }

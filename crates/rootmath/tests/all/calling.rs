@@ -141,6 +141,13 @@ fn unequal_lengths_panic_at_the_caller_before_any_write() {
     });
 }
 
+#[cfg(feature = "trig")]
+#[test]
+#[should_panic(expected = "lengths differ: y has 3 elements, x has 2")]
+fn a_length_panic_of_atan2_names_y_first() {
+    slice::atan2(&[1.0_f32; 3], &[1.0; 2], &mut [0.0; 3]);
+}
+
 #[cfg(feature = "rayon")]
 #[test]
 fn threads_give_the_serial_bits() {
