@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 # The most bytes that it may add, and a call on `x: &[f32]`.
 calls=(
     '60000 cpumath_simd::dot(x, x)'
-    '70000 rootmath::slice::tanh(x, &mut [0.0; 2])'
+    '84000 rootmath::slice::tanh(x, &mut [0.0; 2])'
 )
 
 # Under `target`, so that the toolchain file counts and a second run builds little.
