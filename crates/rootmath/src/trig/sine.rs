@@ -232,14 +232,19 @@ impl<const COSINE: bool> Elementary for OfHalfTurns<COSINE> {
     /// The coarse grid's error shrinks next to an axis, and a tiny sine is π·x.
     #[inline(always)]
     fn middle<S: Simd<f64>>(x: Vector<S, f64>) -> Rounded<S, f64> {
-        let usual = round_half_turns(half_turns(x, Grid::Coarse), x, COSINE, Grid::Coarse);
-        if COSINE {
-            return usual;
-        }
         let (size, least) = (x.abs(), x.constant(f64::MIN_POSITIVE));
-        let scale = Scale::from_exponent(size.max(least).int_sub(x.constant(1.0)));
-        let tiny = scale.round(pi_times_significand(size)).or_sign_of(x);
-        usual.or(tiny.only(size.lt(x.constant(power_of_two(LEAST)))))
+        let is_tiny = size.lt(x.constant(power_of_two(LEAST)));
+        let tiny = if COSINE {
+            Rounded::all(x.constant(1.0))
+        } else {
+            let scale = Scale::from_exponent(size.max(least).int_sub(x.constant(1.0)));
+            scale.round(pi_times_significand(size)).or_sign_of(x)
+        };
+        if is_tiny.all() {
+            return tiny;
+        }
+        let angle = half_turns(x, Grid::Coarse);
+        round_half_turns(angle, x, COSINE, Grid::Coarse).or(tiny.only(is_tiny))
     }
 
     fn exact(format: Format, x: f64) -> f64 {
