@@ -101,7 +101,9 @@ impl Elementary for Gelu {
         let erfc = erfc_wide(size, FRAC_1_SQRT_2, 0.5);
         // This order of operands keeps the sign of a zero.
         let value = erfc.mul_add(size * -0.5, x.constant(0.0).max(x).widen());
-        (Wide::new(value, WIDE_ERROR), Rounded::all(x).settled)
+        // Half of this rounds up to the least normal number, which flush-to-zero would lose.
+        let holds = x.ne(x.constant((2.0 * f32::MIN_POSITIVE).next_down()));
+        (Wide::new(value, WIDE_ERROR), holds)
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]

@@ -33,7 +33,7 @@ use super::estimate::{Estimate, Margin, Power};
 use super::logistic::{WIDE_ERROR, argument, ends, exp_in_wide_lanes, falling_power};
 use crate::Real;
 use crate::arith::{
-    Approximate, Approximation, DoubleWord, Fixed, Format, Fraction, Rounded, TripleWord, Wide,
+    Approximate, Approximation, Fixed, Format, Fraction, Rounded, TripleWord, Wide,
 };
 use crate::cores::log_double::{Factored, cube_error, low_ratio};
 use crate::cores::{log_fixed, log_triple, log_wide};
@@ -117,10 +117,11 @@ impl<S: Simd<T>, T: Steps<N>, const N: usize> OnePlus<S, T, N> {
             .normal()
             .max(error.constant(T::power_of_two(tail_octaves::<T>() - 1)));
         let rounded = (value.high + value.low) * scale;
-        let mut high = Factored::of_moderate(rounded + T::ONE);
+        let sum = (value.high + value.low).mul_add(scale, error.constant(T::ONE));
+        let mut high = Factored::of_moderate(sum);
         // Next to 1 the reduced argument keeps all of E's bits. E is below 2^p, so the difference is exact.
         let is_near = high.minus_k.eq(error.constant(T::ZERO));
-        let kept = is_near.select(rounded, rounded + T::ONE - T::ONE);
+        let kept = is_near.select(rounded, sum - T::ONE);
         high.r = is_near.select(rounded, high.r);
         let low = value.low.mul_add(scale, value.high.mul_sub(scale, kept));
         Self { high, low, error }
