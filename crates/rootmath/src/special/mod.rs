@@ -12,6 +12,7 @@ mod pieces;
 mod probes;
 pub(crate) mod sigmoid;
 pub(crate) mod softplus;
+mod softplus_kernel;
 
 pub use erf::erf;
 pub use erfc::erfc;

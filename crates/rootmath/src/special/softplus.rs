@@ -37,7 +37,7 @@ use crate::arith::{
 };
 use crate::cores::log_double::{Factored, cube_error, low_ratio};
 use crate::cores::{log_fixed, log_triple, log_wide};
-use crate::driver::{Elementary, InPairs, elementary, pair_table, pairs_or_wide};
+use crate::driver::{Elementary, pair_table};
 use crate::tables::for_fixed;
 use crate::tables::steps::Steps;
 use crate::width::{U, Width};
@@ -60,8 +60,6 @@ pub fn softplus<T: Real>(x: T) -> T {
 
 #[derive(Clone, Copy)]
 pub struct Softplus;
-
-elementary!(Softplus);
 
 /// From here on the result rounds to x.
 #[cfg_attr(not(unoptimized), inline(always))]
@@ -95,55 +93,84 @@ fn margin<T: Width>(is_tail: bool) -> Margin {
 }
 
 /// 1 + E as a factored high word and a low word, and the relative error of its logarithm but for r³.
+///
+/// All methods on one value must take the same `N`. It is no part of the type, so that a kernel can
+/// choose it by the back end.
 #[derive(Clone, Copy)]
-pub struct OnePlus<S: Simd<T>, T: Width, const N: usize> {
-    high: Factored<S, T, N>,
+pub struct OnePlus<S: Simd<T>, T: Width> {
+    factors: [Vector<S, T>; 4],
     low: Vector<S, T>,
     error: Vector<S, T>,
 }
 
-impl<S: Simd<T>, T: Steps<N>, const N: usize> OnePlus<S, T, N> {
+impl<S: Simd<T>, T: Width> OnePlus<S, T> {
     /// In the tail the result means nothing.
     #[cfg_attr(not(unoptimized), inline(always))]
-    fn new(
-        Power {
-            value,
-            error,
-            scale,
-        }: Power<S, T>,
-    ) -> Self {
+    fn new<const N: usize>(power: Power<S, T>) -> Self
+    where
+        T: Steps<N>,
+    {
+        let (value, error) = (power.value, power.error);
         // This keeps subnormal numbers out of the lanes in the tail.
-        let scale = scale
-            .normal()
-            .max(error.constant(T::power_of_two(tail_octaves::<T>() - 1)));
+        let least = error.constant(T::power_of_two(tail_octaves::<T>() - 1));
+        let scale = power.scale.normal().max(least);
         let rounded = (value.high + value.low) * scale;
         let sum = (value.high + value.low).mul_add(scale, error.constant(T::ONE));
-        let mut high = Factored::of_moderate(sum);
+        let high = Factored::<S, T, N>::of_moderate(sum);
         // Next to 1 the reduced argument keeps all of E's bits. E is below 2^p, so the difference is exact.
         let is_near = high.minus_k.eq(error.constant(T::ZERO));
         let kept = is_near.select(rounded, sum - T::ONE);
-        high.r = is_near.select(rounded, high.r);
+        let factors = [
+            high.index,
+            high.minus_k,
+            high.c,
+            is_near.select(rounded, high.r),
+        ];
         let low = value.low.mul_add(scale, value.high.mul_sub(scale, kept));
-        Self { high, low, error }
+        Self {
+            factors,
+            low,
+            error,
+        }
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn high<const N: usize>(self) -> Factored<S, T, N> {
+        let [index, minus_k, c, r] = self.factors;
+        Factored {
+            index,
+            minus_k,
+            c,
+            r,
+        }
     }
 
     /// With the exponential from a table as long as the logarithm's. A NaN survives the minimum.
     #[cfg_attr(not(unoptimized), inline(always))]
-    fn paired(x: Vector<S, T>) -> Self {
-        Self::new(Power::with_table::<N>(most(x).min(x), margin::<T>(false)))
+    pub fn paired<const N: usize>(x: Vector<S, T>) -> Self
+    where
+        T: Steps<N>,
+    {
+        Self::new::<N>(Power::with_table::<N>(most(x).min(x), margin::<T>(false)))
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]
-    fn ln(self) -> Estimate<S, T> {
-        let (value, cube) = self.high.ln_with_low(self.low);
+    fn ln<const N: usize>(self) -> Estimate<S, T>
+    where
+        T: Steps<N>,
+    {
+        let (value, cube) = self.high::<N>().ln_with_low(self.low);
         let slope = cube.constant(T::from_f64(cube_error::<T, N>() + 0.2 * T::U));
         let error = cube.abs().mul_add(slope, value.high * self.error);
         Estimate { value, error }
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]
-    fn finish(self, x: Vector<S, T>) -> Rounded<S, T> {
-        let rounded = self.ln().round();
+    pub fn finish<const N: usize>(self, x: Vector<S, T>) -> Rounded<S, T>
+    where
+        T: Steps<N>,
+    {
+        let rounded = self.ln::<N>().round();
         let value = rounded.value.max(x);
         Rounded { value, ..rounded }.only(!is_in_tail(x))
     }
@@ -183,19 +210,13 @@ fn precise_power<S: Simd<f64>>(x: Vector<S, f64>) -> Power<S, f64> {
 /// The middle tier outside the tail.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn triple<S: Simd<f64>>(power: Power<S, f64>) -> TripleWord<S> {
-    let OnePlus { high, low, error } = OnePlus::new(power);
+    let sum = OnePlus::new::<32>(power);
+    let (high, low, error) = (sum.high(), sum.low, sum.error);
     let ln = log_triple::ln(high, low.constant(0.0));
     let mut value = ln.double_word();
     value.low = value.low + low * high.c / (high.r + 1.0);
     let error = value.high.mul_add(error, ln.error);
     Estimate { value, error }.triple()
-}
-
-impl InPairs for Softplus {
-    #[cfg_attr(not(unoptimized), inline(always))]
-    fn in_pairs<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Rounded<S, T> {
-        OnePlus::<S, T, N>::paired(x).finish(x)
-    }
 }
 
 impl Elementary for Softplus {
@@ -224,11 +245,6 @@ impl Elementary for Softplus {
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]
-    fn single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
-        pairs_or_wide::<Self, S>(x)
-    }
-
-    #[cfg_attr(not(unoptimized), inline(always))]
     fn unusual_single<S: Isa>(first: Rounded<S, f32>, x: Vector<S, f32>) -> Rounded<S, f32> {
         match const { pair_table::<S>() } {
             32 => finish_ends::<S, f32, 32>(first, x),
@@ -243,16 +259,16 @@ impl Elementary for Softplus {
     }
 
     const STAGED_WHEN_WIDEST: bool = true;
-    type Head<S: Simd<f64>> = OnePlus<S, f64, 32>;
+    type Head<S: Simd<f64>> = OnePlus<S, f64>;
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Self::Head<S> {
-        OnePlus::new(Power::of_double(most(x).min(x), margin::<f64>(false)))
+        OnePlus::new::<32>(Power::of_double(most(x).min(x), margin::<f64>(false)))
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn double<S: Simd<f64>>(sum: Self::Head<S>, x: Vector<S, f64>) -> Rounded<S, f64> {
-        sum.finish(x)
+        sum.finish::<32>(x)
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]
@@ -323,7 +339,9 @@ mod tests {
         in_each_table!(
             function,
             [153.0 * 2_f64.powi(-44), 9.0 * 2_f64.powi(-89)],
-            |x: T, N| { is_usual(x).then(|| OnePlus::<_, T, N>::paired(x).ln().enclosure()) }
+            |x: T, N| {
+                is_usual(x).then(|| OnePlus::<_, T>::paired::<N>(x).ln::<N>().enclosure())
+            }
         );
         in_triple_words!(function, |x| is_usual(x).then(|| triple(precise_power(x))));
         check_slack(function, |x| (x < 40.0).then_some(Value(x)));
