@@ -79,7 +79,8 @@ impl Elementary for Erf {
         let most = x.constant(MOST_SINGLE);
         const { assert!(ERF.short_error < ERF_WIDE.error) };
         let value = if Vector::<S, f32>::LANES == 1 {
-            Place::new(most.min(x.abs()).widen()).short(&ERF) | x.widen().sign_bit()
+            let x = x.widen();
+            Place::new(x.constant(MOST_SINGLE.into()).min(x.abs())).short(&ERF) | x.sign_bit()
         } else {
             let z = (-most).max(most.min(x)).widen();
             z * even_and_odd(ERF_WIDE.coefficients, z.mul_sub(z, z.constant(7.75)))
