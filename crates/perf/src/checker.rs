@@ -7,7 +7,7 @@ use ulp_check::{Exact, Function, oracle, ulp_error};
 
 use crate::arena::Arena;
 use crate::peers::{Benched, Call};
-use crate::report::Error;
+use crate::report::{Error, column};
 use crate::workload::{Family, LARGE, Suite, Workload};
 
 /// The leading elements on which the error of an element-wise function is measured.
@@ -95,11 +95,11 @@ impl Checker {
         }
     }
 
-    /// The error of a peer.
+    /// The error of the peer in the column `name`.
     ///
     /// # Errors
     /// Says how it fails to compute the same thing as we do.
-    pub fn peer(&self, results: &Results) -> Result<Option<Error>, String> {
+    pub fn peer(&self, name: &str, results: &Results) -> Result<Option<Error>, String> {
         let error = self.error(results);
         // A sum that cancels can be far from ours, in relative terms, and still be accurate.
         if matches!(error, Some(Error::Bound(..=1.0))) {
@@ -113,7 +113,7 @@ impl Checker {
             .iter()
             .fold(0.0, |most: f64, value| most.max(value.abs()));
         let agrees = |(&their, &our): (&f64, &f64)| {
-            let scale = if self.element_wise {
+            let scale = if self.element_wise && name != column::RTEN {
                 our.abs()
             } else {
                 largest

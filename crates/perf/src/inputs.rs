@@ -86,6 +86,14 @@ fn draw(domain: Domain, workload: &Workload, arg: Arg, rng: &mut impl Rng) -> f6
         (_, Variant::Exponent(exponent), Arg::Y | Arg::N) => exponent,
         (_, Variant::Squares, Arg::Y | Arg::N) => 2.0,
         (_, Variant::Squares, _) => integer(8191.0),
+        (Domain::Uniform(lo, hi), Variant::Structured(kind), _) => {
+            let digits = if workload.element == Type::F64 {
+                f64::MANTISSA_DIGITS
+            } else {
+                f32::MANTISSA_DIGITS
+            };
+            kind.draw(&workload.operation, digits, (lo, hi), rng)
+        }
         (Domain::Uniform(lo, hi), Variant::SmallIntegers, _) => rng.random_range(lo..hi).round(),
         (Domain::Uniform(lo, hi), _, _) => rng.random_range(lo..hi),
         (Domain::Power, _, Arg::N) | (Domain::Power, Variant::SmallIntegers, Arg::Y) => {

@@ -14,5 +14,6 @@ pub mod peers;
 pub mod processor;
 pub mod race;
 pub mod report;
+pub mod structured;
 pub mod timing;
 pub mod workload;

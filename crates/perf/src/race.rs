@@ -129,7 +129,7 @@ fn line_up<T: Benched>(workload: &Workload, settings: &Settings) -> Result<Race>
             Role::Backend | Role::Par => checker
                 .ours(&results)
                 .map_err(|fault| anyhow!("our result in the column {name} is wrong: {fault}"))?,
-            _ => match checker.peer(&results) {
+            _ => match checker.peer(&name, &results) {
                 Ok(error) => error,
                 Err(fault) => {
                     race.row.rejected.push((name, fault));
@@ -160,14 +160,14 @@ fn line_up<T: Benched>(workload: &Workload, settings: &Settings) -> Result<Race>
             timer,
         });
     };
-    if let Some((name, other)) = yardstick(workload) {
-        add_reference(
-            name,
-            match other.element {
-                Type::F32 => alone::<f32>(&other, settings)?,
-                _ => alone::<T>(&other, settings)?,
-            },
-        );
+    if let Some((name, others)) = yardstick(workload) {
+        let timers = others.iter().map(|other| match other.element {
+            Type::F32 => alone::<f32>(other, settings),
+            _ => alone::<T>(other, settings),
+        });
+        let mut timers = timers.collect::<Result<Vec<_>>>()?;
+        let all = move |calls| timers.iter_mut().map(|timer| timer(calls)).sum();
+        add_reference(name, Box::new(all) as Timer<'static>);
     }
     if workload.family != Family::Function && workload.size >= BANDWIDTH_FROM {
         let (call, moved) = arena.borrow().bandwidth();
@@ -259,27 +259,36 @@ fn ours<T: Number>(
     contenders
 }
 
-/// Another workload of ours that this one is compared with, and the name of its column.
-fn yardstick(workload: &Workload) -> Option<(&'static str, Workload)> {
-    let mut other = Workload {
+/// The functions whose slice form is compared with others of ours, and the column for those.
+const COMPARED_WITH: [(&str, &str, &[&str]); 6] = [
+    ("pown", column::POW, &["pow"]),
+    ("rootn", column::POW, &["pow"]),
+    ("sincos", column::SIN, &["sin"]),
+    ("sigmoid", column::EXP, &["exp"]),
+    ("softplus", column::EXP_AND_LOG1P, &["exp", "log1p"]),
+    ("gelu", column::ERFC, &["erfc"]),
+];
+
+/// The name of a column, and the workloads of ours whose total time this one is compared with.
+fn yardstick(workload: &Workload) -> Option<(&'static str, Vec<Workload>)> {
+    let usual = |operation: &str, element| Workload {
+        operation: operation.to_owned(),
+        element,
         variant: Variant::Usual,
         ..workload.clone()
     };
-    let name = if workload.suite == Suite::Inputs || workload.variant == Variant::Misaligned {
-        column::USUAL
-    } else if workload.is(&["pown", "rootn"]) && workload.variant != Variant::Single {
-        other.operation = "pow".to_owned();
-        column::POW
-    } else if workload.is(&["sincos"]) && workload.variant != Variant::Single {
-        other.operation = "sin".to_owned();
-        column::SIN
-    } else if workload.element.is_half() && workload.family.is_kernel() {
-        other.element = Type::F32;
-        column::F32
+    let (name, element) = (workload.operation.as_str(), workload.element);
+    if workload.suite == Suite::Inputs || workload.variant == Variant::Misaligned {
+        Some((column::USUAL, vec![usual(name, element)]))
+    } else if element.is_half() && workload.family.is_kernel() {
+        Some((column::F32, vec![usual(name, Type::F32)]))
+    } else if workload.variant == Variant::Single {
+        None
     } else {
-        return None;
-    };
-    Some((name, other))
+        let (_, column, others) = COMPARED_WITH.iter().find(|row| row.0 == name)?;
+        let others = others.iter().map(|other| usual(other, element));
+        Some((column, others.collect()))
+    }
 }
 
 /// A timer for our usual call, on buffers of its own.

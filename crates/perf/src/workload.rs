@@ -9,11 +9,14 @@ use half::{bf16, f16};
 use serde::{Deserialize, Serialize};
 
 use crate::functions;
+use crate::structured::Structure;
 
 /// The size that fits in the first-level cache.
 pub const SMALL: usize = 256;
 /// The size that does not fit in the second-level cache.
 pub const LARGE: usize = 1_000_003;
+/// A size that fits in the second-level cache, and is too long for a branch predictor to learn.
+const MEDIUM: usize = 65_536;
 /// The size at which the cost of a call shows.
 pub const TINY: usize = 8;
 
@@ -48,7 +51,7 @@ pub enum Suite {
     Matrix,
     /// Single-value calls, and one exponent for a whole slice
     Forms,
-    /// Zeros, negatives, NaN, small integers and the hardest inputs
+    /// Zeros, negatives, NaN, small integers, structured data and the hardest inputs
     Inputs,
     /// The kernels at 8 elements
     Tiny,
@@ -135,6 +138,8 @@ pub enum Variant {
     SmallIntegers,
     /// Integers up to 8191 squared, a tenth of which land on a midpoint of `f32`.
     Squares,
+    /// Structured data for an elementary function.
+    Structured(Structure),
     /// Only inputs whose result is next to a rounding boundary.
     Hardest,
     /// Every slice starts one element past a 64-byte boundary.
@@ -154,6 +159,7 @@ impl fmt::Display for Variant {
             Self::Nan => f.write_str("NaN"),
             Self::SmallIntegers => f.write_str("integers"),
             Self::Squares => f.write_str("squares"),
+            Self::Structured(kind) => kind.fmt(f),
             Self::Hardest => f.write_str("hardest"),
             Self::Misaligned => f.write_str("misaligned"),
             Self::Columns(columns) => write!(f, "{columns} columns"),
@@ -183,6 +189,12 @@ impl Workload {
     /// Whether the operation is one of `names`.
     pub fn is(&self, names: &[&str]) -> bool {
         names.contains(&self.operation.as_str())
+    }
+
+    /// Whether the operation is an exponential, a logarithm or a later family's function.
+    pub fn is_elementary(&self) -> bool {
+        let domain = functions::find(&self.operation).domain;
+        self.family == Family::Function && matches!(domain, functions::Domain::Uniform(..))
     }
 
     /// The label without the operation, such as `f32 256 misaligned`.
@@ -250,6 +262,9 @@ fn rows_of<T: Number>(element: Type, swept: &[&str]) -> Vec<Workload> {
             }
             if matches!(name, "pow" | "pown") {
                 add(Suite::Inputs, Variant::Squares, both);
+            }
+            for kind in Structure::of(name) {
+                add(Suite::Inputs, Variant::Structured(kind), &[MEDIUM]);
             }
             add(Suite::Inputs, Variant::Hardest, &[SMALL]);
         }

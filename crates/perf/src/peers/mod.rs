@@ -15,6 +15,8 @@ mod ndarray;
 #[cfg(feature = "numkong")]
 mod numkong;
 mod plain;
+#[cfg(feature = "rten")]
+mod rten;
 mod vector_maths;
 mod widest;
 
@@ -120,6 +122,15 @@ pub(crate) fn all<T: Benched>(
         .collect();
     if workload.variant != Variant::Single {
         peers.extend(T::native(operation, workload, backends));
+        #[cfg(feature = "rten")]
+        {
+            let f32 = rten::function(operation.name);
+            let loops = functions::Loops {
+                f32,
+                ..Default::default()
+            };
+            peers.extend(rust(column::RTEN, loops.get()));
+        }
     }
     peers
 }
@@ -176,6 +187,7 @@ pub fn census(backend: Backend) -> (Vec<String>, Vec<String>) {
     let crates = [
         compiled("CORE-MATH", cfg!(feature = "core-math")),
         compiled("NumKong", cfg!(feature = "numkong")),
+        compiled(column::RTEN, cfg!(feature = "rten")),
     ];
     itertools::Itertools::partition_result(native::census(backend).into_iter().chain(crates))
 }

@@ -21,7 +21,7 @@ const INK: RGBColor = RGBColor(40, 40, 40);
 const GRID: RGBColor = RGBColor(228, 228, 228);
 
 /// Each implementation has one colour in all charts.
-const COLOURS: [(&str, RGBColor); 14] = [
+const COLOURS: [(&str, RGBColor); 15] = [
     ("ours", RGBColor(0, 0, 0)),
     (column::PAR, RGBColor(110, 110, 110)),
     (column::LOOP, RGBColor(175, 175, 175)),
@@ -36,6 +36,7 @@ const COLOURS: [(&str, RGBColor); 14] = [
     ("SVML exact", RGBColor(200, 20, 60)),
     ("CORE-MATH", RGBColor(120, 60, 170)),
     ("pxfm", RGBColor(170, 180, 30)),
+    (column::RTEN, RGBColor(0, 100, 60)),
 ];
 
 /// The name and colour under which `timing` is drawn, if it is.
@@ -163,8 +164,9 @@ fn speed(report: &Report) -> Result<String> {
                 ])
         }),
         rows(|row| {
-            row.workload
-                .is(&["sqrt", "rsqrt", "cbrt", "rcbrt", "hypot", "pow", "norm"])
+            row.workload.is(&[
+                "cbrt", "hypot", "pow", "exp", "log", "sin", "atan2", "tanh", "erf",
+            ])
         }),
     ];
     groups.retain(|rows| !rows.is_empty());
@@ -180,7 +182,7 @@ fn speed(report: &Report) -> Result<String> {
         let caption = if kernels {
             "Kernels, f32"
         } else {
-            "Roots and powers (ours are correctly rounded)"
+            "Functions (ours are correctly rounded)"
         };
         let mut chart = ChartBuilder::on(area)
             .caption(caption, text(17))

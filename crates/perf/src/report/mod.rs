@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::timing::Spread;
 use crate::workload::Workload;
 
-/// The names of the columns that are neither a back end nor a library.
+/// The names of the columns that the code treats in a way of their own.
 pub mod column {
     /// Our `par` form.
     pub const PAR: &str = "par";
@@ -33,6 +33,14 @@ pub mod column {
     pub const POW: &str = "our pow";
     /// Our `sin` on the same inputs.
     pub const SIN: &str = "our sin";
+    /// Our `exp`.
+    pub const EXP: &str = "our exp";
+    /// Our `exp` and then our `log1p`.
+    pub const EXP_AND_LOG1P: &str = "our exp + log1p";
+    /// Our `erfc`.
+    pub const ERFC: &str = "our erfc";
+    /// The one peer that promises only an absolute error.
+    pub const RTEN: &str = "rten-vecmath";
     /// Our kernel of the same name for `f32`.
     pub const F32: &str = "our f32";
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{Report, Row, column};
+use crate::structured::Structure;
 use crate::workload::{FULL_PLAN, Family, LARGE, POWERS, SMALL, Suite, Type, Variant, Workload};
 
 /// A floor must be reached. An aim is worth reaching.
@@ -22,6 +23,8 @@ enum Figure {
     Mean(&'static Figure),
     /// The least time among these columns over ours. All must have run.
     Against(&'static [&'static str]),
+    /// Another figure, in a run that compares the peers with this back end.
+    On(&'static str, &'static Figure),
     /// The time of this column over that of the SSE2 back end.
     Sse2Against(&'static str),
     /// Our time on one thread over that of the `par` form.
@@ -72,7 +75,39 @@ fn single(w: &Workload) -> bool {
 }
 
 fn odd_inputs(w: &Workload) -> bool {
-    w.suite == Suite::Inputs && w.variant != Variant::Hardest
+    w.suite == Suite::Inputs && w.variant != Variant::Hardest && !w.is_elementary()
+}
+
+/// The elementary functions that C libraries have.
+fn in_c(w: &Workload) -> bool {
+    w.is_elementary() && !w.is(&["sigmoid", "softplus", "gelu"])
+}
+
+fn in_sleef(w: &Workload) -> bool {
+    in_matrix(w) && in_c(w)
+}
+
+/// The functions that SVML rounds correctly.
+fn in_svml_exact(w: &Workload) -> bool {
+    let lacking = [
+        "sincos", "sinpi", "cospi", "atan2", "asinh", "acosh", "atanh", "erf", "erfc",
+    ];
+    in_sleef(w) && (w.is(&["exp", "log"]) || (w.element == Type::F32 && !w.is(&lacking)))
+}
+
+fn single_elementary(w: &Workload) -> bool {
+    w.variant == Variant::Single && in_c(w) && !w.is(&["sincos"])
+}
+
+fn far_out(w: &Workload) -> bool {
+    matches!(
+        w.variant,
+        Variant::Structured(Structure::Subnormal | Structure::Huge)
+    )
+}
+
+fn structured(w: &Workload) -> bool {
+    w.suite == Suite::Inputs && w.is_elementary() && w.variant != Variant::Hardest && !far_out(w)
 }
 
 fn threaded(w: &Workload) -> bool {
@@ -116,6 +151,8 @@ pub fn all() -> Vec<Target> {
     let hardest = |w: &Workload| w.variant == Variant::Hardest;
     let sleef = Against(&["SLEEF"]);
     let mkl = Against(&["MKL"]);
+    const SVML_EXACT: Figure = Against(&["SVML exact"]);
+    let activations = |w: &Workload| named(w, &["sigmoid", "gelu"]) && w.element == Type::F32;
     vec![
         line(Floor, "Dense kernels, 256", small_dense, 1.0, FastestPeer),
         line(Aim, "Dense kernels, 256", small_dense, 1.5, Mean(&FastestPeer)),
@@ -145,6 +182,25 @@ pub fn all() -> Vec<Target> {
         line(Floor, "pown, rootn", |w| named(w, &["pown", "rootn"]), 0.8, Against(&[column::POW])),
         line(Aim, "pown, n up to 16", |w| w.is(&["pown"]) && (in_matrix(w) || matches!(w.variant, Variant::Exponent(_))), 3.0, Against(&[column::POW])),
         line(Floor, "sincos", |w| named(w, &["sincos"]), 1.0 / 1.4, Against(&[column::SIN])),
+        line(Floor, "Elementary functions", in_sleef, 1.0, sleef),
+        line(Floor, "Elementary functions", in_sleef, 1.5, Mean(&Against(&["SLEEF"]))),
+        line(Aim, "Elementary functions", in_sleef, 2.0, Mean(&Against(&["SLEEF"]))),
+        line(Aim, "Elementary functions", |w| in_sleef(w) && !w.is(&["sincos"]), 1.0, Against(&["SLEEF", "SVML", "MKL"])),
+        line(Floor, "Elementary functions", in_svml_exact, 1.5, On("avx2", &SVML_EXACT)),
+        line(Floor, "Elementary functions", in_svml_exact, 2.0, Mean(&On("avx2", &SVML_EXACT))),
+        line(Floor, "Elementary functions", in_svml_exact, 1.0, On("avx512", &SVML_EXACT)),
+        line(Floor, "Elementary functions", in_svml_exact, 1.4, Mean(&On("avx512", &SVML_EXACT))),
+        line(Aim, "Elementary functions", in_svml_exact, 3.0, Mean(&SVML_EXACT)),
+        line(Floor, "sigmoid", |w| named(w, &["sigmoid"]), 0.5, Against(&[column::EXP])),
+        line(Floor, "softplus", |w| named(w, &["softplus"]), 1.0, Against(&[column::EXP_AND_LOG1P])),
+        line(Floor, "gelu", |w| named(w, &["gelu"]), 1.0 / 1.5, Against(&[column::ERFC])),
+        line(Aim, "sigmoid, gelu, f32", activations, 1.0, Against(&[column::RTEN])),
+        line(Floor, "Single values, elementary", single_elementary, 0.9, Against(&["CORE-MATH"])),
+        line(Aim, "Single values, elementary", single_elementary, 1.0, FastestPeer),
+        line(Floor, "Structured data, elementary", structured, 0.25, Against(&[column::USUAL])),
+        line(Floor, "Subnormal results and huge angles", far_out, 0.1, Against(&[column::USUAL])),
+        line(Aim, "Subnormal results and huge angles", far_out, 1.0 / 3.0, Against(&[column::USUAL])),
+        line(Floor, "Hardest inputs only, elementary", |w| w.variant == Variant::Hardest && in_c(w) && !w.is(&["sincos"]), 0.3, Against(&["CORE-MATH"])),
         line(Floor, "One exponent for a slice", |w| w.is(&POWERS) && matches!(w.variant, Variant::Exponent(_)), 1.0, Against(&[column::GENERAL])),
         line(Floor, "Single-value calls", single, 0.8, Against(&["CORE-MATH"])),
         line(Aim, "Single-value calls", single, 1.5, Against(&["CORE-MATH"])),
@@ -152,8 +208,8 @@ pub fn all() -> Vec<Target> {
         line(Aim, "Zeros, negatives, NaN, integers", odd_inputs, 0.95, Against(&[column::USUAL])),
         line(Floor, "Hardest inputs only", hardest, 20.0, Microseconds),
         line(Aim, "Hardest inputs only", hardest, 1.0, Microseconds),
-        line(Floor, "Threads, large, roots and powers", threaded, 1.6, Par),
-        line(Aim, "Threads, large, roots and powers", threaded, 1.9, Par),
+        line(Floor, "Threads, large functions", threaded, 1.6, Par),
+        line(Aim, "Threads, large functions", threaded, 1.9, Par),
         line(Floor, "sub to dist_sq_rows", |w| named(w, &ADDED_FOR_PROGRAMS), 1.0, Against(&["ndarray"])),
         line(Floor, "sub to dist_sq_rows", |w| named(w, &IN_NUMKONG), 1.0, Against(&["NumKong"])),
         line(Floor, "dot, f16 and bf16, large", |w| w.is(&["dot"]) && w.element.is_half() && w.size == LARGE, 1.0, Against(&[column::F32])),
@@ -183,6 +239,9 @@ impl Figure {
             Self::Against(names) => names
                 .iter()
                 .try_fold(f64::INFINITY, |least, name| Some(least.min(ratio(name)?))),
+            Self::On(backend, figure) => figure
+                .read(row, report)
+                .filter(|_| report.backend == backend),
             Self::Sse2Against(name) => Some(ratio(name)? / ratio("sse2")?),
             Self::Par => Some(1.0 / ratio(column::PAR)?),
             Self::Microseconds => Some(row.per_element(row.ours()) / 1e3),
@@ -208,6 +267,7 @@ impl Figure {
             Self::FastestPeer => format!("{limit}× the fastest peer"),
             Self::Mean(each) => each.demand(limit) + ", geometric mean",
             Self::Against(names) => format!("{limit}× {}", names.join(" and ")),
+            Self::On(backend, figure) => format!("{} on {backend}", figure.demand(limit)),
             Self::Sse2Against(name) => format!("{limit}× {name}"),
             Self::Par => format!("{limit}× one thread"),
             Self::Microseconds => format!("at most {limit} µs an element"),

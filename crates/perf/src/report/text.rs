@@ -87,6 +87,8 @@ pub fn headlines(report: &Report) -> String {
     });
     let title = |row: &&Row| match row.workload.variant {
         Variant::Single => "single values",
+        _ if row.workload.is_elementary() => "elementary functions",
+        _ if row.workload.family == Family::Function => "roots and powers",
         _ => family_title(row.workload.family),
     };
     for (title, rows) in &rows.chunk_by(title) {

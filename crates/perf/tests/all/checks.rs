@@ -30,7 +30,7 @@ fn a_peer_may_be_one_step_off_but_we_may_not() {
         checker.ours(&results).unwrap();
         results.values[0] = (results.values[0] as f32).next_up().into();
         checker.ours(&results).unwrap_err();
-        checker.peer(&results).unwrap();
+        checker.peer("a peer", &results).unwrap();
     }
 }
 
@@ -41,7 +41,7 @@ fn a_peer_with_another_result_is_refused() {
             let (checker, mut results) = checker(name);
             let last = results.values.last_mut().unwrap();
             *last = wrong(*last);
-            assert!(checker.peer(&results).is_err(), "{name}");
+            assert!(checker.peer("a peer", &results).is_err(), "{name}");
         }
     }
 }

@@ -1,0 +1,116 @@
+//! The kinds of data that real jobs give an elementary function, and random draws miss.
+
+use std::f64::consts::{FRAC_PI_2, LN_2, LN_10, PI};
+use std::fmt;
+
+use rand::Rng;
+use serde::{Deserialize, Serialize};
+
+use crate::functions::{self, Domain};
+
+/// One kind. Where a function takes negative arguments, half of them are.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Structure {
+    /// Up to 64 halves of `EPSILON`, above the least argument if that is 1.
+    NearZero,
+    /// Within 16 `EPSILON` of 1.
+    NearOne,
+    /// Powers of two from the whole normal range.
+    PowersOfTwo,
+    /// Log-uniform over the lower four fifths of the normal numbers below 1.
+    Tiny,
+    /// Up to a hundred times the usual range, far into any saturation.
+    Saturated,
+    /// A third are −∞.
+    Masked,
+    /// The results are subnormal, or else the arguments.
+    Subnormal,
+    /// The first thousand multiples of π/2.
+    QuarterTurns,
+    /// Angles up to 2^30.
+    Phases,
+    /// Log-uniform angles from 2^30 to the end of the range.
+    Huge,
+}
+
+impl Structure {
+    /// The kinds that mean something to the function `name`.
+    pub fn of(name: &str) -> Vec<Self> {
+        use Structure::*;
+        let mut kinds = Vec::new();
+        if matches!(functions::find(name).domain, Domain::Uniform(..)) {
+            kinds.extend([
+                NearZero,
+                NearOne,
+                PowersOfTwo,
+                Tiny,
+                Saturated,
+                Masked,
+                Subnormal,
+            ]);
+        }
+        if matches!(name, "sin" | "cos" | "sincos" | "tan") {
+            kinds.retain(|&kind| kind != PowersOfTwo);
+            kinds.extend([QuarterTurns, Phases, Huge]);
+        }
+        kinds
+    }
+
+    /// An argument of `name` in a type of `digits` bits. Its usual ones lie in `lo..hi`.
+    pub fn draw(self, name: &str, digits: u32, (lo, hi): (f64, f64), rng: &mut impl Rng) -> f64 {
+        let epsilon = 2f64.powi(1 - digits as i32);
+        let octaves = if digits == f64::MANTISSA_DIGITS {
+            1022.0
+        } else {
+            126.0
+        };
+        let sign = if lo < 0.0 && rng.random() { -1.0 } else { 1.0 };
+        let (usual, share) = (rng.random_range(lo..hi), rng.random::<f64>());
+        match self {
+            Self::NearZero => lo.floor().max(0.0) + sign * (share * 64.0).ceil() * epsilon / 2.0,
+            Self::NearOne => sign * (1.0 + (share * 32.0 - 16.0).round() * epsilon),
+            Self::PowersOfTwo => sign * ((2.0 * share - 1.0) * octaves).round().exp2(),
+            Self::Tiny => sign * (-octaves * (0.2 + 0.8 * share)).exp2(),
+            Self::Saturated => usual * 100.0,
+            Self::Masked if share < 1.0 / 3.0 => f64::NEG_INFINITY,
+            Self::Masked => usual,
+            Self::Subnormal => {
+                let depth = (octaves + share * f64::from(digits - 1)) * LN_2;
+                in_tail(name, depth).unwrap_or(sign * (-depth).exp())
+            }
+            Self::QuarterTurns => sign * (share * 1000.0).round() * FRAC_PI_2,
+            Self::Phases => sign * share * 2f64.powi(30),
+            Self::Huge => sign * (30.0 + share * (octaves - 30.0)).exp2(),
+        }
+    }
+}
+
+/// About where the size of a decaying function is e^−`depth`.
+fn in_tail(name: &str, depth: f64) -> Option<f64> {
+    Some(match name {
+        "exp" | "sigmoid" | "softplus" => -depth,
+        "exp2" => -depth / LN_2,
+        "exp10" => -depth / LN_10,
+        "erfc" => (depth - (PI * depth).ln() / 2.0).sqrt(),
+        "gelu" => -(2.0 * depth - (2.0 * PI).ln()).sqrt(),
+        _ => return None,
+    })
+}
+
+impl fmt::Display for Structure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::NearZero => "near 0",
+            Self::NearOne => "near 1",
+            Self::PowersOfTwo => "powers of two",
+            Self::Tiny => "tiny",
+            Self::Saturated => "saturated",
+            Self::Masked => "masked",
+            Self::Subnormal => "subnormal",
+            Self::QuarterTurns => "quarter turns",
+            Self::Phases => "phases",
+            Self::Huge => "huge",
+        })
+    }
+}
