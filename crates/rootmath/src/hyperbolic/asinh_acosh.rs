@@ -13,7 +13,7 @@
 //!
 //! **`f64` lanes.** y has 2.5u, which from 2^−10 on is at most 2561u of asinh. Below, the series leaves
 //! out less. For acosh, a² − 1 is exact up to 2^26, and y has u and a share of 1.5u that is less than the
-//! result. That is at least 2^−11.
+//! result. That is above 2^−11.01.
 //!
 //! **Fixed point.** With a scaled below 1/2, the radicand has 2·N + 1 units if it is above 1/17, and else
 //! is exact. So the root has 30 units and y ≥ 1/4 a relative 120, which are 174 in its logarithm.

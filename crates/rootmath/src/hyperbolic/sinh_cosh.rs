@@ -18,7 +18,8 @@
 //!
 //! - Eight roundings scale with A·t²/2: t (twice), t², the polynomial, their product, A, the sum and the
 //!   ends. That is 4.01u·A·t², or unfused 4.51u. B·t³/6 has fewer than 14, which is less as a share of
-//!   B·|t³|, even with the fit's error.
+//!   B·|t³|, even with the fit's error. In cosh, B's high word also lacks up to u·A/4. That adds less than
+//!   0.002u·A·t², which those two margins cover.
 //! - t has lost 4u·λ, and its low word has 6.5 roundings more. Both count times B.
 //! - 1/W and the low words of A, B and the sum have less than 16u² of the larger of A and B.
 //!

@@ -20,7 +20,7 @@
 //! relative error does not grow. The sum with 2 and the quotient add less than 48u², with the ends.
 //!
 //! **`f64` lanes.** An error δ in H is a relative 0.7·δ at most in the result. H has 3u of its own, the
-//! numerator and the denominator 1.8u and 1.2u more if unfused and u each, and the quotient u. A relative
+//! numerator and the denominator 2u and 1.3u more if unfused and u each, and the quotient u. A relative
 //! error of 2u in k + f does not grow. With 2^k ± 1 that is less than 16u.
 
 use core::f64::consts::{LN_2, LOG2_E};
