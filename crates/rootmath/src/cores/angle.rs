@@ -109,6 +109,7 @@ impl<S: Simd<f64>> Angle<S> {
     /// x radians on the coarse grid, for finite x ≥ 0, and the lanes in which that holds: from 2 up,
     /// unless x is within 2^−45 of a step.
     ///
+    /// Let x = y·2^(32·g), with 2^(s + 1) ≤ y < 2^(s + 2) and s from 0 to 31.
     /// The table's words times y are the angle in steps, less whole turns. With y below 2^(s + 2),
     /// the first product is a multiple of 2^(s − 47), and once its whole turns are gone it is below
     /// 2^(s + 6), so it fits one word. All is exact down to terms of 2^−69. Their sums and the table

@@ -7,7 +7,7 @@
 //!
 //! ```text
 //! θ = atan c + atan t,  t = (a − c·b)/(b + c·a),  c = j/N near a/b,  |t| ≤ 1/(2N − 1)
-//! θ = asin c + asin t,  t = a·√(1 − c²) − b·c,    c = j/N near a,    |t| ≤ 0.73/N
+//! θ = asin c + asin t,  t = a·√(1 − c²) − b·c,    c = j/N near a,    |t| ≤ 0.72/N
 //! ```
 //!
 //! The second is for a point on the unit circle, and needs no division. The *whole* part m·π/2 + f(c)
@@ -24,6 +24,8 @@
 //! - The low word of the whole part is at most 4u, or 2u in `f32`, and three times that in a result
 //!   above 3/4. With the table's own, it takes eight roundings.
 //! - The other low words are below 10u of the result, and take up to five roundings.
+//! - In `f32` the padding of t² adds 6u² of the result. [`Legs::ERROR`], which every enclosure includes,
+//!   has room for that.
 
 use cpumath_simd::vector::{Mask, Simd, Vector};
 
@@ -142,6 +144,8 @@ impl<S: Simd<T>, T: Width> Legs<S, T> {
             square.high = square.high.max(x.constant(T::from_f64(0.5)));
             square.low = square_minus(b, square.high);
         }
+        // For a tiny x, a² is not within a factor of two of this difference. Then c is 0, and so is
+        // the step's share of t.
         let residual = remainder(one - square.high, a, a) - square.low;
         // The tiny term keeps 0/0 out of the ends of the domain.
         let least = x.constant(T::power_of_two(-100));

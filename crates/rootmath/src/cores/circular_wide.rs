@@ -7,9 +7,10 @@
 //!
 //! # Error budget
 //!
-//! No term of a polynomial takes more than 13 roundings, and one more forms the result.
+//! The term in f^(2k) takes at most 3k + 1 roundings, that of f² among them. Weighted by the terms' sizes,
+//! that is below 13 of their sum. One more forms the result.
 //!
-//! | Polynomial | Is at least | Sum of the terms' sizes | Condition number in f |
+//! | Polynomial | Is at least | Sum of the terms' sizes | Condition number of the result in f |
 //! |---|---|---|---|
 //! | sin(πf)/f | 1.999 | 4.61 | 1 |
 //! | f·cot(πf/2) | 0.499 | 0.78 | 1.58 |

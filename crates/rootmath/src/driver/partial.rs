@@ -59,6 +59,6 @@ pub fn store_partial<S: Simd<T>, T: Float>(value: Vector<S, T>, out: &mut [T]) {
         value.store_partial(out);
     } else {
         // A call takes the address of its argument. A fresh value keeps the caller's in a register.
-        shared(value | value, out);
+        shared(value | value.word(0), out);
     }
 }
