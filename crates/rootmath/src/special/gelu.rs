@@ -22,7 +22,9 @@ use super::gaussian::{TINY, Tail, WIDE_ERROR, erfc_wide, is_ordinary, stopped};
 use super::gaussian_fixed;
 use super::pieces::Place;
 use crate::Real;
-use crate::arith::{Approximate, Approximation, DoubleWord, Format, Rounded, Wide, normalize};
+use crate::arith::{
+    Approximate, Approximation, DoubleWord, Format, Rounded, Wide, is_within, normalize,
+};
 use crate::driver::{Elementary, elementary};
 use crate::tables::for_gaussian::ROOT_HALF;
 use crate::width::{U, Width};
@@ -101,8 +103,8 @@ impl Elementary for Gelu {
         let erfc = erfc_wide(size, FRAC_1_SQRT_2, 0.5);
         // This order of operands keeps the sign of a zero.
         let value = erfc.mul_add(size * -0.5, x.constant(0.0).max(x).widen());
-        // Half of this rounds up to the least normal number, which flush-to-zero would lose.
-        let holds = x.ne(x.constant((2.0 * f32::MIN_POSITIVE).next_down()));
+        // Half of these can round up to the least normal `f32` or `bf16`, which flush-to-zero would lose.
+        let holds = !is_within(x, (-126, -125));
         (Wide::new(value, WIDE_ERROR), holds)
     }
 
