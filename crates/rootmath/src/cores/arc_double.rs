@@ -42,13 +42,13 @@ const fn floor<T: Width, const N: usize>() -> f64 {
 
 /// 2^−7·u. Below it asin x and atan x round to x. π and π/2 are more than u/4 from a midpoint, so an angle
 /// that near rounds as they do.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn tiny<T: Width>() -> T {
     T::from_f64(T::U / 128.0)
 }
 
 /// Adding this rounds to a multiple j/N, and leaves j in the lowest bits.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn to_step<T: Width, const N: usize>() -> T {
     T::from_f64(T::ROUNDER / N as f64)
 }

@@ -48,7 +48,7 @@ impl Side {
     }
 
     /// An exponent, and the words of a fraction from 1/4 to 1/2 that is within 3 units.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn scaled<const N: usize>(self) -> (i32, [u64; N]) {
         match self {
             Self::Exactly((m, exponent)) => (exponent + 65, Fraction::word(0, m / 2).0),
@@ -148,7 +148,7 @@ impl Approximate for Angle {
 }
 
 /// atan(t/2^`shift`)·2^`shift`, for t/2^`shift` ≤ 1/127.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn atan<const N: usize>(t: Fraction<N>, shift: u32) -> Fraction<N> {
     let square = (t * t).shifted_far(2 * shift);
     let terms = ATAN_SERIES[..64 * N / 14].iter();

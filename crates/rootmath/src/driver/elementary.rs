@@ -12,7 +12,7 @@ use crate::arith::{Format, Rounded, Wide};
 use crate::tables::steps::Steps;
 use crate::width::Width;
 
-/// The tiers of a function, for both types. The vector methods must be `#[inline(always)]`.
+/// The tiers of a function, for both types. The vector methods must be `#[cfg_attr(not(unoptimized), inline(always))]`.
 ///
 /// `f32` needs no middle tier of its own: what its fast path leaves goes through the `f64` function.
 pub trait Elementary: Copy + Sync {
@@ -30,19 +30,19 @@ pub trait Elementary: Copy + Sync {
     fn is_easy(x: f32) -> bool;
 
     /// The fast path of `f32`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
         in_wide_lanes::<Self, S>(x)
     }
 
     /// [`Kernel::unusual`] in `f32`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn unusual_single<S: Isa>(first: Rounded<S, f32>, x: Vector<S, f32>) -> Rounded<S, f32> {
         first.or(Self::special(x))
     }
 
     /// [`Kernel::unusual`] in `f64`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn unusual_double<S: Simd<f64>>(first: Rounded<S, f64>, x: Vector<S, f64>) -> Rounded<S, f64> {
         first.or(Self::special(x))
     }
@@ -51,7 +51,7 @@ pub trait Elementary: Copy + Sync {
     const FAR_FROM: Option<f32> = None;
 
     /// A middle tier of `f32`, for arguments too large for its fast path.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn far_single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
         Self::single(x)
     }
@@ -72,7 +72,7 @@ pub trait Elementary: Copy + Sync {
 }
 
 /// The default of [`Elementary::single`].
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn in_wide_lanes<F: Elementary, S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
     let (wide, holds) = F::wide(x);
     wide.bracket(x.token()).settle().only(holds)
@@ -85,7 +85,7 @@ pub trait InPairs: Elementary {
 
 /// An [`Elementary::single`] that works in pairs of `f32` where a table fits in registers. That has
 /// twice the lanes of `f64`, and no conversions.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn pairs_or_wide<F: InPairs, S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
     match const { pair_table::<S>() } {
         32 => F::in_pairs::<S, f32, 32>(x),
@@ -135,15 +135,15 @@ impl<F: Elementary + Function<f64, f64, 0>> Kernel<f32, 0> for Tiers<F> {
     type Arg = f32;
     type Head<S: Isa> = ();
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Isa>(self, _: Vector<S, f32>, []: [Vector<S, f32>; 0]) {}
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn fast<S: Isa>(self, (): (), x: Vector<S, f32>, []: [Vector<S, f32>; 0]) -> Rounded<S, f32> {
         F::single(x)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn unusual<S: Isa>(
         self,
         first: Rounded<S, f32>,
@@ -161,7 +161,7 @@ impl<F: Elementary + Function<f64, f64, 0>> Kernel<f32, 0> for Tiers<F> {
         in_doubles::<F, 0>(self, backend, x, []);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn short_cut(self, x: f32, []: [f32; 0]) -> Option<f32> {
         if !F::is_easy(x) {
             return None;
@@ -171,7 +171,7 @@ impl<F: Elementary + Function<f64, f64, 0>> Kernel<f32, 0> for Tiers<F> {
 }
 
 impl<F: Elementary + Function<f64, f64, 0>> Middle<f32, 0> for Tiers<F> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn middle<S: Isa>(self, x: Vector<S, f32>, []: [Vector<S, f32>; 0]) -> Rounded<S, f32> {
         F::far_single(x)
     }
@@ -182,12 +182,12 @@ impl<F: Elementary> Kernel<f64, 0> for Tiers<F> {
     type Head<S: Isa> = F::Head<S>;
     const STAGED_WHEN_WIDEST: bool = F::STAGED_WHEN_WIDEST;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Isa>(self, x: Vector<S, f64>, []: [Vector<S, f64>; 0]) -> F::Head<S> {
         F::head(x)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn fast<S: Isa>(
         self,
         head: F::Head<S>,
@@ -197,7 +197,7 @@ impl<F: Elementary> Kernel<f64, 0> for Tiers<F> {
         F::double(head, x)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn unusual<S: Isa>(
         self,
         first: Rounded<S, f64>,
@@ -213,7 +213,7 @@ impl<F: Elementary> Kernel<f64, 0> for Tiers<F> {
 }
 
 impl<F: Elementary> Middle<f64, 0> for Tiers<F> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn middle<S: Isa>(self, x: Vector<S, f64>, []: [Vector<S, f64>; 0]) -> Rounded<S, f64> {
         F::middle(x)
     }

@@ -23,7 +23,7 @@ pub trait Twins<T: Width>: Sized {
     type First: Function<T, T, 0>;
     type Second: Function<T, T, 0>;
 
-    /// [`Kernel::fast`] for both, from the head of the first. Must be `#[inline(always)]`.
+    /// [`Kernel::fast`] for both, from the head of the first. Must be `#[cfg_attr(not(unoptimized), inline(always))]`.
     fn fast<S: Isa + Simd<T>>(head: Head<Self, S, T>, x: Vector<S, T>) -> [Rounded<S, T>; 2];
 
     fn one(backend: Backend, x: T) -> (T, T);
@@ -51,7 +51,7 @@ macro_rules! twins {
 }
 pub(crate) use twins;
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn one_of_twins<F: Twins<T>, T: Width>(backend: Backend, x: T) -> (T, T) {
     T::with_one_lane(backend, OneValue::<F, T>(x, PhantomData))
 }
@@ -61,11 +61,11 @@ struct OneValue<F, T>(T, PhantomData<F>);
 impl<F: Twins<T>, T: Width> Job<T> for OneValue<F, T> {
     type Output = (T, T);
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn run<S: Isa + Simd<T>>(self, s: S) -> (T, T) {
         outlined(
             s,
-            #[inline(always)]
+            #[cfg_attr(not(unoptimized), inline(always))]
             move || {
                 let x = Vector::splat(s, self.0);
                 let [first, second] = F::fast(F::First::KERNEL.head(x, []), x);
@@ -88,7 +88,7 @@ fn one_by_one<F: Twins<T>, T: Width>(x: T) -> (T, T) {
     )
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn many_of_twins<F: Twins<T>, T: Width>(
     backend: Backend,
     x: Option<&[T]>,
@@ -112,7 +112,7 @@ struct SecondOutput<'a, 'b, F: Twins<T>, T: Width> {
 }
 
 impl<F: Twins<T>, T: Width> Step<T, KernelOf<F::First, T>, 0> for SecondOutput<'_, '_, F, T> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn fast<S: Isa + Simd<T>>(
         &mut self,
         _: KernelOf<F::First, T>,
@@ -141,7 +141,7 @@ impl<F: Twins<T>, T: Width> Step<T, KernelOf<F::First, T>, 0> for SecondOutput<'
         first
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn fast_pair<S: Isa + Simd<T>>(
         &mut self,
         kernel: KernelOf<F::First, T>,

@@ -45,12 +45,12 @@ pub struct Expm1;
 elementary!(Expm1);
 
 /// Below this, the result rounds to −1.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn least<T: Width>() -> T {
     T::from_f64(-LN_2 * f64::from(T::DIGITS + 3))
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn reduce<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Reduced<S, T, N> {
     let most = x.constant(T::from_f64(LN_2 * (f64::from(T::BIAS) + 1.01)));
     // A NaN survives this order of operands.
@@ -60,7 +60,7 @@ fn reduce<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Reduced<S
     )
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn finish<S: Simd<T>, T: Steps<N>, const N: usize>(
     rounded: Rounded<S, T>,
     reduced: Reduced<S, T, N>,
@@ -71,7 +71,7 @@ fn finish<S: Simd<T>, T: Steps<N>, const N: usize>(
 }
 
 impl InPairs for Expm1 {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn in_pairs<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Rounded<S, T> {
         let reduced = reduce::<S, T, N>(x);
         finish(reduced.exp_minus_one().bracket().settle(), reduced, x)
@@ -79,12 +79,12 @@ impl InPairs for Expm1 {
 }
 
 impl Elementary for Expm1 {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
         Rounded::all(x + x).only(x.is_nan())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
         let z = exp_wide::clamp(x.widen() * LOG2_E);
         let error = exp_wide::MINUS_ONE_ERROR + (1.0 + exp_wide::REACH * LN_2) * 2.0 * U;
@@ -93,29 +93,29 @@ impl Elementary for Expm1 {
     }
 
     /// A subnormal result is x itself, and so far from any midpoint.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn is_easy(x: f32) -> bool {
         x.abs() < 88.0
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
         pairs_or_wide::<Self, S>(x)
     }
 
     type Head<S: Simd<f64>> = Reduced<S, f64, 32>;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Self::Head<S> {
         reduce(x)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn double<S: Simd<f64>>(reduced: Self::Head<S>, x: Vector<S, f64>) -> Rounded<S, f64> {
         finish(reduced.exp_minus_one().bracket().settle(), reduced, x)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn middle<S: Simd<f64>>(x: Vector<S, f64>) -> Rounded<S, f64> {
         let reduced = reduce(x);
         finish(exp_triple::exp_minus_one(reduced).round(), reduced, x)

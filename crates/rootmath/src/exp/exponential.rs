@@ -86,24 +86,24 @@ impl<const BASE: usize> Exponential<BASE> {
     const BASE: Base = Base::ALL[BASE];
 
     /// The x at which the result is about 2^`octaves`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn argument<T: Width>(octaves: f64) -> T {
         T::from_f64(octaves * Self::BASE.constants::<f64, 32>().octave)
     }
 
     /// Below this |x|, both the result and its 2^k are normal numbers.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn normal_limit<T: Width>() -> T {
         Self::argument(f64::from(T::BIAS) - 1.1)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn reduce<S: Simd<f64>>(x: Vector<S, f64>) -> Reduced<S, f64, 32> {
         Reduced::new(Self::BASE, DoubleWord::word(x))
     }
 
     /// b^x/2^k and 2^k in `f64`. One shuffle reads 16 entries, and loads may as well have many.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn in_doubles<S: Simd<f64>>(x: Vector<S, f64>) -> (Enclosure<S, f64>, Scale<S, f64>) {
         if const { !S::FUSED } {
             let (reduced, floor) = (Self::reduce(x), Reduced::<S, f64, 32>::floor(Self::BASE));
@@ -116,7 +116,7 @@ impl<const BASE: usize> Exponential<BASE> {
     }
 
     /// Settles normal results.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn finish<S: Simd<T>, T: Width>(
         (enclosure, scale): (Enclosure<S, T>, Scale<S, T>),
         x: Vector<S, T>,
@@ -128,7 +128,7 @@ impl<const BASE: usize> Exponential<BASE> {
 
     /// Adds the special values and the ends of the range. The compiler finds that the fast path has
     /// computed the enclosure already.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn finish_ends<S: Simd<T>, T: Width>(
         first: Rounded<S, T>,
         (enclosure, scale): (Enclosure<S, T>, Scale<S, T>),
@@ -141,14 +141,14 @@ impl<const BASE: usize> Exponential<BASE> {
         special.or(scale.apply_gradually(enclosure.bracket().settle()))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn is_normal<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Mask<S, T> {
         x.abs().lt(x.constant(Self::normal_limit()))
     }
 }
 
 impl<const BASE: usize> InPairs for Exponential<BASE> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn in_pairs<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Rounded<S, T> {
         Self::finish(exp_quick::power::<S, T, N>(Self::BASE, x), x)
     }
@@ -156,7 +156,7 @@ impl<const BASE: usize> InPairs for Exponential<BASE> {
 
 impl<const BASE: usize> Elementary for Exponential<BASE> {
     /// A little past where the result overflows or vanishes, and NaN.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
         let least = f64::from(1 - T::BIAS - T::DIGITS as i32);
         let vanishes = x.lt(x.constant(Self::argument(least - 0.01)));
@@ -167,7 +167,7 @@ impl<const BASE: usize> Elementary for Exponential<BASE> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
         let z = x.widen() * Self::BASE.constants::<f64, 32>().octaves;
         let error = exp_wide::ERROR + exp_wide::REACH * LN_2 * 2.0 * U;
@@ -175,17 +175,17 @@ impl<const BASE: usize> Elementary for Exponential<BASE> {
         (Wide::new(exp_wide::exp2(z), error), holds)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn is_easy(x: f32) -> bool {
         x.abs() < Self::normal_limit()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
         pairs_or_wide::<Self, S>(x)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn unusual_single<S: Isa>(first: Rounded<S, f32>, x: Vector<S, f32>) -> Rounded<S, f32> {
         match const { pair_table::<S>() } {
             32 => Self::finish_ends(first, exp_quick::power::<S, f32, 32>(Self::BASE, x), x),
@@ -194,22 +194,22 @@ impl<const BASE: usize> Elementary for Exponential<BASE> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn unusual_double<S: Simd<f64>>(first: Rounded<S, f64>, x: Vector<S, f64>) -> Rounded<S, f64> {
         Self::finish_ends(first, Self::in_doubles(x), x)
     }
 
     type Head<S: Simd<f64>> = ();
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Simd<f64>>(_: Vector<S, f64>) {}
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn double<S: Simd<f64>>((): (), x: Vector<S, f64>) -> Rounded<S, f64> {
         Self::finish(Self::in_doubles(x), x)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn middle<S: Simd<f64>>(x: Vector<S, f64>) -> Rounded<S, f64> {
         let reduced = Self::reduce(x);
         reduced.scale().round(exp_triple::exp(Self::BASE, reduced))

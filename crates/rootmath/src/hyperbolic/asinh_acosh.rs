@@ -76,7 +76,7 @@ const ABSOLUTE_ERROR: f64 = absolute_error(10.3, 3.01);
 
 impl<const ODD: bool> Area<ODD> {
     /// An argument that is not finite gives NaN.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn argument<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Argument<S, T, N> {
         let mut a = if ODD { tiny::raised(x) } else { x };
         let (one, huge) = (x.constant(T::ONE), T::power_of_two(T::DIGITS as i32 + 7));
@@ -101,7 +101,7 @@ impl<const ODD: bool> Area<ODD> {
         Argument::new(y, steps)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn finish<S: Simd<T>, T: Width>(ln: Rounded<S, T>, x: Vector<S, T>) -> Rounded<S, T> {
         if ODD {
             tiny::restored(ln, x)
@@ -111,7 +111,7 @@ impl<const ODD: bool> Area<ODD> {
     }
 
     /// Whether the result is finite, and for acosh not 0.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn is_ordinary<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Mask<S, T> {
         let infinity = x.constant(T::INFINITY);
         if ODD {
@@ -123,7 +123,7 @@ impl<const ODD: bool> Area<ODD> {
 }
 
 impl<const ODD: bool> InPairs for Area<ODD> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn in_pairs<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Rounded<S, T> {
         let ln = Self::argument::<S, T, N>(x).ln(ABSOLUTE_ERROR);
         Self::finish(ln.bracket().settle(), x)
@@ -133,7 +133,7 @@ impl<const ODD: bool> InPairs for Area<ODD> {
 impl<const ODD: bool> Elementary for Area<ODD> {
     const STAGED_WHEN_WIDEST: bool = true;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
         let (one, nan) = (x.constant(T::ONE), x.constant(T::NAN));
         Rounded {
@@ -146,7 +146,7 @@ impl<const ODD: bool> Elementary for Area<ODD> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
         let wide = x.widen();
         let radicand = wide.mul_add(wide, wide.constant(if ODD { 1.0 } else { -1.0 }));
@@ -159,29 +159,29 @@ impl<const ODD: bool> Elementary for Area<ODD> {
     }
 
     /// A subnormal result is x itself, and so far from any midpoint.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn is_easy(x: f32) -> bool {
         x.abs() < f32::INFINITY && (ODD || x > 1.0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
         pairs_or_wide::<Self, S>(x)
     }
 
     type Head<S: Simd<f64>> = Argument<S, f64, 32>;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Self::Head<S> {
         Self::argument(x)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn double<S: Simd<f64>>(y: Self::Head<S>, x: Vector<S, f64>) -> Rounded<S, f64> {
         Self::finish(y.ln(ABSOLUTE_ERROR).bracket().settle(), x)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn middle<S: Simd<f64>>(x: Vector<S, f64>) -> Rounded<S, f64> {
         let ln = Self::argument(x).ln_in_triple_words(ABSOLUTE_ERROR);
         Self::finish(ln.round(), x)

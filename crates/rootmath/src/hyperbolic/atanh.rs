@@ -47,26 +47,26 @@ elementary!(Atanh);
 
 const ABSOLUTE_ERROR: f64 = absolute_error(25.0, 4.1);
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn is_inside<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Mask<S, T> {
     x.abs().lt(x.constant(T::ONE))
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn argument<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Argument<S, T, N> {
     let (one, a) = (x.constant(T::ONE), tiny::raised(x));
     let y = DoubleWord::fast_sum(one, a).over(DoubleWord::fast_sum(one, -a));
     Argument::new(y, x.constant(T::ZERO))
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn finish<S: Simd<T>, T: Width>(ln: Rounded<S, T>, x: Vector<S, T>) -> Rounded<S, T> {
     let value = ln.value * T::from_f64(0.5);
     tiny::restored(Rounded { value, ..ln }, x).only(is_inside(x))
 }
 
 impl InPairs for Atanh {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn in_pairs<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Rounded<S, T> {
         let ln = argument::<S, T, N>(x).ln(ABSOLUTE_ERROR);
         finish(ln.bracket().settle(), x)
@@ -76,7 +76,7 @@ impl InPairs for Atanh {
 impl Elementary for Atanh {
     const STAGED_WHEN_WIDEST: bool = true;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
         let is_pole = x.abs().eq(x.constant(T::ONE));
         Rounded {
@@ -85,7 +85,7 @@ impl Elementary for Atanh {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
         let wide = x.widen();
         let (one, a) = (wide.constant(1.0), wide.abs());
@@ -96,29 +96,29 @@ impl Elementary for Atanh {
     }
 
     /// A subnormal result is x itself, and so far from any midpoint.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn is_easy(x: f32) -> bool {
         x.abs() < 1.0
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
         pairs_or_wide::<Self, S>(x)
     }
 
     type Head<S: Simd<f64>> = Argument<S, f64, 32>;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Self::Head<S> {
         argument(x)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn double<S: Simd<f64>>(y: Self::Head<S>, x: Vector<S, f64>) -> Rounded<S, f64> {
         finish(y.ln(ABSOLUTE_ERROR).bracket().settle(), x)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn middle<S: Simd<f64>>(x: Vector<S, f64>) -> Rounded<S, f64> {
         finish(argument(x).ln_in_triple_words(ABSOLUTE_ERROR).round(), x)
     }

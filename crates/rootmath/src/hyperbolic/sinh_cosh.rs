@@ -93,12 +93,12 @@ elementary!(Sinh);
 elementary!(Cosh);
 
 /// A little past where the result overflows.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn most<T: Width>() -> T {
     T::from_f64(LN_2 * (f64::from(T::BIAS) + 2.005))
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn reduce<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Reduced<S, T, N> {
     let size = x.constant(most()).min(tiny::raised(x));
     Reduced::new(Base::E, DoubleWord::word(size))
@@ -106,7 +106,7 @@ fn reduce<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Reduced<S
 
 impl<const ODD: bool> Hyperbolic<ODD> {
     /// A quarter of the result.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn enclosure<S: Simd<T>, T: Steps<N>, const N: usize>(x: Reduced<S, T, N>) -> Enclosure<S, T> {
         let (t, up) = (x.t, x.scale().apply_less(x.power, 3));
         // Past this stop 1/W is negligible, and its low word might underflow.
@@ -152,7 +152,7 @@ impl<const ODD: bool> Hyperbolic<ODD> {
         Enclosure::around(DoubleWord { high, low }, unit, slope)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn round<S: Simd<T>, T: Steps<N>, const N: usize>(
         reduced: Reduced<S, T, N>,
         x: Vector<S, T>,
@@ -162,13 +162,13 @@ impl<const ODD: bool> Hyperbolic<ODD> {
         Self::signed(Rounded { value, ..quarter }, x)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn signed<S: Simd<T>, T: Width>(size: Rounded<S, T>, x: Vector<S, T>) -> Rounded<S, T> {
         if ODD { tiny::restored(size, x) } else { size }
     }
 
     /// The result over 2^k.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn triple<S: Simd<f64>>(x: Reduced<S, f64, 32>) -> TripleWord<S> {
         let (less_one, one) = (exp_triple::exp_minus_one(x), x.scale().reciprocal());
         let e = less_one.double_word();
@@ -186,19 +186,19 @@ impl<const ODD: bool> Hyperbolic<ODD> {
 }
 
 impl<const ODD: bool> InPairs for Hyperbolic<ODD> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn in_pairs<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Rounded<S, T> {
         Self::round(reduce::<S, T, N>(x), x)
     }
 }
 
 impl<const ODD: bool> Elementary for Hyperbolic<ODD> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
         Rounded::all(x + x).only(x.is_nan())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
         // A NaN survives this order of operands.
         let stopped = x.constant(-most::<f32>()).max(x.constant(most()).min(x));
@@ -224,29 +224,29 @@ impl<const ODD: bool> Elementary for Hyperbolic<ODD> {
     }
 
     /// A subnormal result is x itself, and so far from any midpoint.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn is_easy(x: f32) -> bool {
         x.abs() < 89.0
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
         pairs_or_wide::<Self, S>(x)
     }
 
     type Head<S: Simd<f64>> = Reduced<S, f64, 32>;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Self::Head<S> {
         reduce(x)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn double<S: Simd<f64>>(reduced: Self::Head<S>, x: Vector<S, f64>) -> Rounded<S, f64> {
         Self::round(reduced, x)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn middle<S: Simd<f64>>(x: Vector<S, f64>) -> Rounded<S, f64> {
         let reduced = reduce(x);
         let scaled = Self::triple(reduced).round();

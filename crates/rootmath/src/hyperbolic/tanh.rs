@@ -64,32 +64,32 @@ elementary!(Tanh);
 const QUOTIENT_ERROR: f64 = 48.0 * U * U;
 
 /// Here the result is 1 − u/4, which rounds to 1.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn most<T: Width>() -> T {
     T::from_f64(LN_2 / 2.0 * f64::from(T::DIGITS + 3))
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn reduce<S: Simd<f64>>(x: Vector<S, f64>) -> Reduced<S, f64, 32> {
     let size = x.constant(most()).min(tiny::raised(x));
     Reduced::new(Base::E, DoubleWord::word(size + size))
 }
 
 /// The result from E/2^k, whose low word is at most half an ULP of the high.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn quotient<S: Simd<f64>>(e: DoubleWord<S, f64>, x: Reduced<S, f64, 32>) -> DoubleWord<S, f64> {
     let one = x.scale().reciprocal();
     e.over(e.plus_word(one + one))
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn enclosure<S: Simd<f64>>(x: Reduced<S, f64, 32>) -> Enclosure<S, f64> {
     let (e, term, [slope, floor]) = x.exp_minus_one_parts();
     let value = quotient(DoubleWord::fast_sum(e.high, e.low), x);
     Enclosure::with_two_errors(value, term, slope / 2.0, floor + QUOTIENT_ERROR)
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn triple<S: Simd<f64>>(x: Reduced<S, f64, 32>) -> TripleWord<S> {
     let e = exp_triple::exp_minus_one(x);
     let value = quotient(e.double_word(), x);
@@ -97,12 +97,12 @@ fn triple<S: Simd<f64>>(x: Reduced<S, f64, 32>) -> TripleWord<S> {
 }
 
 impl Elementary for Tanh {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
         Rounded::all(x + x).only(x.is_nan())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
         // At 18 the result is within 5u of 1. A NaN survives this order of operands.
         let stopped = x.constant(-18.0).max(x.constant(18.0).min(x));
@@ -118,12 +118,12 @@ impl Elementary for Tanh {
     }
 
     /// A subnormal result is x itself, and so far from any midpoint.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn is_easy(x: f32) -> bool {
         !x.is_nan()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
         if const { S::FUSED && <S as Simd<f32>>::REGISTER_TABLE >= 32 } {
             let size = tanh_pieces::enclosure(tiny::raised(x));
@@ -135,17 +135,17 @@ impl Elementary for Tanh {
 
     type Head<S: Simd<f64>> = Reduced<S, f64, 32>;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Self::Head<S> {
         reduce(x)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn double<S: Simd<f64>>(reduced: Self::Head<S>, x: Vector<S, f64>) -> Rounded<S, f64> {
         tiny::restored(enclosure(reduced).bracket().settle(), x)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn middle<S: Simd<f64>>(x: Vector<S, f64>) -> Rounded<S, f64> {
         tiny::restored(triple(reduce(x)).round(), x)
     }

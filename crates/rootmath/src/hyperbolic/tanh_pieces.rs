@@ -51,7 +51,7 @@ const fn relative_error(piece: &TanhPiece) -> f64 {
 }
 
 /// tanh a, for a > 0 or NaN. Past [`TANH_END`] it is the result there.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn enclosure<S: Simd<f32>>(a: Vector<S, f32>) -> Enclosure<S, f32> {
     debug_assert!(S::FUSED);
     let a = a.constant(TANH_END).min(a);

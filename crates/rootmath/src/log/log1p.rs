@@ -54,7 +54,7 @@ elementary!(Log1p);
 /// h factored, and l.
 type Split<S, T, const N: usize> = (Factored<S, T, N>, Vector<S, T>);
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn enclosure<S: Simd<T>, T: Steps<N>, const N: usize>((h, l): Split<S, T, N>) -> Enclosure<S, T> {
     // Where h is extreme, c is too large, but l·c is still negligible.
     let (value, cube) = h.ln_with_low(l);
@@ -62,14 +62,14 @@ fn enclosure<S: Simd<T>, T: Steps<N>, const N: usize>((h, l): Split<S, T, N>) ->
     Enclosure::with_two_errors(value, cube, cube_error::<T, N>() + 0.07 * T::U, floor)
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn triple<S: Simd<f64>>(x: Vector<S, f64>) -> TripleWord<S> {
     let (h, l) = Factored::of_one_plus(x);
     log_triple::ln(h, l / (x + 1.0))
 }
 
 impl InPairs for Log1p {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn in_pairs<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Rounded<S, T> {
         enclosure::<S, T, N>(Factored::of_one_plus(x))
             .bracket()
@@ -79,12 +79,12 @@ impl InPairs for Log1p {
 }
 
 impl Elementary for Log1p {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
         Log::special(x + T::ONE)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
         let wide = x.widen();
         let is_tiny = wide.abs().lt(wide.constant(1.0 / f64::from(1 << 25)));
@@ -97,29 +97,29 @@ impl Elementary for Log1p {
     }
 
     /// A subnormal result is x itself, and so far from any midpoint.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn is_easy(x: f32) -> bool {
         x > -1.0 && x < f32::INFINITY
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
         pairs_or_wide::<Self, S>(x)
     }
 
     type Head<S: Simd<f64>> = Split<S, f64, 32>;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Self::Head<S> {
         Factored::of_one_plus(x)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn double<S: Simd<f64>>(head: Self::Head<S>, x: Vector<S, f64>) -> Rounded<S, f64> {
         enclosure(head).bracket().settle().or_sign_of(x)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn middle<S: Simd<f64>>(x: Vector<S, f64>) -> Rounded<S, f64> {
         triple(x).round().or_sign_of(x)
     }

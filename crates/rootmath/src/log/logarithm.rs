@@ -87,7 +87,7 @@ elementary!(Log10);
 impl<const BASE: usize> Logarithm<BASE> {
     const BASE: Base = Base::ALL[BASE];
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn enclosure<S: Simd<T>, T: Steps<N>, const N: usize>(x: Factored<S, T, N>) -> Enclosure<S, T> {
         // With a short table, r² is too large for one word.
         let (mut value, term) = if const { N < 32 } {
@@ -110,7 +110,7 @@ impl<const BASE: usize> Logarithm<BASE> {
         Enclosure::with_two_errors(value, term, slope * log_e[0].to_f64(), floor)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn triple<S: Simd<f64>>(x: Vector<S, f64>) -> TripleWord<S> {
         let nothing = x.constant(-0.0);
         let ln = log_triple::ln(Factored::of_any(x), nothing);
@@ -127,7 +127,7 @@ impl<const BASE: usize> Logarithm<BASE> {
 }
 
 impl<const BASE: usize> InPairs for Logarithm<BASE> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn in_pairs<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Rounded<S, T> {
         Self::enclosure(Factored::<S, T, N>::new(x))
             .bracket()
@@ -136,7 +136,7 @@ impl<const BASE: usize> InPairs for Logarithm<BASE> {
 }
 
 impl<const BASE: usize> Elementary for Logarithm<BASE> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
         let (zero, infinity) = (x.constant(T::ZERO), x.constant(T::INFINITY));
         let others = x.eq(zero).select(-infinity, x.constant(T::NAN));
@@ -146,7 +146,7 @@ impl<const BASE: usize> Elementary for Logarithm<BASE> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
         let value = log_wide::log2(x) * [LN_2, 1.0, LOG10_2][BASE];
         (
@@ -155,29 +155,29 @@ impl<const BASE: usize> Elementary for Logarithm<BASE> {
         )
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn is_easy(x: f32) -> bool {
         (f32::MIN_POSITIVE.to_bits()..f32::INFINITY.to_bits()).contains(&x.to_bits())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
         pairs_or_wide::<Self, S>(x)
     }
 
     type Head<S: Simd<f64>> = Factored<S, f64, 32>;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Self::Head<S> {
         Factored::new(x)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn double<S: Simd<f64>>(head: Self::Head<S>, _: Vector<S, f64>) -> Rounded<S, f64> {
         Self::enclosure(head).bracket().settle()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn middle<S: Simd<f64>>(x: Vector<S, f64>) -> Rounded<S, f64> {
         Self::triple(x).round()
     }

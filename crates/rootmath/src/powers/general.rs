@@ -25,19 +25,19 @@ use crate::width::U;
 const SLOPE: f64 = LN_2 * (log_wide::ERROR + 2.0 * U);
 
 /// z = y·log2 |x|, stopped where the result is far out of range.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn log2_of_power<S: Isa>(x: Vector<S, f32>, y: Vector<S::Wide, f64>) -> Vector<S::Wide, f64> {
     exp_wide::clamp(y * log_wide::log2(x))
 }
 
 /// 2^z, with one bound for every z.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn single_power<S: Simd<f64>>(z: Vector<S, f64>) -> Wide<S> {
     Wide::new(exp_wide::exp2(z), exp_wide::REACH * SLOPE + exp_wide::ERROR)
 }
 
 /// 2^z with each lane's own bound, which is less than a third as wide for a small z.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn tight_single_power<S: Simd<f64>>(z: Vector<S, f64>) -> Wide<S> {
     Wide {
         value: exp_wide::exp2(z),
@@ -65,7 +65,7 @@ pub struct Logarithm<S: Simd<f64>> {
 
 impl<S: Simd<f64>> Logarithm<S> {
     /// y·ln |x|.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn of_power(x: Vector<S, f64>, y: Vector<S, f64>) -> Self {
         let (ln, cube) = Factored::<S, f64, 32>::new(x.abs()).ln();
         let slope = x.constant(const { cube_error::<f64, 32>() });
@@ -76,7 +76,7 @@ impl<S: Simd<f64>> Logarithm<S> {
     }
 
     /// (ln |x|)/n.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn of_root(x: Vector<S, f64>, n: Vector<S, f64>) -> Self {
         let one = n.constant(1.0);
         let y = one / n;
@@ -87,14 +87,14 @@ impl<S: Simd<f64>> Logarithm<S> {
     }
 
     /// e^z, apart from a power of two, and that power.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn exp(self) -> (Enclosure<S, f64>, Vector<S, f64>) {
         let reduced = Reduced::<S, f64, 32>::new(Base::E, self.z);
         (reduced.exp(self.error), reduced.scale().normal())
     }
 
     /// Brackets e^z. Results that are subnormal, or close to that or to overflow, stay open.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn bracket(self) -> Bracket<S, f64> {
         let (z, (enclosure, scale)) = (self.z.high, self.exp());
         let Bracket { near, far } = enclosure.bracket();

@@ -62,7 +62,7 @@ impl OneExponent {
     }
 
     /// The result if one operation gives it, or else the base and the exponent to multiply out.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn start<S: Simd<T>, T: Float>(self, mut x: Vector<S, T>) -> (Vector<S, T>, Option<i32>) {
         let zero = x.constant(T::ZERO);
         if self.family == Family::Powr {
@@ -88,7 +88,7 @@ impl Exact<0> for OneExponent {
 }
 
 /// x^n, with each product rounded.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn plain_power<S: Simd<f64>>(x: Vector<S, f64>, n: i32) -> Vector<S, f64> {
     let size = n.unsigned_abs();
     let mut power = x;
@@ -106,7 +106,7 @@ pub fn plain_power<S: Simd<f64>>(x: Vector<S, f64>, n: i32) -> Vector<S, f64> {
 }
 
 /// x^n, for 2 ≤ |n| ≤ [`LIMIT`]. The base is what [`plain_power`] gives.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn double_power<S: Simd<f64>>(x: Vector<S, f64>, n: i32) -> Enclosure<S, f64> {
     let size = n.unsigned_abs();
     let mut power = DoubleWord::product(x, x);
@@ -131,10 +131,10 @@ impl Kernel<f32, 0> for OneExponent {
     type Arg = f32;
     type Head<S: Isa> = ();
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Isa>(self, _: Vector<S, f32>, _: [Vector<S, f32>; 0]) {}
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn fast<S: Isa>(self, (): (), x: Vector<S, f32>, _: [Vector<S, f32>; 0]) -> Rounded<S, f32> {
         Rounded::all(match self.start(x) {
             (value, None) => value,
@@ -147,10 +147,10 @@ impl Kernel<f64, 0> for OneExponent {
     type Arg = f64;
     type Head<S: Isa> = ();
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Isa>(self, _: Vector<S, f64>, _: [Vector<S, f64>; 0]) {}
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn fast<S: Isa>(self, (): (), x: Vector<S, f64>, _: [Vector<S, f64>; 0]) -> Rounded<S, f64> {
         let (x, n) = match self.start(x) {
             (value, None) => return Rounded::all(value),

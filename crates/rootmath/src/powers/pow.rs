@@ -67,7 +67,7 @@ pub enum RealExponent {
 }
 
 impl From<RealExponent> for Family {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn from(kernel: RealExponent) -> Self {
         match kernel {
             RealExponent::Pow => Self::Pow,
@@ -80,12 +80,12 @@ impl Kernel<f32, 1> for RealExponent {
     type Arg = f32;
     type Head<S: Isa> = Vector<S::Wide, f64>;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Isa>(self, x: Vector<S, f32>, [y]: [Vector<S, f32>; 1]) -> Self::Head<S> {
         log2_of_power(x, y.widen())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn fast<S: Isa>(
         self,
         z: Self::Head<S>,
@@ -105,12 +105,12 @@ impl Kernel<f64, 1> for RealExponent {
     type Arg = f64;
     type Head<S: Isa> = Logarithm<S>;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Isa>(self, x: Vector<S, f64>, [y]: [Vector<S, f64>; 1]) -> Self::Head<S> {
         Logarithm::of_power(x, y)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn fast<S: Isa>(
         self,
         z: Self::Head<S>,

@@ -59,7 +59,7 @@ entry_points!(Pown: Pown = Pown {}, [i32, i32; 1], powers::<Pown, _, _>);
 entry_points!(Rootn: Rootn = Rootn {}, [i32, i32; 1], powers::<Rootn, _, _>);
 
 impl<const ROOT: bool> From<IntegerExponent<ROOT>> for Family {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn from(_: IntegerExponent<ROOT>) -> Self {
         if ROOT { Self::Rootn } else { Self::Pown }
     }
@@ -69,13 +69,13 @@ impl<const ROOT: bool> Kernel<f32, 1> for IntegerExponent<ROOT> {
     type Arg = i32;
     type Head<S: Isa> = Vector<S::Wide, f64>;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Isa>(self, x: Vector<S, f32>, [n]: [Vector<S, f32>; 1]) -> Self::Head<S> {
         let n = n.widen_ints();
         log2_of_power(x, if ROOT { n.constant(1.0) / n } else { n })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn fast<S: Isa>(
         self,
         z: Self::Head<S>,
@@ -100,7 +100,7 @@ impl<const ROOT: bool> Kernel<f64, 1> for IntegerExponent<ROOT> {
     type Arg = i32;
     type Head<S: Isa> = Logarithm<S>;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Isa>(self, x: Vector<S, f64>, [n]: [Vector<S, f64>; 1]) -> Self::Head<S> {
         if ROOT {
             Logarithm::of_root(x, n)
@@ -109,7 +109,7 @@ impl<const ROOT: bool> Kernel<f64, 1> for IntegerExponent<ROOT> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn fast<S: Isa>(
         self,
         z: Self::Head<S>,

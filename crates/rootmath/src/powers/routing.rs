@@ -42,7 +42,7 @@ where
 }
 
 /// The slice form of the power `F`, whose kernel is `kernel`.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn powers<F: Function<T, A, 1>, T: Base, A: Lane<T>>(
     kernel: F::Kernel,
     backend: Backend,

@@ -97,7 +97,7 @@ pub(super) const fn seed_error<T: Width>() -> f64 {
 }
 
 /// 1/∛x within 3.5%.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn guess<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Vector<S, T> {
     let origin = f64::from(T::BIAS) - OFFSET;
     if S::LANES == 1 {
@@ -118,13 +118,13 @@ pub(super) fn guess<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Vector<S, T> {
 }
 
 /// 1 − x·z³, roughly.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn defect<S: Simd<T>, T: Width>(x: Vector<S, T>, z: Vector<S, T>) -> Vector<S, T> {
     (x * z).neg_mul_add(z * z, x.constant(T::ONE))
 }
 
 /// 1/∛x, within δ.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn seed<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Vector<S, T> {
     let z = guess(x);
     let r = defect(x, z);
@@ -150,19 +150,19 @@ entry_points!(Rcbrt, 0);
 impl<const RECIPROCAL: bool> Method<0> for CubeRoot<RECIPROCAL> {
     const ORDER: i32 = if RECIPROCAL { -3 } else { 3 };
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn radicand<S: Simd<T>, T: Width>(x: Vector<S, T>, []: [Vector<S, T>; 0]) -> Vector<S, T> {
         x.abs()
     }
 
     type Head<S: Simd<T>, T: Width> = Vector<S, T>;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Simd<T>, T: Width>(x: Vector<S, T>, []: [Vector<S, T>; 0]) -> Self::Head<S, T> {
         seed(x)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn estimate<S: Simd<T>, T: Width>(
         z: Self::Head<S, T>,
         x: Vector<S, T>,
@@ -197,7 +197,7 @@ impl<const RECIPROCAL: bool> Method<0> for CubeRoot<RECIPROCAL> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn special<S: Simd<T>, T: Width>(x: Vector<S, T>, []: [Vector<S, T>; 0]) -> Rounded<S, T> {
         // The sum makes a signalling NaN quiet.
         let value = if RECIPROCAL {
@@ -211,7 +211,7 @@ impl<const RECIPROCAL: bool> Method<0> for CubeRoot<RECIPROCAL> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn single(x: f32, []: [f32; 0]) -> Option<f32> {
         let x = f64::from(x);
         if !x.is_normal() {
@@ -222,7 +222,7 @@ impl<const RECIPROCAL: bool> Method<0> for CubeRoot<RECIPROCAL> {
 }
 
 /// ∛x or its reciprocal by the Padé approximant.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn wide(x: f64, reciprocal: bool) -> Wide<Scalar> {
     let z = guess(Vector::splat(Scalar, x)).lane(0);
     let t = (x * z) * (z * z);

@@ -126,7 +126,7 @@ entry_points!(Rnorm, 3);
 impl<const RECIPROCAL: bool, const N: usize> Method<N> for Euclidean<RECIPROCAL> {
     const ORDER: i32 = if RECIPROCAL { -1 } else { 1 };
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn radicand<S: Simd<T>, T: Width>(x: Vector<S, T>, rest: [Vector<S, T>; N]) -> Vector<S, T> {
         if let [y, z, w] = rest[..] {
             // Two short chains, because everything else waits for this sum.
@@ -141,10 +141,10 @@ impl<const RECIPROCAL: bool, const N: usize> Method<N> for Euclidean<RECIPROCAL>
 
     type Head<S: Simd<T>, T: Width> = ();
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Simd<T>, T: Width>(_: Vector<S, T>, _: [Vector<S, T>; N]) {}
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn estimate<S: Simd<T>, T: Width>(
         (): (),
         x: Vector<S, T>,
@@ -171,7 +171,7 @@ impl<const RECIPROCAL: bool, const N: usize> Method<N> for Euclidean<RECIPROCAL>
         estimate
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn special<S: Simd<T>, T: Width>(x: Vector<S, T>, rest: [Vector<S, T>; N]) -> Rounded<S, T> {
         let (zero, infinity) = (x.constant(T::ZERO), x.constant(T::INFINITY));
         let (mut all_bits, mut is_infinite) = (x, x.abs().eq(infinity));
@@ -192,7 +192,7 @@ impl<const RECIPROCAL: bool, const N: usize> Method<N> for Euclidean<RECIPROCAL>
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn single(x: f32, rest: [f32; N]) -> Option<f32> {
         let wide = wide(x, rest, RECIPROCAL);
         let is_normal = wide.value.lane(0) >= f32::MIN_POSITIVE.into();
@@ -201,7 +201,7 @@ impl<const RECIPROCAL: bool, const N: usize> Method<N> for Euclidean<RECIPROCAL>
 }
 
 /// The norm of x and `rest` or its reciprocal, in `f64`.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn wide<const N: usize>(x: f32, rest: [f32; N], reciprocal: bool) -> Wide<Scalar> {
     let square = |x| f64::from(x) * f64::from(x);
     let sum = rest.into_iter().fold(square(x), |sum, y| sum + square(y));

@@ -108,7 +108,7 @@ fn of_halves<H: crate::halves::Half>(
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn of_short<E: Short>(backend: Backend, x: &[E], sum: Option<&SquareSum>, reciprocal: bool) -> f32 {
     let sum = match sum {
         Some(&sum) => sum,
@@ -138,7 +138,7 @@ fn of_short<E: Short>(backend: Backend, x: &[E], sum: Option<&SquareSum>, recipr
 }
 
 /// The root of `sum` or its reciprocal, for an `f32` result.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn wide_root(sum: SquareSum, reciprocal: bool) -> Wide<Scalar> {
     let root = Vector::splat(Scalar, sum.high + sum.low).sqrt();
     let value = if reciprocal {
@@ -175,7 +175,7 @@ fn in_range(sum: SquareSum) -> bool {
 }
 
 /// The root of `sum` or its reciprocal, for an `f64` result. It holds if its error is below 1/4.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn double_root(sum: SquareSum, reciprocal: bool) -> NewtonStep<Scalar, f64> {
     let radicand = DoubleWord::sum(
         Vector::splat(Scalar, sum.high),
@@ -206,7 +206,7 @@ fn out_of_range(backend: Backend, x: &[f64], high: f64, reciprocal: bool) -> Opt
         && !any(
             backend,
             x,
-            #[inline(always)]
+            #[cfg_attr(not(unoptimized), inline(always))]
             |x| x != 0.0,
         )
     {
@@ -243,14 +243,14 @@ fn has_infinity<E: Copy + Into<f64>>(backend: Backend, x: &[E]) -> bool {
     any(
         backend,
         x,
-        #[inline(always)]
+        #[cfg_attr(not(unoptimized), inline(always))]
         |x| x.into().is_infinite(),
     )
 }
 
 /// [`Iterator::any`] without the early exit, so that the compiler can vectorise it.
 fn any<E: Copy>(backend: Backend, x: &[E], test: impl Fn(E) -> bool) -> bool {
-    dispatch!(backend, s => outlined(s, #[inline(always)] || {
+    dispatch!(backend, s => outlined(s, #[cfg_attr(not(unoptimized), inline(always))] || {
         let mut found = false;
         for &x in x {
             found |= test(x);

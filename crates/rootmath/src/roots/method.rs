@@ -35,7 +35,7 @@ pub trait Method<const N: usize>: Exact<N> {
 }
 
 /// Whether `radicand` is within [`Width::SAFE`].
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn is_safe<S: Simd<T>, T: Width>(radicand: Vector<S, T>) -> Mask<S, T> {
     is_within(radicand, T::SAFE)
 }
@@ -44,12 +44,12 @@ impl<M: Method<N>, T: Width, const N: usize> Kernel<T, N> for M {
     type Arg = T;
     type Head<S: Isa + Simd<T>> = M::Head<S, T>;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Isa + Simd<T>>(self, x: Vector<S, T>, rest: [Vector<S, T>; N]) -> Self::Head<S> {
         M::head(x, rest)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn fast<S: Isa + Simd<T>>(
         self,
         head: Self::Head<S>,
@@ -60,7 +60,7 @@ impl<M: Method<N>, T: Width, const N: usize> Kernel<T, N> for M {
         result.only(is_safe(M::radicand(x, rest)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn unusual<S: Isa + Simd<T>>(
         self,
         first: Rounded<S, T>,
@@ -74,7 +74,7 @@ impl<M: Method<N>, T: Width, const N: usize> Kernel<T, N> for M {
         on_vectors(self, backend, x, rest);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn short_cut(self, x: T, rest: [T; N]) -> Option<T> {
         if T::BITS == 64 {
             return None;
@@ -86,7 +86,7 @@ impl<M: Method<N>, T: Width, const N: usize> Kernel<T, N> for M {
 
 impl<M: Method<N>, T: Width, const N: usize> Middle<T, N> for M {
     /// Scales very large and very small arguments into range.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn middle<S: Isa + Simd<T>>(
         self,
         x: Vector<S, T>,

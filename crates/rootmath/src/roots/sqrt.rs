@@ -87,13 +87,13 @@ pub(super) const fn seed_error<S: Simd<T>, T: Width>() -> f64 {
 }
 
 /// 1/√x, within δ.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn seed<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Vector<S, T> {
     refine(x, x.rsqrt_estimate())
 }
 
 /// Improves `y`, which is as good as the CPU's estimate of 1/√x.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn refine<S: Simd<T>, T: Width>(x: Vector<S, T>, y: Vector<S, T>) -> Vector<S, T> {
     let r = (x * y).neg_mul_add(y, x.constant(T::ONE));
     let half = x.constant(T::from_f64(0.5));
@@ -106,7 +106,7 @@ pub(super) fn refine<S: Simd<T>, T: Width>(x: Vector<S, T>, y: Vector<S, T>) -> 
 }
 
 /// h ≈ √x, y ≈ 1/√x, and α + β/2.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn root_and_inverse<S: Simd<T>, T: Width>(x: Vector<S, T>) -> (Vector<S, T>, Vector<S, T>, f64) {
     if const { S::RSQRT_BITS < 14 || seed_terms::<S, T>() == 0 } {
         let root = x.sqrt();
@@ -126,7 +126,7 @@ fn root_and_inverse<S: Simd<T>, T: Width>(x: Vector<S, T>) -> (Vector<S, T>, Vec
 }
 
 /// The root of a double word or its reciprocal, where |`low`| ≤ `n`·u·`high`.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn root_of_pair<S: Simd<T>, T: Width>(
     DoubleWord { high, low }: DoubleWord<S, T>,
     n: usize,
@@ -157,7 +157,7 @@ pub(super) fn root_of_pair<S: Simd<T>, T: Width>(
 }
 
 /// √x from the multipliers alone.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn root_without_divider<S: Simd<T>, T: Width>(x: Vector<S, T>) -> NewtonStep<S, T> {
     let slope = seed(x);
     let value = x * slope;
@@ -181,10 +181,10 @@ impl<T: Width> Kernel<T, 0> for Sqrt {
     type Arg = T;
     type Head<S: Isa + Simd<T>> = ();
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Isa + Simd<T>>(self, _: Vector<S, T>, _: [Vector<S, T>; 0]) {}
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn fast<S: Isa + Simd<T>>(
         self,
         (): (),
@@ -195,7 +195,7 @@ impl<T: Width> Kernel<T, 0> for Sqrt {
     }
 
     /// One register goes to the divider, and the multipliers take the other meanwhile.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn fast_pair<S: Isa + Simd<T>>(
         self,
         (): (),
@@ -220,7 +220,7 @@ impl<T: Width> Kernel<T, 0> for Sqrt {
     }
 
     /// One instruction on every back end, so it is worth no dispatch.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn short_cut(self, x: T, []: [T; 0]) -> Option<T> {
         Some(Vector::splat(Scalar, x).sqrt().lane(0))
     }
@@ -241,17 +241,17 @@ entry_points!(Rsqrt, 0);
 impl Method<0> for Rsqrt {
     const ORDER: i32 = -2;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn radicand<S: Simd<T>, T: Width>(x: Vector<S, T>, []: [Vector<S, T>; 0]) -> Vector<S, T> {
         x
     }
 
     type Head<S: Simd<T>, T: Width> = ();
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Simd<T>, T: Width>(_: Vector<S, T>, []: [Vector<S, T>; 0]) {}
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn estimate<S: Simd<T>, T: Width>(
         (): (),
         x: Vector<S, T>,
@@ -261,7 +261,7 @@ impl Method<0> for Rsqrt {
         root_of_pair(DoubleWord { high: x, low }, 0, true)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn special<S: Simd<T>, T: Width>(x: Vector<S, T>, []: [Vector<S, T>; 0]) -> Rounded<S, T> {
         let is_negative = x.lt(x.constant(T::ZERO));
         Rounded {
@@ -272,7 +272,7 @@ impl Method<0> for Rsqrt {
 
     /// No `f32` has a reciprocal root near enough to a midpoint for two roundings in `f64` to matter.
     /// A test tries every significand, with an even and an odd exponent.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn single(x: f32, []: [f32; 0]) -> Option<f32> {
         Some((1.0 / Vector::splat(Scalar, f64::from(x)).sqrt().lane(0)) as f32)
     }

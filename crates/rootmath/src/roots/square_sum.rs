@@ -43,7 +43,7 @@ pub struct SquareSum {
 }
 
 impl SquareSum {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn join(self, other: Self) -> Self {
         let sum = DoubleWord::sum(
             Vector::splat(Scalar, self.high),
@@ -66,7 +66,7 @@ pub trait Short: Copy + Into<f64> {
 }
 
 impl Short for f32 {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn load<S: Isa>(s: S, values: &[f32]) -> Vector<S, f32> {
         if values.len() >= Vector::<S, f32>::LANES {
             Vector::load(s, values)
@@ -78,7 +78,7 @@ impl Short for f32 {
 
 #[cfg(feature = "half")]
 impl<H: crate::halves::Half> Short for H {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn load<S: Isa>(s: S, values: &[H]) -> Vector<S, f32> {
         H::load(s, values)
     }
@@ -90,7 +90,7 @@ pub fn of_singles(backend: Backend, x: &[f32]) -> SquareSum {
     of_short(backend, x)
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn of_short<E: Short>(backend: Backend, x: &[E]) -> SquareSum {
     if x.len() < FEW {
         let high = x
@@ -103,7 +103,7 @@ pub fn of_short<E: Short>(backend: Backend, x: &[E]) -> SquareSum {
             error: high * (FEW as f64 / U),
         };
     }
-    dispatch!(backend, s => outlined(s, #[inline(always)] move || {
+    dispatch!(backend, s => outlined(s, #[cfg_attr(not(unoptimized), inline(always))] move || {
         let (first, others) = x.split_at(x.len().min(BLOCK_F32));
         let mut total = widened_block(s, first);
         for block in others.chunks(BLOCK_F32) {
@@ -113,7 +113,7 @@ pub fn of_short<E: Short>(backend: Backend, x: &[E]) -> SquareSum {
     }))
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn widened_block<S: Isa, E: Short>(register: S, block: &[E]) -> SquareSum {
     let (s, lanes) = (Pair(register), Vector::<Pair<S>, f32>::LANES);
     let mut sum = Vector::splat(s.wide(), 0.0);
@@ -136,10 +136,10 @@ fn widened_block<S: Isa, E: Short>(register: S, block: &[E]) -> SquareSum {
 
 #[inline(never)]
 pub fn of_doubles(backend: Backend, x: &[f64]) -> SquareSum {
-    dispatch!(backend, s => outlined(s, #[inline(always)] move || square_sum_in(s, x)))
+    dispatch!(backend, s => outlined(s, #[cfg_attr(not(unoptimized), inline(always))] move || square_sum_in(s, x)))
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn square_sum_in<S: Simd<f64>>(s: S, x: &[f64]) -> SquareSum {
     // Four registers hide the latency of a long loop, but unfused products leave no room for them.
     if const { !S::FUSED && S::LANES > 1 } || x.len() <= 8 * S::LANES {
@@ -150,7 +150,7 @@ fn square_sum_in<S: Simd<f64>>(s: S, x: &[f64]) -> SquareSum {
 }
 
 /// Adds in the lanes of `wide`, which is a group of `s`'s registers.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn biased_sum<S: Simd<f64>, W: Simd<f64>>(s: S, wide: W, x: &[f64]) -> SquareSum {
     let head = Vector::load_partial(Pair(s), x);
     // So few elements say little about the rest, hence the extra room.
@@ -185,14 +185,14 @@ fn biased_sum<S: Simd<f64>, W: Simd<f64>>(s: S, wide: W, x: &[f64]) -> SquareSum
 }
 
 /// The sum of squares if `high` is below `bias`, and otherwise a rough one.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn biased_block<S: Simd<f64>, W: Simd<f64>>(
     register: S,
     s: W,
     block: &[f64],
     bias: f64,
 ) -> SquareSum {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn add<S: Simd<f64>>(
         x: Vector<S, f64>,
         [high, low]: [Vector<S, f64>; 2],
@@ -218,14 +218,14 @@ fn biased_block<S: Simd<f64>, W: Simd<f64>>(
 }
 
 /// The sum of the lanes of up to four of `s`'s registers.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn total<S: Simd<f64>, W: Simd<f64>>(s: S, registers: Vector<W, f64>) -> f64 {
     let mut lanes = [-0.0; 32];
     registers.store(&mut lanes);
     let first = Vector::load(s, &lanes) + Vector::load(s, &lanes[S::LANES..]);
     let second = Vector::load(s, &lanes[2 * S::LANES..]) + Vector::load(s, &lanes[3 * S::LANES..]);
     (first + second).fold(
-        #[inline(always)]
+        #[cfg_attr(not(unoptimized), inline(always))]
         |a, b| a + b,
     )
 }

@@ -29,7 +29,7 @@ impl Kernel<f32, 0> for Staged {
     /// There is none in `f64` lanes.
     type Head<S: Isa> = Option<OnePlus<S, f32>>;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Isa>(self, x: Vector<S, f32>, []: [Vector<S, f32>; 0]) -> Self::Head<S> {
         match const { pair_table::<S>() } {
             32 => Some(OnePlus::paired::<32>(x)),
@@ -38,7 +38,7 @@ impl Kernel<f32, 0> for Staged {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn fast<S: Isa>(
         self,
         head: Self::Head<S>,
@@ -52,7 +52,7 @@ impl Kernel<f32, 0> for Staged {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn unusual<S: Isa>(
         self,
         first: Rounded<S, f32>,
@@ -66,7 +66,7 @@ impl Kernel<f32, 0> for Staged {
         TIERS.slow(backend, x, rest);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn short_cut(self, x: f32, rest: [f32; 0]) -> Option<f32> {
         TIERS.short_cut(x, rest)
     }

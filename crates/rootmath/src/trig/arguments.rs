@@ -11,26 +11,26 @@ use crate::width::{U, Width};
 pub const TINY: f64 = U / 128.0;
 
 /// Whether the fast paths can reduce x.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn is_near<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Mask<S, T> {
     x.abs().le(x.constant(T::from_f64(NEAR)))
 }
 
 /// Reduces |x|, or [`TINY`] if that is more, so that no power of it underflows.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn near<S: Simd<f64>>(x: Vector<S, f64>) -> Angle<S> {
     Angle::near(x.abs().max(x.constant(TINY)), Grid::of::<S>())
 }
 
 /// The fast path of `f32`, for a function whose only subnormal results are x itself.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn normal_single<F: Elementary, S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
     let (wide, holds) = F::wide(x);
     wide.round_normal(x.token()).only(holds)
 }
 
 /// NaN for an infinity or a NaN.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 pub fn not_finite<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
     let value = x * T::ZERO;
     Rounded::all(value).only(value.is_nan())

@@ -64,7 +64,7 @@ pub type Acos = OnCircle<true>;
 elementary!(Asin);
 elementary!(Acos);
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn triple<S: Simd<f64>>(arc: Arc<S, f64, 32>, x: Vector<S, f64>) -> TripleWord<S> {
     arc_triple::angle(arc, &ARCS_F64.asin, &ASIN_LONG, Legs::new::<32>(x).error(x))
 }
@@ -75,7 +75,7 @@ const fn has_short_table<S: Simd<f64>>() -> bool {
 }
 
 impl<const COSINE: bool> OnCircle<COSINE> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn signed<S: Simd<T>, T: Width>(rounded: Rounded<S, T>, x: Vector<S, T>) -> Rounded<S, T> {
         let mut value = rounded.value.abs();
         if !COSINE {
@@ -85,7 +85,7 @@ impl<const COSINE: bool> OnCircle<COSINE> {
         Rounded { value, ..rounded }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn fast<S: Simd<T>, T: Arcs<N>, const N: usize>(
         legs: Legs<S, T>,
         x: Vector<S, T>,
@@ -98,12 +98,12 @@ impl<const COSINE: bool> OnCircle<COSINE> {
 impl<const COSINE: bool> Elementary for OnCircle<COSINE> {
     const STAGED_WHEN_WIDEST: bool = true;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
         Rounded::all(x.constant(T::NAN)).only(!x.abs().le(x.constant(T::ONE)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
         let asin = arc_wide::asin(x.widen());
         let wide = if COSINE {
@@ -116,12 +116,12 @@ impl<const COSINE: bool> Elementary for OnCircle<COSINE> {
     }
 
     /// A subnormal result is x itself, and so far from any midpoint.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn is_easy(x: f32) -> bool {
         x.abs() <= 1.0
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
         // With a shorter table, pairs of `f32` are slower than `f64` lanes.
         if const { pair_table::<S>() == 32 } {
@@ -133,7 +133,7 @@ impl<const COSINE: bool> Elementary for OnCircle<COSINE> {
 
     type Head<S: Simd<f64>> = Legs<S, f64>;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Legs<S, f64> {
         if const { has_short_table::<S>() } {
             Legs::new::<16>(x)
@@ -142,7 +142,7 @@ impl<const COSINE: bool> Elementary for OnCircle<COSINE> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn double<S: Simd<f64>>(legs: Legs<S, f64>, x: Vector<S, f64>) -> Rounded<S, f64> {
         if const { has_short_table::<S>() } {
             Self::fast::<S, f64, 16>(legs, x)
@@ -151,7 +151,7 @@ impl<const COSINE: bool> Elementary for OnCircle<COSINE> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn middle<S: Simd<f64>>(x: Vector<S, f64>) -> Rounded<S, f64> {
         let arc = Arc::on_circle(Legs::new::<32>(x), x, COSINE);
         Self::signed(triple(arc, x).round(), x)

@@ -40,13 +40,13 @@ pub struct Atan;
 elementary!(Atan);
 
 /// The result is never larger than x, which also undoes the stop at [`tiny`].
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn signed<S: Simd<T>, T: Width>(rounded: Rounded<S, T>, x: Vector<S, T>) -> Rounded<S, T> {
     let value = rounded.value.abs().min(x.abs());
     Rounded { value, ..rounded }.or_sign_of(x)
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn reduce<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Arc<S, T, N> {
     let (one, least) = (x.constant(T::ONE), x.constant(tiny()));
     // A NaN survives this order of operands.
@@ -54,7 +54,7 @@ fn reduce<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Arc<S, T,
     Arc::of_point(Sides::new(size, one), one)
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn fast<S: Simd<T>, T: Steps<N>, const N: usize>(
     arc: Arc<S, T, N>,
     x: Vector<S, T>,
@@ -63,7 +63,7 @@ fn fast<S: Simd<T>, T: Steps<N>, const N: usize>(
 }
 
 impl InPairs for Atan {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn in_pairs<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Rounded<S, T> {
         fast::<S, T, N>(reduce(x), x)
     }
@@ -72,12 +72,12 @@ impl InPairs for Atan {
 impl Elementary for Atan {
     const STAGED_WHEN_WIDEST: bool = true;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
         Rounded::all(x + x).only(x.is_nan())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
         // A NaN survives this order of operands.
         let finite = x.constant(f32::MAX).min(x.abs()) | x.sign_bit();
@@ -86,29 +86,29 @@ impl Elementary for Atan {
     }
 
     /// A subnormal result is x itself, and so far from any midpoint.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn is_easy(x: f32) -> bool {
         x.abs() <= f32::MAX
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
         pairs_or_wide::<Self, S>(x)
     }
 
     type Head<S: Simd<f64>> = Arc<S, f64, 32>;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Self::Head<S> {
         reduce(x)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn double<S: Simd<f64>>(arc: Self::Head<S>, x: Vector<S, f64>) -> Rounded<S, f64> {
         fast(arc, x)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn middle<S: Simd<f64>>(x: Vector<S, f64>) -> Rounded<S, f64> {
         signed(arc_triple::of_point(reduce(x)).round(), x)
     }

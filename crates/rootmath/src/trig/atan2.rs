@@ -55,7 +55,7 @@ pub struct Atan2;
 entry_points!(Atan2, 1);
 
 /// Whether a/b is below 2^−7·u, or b is zero or infinite.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn is_flat<S: Simd<T>, T: Width>(Sides { a, b, .. }: Sides<S, T>) -> Mask<S, T> {
     let is_end = b.eq(b.constant(T::ZERO)) | b.eq(b.constant(T::INFINITY));
     (a * T::from_f64(128.0 / T::U)).lt(b) | is_end
@@ -66,7 +66,7 @@ fn is_flat<S: Simd<T>, T: Width>(Sides { a, b, .. }: Sides<S, T>) -> Mask<S, T> 
 /// π and π/2 are more than u/4 from a midpoint, so such a quotient q cannot move them past it. Next to
 /// the positive x axis, atan q is below q by less than 2^−14·u² of it, and q is a midpoint or u²/2 of
 /// itself from one. So the angle rounds as q does, but for a tie, which goes down.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn on_axis<S: Simd<T>, T: Width>(y: Vector<S, T>, x: Vector<S, T>) -> Rounded<S, T> {
     let (sides, zero, one) = (Sides::new(y, x), y.constant(T::ZERO), y.constant(T::ONE));
     let diagonal = (one + one) - (one | x.sign_bit());
@@ -84,7 +84,7 @@ fn on_axis<S: Simd<T>, T: Width>(y: Vector<S, T>, x: Vector<S, T>) -> Rounded<S,
 }
 
 /// a/b to nearest, with ties rounded down. Only midpoints of the subnormals are quotients.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn ties_down<S: Simd<T>, T: Width>(a: Vector<S, T>, b: Vector<S, T>) -> Vector<S, T> {
     let (quotient, zero) = (a / b, a.constant(T::ZERO));
     let is_small = quotient.gt(zero) & quotient.le(a.constant(T::power_of_two(1 - T::BIAS)));
@@ -101,7 +101,7 @@ fn ties_down<S: Simd<T>, T: Width>(a: Vector<S, T>, b: Vector<S, T>) -> Vector<S
 }
 
 /// The reduced angle. It is NaN in some of the lanes that [`on_axis`] settles.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn reduce<S: Simd<f64>>(y: Vector<S, f64>, x: Vector<S, f64>) -> Arc<S, f64, 32> {
     let mut sides = Sides::new(y, x);
     let (Sides { a, b, .. }, least) = (sides, y.constant(f64::power_of_two(-300)));
@@ -118,7 +118,7 @@ fn reduce<S: Simd<f64>>(y: Vector<S, f64>, x: Vector<S, f64>) -> Arc<S, f64, 32>
     Arc::of_point(sides, x)
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn signed<S: Simd<f64>>(rounded: Rounded<S, f64>, y: Vector<S, f64>) -> Rounded<S, f64> {
     let value = rounded.value.abs();
     Rounded { value, ..rounded }.or_sign_of(y)
@@ -128,15 +128,15 @@ impl Kernel<f32, 1> for Atan2 {
     type Arg = f32;
     type Head<S: Isa> = ();
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Isa>(self, _: Vector<S, f32>, _: [Vector<S, f32>; 1]) {}
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn fast<S: Isa>(self, (): (), y: Vector<S, f32>, [x]: [Vector<S, f32>; 1]) -> Rounded<S, f32> {
         arc_wide::atan2(y, x).bracket(y.token()).settle()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn unusual<S: Isa>(
         self,
         first: Rounded<S, f32>,
@@ -150,7 +150,7 @@ impl Kernel<f32, 1> for Atan2 {
         in_doubles::<Self, 1>(self, backend, y, x);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn short_cut(self, y: f32, [x]: [f32; 1]) -> Option<f32> {
         let wide = arc_wide::atan2(Vector::splat(Scalar, y), Vector::splat(Scalar, x));
         wide.round_one()
@@ -162,12 +162,12 @@ impl Kernel<f64, 1> for Atan2 {
     type Arg = f64;
     type Head<S: Isa> = Arc<S, f64, 32>;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Isa>(self, y: Vector<S, f64>, [x]: [Vector<S, f64>; 1]) -> Arc<S, f64, 32> {
         reduce(y, x)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn fast<S: Isa>(
         self,
         arc: Arc<S, f64, 32>,
@@ -177,7 +177,7 @@ impl Kernel<f64, 1> for Atan2 {
         signed(arc.enclosure(&ARCS_F64.atan).bracket().settle(), y)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn unusual<S: Isa>(
         self,
         first: Rounded<S, f64>,
@@ -193,7 +193,7 @@ impl Kernel<f64, 1> for Atan2 {
 }
 
 impl Middle<f64, 1> for Atan2 {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn middle<S: Isa>(self, y: Vector<S, f64>, [x]: [Vector<S, f64>; 1]) -> Rounded<S, f64> {
         signed(arc_triple::of_point(reduce(y, x)).round(), y)
     }

@@ -40,7 +40,7 @@ pub struct Sincos;
 impl Twins<f32> for Sincos {
     twins!(f32, Sin, Cos);
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn fast<S: Isa>((): (), x: Vector<S, f32>) -> [Rounded<S, f32>; 2] {
         let (angle, s) = (in_steps(x.widen(), 2.0, false), x.token());
         let [sine, cosine] = angle.within_quadrant();
@@ -67,7 +67,7 @@ impl Twins<f32> for Sincos {
 impl Twins<f64> for Sincos {
     twins!(f64, Sin, Cos);
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn fast<S: Isa>(angle: Angle<S>, x: Vector<S, f64>) -> [Rounded<S, f64>; 2] {
         [Sin::double(angle, x), Cos::double(angle, x)]
     }

@@ -103,7 +103,7 @@ elementary!(Sinpi);
 elementary!(Cospi);
 
 /// The sine or cosine of the angle.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn round<S: Simd<f64>>(angle: Angle<S>, is_cosine: bool, grid: Grid) -> Rounded<S, f64> {
     let rounded = angle.sin_or_cos(is_cosine, grid).bracket().settle();
     let value = rounded.value ^ angle.sign.sign_bit();
@@ -111,7 +111,7 @@ fn round<S: Simd<f64>>(angle: Angle<S>, is_cosine: bool, grid: Grid) -> Rounded<
 }
 
 /// The result for x, from that for |x|.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn mirror<S: Simd<f64>>(value: Vector<S, f64>, x: Vector<S, f64>, is_even: bool) -> Vector<S, f64> {
     if is_even { value } else { value ^ x.sign_bit() }
 }
@@ -119,28 +119,28 @@ fn mirror<S: Simd<f64>>(value: Vector<S, f64>, x: Vector<S, f64>, is_even: bool)
 impl<const COSINE: bool> Elementary for OfRadians<COSINE> {
     const FAR_FROM: Option<f32> = Some(NEAR as f32);
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
         not_finite(x)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
         (in_steps(x.widen(), 1.0, COSINE).sin(), is_near(x))
     }
 
     /// A subnormal result is x itself, and so far from any midpoint.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn is_easy(x: f32) -> bool {
         x.abs() <= NEAR as f32
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
         normal_single::<Self, S>(x)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn far_single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
         let wide = far_in_steps(x.widen(), 1.0, COSINE).sin();
         wide.round_normal(x.token()).only(!is_near(x))
@@ -148,12 +148,12 @@ impl<const COSINE: bool> Elementary for OfRadians<COSINE> {
 
     type Head<S: Simd<f64>> = Angle<S>;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Angle<S> {
         near(x)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn double<S: Simd<f64>>(angle: Angle<S>, x: Vector<S, f64>) -> Rounded<S, f64> {
         if COSINE {
             return round(angle, true, Grid::of::<S>()).only(is_near(x));
@@ -165,7 +165,7 @@ impl<const COSINE: bool> Elementary for OfRadians<COSINE> {
         Rounded { value, ..rounded }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn middle<S: Simd<f64>>(x: Vector<S, f64>) -> Rounded<S, f64> {
         let (angle, holds) = Angle::far(x.abs());
         let rounded = round(angle, COSINE, Grid::Coarse).only(holds);
@@ -186,7 +186,7 @@ const LEAST: i32 = -200;
 
 impl<const COSINE: bool> Elementary for OfHalfTurns<COSINE> {
     /// Zeros, and the floats so large that all are even.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
         let zero = x * T::ZERO;
         let value = if COSINE { zero + T::ONE } else { zero };
@@ -194,7 +194,7 @@ impl<const COSINE: bool> Elementary for OfHalfTurns<COSINE> {
         Rounded::all(value).only(x.eq(zero) | !is_small)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
         let wide = x.widen();
         let sine = half_turns_in_steps(wide.abs(), COSINE).sin();
@@ -202,13 +202,13 @@ impl<const COSINE: bool> Elementary for OfHalfTurns<COSINE> {
         (Wide { value, ..sine }, is_near(x))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn is_easy(x: f32) -> bool {
         (f32::MIN_POSITIVE..=NEAR as f32).contains(&x.abs())
     }
 
     /// A sine of a subnormal x is left to `f64`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
         let rounded = normal_single::<Self, S>(x);
         if COSINE {
@@ -219,18 +219,18 @@ impl<const COSINE: bool> Elementary for OfHalfTurns<COSINE> {
 
     type Head<S: Simd<f64>> = Angle<S>;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Angle<S> {
         half_turns(x, Grid::of::<S>())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn double<S: Simd<f64>>(angle: Angle<S>, x: Vector<S, f64>) -> Rounded<S, f64> {
         round_half_turns(angle, x, COSINE, Grid::of::<S>())
     }
 
     /// The coarse grid's error shrinks next to an axis, and a tiny sine is π·x.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn middle<S: Simd<f64>>(x: Vector<S, f64>) -> Rounded<S, f64> {
         let (size, least) = (x.abs(), x.constant(f64::MIN_POSITIVE));
         let is_tiny = size.lt(x.constant(power_of_two(LEAST)));
@@ -253,13 +253,13 @@ impl<const COSINE: bool> Elementary for OfHalfTurns<COSINE> {
 }
 
 /// Reduces |x|, or 2^[`LEAST`] if that is more, so that no power of it underflows.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn half_turns<S: Simd<f64>>(x: Vector<S, f64>, grid: Grid) -> Angle<S> {
     Angle::half_turns(x.abs().max(x.constant(power_of_two(LEAST))), grid)
 }
 
 /// The sine or cosine of π·x, from its [`half_turns`].
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn round_half_turns<S: Simd<f64>>(
     angle: Angle<S>,
     x: Vector<S, f64>,
@@ -277,14 +277,14 @@ fn round_half_turns<S: Simd<f64>>(
     Rounded { value, ..rounded }
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn power_of_two(exponent: i32) -> f64 {
     cpumath_core::Float::power_of_two(exponent)
 }
 
 /// π times the significand of x > 0, which is below 1 for a subnormal. Two words of π leave out
 /// 0.1u², and the product of the second is rounded, by 0.36u².
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn pi_times_significand<S: Simd<f64>>(x: Vector<S, f64>) -> TripleWord<S> {
     let (zero, one) = (x.constant(0.0), x.constant(1.0));
     let is_subnormal = x.lt(x.constant(f64::MIN_POSITIVE));

@@ -41,7 +41,7 @@ pub struct Tan;
 elementary!(Tan);
 
 /// The tangent at x, from the angle at |x|.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn round<S: Simd<f64>>(angle: Angle<S>, x: Vector<S, f64>, grid: Grid) -> Rounded<S, f64> {
     let rounded = angle.tan(grid).bracket().settle();
     let value = rounded.value ^ x.sign_bit();
@@ -51,28 +51,28 @@ fn round<S: Simd<f64>>(angle: Angle<S>, x: Vector<S, f64>, grid: Grid) -> Rounde
 impl Elementary for Tan {
     const FAR_FROM: Option<f32> = Some(NEAR as f32);
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
         not_finite(x)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
         (in_steps(x.widen(), 2.0, false).tan(), is_near(x))
     }
 
     /// A subnormal result is x itself, and so far from any midpoint.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn is_easy(x: f32) -> bool {
         x.abs() <= NEAR as f32
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
         normal_single::<Self, S>(x)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn far_single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
         let wide = far_in_steps(x.widen(), 2.0, false).tan();
         wide.round_normal(x.token()).only(!is_near(x))
@@ -80,19 +80,19 @@ impl Elementary for Tan {
 
     type Head<S: Simd<f64>> = Angle<S>;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Angle<S> {
         near(x)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn double<S: Simd<f64>>(angle: Angle<S>, x: Vector<S, f64>) -> Rounded<S, f64> {
         let rounded = round(angle, x, Grid::of::<S>()).only(is_near(x));
         let value = x.abs().lt(x.constant(TINY)).select(x, rounded.value);
         Rounded { value, ..rounded }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn middle<S: Simd<f64>>(x: Vector<S, f64>) -> Rounded<S, f64> {
         let (angle, holds) = Angle::far(x.abs());
         round(angle, x, Grid::Coarse).only(holds)
