@@ -12,7 +12,7 @@ use crate::arith::{Format, Rounded};
 use crate::driver::{Exact, Kernel, entry_points};
 use crate::width::{Width, unlikely};
 
-/// x to the integer power n, with the special values of [`pow`].
+/// x to the integer power n, with the special values of [`pow`](crate::pow).
 ///
 /// n is never rounded to `T`, so its parity always counts. n = 0 gives 1, even for NaN.
 ///
