@@ -85,6 +85,23 @@ impl<S: Simd<f64>> Octaves<S> {
         }
     }
 
+    /// 2^k·(2^f − 1) + 2^k − `less`.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn power_less(self, less: f64) -> Vector<S, f64> {
+        let (power, f) = (self.power(), self.fraction);
+        (power * f).mul_add(polynomial(Self::MINUS_ONE.coefficients, f), power - less)
+    }
+
+    /// The relative error of `power_less(0.0)`, fused or not. The polynomial has 8u besides its fit's
+    /// error, and is multiplied by f/2^f, which is at most 1.42·|f|. The table and the sum add u each.
+    pub const POWER_ERROR: f64 = 1.42 * Self::REACH * (Self::MINUS_ONE.error + 8.0 * U) + 2.0 * U;
+
+    /// The relative error of `power_less(1.0)`, fused or not. The polynomial is at least 0.585. Its
+    /// roundings and its product with f add less than 8u, and 2^k·(2^f − 1) is at most 1.42 times the
+    /// result. Forming 2^k − 1 and the last sum add less than 3u.
+    pub const MINUS_ONE_ERROR: f64 =
+        1.42 * (Self::MINUS_ONE.error / 0.585 + 8.0 * U) + 3.0 * U + Self::TABLE_ERROR;
+
     /// 2^k/2 and 2^−k/2.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn halves(self) -> [Vector<S, f64>; 2] {
@@ -100,17 +117,4 @@ impl<S: Simd<f64>> Octaves<S> {
 pub fn exp2<S: Simd<f64>>(z: Vector<S, f64>) -> Vector<S, f64> {
     let (f, k) = split(z);
     polynomial(EXP2.coefficients, f).int_add(k)
-}
-
-/// The relative error of [`exp2_minus_one`], fused or not. The polynomial is at least 0.585. Its
-/// roundings and its product with f add less than 8u, and 2^k·(2^f − 1) is at most 1.42 times the
-/// result. Forming 2^k − 1 and the last sum add less than 3u.
-pub const MINUS_ONE_ERROR: f64 = 1.42 * (EXP2_MINUS_ONE.error / 0.585 + 8.0 * U) + 3.0 * U;
-
-/// 2^z − 1, for |z| < 1000 or NaN. A zero loses its sign.
-#[cfg_attr(not(unoptimized), inline(always))]
-pub fn exp2_minus_one<S: Simd<f64>>(z: Vector<S, f64>) -> Vector<S, f64> {
-    let (f, k) = split(z);
-    let power = z.constant(1.0).int_add(k);
-    (power * f).mul_add(polynomial(EXP2_MINUS_ONE.coefficients, f), power - 1.0)
 }

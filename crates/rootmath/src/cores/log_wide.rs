@@ -53,25 +53,29 @@ pub fn log2_of_double<S: Simd<f64>>(x: Vector<S, f64>) -> Vector<S, f64> {
 /// The relative error of [`rough_ln`].
 ///
 /// With one lane it is the fit's in r·P(r), which is at most 1.01 times the result. Unless c is 1, r has
-/// u, in a result of at least 1/257. The other roundings come to less than 12u.
+/// u, in a result of at least 1/512. Just below 1, ln 2 and the table's entry cancel, and have 0.71u
+/// between them. The other roundings come to less than 12u.
 pub const fn rough_error<S: Simd<f64>>() -> f64 {
     if S::LANES == 1 {
-        1.01 * LN_NEAR_ONE.error + 270.0 * U
+        1.01 * LN_NEAR_ONE.error + 890.0 * U
     } else {
         ERROR + 3.0 * U
     }
 }
 
-/// ln x for 1 ≤ x < 2^900. With one lane it gives up seven bits for a longer table and half the steps,
-/// which a caller with a square root or a division to wait for needs.
+/// ln x for any x within 2^±900. With one lane it gives up seven bits for a longer table and half the
+/// steps.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn rough_ln<S: Simd<f64>>(x: Vector<S, f64>) -> Vector<S, f64> {
     if S::LANES > 1 {
         return by_division(x) * LN_2;
     }
-    let steps = x.lane(0).to_bits().wrapping_sub(1f64.to_bits() - (1 << 44)) >> 45;
+    let steps = x.lane(0).to_bits().wrapping_sub(1f64.to_bits() - (1 << 44)) as i64 >> 45;
     let ([c, minus_ln_c], e) = (LN_REDUCERS[steps as usize % 128], steps >> 7);
-    let r = x.mul_sub(x.word(c.to_bits().wrapping_sub(e << 52)), x.constant(1.0));
+    let r = x.mul_sub(
+        x.word(c.to_bits().wrapping_sub((e as u64) << 52)),
+        x.constant(1.0),
+    );
     let whole_steps = x.constant(f64::from(e as i32) * LN_2 + minus_ln_c);
     r.mul_add(polynomial(LN_NEAR_ONE.coefficients, r), whole_steps)
 }

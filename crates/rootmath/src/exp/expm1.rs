@@ -18,7 +18,8 @@ use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
 use crate::Real;
 use crate::arith::{Approximate, Approximation, DoubleWord, Format, Rounded, Wide};
 use crate::cores::exp_double::Reduced;
-use crate::cores::{exp_fixed, exp_triple, exp_wide};
+use crate::cores::exp_wide::{Octaves, REACH};
+use crate::cores::{exp_fixed, exp_triple};
 use crate::driver::{Elementary, InPairs, elementary, pairs_or_wide};
 use crate::tables::steps::{Base, Steps};
 use crate::width::{U, Width};
@@ -86,9 +87,11 @@ impl Elementary for Expm1 {
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
-        let z = exp_wide::clamp(x.widen() * LOG2_E);
-        let error = exp_wide::MINUS_ONE_ERROR + (1.0 + exp_wide::REACH * LN_2) * 2.0 * U;
-        let value = exp_wide::exp2_minus_one(z) | z.sign_bit();
+        // A NaN survives this order of operands.
+        let x = x.constant(-110.0).max(x.constant(110.0).min(x));
+        let wide = x.widen();
+        let error = Octaves::<S::Wide>::MINUS_ONE_ERROR + (1.0 + REACH * LN_2) * 2.0 * U;
+        let value = Octaves::new(wide, LOG2_E).power_less(1.0) | wide.sign_bit();
         (Wide::new(value, error), Rounded::all(x).settled)
     }
 

@@ -20,6 +20,7 @@ use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
 use crate::Real;
 use crate::arith::{Approximate, Approximation, DoubleWord, Enclosure, Format, Rounded, Wide};
 use crate::cores::exp_double::Reduced;
+use crate::cores::exp_wide::Octaves;
 use crate::cores::scaling::Scale;
 use crate::cores::{exp_fixed, exp_quick, exp_triple, exp_wide};
 use crate::driver::{Elementary, InPairs, elementary, pair_table, pairs_or_wide};
@@ -169,10 +170,18 @@ impl<const BASE: usize> Elementary for Exponential<BASE> {
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
-        let z = x.widen() * Self::BASE.constants::<f64, 32>().octaves;
-        let error = exp_wide::ERROR + exp_wide::REACH * LN_2 * 2.0 * U;
+        let (wide, factor) = (x.widen(), Self::BASE.constants::<f64, 32>().octaves);
+        let (value, error) = if Vector::<S, f32>::LANES == 1 {
+            let value = Octaves::new(wide, factor).power_less(0.0);
+            (value, Octaves::<S::Wide>::POWER_ERROR)
+        } else {
+            (exp_wide::exp2(wide * factor), exp_wide::ERROR)
+        };
         let holds = x.abs().lt(x.constant(Self::argument(exp_wide::REACH)));
-        (Wide::new(exp_wide::exp2(z), error), holds)
+        (
+            Wide::new(value, error + exp_wide::REACH * LN_2 * 2.0 * U),
+            holds,
+        )
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]
@@ -255,7 +264,8 @@ mod tests {
 
     fn check<const BASE: usize>(function: Function) {
         let (kernel, base) = (Exponential::<BASE>, Base::ALL[BASE]);
-        check_tiers(function, kernel, 2_f64.powf(-39.7));
+        let by_lanes = [2_f64.powf(-44.95), 2_f64.powf(-39.7)];
+        check_tiers(function, kernel, Budget::ByLanes(by_lanes));
         // Eight roundings of the table's defect.
         let budgets = [8.0 * 2_f64.powi(-48), 8.0 * U / 2_f64.powi(26)];
         let mut probe = Probe::new(std::format!("{function} in pairs of f32"), 0.2);

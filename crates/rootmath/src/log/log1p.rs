@@ -10,10 +10,8 @@
 //! **Double words.** The series of l/h leaves out 0.07u·|r³|. Its roundings and the omitted square
 //! come to 4u², in a result of at least 2^−7.1. Adding it is one more rounding of the low word.
 //!
-//! **`f64` lanes.** From |x| = 2^−25 on, 1 + x is exact, or so large that its rounding costs u/36. The
-//! product with ln 2 adds 2u. Below that, x − x²/2 is within 4u.
-
-use core::f64::consts::LN_2;
+//! **`f64` lanes.** From |x| = 2^−25 on, 1 + x is exact, or so large that its rounding costs u/36.
+//! Below that, x − x²/2 is within 4u.
 
 use cpumath_simd::Backend;
 use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
@@ -89,9 +87,9 @@ impl Elementary for Log1p {
         let wide = x.widen();
         let is_tiny = wide.abs().lt(wide.constant(1.0 / f64::from(1 << 25)));
         let series = wide.mul_add(wide * -0.5, wide);
-        let value = is_tiny.select(series, log_wide::log2_of_double(wide + 1.0) * LN_2);
+        let value = is_tiny.select(series, log_wide::rough_ln(wide + 1.0));
         (
-            Wide::new(value, log_wide::ERROR + 4.0 * U),
+            Wide::new(value, log_wide::rough_error::<S::Wide>() + U),
             is_positive_and_finite(x + 1.0),
         )
     }

@@ -2,7 +2,7 @@
 //!
 //! # Method
 //!
-//! The cores give ln x, or log2 x in `f64` lanes and in fixed point, and one product changes the base.
+//! The cores give ln x, or log2 x in several `f64` lanes and in fixed point, and one product changes the base.
 //! A result is irrational or an integer that every type holds, so none is a midpoint.
 //!
 //! # Error budget
@@ -11,7 +11,7 @@
 //! adds up to five roundings of the low word to the core's eight: four of its own, and the product of
 //! the two low words, which it omits. The last two, and unfused the last three, also scale with r².
 
-use core::f64::consts::{LN_2, LOG10_2};
+use core::f64::consts::{LN_2, LOG2_E, LOG10_2, LOG10_E};
 
 use cpumath_simd::Backend;
 use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
@@ -148,11 +148,14 @@ impl<const BASE: usize> Elementary for Logarithm<BASE> {
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
-        let value = log_wide::log2(x) * [LN_2, 1.0, LOG10_2][BASE];
-        (
-            Wide::new(value, log_wide::ERROR + 2.0 * U),
-            is_positive_and_finite(x),
-        )
+        let wide = if Vector::<S, f32>::LANES == 1 {
+            let value = log_wide::rough_ln(x.widen()) * [1.0, LOG2_E, LOG10_E][BASE];
+            Wide::new(value, log_wide::rough_error::<S::Wide>() + 2.0 * U)
+        } else {
+            let value = log_wide::log2(x) * [LN_2, 1.0, LOG10_2][BASE];
+            Wide::new(value, log_wide::ERROR + 2.0 * U)
+        };
+        (wide, is_positive_and_finite(x))
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]

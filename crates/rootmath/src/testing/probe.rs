@@ -95,8 +95,16 @@ impl<C: Claims> Claims for Option<C> {
 pub enum Budget {
     /// As a share of the result.
     Relative(f64),
+    /// The same with one lane, and with several.
+    ByLanes([f64; 2]),
     /// As a share of a [`NewtonStep`](crate::arith::NewtonStep)'s correction.
     OfStep(f64),
+}
+
+impl From<f64> for Budget {
+    fn from(share: f64) -> Self {
+        Self::Relative(share)
+    }
 }
 
 /// Collects the checks of one fast path. Dropping it checks the third demand, and prints the largest
@@ -141,6 +149,7 @@ impl Probe {
             let mut radius = radius / centre.abs();
             let is_wide_enough = match budget {
                 Budget::Relative(least) => radius >= least,
+                Budget::ByLanes(least) => radius >= least[kind / 2],
                 Budget::OfStep(least) => {
                     radius = radius.max(of_step * u / 4.0);
                     of_step >= least

@@ -33,14 +33,15 @@ pub fn cases<T: Tested>(function: Function) -> Vec<(T, Exact)> {
 
 /// Checks the bound in `f64` lanes, whose relative radius must be at least `budget`. Checks that the
 /// middle and the last tier round correctly on their own, and that the earlier tiers spare them.
-pub fn check_tiers<F: Elementary>(function: Function, kernel: F, budget: f64) {
+pub fn check_tiers<F: Elementary>(function: Function, kernel: F, budget: impl Into<Budget>) {
+    let budget = budget.into();
     let mut probe = Probe::new(format!("{function} f32 in f64 lanes"), 0.03);
     for (x, exact) in cases::<f32>(function) {
         let claims = each_kind!(s => {
             let (wide, holds) = F::wide(Vector::splat(s, x));
             holds.all().then_some(wide)
         });
-        probe.check(&x, exact, Budget::Relative(budget), claims);
+        probe.check(&x, exact, budget, claims);
     }
 
     for x in inputs::<f64>(function, &Distribution::ALL, 400).concat() {
