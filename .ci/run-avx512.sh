@@ -5,7 +5,8 @@
 #
 # Each call boots a one-CPU guest with no network, stdin or host files. Variables that start with
 # RUST_ or CPUMATH_ are passed in. Output appears when the guest ends.
-# Bochs 2.7 computes VRSQRT14 wrongly at odd powers of two, and VCVTPS2PH at ties.
+# Bochs 2.7 computes VRSQRT14 wrongly at odd powers of two, and VCVTPS2PH at ties. Its f64 FMA
+# gives 0 for a*b - round(a*b) when a = 0x1.002c63cea0e4p0 and b = 1 + 2^-52, and in like cases.
 #
 # Exit status: the program's; 128+N if signal N killed it; 124 after AVX512_TIMEOUT seconds (600);
 # 125 if the emulation failed or the guest had no AVX-512.

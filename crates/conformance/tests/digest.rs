@@ -189,6 +189,12 @@ fn has_f16_ties(line: &str) -> bool {
     line.starts_with("pow") && line.contains(" f16 ")
 }
 
+/// Whether the line reduces huge angles, where a product's low word can be tiny and still matter.
+fn has_tiny_residuals(line: &str) -> bool {
+    let name = line.split(' ').next();
+    matches!(name, Some("sin" | "cos" | "sincos" | "tan")) && line.contains(" f64 ")
+}
+
 fn assert_reproduced(wanted: fn(&str) -> bool) {
     let lines = |digest: &'static str| {
         digest
@@ -210,13 +216,19 @@ fn assert_reproduced(wanted: fn(&str) -> bool) {
 
 #[test]
 fn every_back_end_reproduces_the_digest() {
-    assert_reproduced(|line| !has_f16_ties(line));
+    assert_reproduced(|line| !has_f16_ties(line) && !has_tiny_residuals(line));
 }
 
 /// Apart from the test above, because Bochs rounds such ties wrongly.
 #[test]
 fn every_back_end_reproduces_the_lines_with_f16_ties() {
     assert_reproduced(has_f16_ties);
+}
+
+/// Apart as well, because Bochs's fused multiply-add gives 0 for such a low word.
+#[test]
+fn every_back_end_reproduces_the_lines_with_tiny_residuals() {
+    assert_reproduced(has_tiny_residuals);
 }
 
 #[cfg(feature = "oracle")]
