@@ -98,7 +98,7 @@ impl<S: Simd<f64>> Octaves<S> {
 
     /// The relative error of `power_less(1.0)`, fused or not. The polynomial is at least 0.585. Its
     /// roundings and its product with f add less than 8u, and 2^k·(2^f − 1) is at most 1.42 times the
-    /// result. Forming 2^k − 1 and the last sum add less than 3u.
+    /// result. Forming 2^k − 1 and the last sum add less than 3u. With one lane, the table adds its own.
     pub const MINUS_ONE_ERROR: f64 =
         1.42 * (Self::MINUS_ONE.error / 0.585 + 8.0 * U) + 3.0 * U + Self::TABLE_ERROR;
 

@@ -53,8 +53,9 @@ pub fn log2_of_double<S: Simd<f64>>(x: Vector<S, f64>) -> Vector<S, f64> {
 /// The relative error of [`rough_ln`].
 ///
 /// With one lane it is the fit's in r·P(r), which is at most 1.01 times the result. Unless c is 1, r has
-/// u, in a result of at least 1/512. Just below 1, ln 2 and the table's entry cancel, and have 0.71u
-/// between them. The other roundings come to less than 12u.
+/// an absolute error of u. Just below 1, ln 2 and the table's entry cancel exactly, and add an absolute
+/// 0.71u. The result is at least 1/512, so these come to 876u of it. The other roundings come to
+/// less than 12u.
 pub const fn rough_error<S: Simd<f64>>() -> f64 {
     if S::LANES == 1 {
         1.01 * LN_NEAR_ONE.error + 890.0 * U

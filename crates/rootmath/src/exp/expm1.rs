@@ -8,7 +8,8 @@
 //! # Error budget
 //!
 //! In double and triple words it is the cores'. In `f64` lanes, z = x·log2 e has 2u, and a relative error
-//! δ in z changes the result by at most δ·(1 + |z|·ln 2).
+//! δ in z changes the result by at most δ·(1 + |z|·ln 2). Past |z| = 151 the result rounds to −1 or
+//! overflows with room to spare, so the bound stops there.
 
 use core::f64::consts::{LN_2, LOG2_E};
 
@@ -147,12 +148,16 @@ mod tests {
     use ulp_check::Function;
 
     use super::*;
-    use crate::testing::{check_slack, check_tiers, in_each_table, in_triple_words};
+    use crate::testing::{Budget, check_slack, check_tiers, in_each_table, in_triple_words};
 
     #[test]
     fn every_tier_keeps_its_bound() {
         let function = Function::Expm1;
-        check_tiers(function, Expm1, 2_f64.powf(-42.9));
+        check_tiers(
+            function,
+            Expm1,
+            Budget::ByLanes([-39.24, -42.9].map(f64::exp2)),
+        );
         // Five roundings of the table's defect, in a result of 0.0106.
         in_each_table!(
             function,

@@ -149,12 +149,16 @@ mod tests {
     use ulp_check::Function;
 
     use super::*;
-    use crate::testing::{check_slack, check_tiers, in_each_table, in_triple_words};
+    use crate::testing::{Budget, check_slack, check_tiers, in_each_table, in_triple_words};
 
     #[test]
     fn every_tier_keeps_its_bound() {
         let function = Function::Log1p;
-        check_tiers(function, Log1p, 2_f64.powf(-45.05));
+        check_tiers(
+            function,
+            Log1p,
+            Budget::ByLanes([-37.27, -45.05].map(f64::exp2)),
+        );
         // Nine roundings of a low word of one quantum and l/h, in a result of 2^−7.
         in_each_table!(
             function,

@@ -208,10 +208,14 @@ mod tests {
     use ulp_check::Function;
 
     use super::*;
-    use crate::testing::{check_slack, check_tiers, in_each_table, in_triple_words};
+    use crate::testing::{Budget, check_slack, check_tiers, in_each_table, in_triple_words};
 
     fn check<const BASE: usize>(function: Function) {
-        check_tiers(function, Logarithm::<BASE>, 2_f64.powf(-45.05));
+        check_tiers(
+            function,
+            Logarithm::<BASE>,
+            Budget::ByLanes([-37.27, -45.05].map(f64::exp2)),
+        );
         // Twelve roundings of a low word of one quantum, in a result of 2^−7.
         in_each_table!(
             function,
