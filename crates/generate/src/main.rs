@@ -7,7 +7,6 @@ mod circular;
 mod double;
 mod fixed;
 mod gaussian;
-mod hyperbolic;
 mod polynomial;
 mod real;
 mod source;
@@ -29,7 +28,7 @@ fn files() -> [(&'static str, String); 7] {
         ("for_wide.rs", wide::source()),
         ("for_double.rs", double::source()),
         ("for_fixed.rs", fixed::source()),
-        ("for_hyperbolic.rs", hyperbolic::source()),
+        ("for_tanh.rs", tanh_pieces::source()),
         ("for_circular.rs", circular::source()),
         ("for_gaussian.rs", gaussian::source()),
     ]

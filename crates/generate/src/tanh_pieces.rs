@@ -10,7 +10,7 @@ use std::ops::{Add, Mul};
 use crate::polynomial::fit;
 use crate::real::Real;
 use crate::real::Type::{F32, F64};
-use crate::source::{array, item, record};
+use crate::source::{array, file, item, record};
 
 /// Gives the pieces widths from 1/16 up to 1, and makes the first about half as wide.
 const OFFSET: f32 = 0.65;
@@ -29,7 +29,7 @@ struct TanhPiece {
     error: f64,
 }
 
-pub fn items() -> [String; 3] {
+pub fn source() -> String {
     let first = OFFSET.to_bits() >> 20;
     // Where the rounded sum reaches these leading bits.
     let start = |bits: u32| {
@@ -52,7 +52,7 @@ pub fn items() -> [String; 3] {
         ];
         record("TanhPiece", &fields).replace('\n', "\n    ")
     };
-    [
+    let items = [
         item(
             "TANH_OFFSET",
             "Bits 20 to 24 of a + this are the index of a's piece.",
@@ -72,7 +72,8 @@ pub fn items() -> [String; 3] {
             (0..32).map(row),
             1,
         ),
-    ]
+    ];
+    file("For `tanh` in pairs of `f32`.", "TanhPiece", &items)
 }
 
 fn tanh(x: f64) -> Real {

@@ -5,8 +5,9 @@
 use cpumath_simd::vector::{Simd, Vector};
 
 use crate::arith::polynomial;
-use crate::tables::for_hyperbolic::{EXP2_QUOTIENT, EXP2_STEPS, STEP_MINUS_ONE, STEP_QUOTIENT};
-use crate::tables::for_wide::{EXP2, EXP2_MINUS_ONE};
+use crate::tables::for_wide::{
+    EXP2, EXP2_MINUS_ONE, EXP2_QUOTIENT, EXP2_STEPS, STEP_MINUS_ONE, STEP_QUOTIENT,
+};
 use crate::tables::layout::Fit;
 use crate::width::{U, Width};
 

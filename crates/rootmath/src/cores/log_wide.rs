@@ -23,8 +23,7 @@ use cpumath_simd::vector::{Isa, Simd, Vector};
 
 use super::log_double::Factored;
 use crate::arith::{exponent, polynomial};
-use crate::tables::for_hyperbolic::{LN_NEAR_ONE, LN_REDUCERS};
-use crate::tables::for_wide::{LOG2, LOG2_NEAR_ONE, LOG2_STEPS};
+use crate::tables::for_wide::{LN_NEAR_ONE, LN_REDUCERS, LOG2, LOG2_NEAR_ONE, LOG2_STEPS};
 use crate::width::{U, unlikely};
 
 /// The relative error of [`log2`].

@@ -20,7 +20,7 @@
 use cpumath_simd::vector::{Simd, Vector};
 
 use crate::arith::{DoubleWord, Enclosure};
-use crate::tables::for_hyperbolic::{TANH_END, TANH_OFFSET, TANH_PIECES};
+use crate::tables::for_tanh::{TANH_END, TANH_OFFSET, TANH_PIECES};
 use crate::tables::layout::TanhPiece;
 use crate::width::Width;
 
