@@ -9,8 +9,6 @@ extern crate std;
 
 #[cfg(feature = "alloc")]
 mod aligned;
-mod element;
-mod float;
 pub mod kernels;
 mod matrix;
 mod shape;
@@ -19,8 +17,8 @@ pub mod vector;
 
 #[cfg(feature = "alloc")]
 pub use aligned::{AlignedArray, AllocError};
-pub use element::Element;
-pub use float::Float;
 pub use matrix::Matrix;
 pub use shape::{ShapeError, same_length};
 pub use sparse::Sparse;
+pub use vector::element::Element;
+pub use vector::float::Float;

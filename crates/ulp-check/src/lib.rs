@@ -26,6 +26,14 @@
 //!
 //! Everything works on `f32` and `f64` and, with the feature `half`, on `f16` and `bf16`.
 
+#![cfg_attr(
+    not(all(feature = "exp-log", feature = "trig", feature = "special")),
+    allow(
+        dead_code,
+        reason = "a family's records are compiled only if they are listed"
+    )
+)]
+
 mod arith;
 #[doc(hidden)]
 pub mod assert;

@@ -62,7 +62,13 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
     /// ```
     #[inline(always)]
     pub fn splat(token: S, x: T) -> Self {
-        Self::from_raw(token, token.splat(x))
+        token.leaf(
+            token,
+            x,
+            (),
+            #[inline(always)]
+            |token, x, ()| Self::from_raw(token, token.splat(x)),
+        )
     }
 
     /// The bit pattern `word` in every lane.

@@ -2,6 +2,7 @@
 
 use core::ops::{BitAnd, BitOr, Not};
 
+use super::leaf::leaf;
 use super::{Simd, Vector};
 use crate::Float;
 
@@ -26,7 +27,7 @@ impl<S: Simd<T>, T: Float> Mask<S, T> {
     /// ```
     #[inline(always)]
     pub fn bits(self) -> u64 {
-        self.token.mask_bits(self.raw)
+        leaf!(self as this => this.token.mask_bits(this.raw))
     }
 
     /// Whether any lane is set.
@@ -48,7 +49,7 @@ impl<S: Simd<T>, T: Float> Mask<S, T> {
     /// ```
     #[inline(always)]
     pub fn all(self) -> bool {
-        self.token.mask_all(self.raw)
+        leaf!(self as this => this.token.mask_all(this.raw))
     }
 
     /// The bits of `yes` in the lanes that are set, and of `no` in the others.
@@ -59,7 +60,7 @@ impl<S: Simd<T>, T: Float> Mask<S, T> {
     /// ```
     #[inline(always)]
     pub fn select(self, yes: Vector<S, T>, no: Vector<S, T>) -> Vector<S, T> {
-        yes.with(self.token.select(self.raw, yes.raw, no.raw))
+        leaf!(self as this, yes, no => yes.with(this.token.select(this.raw, yes.raw, no.raw)))
     }
 }
 
@@ -67,7 +68,7 @@ impl<S: Simd<T>, T: Float> BitAnd for Mask<S, T> {
     type Output = Self;
     #[inline(always)]
     fn bitand(self, other: Self) -> Self {
-        Self::from_raw(self.token, self.token.mask_and(self.raw, other.raw))
+        leaf!(self as this, other => Self::from_raw(this.token, this.token.mask_and(this.raw, other.raw)))
     }
 }
 
@@ -75,7 +76,7 @@ impl<S: Simd<T>, T: Float> BitOr for Mask<S, T> {
     type Output = Self;
     #[inline(always)]
     fn bitor(self, other: Self) -> Self {
-        Self::from_raw(self.token, self.token.mask_or(self.raw, other.raw))
+        leaf!(self as this, other => Self::from_raw(this.token, this.token.mask_or(this.raw, other.raw)))
     }
 }
 

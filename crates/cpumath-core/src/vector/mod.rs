@@ -28,7 +28,10 @@
 //! than through adapters such as `map` or `fold`.
 
 mod convert;
+pub(crate) mod element;
+pub(crate) mod float;
 mod lanes;
+mod leaf;
 mod mask;
 mod operators;
 mod pair;

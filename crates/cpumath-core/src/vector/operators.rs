@@ -2,6 +2,7 @@
 
 use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Shl, Shr, Sub};
 
+use super::leaf::leaf;
 use super::{Mask, Simd, Vector};
 use crate::Float;
 
@@ -11,7 +12,7 @@ macro_rules! binary_operators {
             type Output = Self;
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                self.with(self.token.$primitive(self.raw, other.raw))
+                leaf!(self as this, other => this.with(this.token.$primitive(this.raw, other.raw)))
             }
         }
 
@@ -19,7 +20,7 @@ macro_rules! binary_operators {
             type Output = Self;
             #[inline(always)]
             fn $method(self, other: T) -> Self {
-                self.$method(self.constant(other))
+                leaf!(self as this, other => this.$method(this.constant(other)))
             }
         }
     )*};
@@ -39,7 +40,7 @@ impl<S: Simd<T>, T: Float> Neg for Vector<S, T> {
     type Output = Self;
     #[inline(always)]
     fn neg(self) -> Self {
-        self ^ self.word(T::SIGN_BIT)
+        leaf!(self as this => this ^ this.word(T::SIGN_BIT))
     }
 }
 
@@ -47,7 +48,7 @@ impl<S: Simd<T>, T: Float> Shl<u32> for Vector<S, T> {
     type Output = Self;
     #[inline(always)]
     fn shl(self, count: u32) -> Self {
-        self.with(self.token.shl(self.raw, count))
+        leaf!(self as this, count => this.with(this.token.shl(this.raw, count)))
     }
 }
 
@@ -55,7 +56,7 @@ impl<S: Simd<T>, T: Float> Shr<u32> for Vector<S, T> {
     type Output = Self;
     #[inline(always)]
     fn shr(self, count: u32) -> Self {
-        self.with(self.token.shr(self.raw, count))
+        leaf!(self as this, count => this.with(this.token.shr(this.raw, count)))
     }
 }
 
@@ -68,7 +69,7 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
     /// ```
     #[inline(always)]
     pub fn abs(self) -> Self {
-        self & self.word(!T::SIGN_BIT)
+        leaf!(self as this => this & this.word(!T::SIGN_BIT))
     }
 
     /// Keeps only the sign bits.
@@ -79,7 +80,7 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
     /// ```
     #[inline(always)]
     pub fn sign_bit(self) -> Self {
-        self & self.word(T::SIGN_BIT)
+        leaf!(self as this => this & this.word(T::SIGN_BIT))
     }
 
     /// The correctly rounded square root.
@@ -113,7 +114,7 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
     /// ```
     #[inline(always)]
     pub fn mul_add(self, b: Self, c: Self) -> Self {
-        self.with(self.token.mul_add(self.raw, b.raw, c.raw))
+        leaf!(self as this, b, c => this.with(this.token.mul_add(this.raw, b.raw, c.raw)))
     }
 
     /// self·b − c, rounded as [`mul_add`](Self::mul_add) is.
@@ -125,7 +126,7 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
     #[inline(always)]
     pub fn mul_sub(self, b: Self, c: Self) -> Self {
         if S::FUSED {
-            self.mul_add(b, -c)
+            leaf!(self as this, b, c => this.mul_add(b, -c))
         } else {
             self * b - c
         }
@@ -140,7 +141,7 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
     #[inline(always)]
     pub fn neg_mul_add(self, b: Self, c: Self) -> Self {
         if S::FUSED {
-            (-self).mul_add(b, c)
+            leaf!(self as this, b, c => (-this).mul_add(b, c))
         } else {
             c - self * b
         }
@@ -194,7 +195,7 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
     /// ```
     #[inline(always)]
     pub fn min(self, other: Self) -> Self {
-        self.with(self.token.min(self.raw, other.raw))
+        leaf!(self as this, other => this.with(this.token.min(this.raw, other.raw)))
     }
 
     /// `self` where it is greater than `other`, else `other`: so `other` if either is a NaN or
@@ -206,7 +207,7 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
     /// ```
     #[inline(always)]
     pub fn max(self, other: Self) -> Self {
-        self.with(self.token.max(self.raw, other.raw))
+        leaf!(self as this, other => this.with(this.token.max(this.raw, other.raw)))
     }
 
     /// The larger of two values with clear sign bits; a NaN with a clear sign bit if either is.
@@ -217,7 +218,7 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
     /// ```
     #[inline(always)]
     pub fn max_magnitude(self, other: Self) -> Self {
-        self.with(self.token.max_magnitude(self.raw, other.raw))
+        leaf!(self as this, other => this.with(this.token.max_magnitude(this.raw, other.raw)))
     }
 
     /// The wrapping sum of the bit patterns.
@@ -228,7 +229,7 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
     /// ```
     #[inline(always)]
     pub fn int_add(self, other: Self) -> Self {
-        self.with(self.token.int_add(self.raw, other.raw))
+        leaf!(self as this, other => this.with(this.token.int_add(this.raw, other.raw)))
     }
 
     /// The wrapping difference of the bit patterns.
@@ -239,7 +240,7 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
     /// ```
     #[inline(always)]
     pub fn int_sub(self, other: Self) -> Self {
-        self.with(self.token.int_sub(self.raw, other.raw))
+        leaf!(self as this, other => this.with(this.token.int_sub(this.raw, other.raw)))
     }
 
     /// self < other; false for a NaN.
@@ -250,7 +251,7 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
     /// ```
     #[inline(always)]
     pub fn lt(self, other: Self) -> Mask<S, T> {
-        Mask::from_raw(self.token, self.token.lt(self.raw, other.raw))
+        leaf!(self as this, other => Mask::from_raw(this.token, this.token.lt(this.raw, other.raw)))
     }
 
     /// self ≤ other; false for a NaN.
@@ -261,7 +262,7 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
     /// ```
     #[inline(always)]
     pub fn le(self, other: Self) -> Mask<S, T> {
-        Mask::from_raw(self.token, self.token.le(self.raw, other.raw))
+        leaf!(self as this, other => Mask::from_raw(this.token, this.token.le(this.raw, other.raw)))
     }
 
     /// self > other; false for a NaN.
@@ -294,7 +295,7 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
     /// ```
     #[inline(always)]
     pub fn eq(self, other: Self) -> Mask<S, T> {
-        Mask::from_raw(self.token, self.token.eq(self.raw, other.raw))
+        leaf!(self as this, other => Mask::from_raw(this.token, this.token.eq(this.raw, other.raw)))
     }
 
     /// self ≠ other; true for a NaN.
@@ -316,7 +317,7 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
     /// ```
     #[inline(always)]
     pub fn unordered(self, other: Self) -> Mask<S, T> {
-        Mask::from_raw(self.token, self.token.unordered(self.raw, other.raw))
+        leaf!(self as this, other => Mask::from_raw(this.token, this.token.unordered(this.raw, other.raw)))
     }
 
     /// self > other, with the bit patterns read as signed integers.
@@ -327,7 +328,7 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
     /// ```
     #[inline(always)]
     pub fn int_gt(self, other: Self) -> Mask<S, T> {
-        Mask::from_raw(self.token, self.token.int_gt(self.raw, other.raw))
+        leaf!(self as this, other => Mask::from_raw(this.token, this.token.int_gt(this.raw, other.raw)))
     }
 
     /// Whether the lane is a NaN.

@@ -24,6 +24,11 @@ impl<S: Token> Token for Pair<S> {
     }
 
     #[inline(always)]
+    fn leaf<A, B, C, R>(self, a: A, b: B, c: C, f: impl FnOnce(A, B, C) -> R) -> R {
+        self.0.leaf(a, b, c, f)
+    }
+
+    #[inline(always)]
     fn prefetch<T>(self, value: *const T) {
         self.0.prefetch(value);
     }

@@ -22,6 +22,17 @@ pub trait Token: Copy + Send + Sync + 'static {
         f()
     }
 
+    /// `f(a, b, c)`, for an `f` of a few instructions. Not part of the API.
+    ///
+    /// A back end makes this a function with its target features. LLVM then reduces it to those
+    /// instructions once, before it inlines it. Otherwise each use would carry the stack copies of
+    /// every layer below through the whole optimiser.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn leaf<A, B, C, R>(self, a: A, b: B, c: C, f: impl FnOnce(A, B, C) -> R) -> R {
+        f(a, b, c)
+    }
+
     /// Hints that `value` will be read soon. Has no effect on any result.
     #[inline(always)]
     fn prefetch<T>(self, value: *const T) {

@@ -39,6 +39,13 @@ macro_rules! token_methods {
             }
         }
 
+        #[inline(always)]
+        #[allow(unsafe_code)]
+        fn leaf<A, B, C, R>(self, a: A, b: B, c: C, f: impl FnOnce(A, B, C) -> R) -> R {
+            // SAFETY: the token proves the features.
+            unsafe { self.with_features(a, b, c, f) }
+        }
+
         #[cfg(unoptimized)]
         fn apart<R>(self, f: impl FnOnce() -> R) -> R {
             self.vectorize(f)

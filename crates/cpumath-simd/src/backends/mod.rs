@@ -52,6 +52,16 @@ macro_rules! tokens {
                     $($field: f!($feature),)*
                 }
             });
+
+            #[cfg($targets)]
+            impl $token {
+                /// The function behind `Token::leaf`.
+                $(#[target_feature(enable = $feature)])*
+                #[inline]
+                fn with_features<A, B, C, R>(self, a: A, b: B, c: C, f: impl FnOnce(A, B, C) -> R) -> R {
+                    f(a, b, c)
+                }
+            }
         )*
 
         /// The token inside a [`Backend`](crate::Backend). Reach it through

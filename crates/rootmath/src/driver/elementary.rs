@@ -134,6 +134,7 @@ impl<F: Elementary> Exact<0> for Tiers<F> {
 impl<F: Elementary + Function<f64, f64, 0>> Kernel<f32, 0> for Tiers<F> {
     type Arg = f32;
     type Head<S: Isa> = ();
+    const HAS_SHORT_CALLS: bool = false;
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Isa>(self, _: Vector<S, f32>, []: [Vector<S, f32>; 0]) {}
@@ -181,6 +182,7 @@ impl<F: Elementary> Kernel<f64, 0> for Tiers<F> {
     type Arg = f64;
     type Head<S: Isa> = F::Head<S>;
     const STAGED_WHEN_WIDEST: bool = F::STAGED_WHEN_WIDEST;
+    const HAS_SHORT_CALLS: bool = false;
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Isa>(self, x: Vector<S, f64>, []: [Vector<S, f64>; 0]) -> F::Head<S> {

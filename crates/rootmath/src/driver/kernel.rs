@@ -3,7 +3,7 @@
 use cpumath_simd::Backend;
 use cpumath_simd::vector::{Isa, Pair, Simd, Vector};
 
-use super::operand::{Lane, Operand};
+use super::operand::{Lane, Operand, values_at};
 use crate::arith::{Format, Rounded};
 use crate::width::{Width, unlikely};
 
@@ -22,6 +22,9 @@ pub trait Kernel<T: Width, const N: usize>: Exact<N> {
     /// Whether to run heads ahead on AVX-512 too. Storing such wide registers is slow, so that only
     /// pays for a long computation.
     const STAGED_WHEN_WIDEST: bool = true;
+    /// Whether slices that fit one of AVX-512's registers get a copy of the kernel of their own.
+    /// A long chain of steps takes hardly longer on two.
+    const HAS_SHORT_CALLS: bool = true;
 
     /// The first half of a long computation. The loop runs it on several vectors before it runs
     /// [`fast`](Self::fast) on any, because a CPU overlaps short chains of steps better than long ones.
@@ -61,7 +64,7 @@ pub trait Kernel<T: Width, const N: usize>: Exact<N> {
     /// calls that.
     fn slow(self, _backend: Backend, x: &mut [T], rest: [Operand<'_, Self::Arg>; N]) {
         for (i, x) in x.iter_mut().enumerate() {
-            *x = last_tier(self, *x, rest.map(|operand| operand.get(i)));
+            *x = last_tier(self, *x, values_at(&rest, i));
         }
     }
 
@@ -98,6 +101,12 @@ pub fn finish<S: Isa + Simd<T>, T: Width, K: Kernel<T, N>, const N: usize>(
     let Rounded { value, settled } = kernel.unusual(first, x, rest);
     (settled.select(value, x), (!settled).bits())
 }
+
+/// Whether every CPU of the target has vectors, so that the scalar back end only serves to check them.
+pub const ALWAYS_HAS_VECTORS: bool = cfg!(any(
+    all(target_arch = "x86_64", target_feature = "sse2"),
+    all(target_arch = "aarch64", target_feature = "neon")
+));
 
 /// Runs `f` with the back end's instructions, in a function of its own. Baseline code would
 /// otherwise be inlined into the dispatch, and every back end would pay for its stack frame.

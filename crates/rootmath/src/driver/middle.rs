@@ -1,10 +1,10 @@
 //! The loop of a middle tier.
 
 use cpumath_simd::Backend;
-use cpumath_simd::vector::{Isa, Simd, Vector};
+use cpumath_simd::vector::{Isa, Scalar, Simd, Vector};
 
 use super::kernel::{Kernel, last_tier, outlined};
-use super::operand::{Lane, Operand};
+use super::operand::{Lane, Operand, values_at};
 use super::partial::{load_padded, store_partial};
 use crate::arith::Rounded;
 use crate::width::{Job, Width};
@@ -39,6 +39,18 @@ impl<T: Width, K: Middle<T, N>, const N: usize> Job<T> for Packed<'_, T, K, N> {
 
     #[inline(always)]
     fn run<S: Isa + Simd<T>>(self, s: S) {
+        // Two unfused lanes gain too little in a rare tier to be worth compiling.
+        if const { !S::FUSED && T::BITS == 64 } {
+            self.sweep(Scalar);
+        } else {
+            self.sweep(s);
+        }
+    }
+}
+
+impl<T: Width, K: Middle<T, N>, const N: usize> Packed<'_, T, K, N> {
+    #[inline(always)]
+    fn sweep<S: Isa + Simd<T>>(self, s: S) {
         let lanes = Vector::<S, T>::LANES;
         outlined(
             s,
@@ -94,7 +106,7 @@ fn repair<T: Width, K: Kernel<T, N>, const N: usize>(
         let Some(element) = x.get_mut(index) else {
             return;
         };
-        *element = last_tier(kernel, *element, rest.map(|operand| operand.get(index)));
+        *element = last_tier(kernel, *element, values_at(rest, index));
         lanes &= lanes - 1;
     }
 }

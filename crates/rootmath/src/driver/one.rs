@@ -3,7 +3,7 @@
 use core::slice;
 
 use cpumath_simd::Backend;
-use cpumath_simd::vector::{Isa, Simd, Vector};
+use cpumath_simd::vector::{Isa, Scalar, Simd, Vector};
 
 use super::kernel::{Kernel, finish, outlined};
 use super::operand::{Lane, Operand};
@@ -17,8 +17,17 @@ pub fn one<T: Width, K: Kernel<T, N>, const N: usize>(
     x: T,
     rest: [K::Arg; N],
 ) -> T {
-    let (x, rest) = (Word(x), rest.map(Word));
-    T::with_one_lane(backend, OneValue { kernel, x, rest })
+    T::with_one_lane(backend, OneValue::new(kernel, x, rest))
+}
+
+/// [`one`] on the scalar back end.
+#[inline(always)]
+pub fn one_scalar<T: Width, K: Kernel<T, N>, const N: usize>(
+    kernel: K,
+    x: T,
+    rest: [K::Arg; N],
+) -> T {
+    OneValue::new(kernel, x, rest).run(Scalar)
 }
 
 struct OneValue<T: Width, K: Kernel<T, N>, const N: usize> {
@@ -33,6 +42,19 @@ struct OneValue<T: Width, K: Kernel<T, N>, const N: usize> {
 #[repr(align(8))]
 struct Word<A>(A);
 
+impl<T: Width, K: Kernel<T, N>, const N: usize> OneValue<T, K, N> {
+    #[inline(always)]
+    fn new(kernel: K, x: T, rest: [K::Arg; N]) -> Self {
+        let (x, rest) = (Word(x), rest.map(Word));
+        Self { kernel, x, rest }
+    }
+}
+
+#[inline(always)]
+fn unwrapped<A, const N: usize>(words: [Word<A>; N]) -> [A; N] {
+    words.map(|word| word.0)
+}
+
 impl<T: Width, K: Kernel<T, N>, const N: usize> Job<T> for OneValue<T, K, N> {
     type Output = T;
 
@@ -44,13 +66,15 @@ impl<T: Width, K: Kernel<T, N>, const N: usize> Job<T> for OneValue<T, K, N> {
             move || {
                 let x = Vector::splat(s, self.x.0);
                 let mut rest = [x; N];
-                for (lanes, Word(value)) in rest.iter_mut().zip(self.rest) {
-                    *lanes = Vector::splat(s, value.to_lane());
+                let mut i = 0;
+                while const { N > 0 } && i < N {
+                    rest[i] = Vector::splat(s, self.rest[i].0.to_lane());
+                    i += 1;
                 }
                 let first = self.kernel.fast(self.kernel.head(x, rest), x, rest);
                 match finish(self.kernel, first, x, rest) {
                     (value, 0) => value.lane(0),
-                    _ => slow(self.kernel, self.x.0, self.rest.map(|word| word.0)),
+                    _ => slow(self.kernel, self.x.0, unwrapped(self.rest)),
                 }
             },
         )

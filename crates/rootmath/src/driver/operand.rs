@@ -32,6 +32,12 @@ impl<A: Copy> Operand<'_, A> {
     }
 }
 
+/// Each operand's value for element `index`. Not being generic over the kernel, it is compiled once.
+#[inline]
+pub fn values_at<A: Copy, const N: usize>(operands: &[Operand<'_, A>; N], index: usize) -> [A; N] {
+    operands.map(|operand| operand.get(index))
+}
+
 /// An argument that travels in a lane of `T`.
 ///
 /// An `i32` is its bit pattern in an `f32` lane, and its value in an `f64` lane. Both are exact.

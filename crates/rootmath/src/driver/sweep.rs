@@ -3,8 +3,9 @@
 use cpumath_simd::Backend;
 use cpumath_simd::vector::{Isa, Pair, Simd, Vector};
 
-use super::kernel::{Kernel, finish, outlined};
-use super::operand::{Lane, Operand};
+use super::kernel::{ALWAYS_HAS_VECTORS, Kernel, finish, outlined};
+use super::one::one_scalar;
+use super::operand::{Lane, Operand, values_at};
 use super::partial::{is_widest, load_padded, store_partial};
 use super::queue::Leftovers;
 use crate::arith::Rounded;
@@ -30,6 +31,9 @@ pub fn many<T: Width, K: Kernel<T, N>, const N: usize>(
 
 /// How the loop gets the fast results for the vector that starts at element `at`.
 pub trait Step<T: Width, K: Kernel<T, N>, const N: usize> {
+    /// The result for element `at`, through all the tiers.
+    fn one(&mut self, kernel: K, x: T, rest: [K::Arg; N], at: usize) -> T;
+
     fn fast<S: Isa + Simd<T>>(
         &mut self,
         kernel: K,
@@ -54,6 +58,11 @@ pub type Arguments<S, T, const N: usize> = (Vector<S, T>, [Vector<S, T>; N]);
 struct Alone;
 
 impl<T: Width, K: Kernel<T, N>, const N: usize> Step<T, K, N> for Alone {
+    #[inline(always)]
+    fn one(&mut self, kernel: K, x: T, rest: [K::Arg; N], _: usize) -> T {
+        one_scalar(kernel, x, rest)
+    }
+
     #[inline(always)]
     fn fast<S: Isa + Simd<T>>(
         &mut self,
@@ -117,8 +126,10 @@ impl<T: Width, K: Kernel<T, N>, P: Step<T, K, N>, const N: usize> Job<T>
         // Two registers at a time hide latency, but a call that fits in one of the widest should
         // not pay for two.
         let is_short = slices.out.len() <= Vector::<S, T>::LANES;
-        if const { !cfg!(unoptimized) && has_room_for_pairs::<S, T>(N) }
-            && !(const { is_widest::<S, T>() } && is_short)
+        if const { Vector::<S, T>::LANES == 1 && ALWAYS_HAS_VECTORS } {
+            slices.one_by_one(step);
+        } else if const { !cfg!(unoptimized) && has_room_for_pairs::<S, T>(N) }
+            && !(const { is_widest::<S, T>() && K::HAS_SHORT_CALLS } && is_short)
         {
             outlined(
                 s,
@@ -220,6 +231,15 @@ impl<T: Width, K: Kernel<T, N>, const N: usize> Slices<'_, T, K, N> {
         }
         if in_tail != 0 || leftovers.any() {
             leftovers.finish(out, whole, in_tail);
+        }
+    }
+
+    /// The same with the code for single values, which saves compiling the kernel again.
+    #[inline(never)]
+    fn one_by_one(self, mut step: impl Step<T, K, N>) {
+        for at in 0..self.out.len() {
+            let x = self.x.unwrap_or(self.out)[at];
+            self.out[at] = step.one(self.kernel, x, values_at(self.rest, at), at);
         }
     }
 

@@ -112,6 +112,13 @@ struct SecondOutput<'a, 'b, F: Twins<T>, T: Width> {
 }
 
 impl<F: Twins<T>, T: Width> Step<T, KernelOf<F::First, T>, 0> for SecondOutput<'_, '_, F, T> {
+    #[inline(always)]
+    fn one(&mut self, _: KernelOf<F::First, T>, x: T, []: [T; 0], at: usize) -> T {
+        let first;
+        (first, self.out[at]) = F::one(Backend::SCALAR, x);
+        first
+    }
+
     #[cfg_attr(not(unoptimized), inline(always))]
     fn fast<S: Isa + Simd<T>>(
         &mut self,

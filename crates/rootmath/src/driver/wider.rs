@@ -7,7 +7,7 @@ use cpumath_simd::Backend;
 
 use super::entry::Function;
 use super::kernel::Kernel;
-use super::operand::Operand;
+use super::operand::{Operand, values_at};
 use crate::arith::Format;
 
 /// Up to this many elements take less time one by one than as a padded vector.
@@ -29,7 +29,7 @@ pub fn in_doubles<F: Function<f64, f64, N>, const N: usize>(
         return in_blocks(x, rest, &|x, rest| F::many(backend, None, rest, x), &exact);
     }
     for (i, x) in x.iter_mut().enumerate() {
-        let rest = rest.map(|operand| operand.get(i));
+        let rest = values_at(&rest, i);
         *x = kernel.short_cut(*x, rest).unwrap_or_else(|| {
             let wide = F::one(backend, (*x).into(), rest.map(f64::from));
             if may_tie(wide) {
@@ -67,7 +67,7 @@ fn in_blocks<const N: usize>(
         if wide.iter().fold(false, |any, &wide| any | may_tie(wide)) {
             for (i, (x, &wide)) in x.iter_mut().zip(&*wide).enumerate() {
                 *x = if may_tie(wide) {
-                    exact(*x, rest.map(|operand| operand.get(i)))
+                    exact(*x, values_at(&rest, i))
                 } else {
                     wide as f32
                 };

@@ -21,114 +21,131 @@ use record::Record;
 use std::{fmt, str::FromStr};
 
 macro_rules! functions {
-    ($($(#[$doc:meta])* $variant:ident => $record:path,)*) => {
+    ($($(#[$doc:meta])* $variant:ident => $record:path $(, $feature:literal)?;)*) => {
+        /// The places in the list, whichever features are on.
+        enum Place {
+            $($variant,)*
+        }
+
         /// A function that the oracle knows. A leading `r` on a root or norm means its reciprocal.
+        ///
+        /// Those after the powers need the feature `exp-log`, `trig` or `special`, which are on by default.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
         pub enum Function {
-            $($(#[$doc])* $variant,)*
+            $($(#[$doc])* $(#[cfg(feature = $feature)])? $variant = Place::$variant as isize,)*
         }
+
+        const LISTED: &[Function] = &[$($(#[cfg(feature = $feature)])? Function::$variant),*];
 
         impl Function {
             /// Every function. The array grows as functions are added.
-            pub const ALL: [Self; [$(Function::$variant),*].len()] = [$(Self::$variant),*];
-        }
+            pub const ALL: [Self; LISTED.len()] = *LISTED.first_chunk().unwrap();
 
-        // A static, so that other crates do not compile the records' loops again.
-        static RECORDS: [Record; Function::ALL.len()] = [$($record),*];
+            pub(crate) const fn record(self) -> &'static Record {
+                match self {$(
+                    $(#[cfg(feature = $feature)])?
+                    Self::$variant => {
+                        // A static, so that other crates do not compile the record's loops again.
+                        static RECORD: Record = $record;
+                        &RECORD
+                    }
+                )*}
+            }
+        }
     };
 }
 
 // New rows go last: a function's place seeds its random inputs.
 functions! {
     /// √x
-    Sqrt => roots::SQRT,
+    Sqrt => roots::SQRT;
     /// 1 / √x
-    Rsqrt => roots::RSQRT,
+    Rsqrt => roots::RSQRT;
     /// ∛x
-    Cbrt => roots::CBRT,
+    Cbrt => roots::CBRT;
     /// 1 / ∛x
-    Rcbrt => roots::RCBRT,
+    Rcbrt => roots::RCBRT;
     /// √(x² + y²)
-    Hypot => norms::HYPOT,
+    Hypot => norms::HYPOT;
     /// 1 / √(x² + y²)
-    Rhypot => norms::RHYPOT,
+    Rhypot => norms::RHYPOT;
     /// The Euclidean length of three coordinates.
-    Norm3d => norms::NORM3D,
+    Norm3d => norms::NORM3D;
     /// One over the length of three coordinates.
-    Rnorm3d => norms::RNORM3D,
+    Rnorm3d => norms::RNORM3D;
     /// The Euclidean length of four coordinates.
-    Norm4d => norms::NORM4D,
+    Norm4d => norms::NORM4D;
     /// One over the length of four coordinates.
-    Rnorm4d => norms::RNORM4D,
+    Rnorm4d => norms::RNORM4D;
     /// The Euclidean length of a vector.
-    Norm => norms::NORM,
+    Norm => norms::NORM;
     /// One over the length of a vector.
-    Rnorm => norms::RNORM,
+    Rnorm => norms::RNORM;
     /// x to the power y, with C's special values.
-    Pow => powers::POW,
+    Pow => powers::POW;
     /// x to the power y for x ≥ 0, with the special values of exp(y·ln x).
-    Powr => powers::POWR,
+    Powr => powers::POWR;
     /// x to the integer power n.
-    Pown => powers::POWN,
+    Pown => powers::POWN;
     /// The n-th root of x.
-    Rootn => roots::ROOTN,
+    Rootn => roots::ROOTN;
     /// e to the power x.
-    Exp => exponentials::EXP,
+    Exp => exponentials::EXP, "exp-log";
     /// 2 to the power x.
-    Exp2 => exponentials::EXP2,
+    Exp2 => exponentials::EXP2, "exp-log";
     /// 10 to the power x.
-    Exp10 => exponentials::EXP10,
+    Exp10 => exponentials::EXP10, "exp-log";
     /// exp(x) − 1
-    Expm1 => exponentials::EXPM1,
+    Expm1 => exponentials::EXPM1, "exp-log";
     /// The natural logarithm.
-    Log => logarithms::LOG,
+    Log => logarithms::LOG, "exp-log";
     /// The logarithm to base 2.
-    Log2 => logarithms::LOG2,
+    Log2 => logarithms::LOG2, "exp-log";
     /// The logarithm to base 10.
-    Log10 => logarithms::LOG10,
+    Log10 => logarithms::LOG10, "exp-log";
     /// log(1 + x)
-    Log1p => logarithms::LOG1P,
+    Log1p => logarithms::LOG1P, "exp-log";
     /// The sine of x radians.
-    Sin => trigonometric::SIN,
+    Sin => trigonometric::SIN, "trig";
     /// The cosine of x radians.
-    Cos => trigonometric::COS,
+    Cos => trigonometric::COS, "trig";
     /// The tangent of x radians.
-    Tan => trigonometric::TAN,
+    Tan => trigonometric::TAN, "trig";
     /// sin(π·x)
-    Sinpi => trigonometric::SINPI,
+    Sinpi => trigonometric::SINPI, "trig";
     /// cos(π·x)
-    Cospi => trigonometric::COSPI,
+    Cospi => trigonometric::COSPI, "trig";
     /// The arcsine, in radians.
-    Asin => arcs::ASIN,
+    Asin => arcs::ASIN, "trig";
     /// The arccosine, in radians.
-    Acos => arcs::ACOS,
+    Acos => arcs::ACOS, "trig";
     /// The arctangent, in radians.
-    Atan => arcs::ATAN,
+    Atan => arcs::ATAN, "trig";
     /// The angle of the point (x, y), in radians. As in C, y is the first argument.
-    Atan2 => arcs::ATAN2,
+    Atan2 => arcs::ATAN2, "trig";
     /// The hyperbolic sine.
-    Sinh => hyperbolic::SINH,
+    Sinh => hyperbolic::SINH, "special";
     /// The hyperbolic cosine.
-    Cosh => hyperbolic::COSH,
+    Cosh => hyperbolic::COSH, "special";
     /// The hyperbolic tangent.
-    Tanh => hyperbolic::TANH,
+    Tanh => hyperbolic::TANH, "special";
     /// The inverse hyperbolic sine.
-    Asinh => hyperbolic::ASINH,
+    Asinh => hyperbolic::ASINH, "special";
     /// The inverse hyperbolic cosine.
-    Acosh => hyperbolic::ACOSH,
+    Acosh => hyperbolic::ACOSH, "special";
     /// The inverse hyperbolic tangent.
-    Atanh => hyperbolic::ATANH,
+    Atanh => hyperbolic::ATANH, "special";
     /// The error function.
-    Erf => gaussians::ERF,
+    Erf => gaussians::ERF, "special";
     /// 1 − erf(x)
-    Erfc => gaussians::ERFC,
+    Erfc => gaussians::ERFC, "special";
     /// 1 / (1 + exp(−x))
-    Sigmoid => logistic::SIGMOID,
+    Sigmoid => logistic::SIGMOID, "special";
     /// log(1 + exp(x))
-    Softplus => logistic::SOFTPLUS,
+    Softplus => logistic::SOFTPLUS, "special";
     /// x·Φ(x), where Φ is the standard normal distribution function.
-    Gelu => gaussians::GELU,
+    Gelu => gaussians::GELU, "special";
 }
 
 impl Function {
@@ -158,10 +175,6 @@ impl Function {
     /// ```
     pub const fn has_exponent(self) -> bool {
         self.record().has_exponent
-    }
-
-    pub(crate) const fn record(self) -> &'static Record {
-        &RECORDS[self as usize]
     }
 }
 

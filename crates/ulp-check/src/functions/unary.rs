@@ -141,11 +141,16 @@ impl<U: Unary> Definition for Defined<U> {
     }
 
     fn landmarks(format: Format) -> Vec<f64> {
-        let quarters = (1..=64).map(|k| f64::from(k) / 4.0);
-        // Where a series sheds its terms.
-        let powers = (3..=format.precision() + 2).map(|k| two_to(-k));
-        quarters.chain(powers).chain(U::landmarks(format)).collect()
+        with_common_landmarks(format, U::landmarks(format))
     }
+}
+
+#[inline(never)]
+fn with_common_landmarks(format: Format, own: Vec<f64>) -> Vec<f64> {
+    let quarters = (1..65).map(|k| f64::from(k) / 4.0);
+    // Where a series sheds its terms.
+    let powers = (3..format.precision() + 3).map(|k| two_to(-k));
+    quarters.chain(powers).chain(own).collect()
 }
 
 /// 2^`log2`.

@@ -4,8 +4,8 @@ use core::fmt::Debug;
 
 use bytemuck::Pod;
 
+use super::{Lanes, Vector};
 use crate::Float;
-use crate::vector::{Lanes, Vector};
 
 mod sealed {
     pub trait Sealed {}
