@@ -1,12 +1,14 @@
 //! [`Matrix`]: a checked view of a row-major matrix.
 
+use core::ops::Range;
+
 use crate::shape::{ShapeError, misfit};
 
 /// A borrowed row-major matrix. Its shape is checked once, here; the view is `Copy` and is passed by
 /// value. Either dimension may be zero.
 #[derive(Clone, Copy, Debug)]
 pub struct Matrix<'a, T> {
-    /// Starts at the first cell, and reaches at least to the last.
+    /// Starts at the first cell, and reaches at least to the last. Unsafe code in the back ends relies on this.
     data: &'a [T],
     rows: usize,
     cols: usize,
@@ -47,6 +49,7 @@ impl<'a, T> Matrix<'a, T> {
     /// let m = Matrix::with_stride(&[1.0, 2.0, f32::NAN, 3.0, 4.0], 2, 2, 3).unwrap();
     /// assert_eq!(m.row(1), [3.0, 4.0]);
     /// ```
+    #[inline]
     pub fn with_stride(
         data: &'a [T],
         rows: usize,
@@ -74,6 +77,25 @@ impl<'a, T> Matrix<'a, T> {
             cols,
             stride,
         })
+    }
+
+    /// A view whose shape the caller has worked out.
+    #[inline(always)]
+    pub(crate) fn known(data: &'a [T], rows: usize, cols: usize, stride: usize) -> Self {
+        Self::with_stride(data, rows, cols, stride).unwrap_or_else(|_| unreachable!())
+    }
+
+    /// These rows and columns, of which there is at least one each.
+    #[inline(always)]
+    pub(crate) fn block(&self, rows: Range<usize>, cols: Range<usize>) -> Self {
+        assert!(rows.start < rows.end && rows.end <= self.rows);
+        assert!(cols.start < cols.end && cols.end <= self.cols);
+        Self {
+            data: &self.data[rows.start * self.stride + cols.start..],
+            rows: rows.end - rows.start,
+            cols: cols.end - cols.start,
+            stride: self.stride,
+        }
     }
 
     /// The borrowed slice, from the first cell on.

@@ -2,11 +2,11 @@
 
 use core::fmt;
 
-/// Why a [`Sparse`](crate::Sparse) or a [`Matrix`](crate::Matrix) could not be made.
+/// Why a [`Sparse`](crate::Sparse), a [`Matrix`](crate::Matrix) or a [`Csr`](crate::Csr) could not be made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ShapeError {
-    /// A sparse vector needs one index for each value.
+    /// A sparse vector or matrix needs one index for each value.
     Entries {
         /// The number of values.
         values: usize,
@@ -40,6 +40,37 @@ pub enum ShapeError {
         /// The distance between rows.
         stride: usize,
     },
+    /// A sparse matrix needs one more row start than it has rows, so at least one.
+    NoRowStarts,
+    /// A row of a sparse matrix ends before it starts.
+    RowOrder {
+        /// The first such row.
+        row: usize,
+        /// Its start.
+        start: i128,
+        /// The next row's start.
+        end: i128,
+    },
+    /// The rows of a sparse matrix do not cover its entries exactly.
+    RowSpan {
+        /// The first row start, which must be 0.
+        first: i128,
+        /// The last, which must be `entries`.
+        last: i128,
+        /// The number of entries.
+        entries: usize,
+    },
+    /// An index of a sparse matrix is negative, or not less than the number of columns.
+    Column {
+        /// The row of the first such entry.
+        row: usize,
+        /// Its position among all the entries.
+        entry: usize,
+        /// Its index.
+        index: i128,
+        /// The number of columns.
+        cols: usize,
+    },
 }
 
 impl fmt::Display for ShapeError {
@@ -61,6 +92,29 @@ impl fmt::Display for ShapeError {
             } => write!(
                 f,
                 "{len} elements do not make a {rows} × {cols} matrix with row stride {stride}"
+            ),
+            Self::NoRowStarts => {
+                f.write_str("row_starts is empty, but needs one element more than there are rows")
+            }
+            Self::RowOrder { row, start, end } => {
+                write!(f, "row {row} starts at entry {start} but ends at {end}")
+            }
+            Self::RowSpan {
+                first,
+                last,
+                entries,
+            } => write!(
+                f,
+                "row_starts runs from {first} to {last}, not from 0 to the {entries} entries"
+            ),
+            Self::Column {
+                row,
+                entry,
+                index,
+                cols,
+            } => write!(
+                f,
+                "index {index} of entry {entry}, in row {row}, is out of range for {cols} columns"
             ),
         }
     }

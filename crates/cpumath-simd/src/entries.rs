@@ -15,7 +15,7 @@
 
 use cpumath_core::kernels::{self, watched::Watch};
 use cpumath_core::vector::Lanes;
-use cpumath_core::{Matrix, ShapeError, Sparse};
+use cpumath_core::{Csr, Factor, Matrix, MatrixMut, ShapeError, Sparse};
 
 use crate::backend::Backend;
 use crate::backends::{self, SLOTS};
@@ -31,7 +31,7 @@ pub trait Element: cpumath_core::Element + sealed::Element {}
 
 macro_rules! entries {
     ($($bound:ident for $types:tt {$(
-        $name:ident($($argument:ident: $type:ty),* $(; $watch:ident: $watch_type:ty)?)
+        $name:ident($($(#[$convert:ident])? $argument:ident: $type:ty),* $(; $watch:ident: $watch_type:ty)?)
             $(-> $result:ty)? { $($checks:tt)* } $(panics $error:ident)? $(par $how:ident $cut:tt)?;
     )*})*) => {
         #[allow(type_alias_bounds, reason = "the bound gives `T::Wide` its meaning")]

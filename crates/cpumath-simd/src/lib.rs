@@ -5,13 +5,16 @@
 extern crate std;
 
 mod backend;
+#[doc(hidden)]
 #[macro_use]
-mod backends;
+pub mod backends;
 mod entries;
 mod list;
 mod ops;
 #[cfg(feature = "rayon")]
 pub mod par;
+#[doc(hidden)]
+pub mod terms;
 #[cfg(feature = "rayon")]
 #[doc(hidden)]
 pub mod threads;
@@ -21,7 +24,9 @@ pub use backend::{Backend, BackendError};
 pub use backends::AnyToken;
 #[cfg(feature = "alloc")]
 pub use cpumath_core::{AlignedArray, AllocError};
-pub use cpumath_core::{Matrix, ShapeError, Sparse, vector};
+pub use cpumath_core::{
+    AsFactor, Csr, CsrIndex, Factor, Matrix, MatrixMut, ShapeError, Sparse, vector,
+};
 pub use entries::{Element, Float};
 #[cfg(feature = "half")]
 pub use half::{bf16, f16};

@@ -5,6 +5,7 @@
 /// A row has the signature of the function of that name in `ops`, and of the raw kernel behind it.
 /// In braces are the checks that run in the caller, so that a panic names the caller's line.
 ///
+/// - `#[as_factor]` marks an argument that callers give as any `AsFactor`.
 /// - `; watched: Watch<'_>` marks a sum that can overflow and yet be finite: see `kernels::watched`.
 /// - `panics E` says that the raw kernel returns `Result<(), E>`.
 /// - `par how(arguments)` names the function of `par::split` that divides it, and the arguments that
@@ -24,6 +25,7 @@ macro_rules! with_kernels {
                 sub(x: &[T], d: &mut [T]) { same!(x, d) } par each(x, d);
                 mul(x: &[T], d: &mut [T]) { same!(x, d) } par each(x, d);
                 div(x: &[T], d: &mut [T]) { same!(x, d) } par each(x, d);
+                add_into(x: &[T], y: &[T], d: &mut [T]) { same!(x, d); same!(y, d) } par each(x, y, d);
                 sub_into(x: &[T], y: &[T], d: &mut [T]) { same!(x, d); same!(y, d) } par each(x, y, d);
                 mul_into(x: &[T], y: &[T], d: &mut [T]) { same!(x, d); same!(y, d) } par each(x, y, d);
                 div_into(x: &[T], y: &[T], d: &mut [T]) { same!(x, d); same!(y, d) } par each(x, y, d);
@@ -33,6 +35,7 @@ macro_rules! with_kernels {
                 sdca_l1_update(p: T, x: &[T], t: T, v: &mut [T], w: &mut [T])
                     { same!(x, v); same!(x, w) } par each(x, v, w);
                 normalize(d: &mut [T]) {};
+                normalize_rows(m: MatrixMut<'_, T>) {};
 
                 min(x: &[T]) -> Option<T> {};
                 argmin(x: &[T]) -> Option<usize> {};
@@ -47,6 +50,10 @@ macro_rules! with_kernels {
                     { same!(s.dim, y) } par signed_sum(s);
                 matvec_sparse(m: Matrix<'_, T>, s: Sparse<'_, T>, y: &mut [T])
                     { m.check_cols("s", s.dim()); m.check_rows("y", y.len()) } par rows(m, y; s);
+                matvec_csr(m: Csr<'_, T>, x: &[T], y: &mut [T])
+                    { m.check_sides(("y", y.len()), ("x", x.len())) } par sparse_rows(m, y);
+                add_scaled_rows(m: Csr<'_, T>, x: &[T], d: &mut [T])
+                    { m.check_sides(("x", x.len()), ("d", d.len())) };
                 zero_items(indices: &[u32], cols: usize, stride: usize, d: &mut [T]) {} panics ShapeError;
             }
             Element for [
@@ -65,6 +72,8 @@ macro_rules! with_kernels {
                 max_abs(x: &[T]) -> T::Wide {} par largest(x);
                 max_abs_diff(m: T::Wide, x: &[T]) -> T::Wide {} par largest(x);
                 cosine_similarity(x: &[T], y: &[T]) -> T::Wide { same!(x, y) };
+                mean(x: &[T]) -> Option<T::Wide> {};
+                variance(x: &[T]) -> Option<T::Wide> {};
 
                 matvec(m: Matrix<'_, T>, x: &[T], y: &mut [T::Wide])
                     { m.check_cols("x", x.len()); m.check_rows("y", y.len()) } par rows(m, y; x);
@@ -72,6 +81,8 @@ macro_rules! with_kernels {
                     { m.check_rows("x", x.len()); m.check_cols("y", y.len()) } par columns(m, x, y);
                 dist_sq_rows(m: Matrix<'_, T>, x: &[T], y: &mut [T::Wide])
                     { m.check_cols("x", x.len()); m.check_rows("y", y.len()) } par rows(m, y; x);
+                matmul(#[as_factor] a: Factor<'_, T>, #[as_factor] b: Factor<'_, T>, c: MatrixMut<'_, T::Wide>)
+                    { a.check_product(&b, &c) } par product(a, b, c);
             }
         }
     };
@@ -91,7 +102,13 @@ macro_rules! same {
     };
 }
 
-pub(crate) use {same, with_kernels};
+/// The type in which callers give an argument.
+macro_rules! given {
+    ([as_factor] $type:ty) => { impl cpumath_core::AsFactor<T> };
+    ([] $type:ty) => { $type };
+}
+
+pub(crate) use {given, same, with_kernels};
 
 macro_rules! names {
     ($($bound:ident for $types:tt {$(

@@ -6,23 +6,24 @@
 
 use core::cell::Cell;
 use core::hint;
+use core::ops::Range;
 use core::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::Mutex;
 use std::vec::Vec;
 
-use crate::{Matrix, Sparse};
+use crate::{Csr, Matrix, MatrixMut, Sparse};
 
-/// Arguments that can be cut at the same position: slices, the entries of a sparse vector, the rows
-/// of a matrix, and tuples of these, whose first member decides the length.
+/// Arguments that can be cut at the same position: slices, ranges, the entries of a sparse vector,
+/// the rows of a matrix, and tuples or arrays of these, whose first member decides the length.
 pub trait Work: Send + Sized {
     /// The number of positions.
-    fn count(&self) -> usize;
+    fn positions(&self) -> usize;
     /// The first `mid` positions and the rest.
     fn cut(self, mid: usize) -> (Self, Self);
 }
 
 impl<T: Sync> Work for &[T] {
-    fn count(&self) -> usize {
+    fn positions(&self) -> usize {
         self.len()
     }
     fn cut(self, mid: usize) -> (Self, Self) {
@@ -31,7 +32,7 @@ impl<T: Sync> Work for &[T] {
 }
 
 impl<T: Send> Work for &mut [T] {
-    fn count(&self) -> usize {
+    fn positions(&self) -> usize {
         self.len()
     }
     fn cut(self, mid: usize) -> (Self, Self) {
@@ -40,7 +41,7 @@ impl<T: Send> Work for &mut [T] {
 }
 
 impl<T: Sync> Work for Sparse<'_, T> {
-    fn count(&self) -> usize {
+    fn positions(&self) -> usize {
         self.values().len()
     }
     fn cut(self, mid: usize) -> (Self, Self) {
@@ -48,20 +49,49 @@ impl<T: Sync> Work for Sparse<'_, T> {
     }
 }
 
-impl<T: Sync> Work for Matrix<'_, T> {
-    fn count(&self) -> usize {
-        self.rows()
+impl Work for Range<usize> {
+    fn positions(&self) -> usize {
+        self.len()
     }
     fn cut(self, mid: usize) -> (Self, Self) {
-        self.split_rows(mid)
+        (self.start..self.start + mid, self.start + mid..self.end)
+    }
+}
+
+macro_rules! by_rows {
+    ($($matrix:ident),+) => {$(
+        impl<T: Send + Sync> Work for $matrix<'_, T> {
+            fn positions(&self) -> usize {
+                self.rows()
+            }
+            fn cut(self, mid: usize) -> (Self, Self) {
+                self.split_rows(mid)
+            }
+        }
+    )+};
+}
+
+by_rows!(Matrix, MatrixMut, Csr);
+
+impl<T: Send, const N: usize> Work for [&mut [T]; N] {
+    fn positions(&self) -> usize {
+        self[0].len()
+    }
+    fn cut(mut self, mid: usize) -> (Self, Self) {
+        let front = self.each_mut().map(|slice| {
+            slice
+                .split_off_mut(..mid)
+                .expect("the slices have one length")
+        });
+        (front, self)
     }
 }
 
 macro_rules! tuple {
     ($($member:ident $index:tt),+) => {
         impl<$($member: Work),+> Work for ($($member,)+) {
-            fn count(&self) -> usize {
-                self.0.count()
+            fn positions(&self) -> usize {
+                self.0.positions()
             }
             fn cut(self, mid: usize) -> (Self, Self) {
                 let parts = ($(self.$index.cut(mid),)+);
@@ -87,17 +117,17 @@ pub fn piece_len(len: usize, grain: usize) -> Option<usize> {
 /// Calls `serial(start, piece)` for each piece of `piece_len` positions. The last may be shorter.
 #[inline(never)]
 pub fn for_each<W: Work>(work: W, piece_len: usize, serial: impl Fn(usize, W) + Sync) {
-    let pieces = work.count().div_ceil(piece_len);
+    let pieces = work.positions().div_ceil(piece_len);
     let queue = Mutex::new(Some((0, work)));
     let take = |end| {
         let mut queue = queue.lock().ok()?;
         let (start, rest) = queue.take()?;
-        if rest.count() <= piece_len {
+        if rest.positions() <= piece_len {
             return Some((start, rest));
         }
         let mid = match end {
             End::Front => piece_len,
-            End::Back => (rest.count() - 1) / piece_len * piece_len,
+            End::Back => (rest.positions() - 1) / piece_len * piece_len,
         };
         let (front, back) = rest.cut(mid);
         let (front, back) = ((start, front), (start + mid, back));
@@ -118,7 +148,7 @@ pub fn for_each<W: Work>(work: W, piece_len: usize, serial: impl Fn(usize, W) + 
 /// What `serial` returns for each piece of [`for_each`], in the order of the pieces.
 pub fn map<W: Work, R: Send>(work: W, piece_len: usize, serial: impl Fn(W) -> R + Sync) -> Vec<R> {
     let results = Mutex::new(Vec::from_iter(
-        (0..work.count().div_ceil(piece_len)).map(|_| None),
+        (0..work.positions().div_ceil(piece_len)).map(|_| None),
     ));
     for_each(work, piece_len, |start, piece| {
         let result = Some(serial(piece));

@@ -1,7 +1,8 @@
-//! The polynomials and tables with which `f32` results are computed in `f64`.
+//! The polynomials and tables with which `f32` results are computed in `f64`, and those of the logits.
 
 use crate::polynomial::{Fit, alternating, fit, inverse_factorial};
-use crate::real::{Real, Type::F64};
+use crate::real::Real;
+use crate::real::Type::{F32, F64};
 use crate::source::{array, doubles, file, item};
 
 pub fn source() -> String {
@@ -19,6 +20,14 @@ pub fn source() -> String {
     };
     let within = |taylor: &dyn Fn(i64) -> Real, parts, degree| {
         fit(taylor, &Real::ratio(1, parts), degree, F64)
+    };
+    let logit = |degree, kind| {
+        fit(
+            |k| inverse_factorial(k + 1),
+            &Real::ratio(347, 1000),
+            degree,
+            kind,
+        )
     };
     let items = [
         polynomial(
@@ -70,8 +79,18 @@ pub fn source() -> String {
             "ln(1 + r)/r for |r| ≤ 1/255.",
             &within(&|k| alternating(k, k + 1), 255, 3),
         ),
+        polynomial(
+            "LOGIT_SINGLE",
+            "(e^r − 1)/r for |r| ≤ 0.347, in `f32`.",
+            &logit(4, F32),
+        ),
+        polynomial("LOGIT_DOUBLE", "The same in `f64`.", &logit(9, F64)),
     ];
-    file("For `f32` results computed in `f64`.", "Fit", &items)
+    file(
+        "For `f32` results computed in `f64`, and for logits.",
+        "Fit",
+        &items,
+    )
 }
 
 pub fn polynomial(name: &str, about: &str, fit: &Fit) -> String {

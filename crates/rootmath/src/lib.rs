@@ -20,7 +20,9 @@ mod cores;
 mod driver;
 #[cfg(feature = "exp-log")]
 mod exp;
+mod float;
 mod forms;
+pub mod formula;
 #[cfg(feature = "half")]
 mod halves;
 #[cfg(feature = "special")]
@@ -28,6 +30,8 @@ mod hyperbolic;
 mod list;
 #[cfg(feature = "exp-log")]
 mod log;
+#[cfg(feature = "exp-log")]
+pub mod logits;
 mod on;
 #[cfg(feature = "rayon")]
 pub mod par;
@@ -50,6 +54,8 @@ pub use argument::Argument;
 pub use cpumath_simd::Backend;
 #[cfg(feature = "exp-log")]
 pub use exp::*;
+pub use float::Float;
+pub use formula::Formula;
 #[cfg(feature = "half")]
 pub use half::{bf16, f16};
 #[cfg(feature = "special")]

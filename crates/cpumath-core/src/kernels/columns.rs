@@ -4,6 +4,7 @@ use super::enter::enter;
 use super::operands::{MAX_LANES, keep_first};
 use super::order::{DEPTH, split_point};
 use super::overflow::{self, Probe, Watch};
+use super::scratch::Aligned;
 use super::stream::{CACHE_LINE, is_stream, prefetch, prefetch_at};
 use crate::vector::{Lanes, Vector};
 use crate::{Element, Float, Matrix};
@@ -139,10 +140,6 @@ fn narrow_leaf<S: Lanes<T::Wide>, T: Element>(
 ) -> bool {
     narrow_block(sweep.s, m, x, y, sweep.streams)
 }
-
-/// Sums that start a cache line, so that no store straddles two.
-#[repr(align(64))]
-struct Aligned<A>(A);
 
 #[inline(never)]
 fn join_blocks<S: Lanes<T::Wide>, T: Element, const WIDTH: usize>(

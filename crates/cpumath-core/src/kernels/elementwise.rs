@@ -194,6 +194,25 @@ pub fn div<S: Lanes<T>, T: Float>(s: S, x: &[T], d: &mut [T]) {
     );
 }
 
+/// d = x + y.
+///
+/// ```
+/// # use cpumath_core::{kernels, vector::Scalar};
+/// let mut d = [0.0f32; 2];
+/// kernels::add_into(Scalar, &[3.0, 4.0], &[2.0, 2.0], &mut d);
+/// assert_eq!(d, [5.0, 6.0]);
+/// ```
+#[inline(always)]
+pub fn add_into<S: Lanes<T>, T: Float>(s: S, x: &[T], y: &[T], d: &mut [T]) {
+    map(
+        s,
+        [x, y],
+        [d],
+        #[inline(always)]
+        move |[x, y], _| [x + y],
+    );
+}
+
 /// d = x − y.
 ///
 /// ```

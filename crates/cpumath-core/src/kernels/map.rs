@@ -1,20 +1,22 @@
-//! The loop behind every element-wise kernel.
+//! The loops behind every element-wise kernel and formula.
 
 use core::mem::take;
 
 use super::enter::enter;
-use super::operands::MAX_LANES;
+use super::operands::{MAX_LANES, keep_first};
 use super::stream::{is_stream, prefetch};
 use crate::vector::{Lanes, Vector};
-use crate::{Float, same_length};
+use crate::{Element, Float, same_length};
 
 /// Registers handled in one turn of the main loop.
 const UNROLL: usize = 16;
 /// From this many registers on, it pays to align the stores.
 const ALIGN_FROM: usize = 12;
 
-/// Replaces the outputs by `step(inputs, outputs)`, a register at a time. Where `step` ignores an
-/// old output, the load disappears.
+/// Registers of `E`, widened.
+type Wide<S, E, const N: usize> = [Vector<S, <E as Element>::Wide>; N];
+
+/// [`map_short`] in one type.
 #[inline(always)]
 pub(super) fn map<S: Lanes<T>, T: Float, const I: usize, const O: usize>(
     s: S,
@@ -22,13 +24,31 @@ pub(super) fn map<S: Lanes<T>, T: Float, const I: usize, const O: usize>(
     outputs: [&mut [T]; O],
     step: impl Fn([Vector<S, T>; I], [Vector<S, T>; O]) -> [Vector<S, T>; O] + Copy,
 ) {
+    map_short(s, inputs, outputs, step);
+}
+
+/// Replaces the outputs by `step(inputs, outputs)`, a register at a time. Where `step` ignores an
+/// old output, the load disappears. It is compiled about 40 times, and may be given zeros as padding.
+#[inline(always)]
+pub fn map_short<
+    S: Lanes<A::Wide>,
+    A: Element,
+    B: Element<Wide = A::Wide>,
+    const I: usize,
+    const O: usize,
+>(
+    s: S,
+    inputs: [&[A]; I],
+    outputs: [&mut [B]; O],
+    step: impl Fn(Wide<S, A, I>, Wide<S, A, O>) -> Wide<S, A, O> + Copy,
+) {
     enter(
         s,
         #[inline(always)]
         move || {
-            let width = Vector::<S, T>::LANES;
+            let width = Vector::<S, A::Wide>::LANES;
             let mut rest = Rest::new(inputs, outputs);
-            if const { Vector::<S, T>::LANES == 1 } {
+            if const { Vector::<S, A::Wide>::LANES == 1 } {
                 // The compiler vectorises a plain loop as far as the target allows.
                 let len = rest.len();
                 return rest.whole(s, len, step);
@@ -37,7 +57,7 @@ pub(super) fn map<S: Lanes<T>, T: Float, const I: usize, const O: usize>(
             if rest.len() >= 2 * width {
                 if rest.len() >= ALIGN_FROM * width {
                     // Elements are independent, so unlike in a sum this cannot change a result.
-                    let position = rest.outputs[0].as_ptr().addr() / size_of::<T>();
+                    let position = rest.outputs[0].as_ptr().addr() / size_of::<B>();
                     let skew = position.wrapping_neg() % width;
                     if skew > 0 {
                         rest.partial::<S, false>(s, skew, step);
@@ -81,15 +101,74 @@ pub(super) fn map<S: Lanes<T>, T: Float, const I: usize, const O: usize>(
     )
 }
 
-/// The parts of the slices that are still to do.
-struct Rest<'a, T, const I: usize, const O: usize> {
-    inputs: [&'a [T]; I],
-    outputs: [&'a mut [T]; O],
+/// [`map_short`] for a long `step`, which is compiled once. `S` may be a pair of registers.
+///
+/// The padding repeats a real element, so it can take no path that the data does not.
+#[inline(always)]
+pub fn map_long<
+    S: Lanes<A::Wide>,
+    A: Element,
+    B: Element<Wide = A::Wide>,
+    const I: usize,
+    const O: usize,
+>(
+    s: S,
+    inputs: [&[A]; I],
+    outputs: [&mut [B]; O],
+    step: impl Fn(Wide<S, A, I>, Wide<S, A, O>) -> Wide<S, A, O>,
+) {
+    s.enter(
+        #[inline(always)]
+        move || {
+            let (width, zero) = (Vector::<S, A::Wide>::LANES, Vector::splat(s, Float::ZERO));
+            let all = Rest::new(inputs, outputs);
+            let (len, mut at) = (all.len(), 0);
+            while at < len {
+                let (mut inputs, mut outputs, end) = ([zero; I], [zero; O], at + width);
+                if end <= len {
+                    for i in 0..I {
+                        inputs[i] = A::load(s, &all.inputs[i][at..end]);
+                    }
+                    for o in 0..O {
+                        outputs[o] = B::load(s, &all.outputs[o][at..end]);
+                    }
+                } else {
+                    unlikely();
+                    for i in 0..I {
+                        inputs[i] = load_tail(s, &all.inputs[i][at..]);
+                    }
+                    for o in 0..O {
+                        outputs[o] = load_tail(s, &all.outputs[o][at..]);
+                    }
+                }
+                outputs = step(inputs, outputs);
+                if end > len {
+                    unlikely();
+                    for o in 0..O {
+                        store_tail(outputs[o], &mut all.outputs[o][at..]);
+                    }
+                    return;
+                }
+                for o in 0..O {
+                    B::store(outputs[o], &mut all.outputs[o][at..end]);
+                }
+                at = end;
+            }
+        },
+    )
 }
 
-impl<'a, T: Float, const I: usize, const O: usize> Rest<'a, T, I, O> {
+/// The parts of the slices that are still to do.
+struct Rest<'a, A, B, const I: usize, const O: usize> {
+    inputs: [&'a [A]; I],
+    outputs: [&'a mut [B]; O],
+}
+
+impl<'a, A: Element, B: Element<Wide = A::Wide>, const I: usize, const O: usize>
+    Rest<'a, A, B, I, O>
+{
     #[inline(always)]
-    fn new(inputs: [&'a [T]; I], outputs: [&'a mut [T]; O]) -> Self {
+    fn new(inputs: [&'a [A]; I], outputs: [&'a mut [B]; O]) -> Self {
         let len = outputs[0].len();
         for i in 0..I {
             same_length("input and output", inputs[i].len(), len);
@@ -124,12 +203,12 @@ impl<'a, T: Float, const I: usize, const O: usize> Rest<'a, T, I, O> {
 
     /// Does all but the last few registers, with prefetching.
     #[inline(always)]
-    fn stream<S: Lanes<T>>(
+    fn stream<S: Lanes<A::Wide>>(
         &mut self,
         s: S,
-        step: impl Fn([Vector<S, T>; I], [Vector<S, T>; O]) -> [Vector<S, T>; O] + Copy,
+        step: impl Fn(Wide<S, A, I>, Wide<S, A, O>) -> Wide<S, A, O> + Copy,
     ) {
-        let turn = 8 * Vector::<S, T>::LANES;
+        let turn = 8 * Vector::<S, A::Wide>::LANES;
         while self.len() >= turn {
             for i in 0..I {
                 prefetch(s, &self.inputs[i][..turn]);
@@ -143,29 +222,29 @@ impl<'a, T: Float, const I: usize, const O: usize> Rest<'a, T, I, O> {
 
     /// Does `count` registers.
     #[inline(always)]
-    fn whole<S: Lanes<T>>(
+    fn whole<S: Lanes<A::Wide>>(
         &mut self,
         s: S,
         count: usize,
-        step: impl Fn([Vector<S, T>; I], [Vector<S, T>; O]) -> [Vector<S, T>; O],
+        step: impl Fn(Wide<S, A, I>, Wide<S, A, O>) -> Wide<S, A, O>,
     ) {
         s.apart(
             #[inline(always)]
             move || {
-                let width = Vector::<S, T>::LANES;
+                let width = Vector::<S, A::Wide>::LANES;
                 let head = self.take(count * width);
-                let zero = Vector::splat(s, T::ZERO);
+                let zero = Vector::splat(s, Float::ZERO);
                 let (mut inputs, mut outputs) = ([zero; I], [zero; O]);
                 for n in 0..count {
                     for i in 0..I {
-                        inputs[i] = Vector::load(s, &head.inputs[i][n * width..]);
+                        inputs[i] = A::load(s, &head.inputs[i][n * width..]);
                     }
                     for o in 0..O {
-                        outputs[o] = Vector::load(s, &head.outputs[o][n * width..]);
+                        outputs[o] = B::load(s, &head.outputs[o][n * width..]);
                     }
                     outputs = step(inputs, outputs);
                     for o in 0..O {
-                        outputs[o].store(&mut head.outputs[o][n * width..]);
+                        B::store(outputs[o], &mut head.outputs[o][n * width..]);
                     }
                 }
             },
@@ -174,12 +253,12 @@ impl<'a, T: Float, const I: usize, const O: usize> Rest<'a, T, I, O> {
 
     /// Does `N` positions, if that is less than a register and so many are left.
     #[inline(always)]
-    fn piece<S: Lanes<T>, const N: usize>(
+    fn piece<S: Lanes<A::Wide>, const N: usize>(
         &mut self,
         s: S,
-        step: impl Fn([Vector<S, T>; I], [Vector<S, T>; O]) -> [Vector<S, T>; O],
+        step: impl Fn(Wide<S, A, I>, Wide<S, A, O>) -> Wide<S, A, O>,
     ) {
-        if const { N < Vector::<S, T>::LANES } && self.len() >= N {
+        if const { N < Vector::<S, A::Wide>::LANES } && self.len() >= N {
             self.partial::<S, true>(s, N, step);
         }
     }
@@ -187,32 +266,32 @@ impl<'a, T: Float, const I: usize, const O: usize> Rest<'a, T, I, O> {
     /// Does `count` positions, which are less than a register. With `FIXED` the count must be known
     /// at compile time, and the accesses are plain ones of that size.
     #[inline(always)]
-    fn partial<S: Lanes<T>, const FIXED: bool>(
+    fn partial<S: Lanes<A::Wide>, const FIXED: bool>(
         &mut self,
         s: S,
         count: usize,
-        step: impl Fn([Vector<S, T>; I], [Vector<S, T>; O]) -> [Vector<S, T>; O],
+        step: impl Fn(Wide<S, A, I>, Wide<S, A, O>) -> Wide<S, A, O>,
     ) {
         s.apart(
             #[inline(always)]
             move || {
                 let head = self.take(count);
-                let zero = Vector::splat(s, T::ZERO);
+                let zero = Vector::splat(s, Float::ZERO);
                 let (mut inputs, mut outputs) = ([zero; I], [zero; O]);
                 for i in 0..I {
-                    inputs[i] = load::<S, T, FIXED>(s, head.inputs[i]);
+                    inputs[i] = load::<S, A, FIXED>(s, head.inputs[i]);
                 }
                 for o in 0..O {
-                    outputs[o] = load::<S, T, FIXED>(s, head.outputs[o]);
+                    outputs[o] = load::<S, B, FIXED>(s, head.outputs[o]);
                 }
                 outputs = step(inputs, outputs);
                 for o in 0..O {
                     if FIXED {
-                        let mut lanes = [T::ZERO; MAX_LANES];
-                        outputs[o].store(&mut lanes);
+                        let mut lanes = [B::zeroed(); MAX_LANES];
+                        B::store(outputs[o], &mut lanes);
                         head.outputs[o].copy_from_slice(&lanes[..count]);
                     } else {
-                        outputs[o].store_partial(head.outputs[o]);
+                        B::store_partial(outputs[o], head.outputs[o]);
                     }
                 }
             },
@@ -221,10 +300,38 @@ impl<'a, T: Float, const I: usize, const O: usize> Rest<'a, T, I, O> {
 }
 
 #[inline(always)]
-fn load<S: Lanes<T>, T: Float, const FIXED: bool>(s: S, x: &[T]) -> Vector<S, T> {
-    if FIXED {
-        Vector::load_by_lane(s, x)
+fn load<S: Lanes<E::Wide>, E: Element, const FIXED: bool>(s: S, x: &[E]) -> Vector<S, E::Wide> {
+    if const { FIXED && size_of::<E>() == size_of::<E::Wide>() } {
+        Vector::load_by_lane(s, bytemuck::cast_slice(x))
     } else {
-        Vector::load_partial(s, x)
+        E::load_partial(s, x)
     }
+}
+
+#[cold]
+#[inline(always)]
+fn unlikely() {}
+
+/// Less than a register, and then its first element again. Without masks that is long, so it is shared.
+#[inline(always)]
+fn load_tail<S: Lanes<E::Wide>, E: Element>(s: S, x: &[E]) -> Vector<S, E::Wide> {
+    s.leaf(
+        s,
+        x,
+        (),
+        #[inline(always)]
+        |s, x, ()| keep_first(x.len(), E::load_partial(s, x), x[0].widen()),
+    )
+}
+
+#[inline(always)]
+fn store_tail<S: Lanes<E::Wide>, E: Element>(x: Vector<S, E::Wide>, out: &mut [E]) {
+    // A call takes the address of its argument. A fresh value keeps the caller's in a register.
+    x.token().leaf(
+        x | x.word(0),
+        out,
+        (),
+        #[inline(always)]
+        |x, out, ()| E::store_partial(x, out),
+    );
 }

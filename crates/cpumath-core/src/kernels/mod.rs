@@ -4,7 +4,7 @@
 //! name, whose page gives the full contract. In short:
 //!
 //! - **Accuracy.** Element-wise kernels equal the plain loop, bit for bit. Sums follow one
-//!   [`order`].
+//!   [`order`], and `matmul` one of its own.
 //! - **Special values** follow IEEE 754, and a NaN is never dropped.
 //! - **Panics.** Arguments whose lengths disagree panic before the first write.
 //!
@@ -20,15 +20,21 @@
 
 mod block;
 mod columns;
+mod compressed;
+#[doc(hidden)]
+pub mod custom;
 mod elementwise;
 mod enter;
 mod extremes;
 mod map;
+mod moments;
 mod operands;
 pub mod order;
 mod overflow;
+mod product;
 mod rows;
 mod scatter;
+mod scratch;
 mod stream;
 mod sums;
 mod tree;
@@ -37,9 +43,12 @@ mod unit;
 pub mod watched;
 
 pub use columns::matvec_transposed;
+pub use compressed::{add_scaled_rows, matvec_csr};
 pub use elementwise::*;
 pub use extremes::{argmax, argmin, max, max_abs, max_abs_diff, min};
+pub use moments::{mean, variance};
+pub use product::matmul;
 pub use rows::{dist_sq_rows, matvec, matvec_sparse};
 pub use scatter::{add_scaled_sparse, add_sparse, sdca_l1_update_sparse, zero_items};
 pub use sums::{dist_sq, dot, dot_sparse, sum, sum_abs, sum_abs_diff, sum_sq, sum_sq_diff};
-pub use unit::{cosine_similarity, normalize};
+pub use unit::{cosine_similarity, normalize, normalize_rows};

@@ -14,11 +14,27 @@
 //!
 //! A term is rounded at most 3 times as it is formed, 63 times in its lane and ⌈log₂(n/64)⌉ times
 //! after that, so the error is at most (70 + log₂ n)·u·Σ|term|, with u half of `EPSILON`.
+//!
+//! # The matrix product
+//!
+//! A cell of `matmul` has an order of its own.
+//!
+//! 1. A block of [`PRODUCT_BLOCK`] terms starts at +0, and takes each in turn by a fused multiply-add.
+//! 2. In a run of [`PRODUCT_RUN`] terms, the blocks' sums are added from left to right.
+//! 3. More than one run is cut at [`split_point`], and the sum is left + right.
+//!
+//! A term is rounded at most 256 times in its block, 31 times in its run and ⌈log₂(k/8192)⌉ times after that.
 
 use crate::Float;
 
 /// The number of terms that one lane adds in a row.
 pub const DEPTH: usize = 64;
+
+/// The number of terms in one chain of fused multiply-adds in `matmul`.
+pub const PRODUCT_BLOCK: usize = 256;
+
+/// The number of terms whose blocks `matmul` adds from left to right.
+pub const PRODUCT_RUN: usize = 32 * PRODUCT_BLOCK;
 
 /// The bytes of all virtual lanes together.
 pub(super) const LANE_BYTES: usize = 256;
@@ -53,4 +69,11 @@ pub const fn split_point(len: usize, block_len: usize) -> Option<usize> {
     } else {
         None
     }
+}
+
+/// k = ⌈log₂ n⌉ + 1. No sum of n finite terms, each times 2^−k, can overflow. Not part of the API.
+#[doc(hidden)]
+#[inline(always)]
+pub fn headroom(terms: usize) -> i32 {
+    (usize::BITS - terms.saturating_sub(1).leading_zeros()) as i32 + 1
 }

@@ -10,7 +10,7 @@ use core::sync::atomic::{AtomicBool, Ordering};
 
 use super::enter::enter;
 use super::operands::{Operands, Signed};
-use super::order::{self, DEPTH, split_point};
+use super::order::{self, DEPTH, headroom, split_point};
 use crate::vector::{Lanes, Scalar, Vector};
 use crate::{Element, Float, Matrix};
 
@@ -229,15 +229,14 @@ impl<S: Lanes<T>, T: Float> Scan<S, T> {
     }
 }
 
-/// k = ⌈log₂ n⌉ + 1. No sum of n finite terms, each times 2^−k, can overflow.
-#[inline(always)]
-fn headroom(terms: usize) -> i32 {
-    (usize::BITS - terms.saturating_sub(1).leading_zeros()) as i32 + 1
-}
-
 /// The promised order again, with so many lanes, on terms that are scaled down after their rounding.
 #[inline(never)]
-fn rescaled<T: Float>(len: usize, lanes: usize, watch: Watch<'_>, term: &dyn Fn(usize) -> T) -> T {
+pub(super) fn rescaled<T: Float>(
+    len: usize,
+    lanes: usize,
+    watch: Watch<'_>,
+    term: &dyn Fn(usize) -> T,
+) -> T {
     if let Some(overflowed) = watch {
         overflowed.store(true, Ordering::Relaxed);
         return T::NAN;

@@ -263,12 +263,7 @@ fn points<S: Lanes<T::Wide>, T: Element, const C: usize, const PROBE: bool>(
                 // Adding −0 costs nothing.
                 let mut lanes = [Vector::splat(s, -T::Wide::ZERO); 4];
                 for c in 0..C {
-                    let column = Vector::from_fn(
-                        s,
-                        #[inline(always)]
-                        |r| packed[(r * C + c) / width].lane((r * C + c) % width),
-                    );
-                    lanes[c] = term((column, coordinates[c]));
+                    lanes[c] = term((column(&packed, c), coordinates[c]));
                 }
                 // The fold by halves. Lanes start at +0, which the last addition stands for.
                 let sums = (lanes[0] + lanes[2]) + (lanes[1] + lanes[3]) + zero;
@@ -279,10 +274,26 @@ fn points<S: Lanes<T::Wide>, T: Element, const C: usize, const PROBE: bool>(
     )
 }
 
+/// Column `c` of a register's worth of packed rows of `C` columns.
+#[inline(always)]
+pub(super) fn column<S: Lanes<T>, T: Float, const C: usize>(
+    packed: &[Vector<S, T>; C],
+    c: usize,
+) -> Vector<S, T> {
+    let width = Vector::<S, T>::LANES;
+    Vector::from_fn(
+        packed[0].token(),
+        #[inline(always)]
+        |r| packed[(r * C + c) / width].lane((r * C + c) % width),
+    )
+}
+
 /// [`fold`] of register r in lane r. Interleaving two registers and adding the results takes
 /// one step of the fold in both.
 #[inline(always)]
-fn fold_each<S: Lanes<T>, T: Float>(mut rows: [Vector<S, T>; MAX_LANES]) -> Vector<S, T> {
+pub(super) fn fold_each<S: Lanes<T>, T: Float>(
+    mut rows: [Vector<S, T>; MAX_LANES],
+) -> Vector<S, T> {
     for level in (0..Vector::<S, T>::LANES.ilog2()).rev() {
         for r in 0..1 << level {
             let (low, high) = rows[r].zip(rows[r + (1 << level)]);

@@ -83,17 +83,19 @@ fn block_sums<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize, const LEAF:
     streams: bool,
     terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K] + Copy,
 ) -> [T; K] {
-    const { assert!(K == 1 || K == 3) };
+    const { assert!(K <= 3) };
     enter(
         s,
         #[inline(always)]
         move || {
             let mut sums = [T::ZERO; K];
             if const { K > 1 && size_of::<Vector<S, T>>() <= 16 } {
-                // Narrow registers are too few for three sets of lanes, so the sums take turns.
+                // Narrow registers are too few for several sets of lanes, so the sums take turns.
                 sums[0] = turn::<S, T, O, K, 0, LEAF>(s, operands, streams, terms);
                 sums[1] = turn::<S, T, O, K, 1, LEAF>(s, operands, false, terms);
-                sums[2] = turn::<S, T, O, K, 2, LEAF>(s, operands, false, terms);
+                if const { K > 2 } {
+                    sums[2] = turn::<S, T, O, K, 2, LEAF>(s, operands, false, terms);
+                }
             } else {
                 let registers = block::<S, T, O, K, LEAF>(s, operands, streams, terms);
                 for k in 0..K {

@@ -3,13 +3,15 @@
 //! Both try the plain sums first. If a sum of squares overflowed, or is so small that underflow may
 //! have cost it accuracy, they start again on the data scaled by a power of two.
 
+use super::enter::enter;
 use super::extremes::max_abs;
 use super::map::map;
 use super::overflow::is_finite;
+use super::rows::column;
 use super::sums::sum_sq;
 use super::tree;
 use crate::vector::{Lanes, Scalar, Vector};
-use crate::{Element, Float, same_length};
+use crate::{Element, Float, MatrixMut, same_length};
 
 /// The longest vector that is summed without vector loads.
 const FEW: usize = 8;
@@ -70,6 +72,89 @@ pub fn normalize<S: Lanes<T>, T: Float>(s: S, d: &mut [T]) {
         #[inline(always)]
         move |[], [d]| [d / length],
     );
+}
+
+/// [`normalize`] on each row.
+///
+/// ```
+/// # use cpumath_core::{MatrixMut, kernels, vector::Scalar};
+/// let mut d = [3.0f32, 4.0, 0.0, -2.0];
+/// kernels::normalize_rows(Scalar, MatrixMut::new(&mut d, 2, 2).unwrap());
+/// assert_eq!(d, [0.6, 0.8, 0.0, -1.0]);
+/// ```
+#[inline(always)]
+pub fn normalize_rows<S: Lanes<T>, T: Float>(s: S, m: MatrixMut<'_, T>) {
+    let rows = m.rows();
+    match (m.cols(), m.stride()) {
+        (0, _) => {}
+        (2, 2) => unit_points::<S, T, 2>(s, &mut m.data[..2 * rows]),
+        (3, 3) => unit_points::<S, T, 3>(s, &mut m.data[..3 * rows]),
+        (4, 4) => unit_points::<S, T, 4>(s, &mut m.data[..4 * rows]),
+        _ => one_by_one(s, m),
+    }
+}
+
+#[inline(never)]
+fn one_by_one<S: Lanes<T>, T: Float>(s: S, mut m: MatrixMut<'_, T>) {
+    let m = &mut m;
+    enter(
+        s,
+        #[inline(always)]
+        move || {
+            for r in 0..m.rows() {
+                normalize(s, m.row_mut(r));
+            }
+        },
+    )
+}
+
+/// Packed rows of `C` ≤ 4 columns, with one row's length in each lane.
+#[inline(never)]
+fn unit_points<S: Lanes<T>, T: Float, const C: usize>(s: S, data: &mut [T]) {
+    enter(
+        s,
+        #[inline(always)]
+        move || {
+            let (width, zero) = (Vector::<S, T>::LANES, Vector::splat(s, T::ZERO));
+            let (least, most) = safe_range();
+            let mut batches = data.chunks_exact_mut(C * width);
+            for cells in &mut batches {
+                let mut packed = [zero; C];
+                for c in 0..C {
+                    packed[c] = Vector::load(s, &cells[c * width..]);
+                }
+                // Adding −0 costs nothing.
+                let (mut squares, mut bits) = ([-zero; 4], zero);
+                for c in 0..C {
+                    let x = column(&packed, c);
+                    (squares[c], bits) = (x * x, bits | x);
+                }
+                let mut total = (squares[0] + squares[2]) + (squares[1] + squares[3]);
+                let is_safe = total.ge(zero.constant(least)) & total.le(zero.constant(most));
+                if !is_safe.all() {
+                    // Rows of zeros and rows with a NaN are common enough to stay on vectors.
+                    let is_zero = bits.eq(zero);
+                    if !(is_safe | is_zero | total.is_nan()).all() {
+                        one_by_one(s, MatrixMut::known(cells, width, C, C));
+                        continue;
+                    }
+                    total = is_zero.select(zero.constant(T::ONE), total);
+                }
+                let lengths = total.sqrt();
+                for c in 0..C {
+                    let divisors = Vector::from_fn(
+                        s,
+                        #[inline(always)]
+                        |i| lengths.lane((c * width + i) / C),
+                    );
+                    (packed[c] / divisors).store(&mut cells[c * width..]);
+                }
+            }
+            let rest = batches.into_remainder();
+            let rows = rest.len() / C;
+            one_by_one(s, MatrixMut::known(rest, rows, C, C));
+        },
+    )
 }
 
 /// The length of d, after scaling d where that is needed to make it a normal number. It is NaN if an
@@ -146,9 +231,14 @@ fn cosine<T: Float>([xy, xx, yy]: [T; 3]) -> T {
 /// multiplied in `f64`.
 #[inline(always)]
 fn is_safe<T: Float>(squares: T) -> bool {
-    let least = T::power_of_two((2 * T::FRACTION_BITS as i32 + 16 - T::BIAS).max(-500));
-    let most = T::power_of_two((T::BIAS - 2).min(500));
+    let (least, most) = safe_range();
     least <= squares && squares <= most
+}
+
+#[inline(always)]
+fn safe_range<T: Float>() -> (T, T) {
+    let least = T::power_of_two((2 * T::FRACTION_BITS as i32 + 16 - T::BIAS).max(-500));
+    (least, T::power_of_two((T::BIAS - 2).min(500)))
 }
 
 /// The power of two that brings a vector's largest magnitude near 1. It is NaN if that is not

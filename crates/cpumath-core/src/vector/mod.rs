@@ -30,6 +30,7 @@
 mod convert;
 pub(crate) mod element;
 pub(crate) mod float;
+mod fused;
 mod lanes;
 mod leaf;
 mod mask;

@@ -163,8 +163,8 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
     }
 
     /// The rounded product and its rounding error, which add up to the exact product on every back
-    /// end (Dekker's method where there is no fused multiply-add). Needs the factors and the
-    /// product below the top binade, and an error that does not underflow.
+    /// end (Dekker's method where there is no fused multiply-add). Needs factors that are normal or
+    /// zero, those and the product below the top binade, and an error that does not underflow.
     /// ```
     /// # use cpumath_core::vector::*;
     /// # let v = |x: f32| Vector::splat(Scalar, x);

@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 
 use super::Vector;
-use crate::{Float, Sparse};
+use crate::{Float, Matrix, Sparse};
 
 /// Proof that this CPU can run a back end's instructions.
 pub trait Token: Copy + Send + Sync + 'static {
@@ -37,6 +37,21 @@ pub trait Token: Copy + Send + Sync + 'static {
     #[inline(always)]
     fn prefetch<T>(self, value: *const T) {
         let _ = value;
+    }
+
+    /// `m.row(r)`. A back end checks only `r`, which a loop over the rows then need not do either.
+    /// Not part of the API.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn row<'a, T>(self, m: &Matrix<'a, T>, r: usize) -> &'a [T] {
+        m.row(r)
+    }
+
+    /// [`position`](Self::position) for a compressed matrix. Not part of the API.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn column<I: crate::CsrIndex>(self, columns: crate::Columns<'_, I>, entry: usize) -> usize {
+        columns.get(entry)
     }
 
     /// `sparse.indices()[entry]`. A back end also tells the compiler that this is less than

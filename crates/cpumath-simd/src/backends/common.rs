@@ -40,7 +40,7 @@ macro_rules! token_methods {
         }
 
         #[inline(always)]
-        #[allow(unsafe_code)]
+        #[allow(unsafe_code, unused_unsafe, reason = "the call is safe in WebAssembly")]
         fn leaf<A, B, C, R>(self, a: A, b: B, c: C, f: impl FnOnce(A, B, C) -> R) -> R {
             // SAFETY: the token proves the features.
             unsafe { self.with_features(a, b, c, f) }
@@ -49,6 +49,20 @@ macro_rules! token_methods {
         #[cfg(unoptimized)]
         fn apart<R>(self, f: impl FnOnce() -> R) -> R {
             self.vectorize(f)
+        }
+
+        #[inline(always)]
+        fn row<'a, T>(self, m: &cpumath_core::Matrix<'a, T>, r: usize) -> &'a [T] {
+            super::common::row(m, r)
+        }
+
+        #[inline(always)]
+        fn column<I: cpumath_core::CsrIndex>(
+            self,
+            columns: cpumath_core::Columns<'_, I>,
+            entry: usize,
+        ) -> usize {
+            super::common::column(columns, entry)
         }
 
         #[inline(always)]
@@ -69,6 +83,16 @@ macro_rules! token_methods {
 
 pub(super) use {primitives, token_methods};
 
+/// A row of a matrix. Bounds checks on it would be a third of the instructions in `matmul`'s inner loop.
+#[allow(unsafe_code)]
+#[inline(always)]
+pub(super) fn row<'a, T>(m: &cpumath_core::Matrix<'a, T>, r: usize) -> &'a [T] {
+    assert!(r < m.rows());
+    let start = r.wrapping_mul(m.stride());
+    // SAFETY: every `Matrix` has all of its rows within its data.
+    unsafe { m.data().get_unchecked(start..).get_unchecked(..m.cols()) }
+}
+
 /// The index of an entry, known to the compiler to be in range. A bounds check on each lane of a
 /// gather costs `dot_sparse` a third of its speed.
 #[allow(unsafe_code)]
@@ -77,6 +101,19 @@ pub(super) fn position<T>(sparse: cpumath_core::Sparse<'_, T>, entry: usize) -> 
     let index = sparse.indices()[entry] as usize;
     // SAFETY: `Sparse::new` checked every index, and the view keeps them borrowed.
     unsafe { core::hint::assert_unchecked(index < sparse.dim()) };
+    index
+}
+
+/// [`position`] for a compressed matrix.
+#[allow(unsafe_code)]
+#[inline(always)]
+pub(super) fn column<I: cpumath_core::CsrIndex>(
+    columns: cpumath_core::Columns<'_, I>,
+    entry: usize,
+) -> usize {
+    let index = columns.get(entry);
+    // SAFETY: `Csr::new` checked every index, and the view keeps them borrowed.
+    unsafe { core::hint::assert_unchecked(index < columns.limit()) };
     index
 }
 

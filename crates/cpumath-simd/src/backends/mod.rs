@@ -8,6 +8,7 @@ mod avx2;
 mod avx512;
 mod common;
 mod neon;
+mod simd128;
 mod sse2;
 
 /// Calls the macro in brackets with `$input` and the list of back ends, from slowest to fastest.
@@ -35,6 +36,9 @@ macro_rules! __with_backends {
             }
             Neon "neon" (all(target_arch = "aarch64", target_feature = "neon")) "neon" {
                 neon: "neon"
+            }
+            Simd128 "simd128" (all(target_arch = "wasm32", target_feature = "simd128")) "simd128" {
+                simd128: "simd128"
             }
         }
     };

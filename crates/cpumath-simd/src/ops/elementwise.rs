@@ -174,6 +174,24 @@ pub fn div<T: Float>(x: &[T], d: &mut [T]) {
     Backend::active().div(x, d)
 }
 
+/// d = x + y.
+///
+/// Equals the plain loop bit for bit, special values included.
+///
+/// # Panics
+/// If the slices differ in length.
+///
+/// ```
+/// let mut d = [0.0f32; 2];
+/// cpumath_simd::add_into(&[3.0, 4.0], &[2.0, 2.0], &mut d);
+/// assert_eq!(d, [5.0, 6.0]);
+/// ```
+#[inline]
+#[track_caller]
+pub fn add_into<T: Float>(x: &[T], y: &[T], d: &mut [T]) {
+    Backend::active().add_into(x, y, d)
+}
+
 /// d = x − y.
 ///
 /// Equals the plain loop bit for bit, special values included.

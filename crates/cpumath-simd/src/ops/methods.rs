@@ -3,15 +3,15 @@
 use core::fmt::Display;
 
 use cpumath_core::kernels::check_bounds;
-use cpumath_core::{Matrix, ShapeError, Sparse};
+use cpumath_core::{Csr, Matrix, MatrixMut, ShapeError, Sparse};
 
 use crate::backend::Backend;
 use crate::entries::{self, Element, Float};
-use crate::list::{same, with_kernels};
+use crate::list::{given, same, with_kernels};
 
 macro_rules! methods {
     ($($bound:ident for $types:tt {$(
-        $name:ident($($argument:ident: $type:ty),* $(; $watch:ident: $watch_type:ty)?)
+        $name:ident($($(#[$convert:ident])? $argument:ident: $type:ty),* $(; $watch:ident: $watch_type:ty)?)
             $(-> $result:ty)? { $($check:expr);* } $(panics $error:ident)? $(par $how:ident $cut:tt)?;
     )*})*) => {
         impl Backend {$($(
@@ -21,7 +21,8 @@ macro_rules! methods {
             )]
             #[inline]
             #[track_caller]
-            pub fn $name<T: $bound>(self, $($argument: $type),*) $(-> $result)? {
+            pub fn $name<T: $bound>(self, $($argument: given!([$($convert)?] $type)),*) $(-> $result)? {
+                $($(let $argument = $argument.$convert();)?)*
                 $($check;)*
                 $(let $watch = None;)?
                 $(or_panic::<$error>)?(entries::$name::on(self, $($argument,)* $($watch)?))

@@ -1,17 +1,23 @@
 //! The public operations. Each is a free function on the active back end. It calls the method of
 //! [`Backend`](crate::Backend) that its row in the list of kernels makes.
 
+mod compressed;
 mod elementwise;
 mod extremes;
 mod matvec;
 mod methods;
+mod moments;
+mod product;
 mod scatter;
 mod sums;
 mod unit;
 
+pub use compressed::*;
 pub use elementwise::*;
 pub use extremes::*;
 pub use matvec::*;
+pub use moments::*;
+pub use product::*;
 pub use scatter::*;
 pub use sums::*;
 pub use unit::*;

@@ -1,6 +1,6 @@
 //! Kernels that divide by a vector's length.
 
-use crate::{Backend, Element, Float};
+use crate::{Backend, Element, Float, MatrixMut};
 
 /// The cosine of the angle between x and y: Σx·y / √(Σx²·Σy²).
 ///
@@ -36,4 +36,19 @@ pub fn cosine_similarity<T: Element>(x: &[T], y: &[T]) -> T::Wide {
 #[inline]
 pub fn normalize<T: Float>(d: &mut [T]) {
     Backend::active().normalize(d)
+}
+
+/// [`normalize`] on each row, with its bits, accuracy and special values. Never panics.
+///
+/// Rows of 2, 3 or 4 columns with no gap between them are done several to a register.
+///
+/// ```
+/// # use cpumath_simd::MatrixMut;
+/// let mut points = [3.0f32, 0.0, 4.0, 0.0, -2.0, 0.0];
+/// cpumath_simd::normalize_rows(MatrixMut::new(&mut points, 2, 3).unwrap());
+/// assert_eq!(points, [0.6, 0.0, 0.8, 0.0, -1.0, 0.0]);
+/// ```
+#[inline]
+pub fn normalize_rows<T: Float>(m: MatrixMut<'_, T>) {
+    Backend::active().normalize_rows(m)
 }

@@ -12,11 +12,11 @@
 mod split;
 
 use cpumath_core::kernels::check_bounds;
-use cpumath_core::{Matrix, Sparse};
+use cpumath_core::{Csr, Matrix, MatrixMut, Sparse};
 
 use crate::backend::Backend;
 use crate::entries::{self, Element, Float};
-use crate::list::{same, with_kernels};
+use crate::list::{given, same, with_kernels};
 
 /// The threaded forms on a chosen back end.
 ///
@@ -37,7 +37,7 @@ macro_rules! threaded {
     )*)*};
     (@ $bound:ident $name:ident $parameters:tt $result:tt $checks:tt) => {};
     (
-        @ $bound:ident $name:ident($($argument:ident: $type:ty),* $(; $watch:ident: $watch_type:ty)?)
+        @ $bound:ident $name:ident($($(#[$convert:ident])? $argument:ident: $type:ty),* $(; $watch:ident: $watch_type:ty)?)
         [$($result:ty)?] { $($check:expr);* } $how:ident($($cut:ident),* $(; $whole:ident)?)
     ) => {
         #[doc = concat!(
@@ -46,7 +46,7 @@ macro_rules! threaded {
         )]
         #[inline]
         #[track_caller]
-        pub fn $name<T: $bound>($($argument: $type),*) $(-> $result)? {
+        pub fn $name<T: $bound>($($argument: given!([$($convert)?] $type)),*) $(-> $result)? {
             On(Backend::active()).$name($($argument),*)
         }
 
@@ -57,7 +57,8 @@ macro_rules! threaded {
             )]
             #[inline]
             #[track_caller]
-            pub fn $name<T: $bound>(self, $($argument: $type),*) $(-> $result)? {
+            pub fn $name<T: $bound>(self, $($argument: given!([$($convert)?] $type)),*) $(-> $result)? {
+                $($(let $argument = $argument.$convert();)?)*
                 $($check;)*
                 split::$how(($($cut,)*), $($whole,)? |($($cut,)*) $(, $watch)?| {
                     entries::$name::on(self.0, $($argument,)* $($watch)?)

@@ -1,11 +1,12 @@
 //! Where each shape of work is cut, and how the results are joined, so that no bit changes.
 
 use core::sync::atomic::AtomicBool;
+use std::sync::Mutex;
 use std::vec;
 
 use cpumath_core::kernels::order::{DEPTH, block_len};
 use cpumath_core::kernels::watched::{Watch, is_finite};
-use cpumath_core::{Element, Float, Matrix, Sparse};
+use cpumath_core::{Csr, Element, Factor, Float, Matrix, MatrixMut, Sparse};
 
 use crate::threads::{self, Work};
 
@@ -119,7 +120,7 @@ pub(super) fn rows<'m, 'y, T: Element>(
 
 #[inline]
 fn independent<W: Work>(work: W, bytes: usize, serial: impl Fn(W) + Sync) {
-    match piece_len(work.count(), bytes) {
+    match piece_len(work.positions(), bytes) {
         Some(len) => threads::for_each(work, len, |_, piece| serial(piece)),
         None => serial(work),
     }
@@ -128,7 +129,7 @@ fn independent<W: Work>(work: W, bytes: usize, serial: impl Fn(W) + Sync) {
 /// For a largest magnitude.
 #[inline]
 pub(super) fn largest<W: Work + Weight, T: Float>(work: W, serial: impl Fn(W) -> T + Sync) -> T {
-    let Some(len) = piece_len(work.count(), work.bytes()) else {
+    let Some(len) = piece_len(work.positions(), work.bytes()) else {
         return serial(work);
     };
     let larger = |a: T, b| if a > b || a.is_nan() { a } else { b };
@@ -140,7 +141,7 @@ pub(super) fn largest<W: Work + Weight, T: Float>(work: W, serial: impl Fn(W) ->
 /// For a sum of terms that cannot be negative.
 #[inline]
 pub(super) fn sum<W: Work + Weight, T: Float>(work: W, serial: impl Fn(W) -> T + Sync) -> T {
-    let Some(len) = branch_len(work.count(), work.bytes(), block_len::<T>()) else {
+    let Some(len) = branch_len(work.positions(), work.bytes(), block_len::<T>()) else {
         return serial(work);
     };
     let mut sums = threads::map(work, len, serial);
@@ -154,7 +155,7 @@ pub(super) fn signed_sum<W: Work + Weight + Copy, T: Float>(
     work: W,
     serial: impl Fn(W, Watch<'_>) -> T + Sync,
 ) -> T {
-    if let Some(len) = branch_len(work.count(), work.bytes(), block_len::<T>()) {
+    if let Some(len) = branch_len(work.positions(), work.bytes(), block_len::<T>()) {
         let flag = AtomicBool::new(false);
         let mut sums = threads::map(work, len, |piece| serial(piece, Some(&flag)));
         let mut overflowed = flag.into_inner();
@@ -203,4 +204,60 @@ pub(super) fn columns<T: Element>(
         }
     }
     serial((m, x, y), None);
+}
+
+/// For one output for each sparse row.
+#[inline]
+pub(super) fn sparse_rows<'m, 'y, T: Float>(
+    (m, y): (Csr<'m, T>, &'y mut [T]),
+    serial: impl Fn((Csr<'m, T>, &'y mut [T])) + Sync,
+) {
+    // An entry takes about as long as 16 bytes of a dense row.
+    independent((m, y), m.entries().saturating_mul(16), serial);
+}
+
+type Factors<'a, T> = (
+    Factor<'a, T>,
+    Factor<'a, T>,
+    MatrixMut<'a, <T as Element>::Wide>,
+);
+
+/// For C = A·B: by rows of C, or by columns if the rows are few.
+pub(super) fn product<T: Element>(
+    (a, b, mut c): Factors<'_, T>,
+    serial: impl Fn(Factors<'_, T>) + Sync,
+) {
+    /// Each piece packs B for itself, which takes as long as several rows.
+    const LEAST_ROWS: usize = 48;
+
+    let (m, k, n) = (c.rows(), a.cols(), c.cols());
+    // Reading an element of B takes as long as using it for 16 rows.
+    let bytes = (k.saturating_mul(n).saturating_mul(size_of::<T>())).saturating_mul(m.max(16)) / 16;
+    if piece_len(m * n, bytes).is_none() {
+        return serial((a, b, c));
+    }
+    let threads = rayon::current_num_threads();
+    if m >= (threads * LEAST_ROWS).min(n) {
+        let pieces = threads * (m / threads / (8 * LEAST_ROWS)).clamp(1, 4);
+        return threads::for_each(c, m.div_ceil(pieces), |start, c| {
+            serial((a.block(start..start + c.rows(), 0..k), b, c));
+        });
+    }
+    // Safe code cannot hand out interleaved strips of C, so each goes through a buffer.
+    let width = n
+        .div_ceil(threads)
+        .min((1 << 16) / m)
+        .max(1)
+        .next_multiple_of(16);
+    let c = Mutex::new(&mut c);
+    threads::for_each(0..n, width, |_, cols| {
+        let mut cells = vec![Float::ZERO; m * cols.len()];
+        let strip = MatrixMut::new(&mut cells, m, cols.len()).expect("it has that size");
+        serial((a, b.block(0..k, cols.clone()), strip));
+        if let Ok(mut c) = c.lock() {
+            for (r, row) in cells.chunks(cols.len()).enumerate() {
+                c.row_mut(r)[cols.clone()].copy_from_slice(row);
+            }
+        }
+    });
 }

@@ -3,6 +3,9 @@
 use cpumath_core::Float;
 use cpumath_simd::vector::{Simd, Vector};
 
+/// The most lanes that come at once: two of the widest registers.
+pub const MOST_LANES: usize = 32;
+
 /// An argument of a slice function.
 #[derive(Clone, Copy)]
 pub enum Operand<'a, A> {
@@ -47,6 +50,8 @@ pub trait Lane<T: Float>: Copy {
 
     fn to_lane(self) -> T;
 
+    fn from_lane(lane: T) -> Self;
+
     /// The same value, exactly.
     fn to_double(self) -> f64;
 
@@ -63,6 +68,11 @@ impl<T: Float> Lane<T> for T {
     #[inline(always)]
     fn to_lane(self) -> T {
         self
+    }
+
+    #[inline(always)]
+    fn from_lane(lane: T) -> T {
+        lane
     }
 
     #[inline(always)]
@@ -90,6 +100,11 @@ impl Lane<f32> for i32 {
     }
 
     #[inline(always)]
+    fn from_lane(lane: f32) -> i32 {
+        bytemuck::must_cast(lane)
+    }
+
+    #[inline(always)]
     fn to_double(self) -> f64 {
         self.into()
     }
@@ -111,6 +126,11 @@ impl Lane<f64> for i32 {
     #[inline(always)]
     fn to_lane(self) -> f64 {
         self.into()
+    }
+
+    #[inline(always)]
+    fn from_lane(lane: f64) -> i32 {
+        lane as i32
     }
 
     #[inline(always)]

@@ -5,12 +5,10 @@ use cpumath_core::Float;
 use cpumath_simd::Backend;
 
 use super::kernel::Kernel;
-use super::operand::{Lane, Operand};
+use super::operand::{Lane, MOST_LANES, Operand};
 use crate::width::Width;
 
 const CAPACITY: usize = 128;
-/// The most lanes that come at once: two of the widest registers.
-const MOST_LANES: usize = 32;
 
 /// The unsettled lanes of one call, with all that it takes to settle them.
 pub struct Leftovers<'a, T: Width, K: Kernel<T, N>, const N: usize> {

@@ -1,6 +1,6 @@
 //! Written by `cargo xtask generate`: edit `crates/generate`, not this file.
 //!
-//! For `f32` results computed in `f64`.
+//! For `f32` results computed in `f64`, and for logits.
 
 use super::layout::Fit;
 
@@ -186,4 +186,24 @@ pub const LN_NEAR_ONE: Fit<f64> = Fit {
         -2.5000320393473946e-1,
     ],
     error: 5.92240862283557e-12,
+};
+
+/// (e^r − 1)/r for |r| ≤ 0.347, in `f32`.
+pub const LOGIT_SINGLE: Fit<f64> = Fit {
+    coefficients: &[
+        1e0, 4.999936819076538e-1, 1.6666504740715027e-1,
+        4.1876181960105896e-2, 8.369239047169685e-3,
+    ],
+    error: 4.6295381649580213e-7,
+};
+
+/// The same in `f64`.
+pub const LOGIT_DOUBLE: Fit<f64> = Fit {
+    coefficients: &[
+        1.0000000000000013e0, 5.000000000000006e-1, 1.6666666666615135e-1,
+        4.166666666657221e-2, 8.333333367566005e-3, 1.388888893281418e-3,
+        1.9841190253243055e-4, 2.4801503934853585e-5, 2.7632827824995172e-6,
+        2.7626528467198026e-7,
+    ],
+    error: 1.357162343523017e-15,
 };

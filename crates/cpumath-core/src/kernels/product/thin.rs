@@ -1,0 +1,110 @@
+//! A few rows times a transposed matrix. Packing that would cost more than the product, so each
+//! square of it is transposed in registers and used at once.
+
+use super::super::enter::enter;
+use super::super::operands::MAX_LANES;
+use super::super::order::PRODUCT_BLOCK;
+use super::super::scratch::{Aligned, with_scratch};
+use super::pack::{pack, turned_square, wide};
+use super::ranges;
+use super::tile::{Join, put};
+use crate::vector::{Lanes, Vector};
+use crate::{Element, Factor, Float, Matrix, MatrixMut};
+
+/// The most rows that this method takes.
+pub(super) const ROWS: usize = 8;
+
+/// C = A·Mᵀ, or with `turns` its transpose, for one run.
+#[inline(never)]
+pub(super) fn product<S: Lanes<T::Wide>, T: Element>(
+    s: S,
+    a: &Factor<'_, T>,
+    m: &Matrix<'_, T>,
+    c: &mut MatrixMut<'_, T::Wide>,
+    turns: bool,
+) {
+    let (rows, k) = (a.rows(), a.cols());
+    let in_place = wide(a).filter(|a| !a.is_transposed);
+    let stride = k.min(PRODUCT_BLOCK).next_multiple_of(MAX_LANES);
+    with_scratch(
+        if in_place.is_some() { 0 } else { rows * stride },
+        &mut |room| {
+            for terms in ranges(k, PRODUCT_BLOCK) {
+                let a = match in_place {
+                    Some(a) => a.stored.block(0..rows, terms.clone()),
+                    None => {
+                        pack(s, &a.block(0..rows, terms.clone()), stride, room);
+                        Matrix::known(room, rows, terms.len(), stride)
+                    }
+                };
+                let join = Join::of_block(terms.start);
+                block(s, &a, &m.block(0..m.rows(), terms), c, join, turns);
+            }
+        },
+    );
+}
+
+#[inline(never)]
+fn block<S: Lanes<T::Wide>, T: Element>(
+    s: S,
+    a: &Matrix<'_, T::Wide>,
+    m: &Matrix<'_, T>,
+    c: &mut MatrixMut<'_, T::Wide>,
+    join: Join,
+    turns: bool,
+) {
+    enter(
+        s,
+        #[inline(always)]
+        move || {
+            let (width, a, m) = (Vector::<S, T::Wide>::LANES, *a, *m);
+            // Narrow registers take turns in a strip, so that their chains overlap.
+            for strip in ranges(m.rows(), MAX_LANES) {
+                let mut sums = const { Aligned([[T::Wide::ZERO; MAX_LANES]; ROWS]) };
+                let sums = &mut sums.0[..a.rows()];
+                for terms in ranges(m.cols(), width) {
+                    for part in ranges(strip.len(), width) {
+                        let square = turned_square(s, &m, strip.start + part.start, terms.start);
+                        for r in 0..sums.len() {
+                            let weights = &s.row(&a, r)[terms.clone()];
+                            chain(weights, &square, &mut sums[r][part.start..]);
+                        }
+                    }
+                }
+                for r in 0..sums.len() {
+                    if turns {
+                        for (row, &sum) in strip.clone().zip(&sums[r]) {
+                            let cell = &mut c.row_mut(row)[r];
+                            *cell = if join == Join::Add { *cell + sum } else { sum };
+                        }
+                    } else {
+                        let cells = &mut c.row_mut(r)[strip.clone()];
+                        for part in ranges(strip.len(), width) {
+                            let sums = Vector::load(s, &sums[r][part.start..]);
+                            put::<S, _, true>(sums, &mut cells[part], join);
+                        }
+                    }
+                }
+            }
+        },
+    )
+}
+
+/// Adds each register of the square, times its weight, to `sums`.
+#[inline(always)]
+fn chain<S: Lanes<T>, T: Float>(weights: &[T], square: &[Vector<S, T>; MAX_LANES], sums: &mut [T]) {
+    let (s, width) = (square[0].token(), Vector::<S, T>::LANES);
+    let mut sum = Vector::load(s, sums);
+    if weights.len() >= width {
+        for i in 0..width {
+            sum = Vector::splat(s, weights[i]).fused_mul_add(square[i], sum);
+        }
+    } else {
+        for i in 0..width {
+            if let Some(&weight) = weights.get(i) {
+                sum = Vector::splat(s, weight).fused_mul_add(square[i], sum);
+            }
+        }
+    }
+    sum.store(sums);
+}
