@@ -19,6 +19,11 @@ const TASKS: &[Task] = &[
         about: "Time every operation beside its peers",
     },
     Task {
+        name: "bench-formulas",
+        package: "perf",
+        about: "Time formulas beside the built-in calls and the plain loop",
+    },
+    Task {
         name: "verify-ulp",
         package: "verify-ulp",
         about: "Measure the error of this workspace, or of another maths library",
@@ -33,7 +38,7 @@ const TASKS: &[Task] = &[
 fn usage() -> String {
     let mut text = "Usage: cargo xtask TASK [--features LIST] [ARGUMENT...]\n\nTasks:\n".to_owned();
     for task in TASKS {
-        text += &format!("  {:14}{}\n", task.name, task.about);
+        text += &format!("  {:16}{}\n", task.name, task.about);
     }
     text + "\n`cargo xtask TASK --help` lists a task's arguments."
 }

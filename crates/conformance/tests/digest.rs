@@ -26,6 +26,19 @@ fn size<T: Number>(op: &Operation<T>, len: usize, rows: usize) -> Size {
         Shape::Dense => Size::dense(len),
         Shape::Sparse => Size::sparse(len, len / 2 + 1),
         Shape::Columns if len > 1000 => Size::matrix(len / 20, 21),
+        Shape::CsrRows | Shape::CsrColumns => Size {
+            len: len * rows,
+            ..Size::matrix(rows, len / 2 + 1)
+        },
+        Shape::Product => Size {
+            stride: len + 1,
+            ..Size::product(
+                rows + len % 16,
+                len,
+                1 + len % 35,
+                [len.is_multiple_of(2), len % 3 == 1],
+            )
+        },
         _ => matrix,
     }
 }
@@ -47,6 +60,11 @@ fn cases<T: Number>(op: &Operation<T>) -> Vec<Case<T>> {
         cases.extend([4, 7, 37, 203, 4200].map(overflowing));
     }
     match op.kind {
+        Kind::Kernel(_) if op.shape == Shape::Product => {
+            cases.extend([(2, 8192 + 300, 3), (18, 300, 70)].map(|(m, k, n)| {
+                Case::random(op, Size::product(m, k, n, [false; 2]), Values::Ordinary, 1)
+            }));
+        }
         // Past two blocks, the tree of sums has two levels.
         Kind::Kernel(_) => cases.push(random(8192 + 2048 + 77, 2, Values::Ordinary)),
         Kind::Norm => {

@@ -80,9 +80,10 @@ impl<T: Number> Arena<T> {
     pub(crate) fn elements(&self) -> usize {
         let size = self.case.size;
         match self.operation.shape {
-            Shape::Dense | Shape::Sparse | Shape::Cells => size.len,
-            Shape::Rows | Shape::Columns => size.rows * size.cols,
+            Shape::Rows | Shape::Columns | Shape::EachRow => size.rows * size.cols,
             Shape::SparseRows => size.rows * size.len,
+            Shape::Product => size.rows * size.cols * size.len,
+            _ => size.len,
         }
     }
 
@@ -94,10 +95,14 @@ impl<T: Number> Arena<T> {
             Arg::X => size_of_val(&*case.x),
             Arg::Y | Arg::Z | Arg::W | Arg::D | Arg::E | Arg::Matrix => each,
             Arg::Update if self.operation.shape == Shape::Cells => each,
-            Arg::Update => 2 * each,
+            Arg::Update | Arg::Rows => 2 * each,
             Arg::N => size_of_val(&*case.n),
-            Arg::Sparse | Arg::Cells => size_of_val(&*case.values) + size_of_val(&*case.indices),
-            Arg::Out => size_of_val(&*case.out),
+            Arg::Left => size_of_val(&*case.matrix),
+            Arg::Right => size_of_val(&*case.y),
+            Arg::Sparse | Arg::Cells | Arg::Csr => {
+                size_of_val(&*case.values) + size_of_val(&*case.indices)
+            }
+            Arg::Out | Arg::Product => size_of_val(&*case.out),
             _ => 0,
         };
         self.operation.args.iter().map(bytes).sum()

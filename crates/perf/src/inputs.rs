@@ -16,6 +16,9 @@ use crate::workload::{Family, LARGE, POWERS, Type, Variant, Workload};
 
 const DEFAULT_SEED: u64 = 253_421;
 
+/// The columns of a sparse matrix: a dense vector of so many fits in the second-level cache.
+const CSR_COLUMNS: usize = 10_000;
+
 /// The value of every scalar argument.
 const SCALAR: f64 = 1.11;
 
@@ -53,7 +56,21 @@ fn dimensions(shape: Shape, workload: &Workload) -> Size {
         (Shape::Dense, _) => Size::dense(len),
         (Shape::Sparse, _) => Size::sparse(len, LARGE),
         (_, Variant::Columns(cols)) => Size::matrix(len / cols, cols),
-        (Shape::Rows | Shape::Columns, _) => Size::matrix(side, side),
+        (_, Variant::Product(p)) => Size::product(p.m, p.k, p.n, p.transposed),
+        (Shape::Product, _) if len < LARGE => Size::product(side, side, side, [false; 2]),
+        (Shape::Product, _) => Size::product(100, 100, 100, [false; 2]),
+        (Shape::CsrRows | Shape::CsrColumns, variant) => {
+            let entries = if let Variant::RowLength(entries) = variant {
+                entries
+            } else {
+                16
+            };
+            Size {
+                len,
+                ..Size::matrix(len / entries, CSR_COLUMNS)
+            }
+        }
+        (Shape::Rows | Shape::Columns | Shape::EachRow, _) => Size::matrix(side, side),
         (Shape::SparseRows, _) => Size {
             len: side,
             ..Size::matrix(side, side)
@@ -69,6 +86,7 @@ fn dimensions(shape: Shape, workload: &Workload) -> Size {
 fn domain(workload: &Workload) -> Domain {
     match workload.family {
         Family::Function => functions::find(&workload.operation).domain,
+        Family::Logits => Domain::Uniform(-10.0, 10.0),
         _ if workload.is(&["mul", "div"]) => Domain::Factors,
         _ => Domain::Signed,
     }

@@ -14,6 +14,7 @@ pub mod peers;
 pub mod processor;
 pub mod race;
 pub mod report;
+pub mod shapes;
 pub mod structured;
 pub mod timing;
 pub mod workload;

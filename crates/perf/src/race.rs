@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow};
-use conformance::operations::{Kind, Number, Operation, Run, find};
+use conformance::operations::{Arg, Kind, Number, Operation, Run, find};
 use cpumath_simd::Backend;
 use half::{bf16, f16};
 
@@ -13,6 +13,7 @@ use crate::checker::Checker;
 use crate::inputs;
 use crate::peers::{self, Benched, Call, Contender};
 use crate::report::{Error, Role, Row, Timing, column};
+use crate::shapes::Product;
 use crate::timing::{self, Effort, Spread, Timer};
 use crate::workload::{Family, Suite, Type, Variant, Workload};
 
@@ -169,7 +170,10 @@ fn line_up<T: Benched>(workload: &Workload, settings: &Settings) -> Result<Race>
         let all = move |calls| timers.iter_mut().map(|timer| timer(calls)).sum();
         add_reference(name, Box::new(all) as Timer<'static>);
     }
-    if workload.family != Family::Function && workload.size >= BANDWIDTH_FROM {
+    if !matches!(workload.family, Family::Function | Family::Product)
+        && !operation.takes(Arg::Csr)
+        && workload.size >= BANDWIDTH_FROM
+    {
         let (call, moved) = arena.borrow().bandwidth();
         let scale = race.row.bytes as f64 / moved as f64;
         let mut timer = timing::on_this_thread(move |calls| arena.borrow_mut().time(&call, calls));
@@ -251,7 +255,7 @@ fn ours<T: Number>(
             call(backends[0], general.0, general.1),
         );
     }
-    if let (Suite::Matrix | Suite::Sweep, Some(par), Some(free)) =
+    if let (Suite::Matrix | Suite::Sweep | Suite::Products, Some(par), Some(free)) =
         (workload.suite, operation.par, operation.par_free)
     {
         add(column::PAR, Role::Par, call(backends[0], par, free));
@@ -260,11 +264,13 @@ fn ours<T: Number>(
 }
 
 /// The functions whose slice form is compared with others of ours, and the column for those.
-const COMPARED_WITH: [(&str, &str, &[&str]); 6] = [
+const COMPARED_WITH: [(&str, &str, &[&str]); 8] = [
     ("pown", column::POW, &["pow"]),
     ("rootn", column::POW, &["pow"]),
     ("sincos", column::SIN, &["sin"]),
     ("sigmoid", column::EXP, &["exp"]),
+    ("softmax", column::EXP, &["exp"]),
+    ("log_sum_exp", column::EXP, &["exp"]),
     ("softplus", column::EXP_AND_LOG1P, &["exp", "log1p"]),
     ("gelu", column::ERFC, &["erfc"]),
 ];
@@ -284,9 +290,31 @@ fn yardstick(workload: &Workload) -> Option<(&'static str, Vec<Workload>)> {
         Some((column::F32, vec![usual(name, Type::F32)]))
     } else if workload.variant == Variant::Single {
         None
+    } else if let Variant::Product(Product {
+        m: 1,
+        k,
+        n,
+        transposed,
+    }) = workload.variant
+    {
+        let (operation, cols) = if transposed[1] {
+            ("matvec", k)
+        } else {
+            ("matvec_transposed", n)
+        };
+        Some((
+            column::MATVEC,
+            vec![Workload {
+                variant: Variant::Columns(cols),
+                ..usual(operation, element)
+            }],
+        ))
     } else {
         let (_, column, others) = COMPARED_WITH.iter().find(|row| row.0 == name)?;
-        let others = others.iter().map(|other| usual(other, element));
+        let others = others.iter().map(|other| Workload {
+            family: Family::Function,
+            ..usual(other, element)
+        });
         Some((column, others.collect()))
     }
 }

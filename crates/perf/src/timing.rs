@@ -2,11 +2,14 @@
 
 use std::time::Duration;
 
+#[cfg(not(target_family = "wasm"))]
 use cpu_time::ThreadTime;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use serde::{Deserialize, Serialize};
+#[cfg(target_family = "wasm")]
+use std::time::Instant as ThreadTime;
 
 /// Makes a number of calls and returns the time that they took.
 pub type Timer<'a> = Box<dyn FnMut(u64) -> Duration + 'a>;

@@ -9,6 +9,7 @@ use half::{bf16, f16};
 use serde::{Deserialize, Serialize};
 
 use crate::functions;
+use crate::shapes::{Product, ROW_LENGTHS};
 use crate::structured::Structure;
 
 /// The size that fits in the first-level cache.
@@ -59,6 +60,8 @@ pub enum Suite {
     Shapes,
     /// Sizes from 1 to 10^7
     Sweep,
+    /// Matrix products of many shapes and layouts, and sparse matrices of many row lengths
+    Products,
 }
 
 /// The type of the elements.
@@ -99,6 +102,10 @@ pub enum Family {
     Function,
     /// `norm` and `rnorm`.
     Norm,
+    /// `matmul`.
+    Product,
+    /// `softmax` and its logarithms.
+    Logits,
 }
 
 impl Family {
@@ -106,15 +113,17 @@ impl Family {
         match (&operation.kind, operation.shape) {
             (Kind::Function(_), _) => Self::Function,
             (Kind::Norm, _) => Self::Norm,
+            _ if operation.takes_logits() => Self::Logits,
+            (_, Shape::Product) => Self::Product,
             (_, Shape::Dense) => Self::Dense,
-            (_, Shape::Rows | Shape::Columns) => Self::Matrix,
-            (_, Shape::Sparse | Shape::SparseRows | Shape::Cells) => Self::Sparse,
+            (_, Shape::Rows | Shape::Columns | Shape::EachRow) => Self::Matrix,
+            _ => Self::Sparse,
         }
     }
 
     /// Whether the family belongs to `cpumath-simd`.
     pub fn is_kernel(self) -> bool {
-        !matches!(self, Self::Function | Self::Norm)
+        !matches!(self, Self::Function | Self::Norm | Self::Logits)
     }
 }
 
@@ -146,6 +155,10 @@ pub enum Variant {
     Misaligned,
     /// A matrix with this many columns.
     Columns(usize),
+    /// A sparse matrix with this many entries in a row, on average.
+    RowLength(usize),
+    /// A product of this shape. Its size is the number of its terms.
+    Product(Product),
 }
 
 impl fmt::Display for Variant {
@@ -163,6 +176,8 @@ impl fmt::Display for Variant {
             Self::Hardest => f.write_str("hardest"),
             Self::Misaligned => f.write_str("misaligned"),
             Self::Columns(columns) => write!(f, "{columns} columns"),
+            Self::RowLength(entries) => write!(f, "{entries} a row"),
+            Self::Product(shape) => shape.fmt(f),
         }
     }
 }
@@ -273,7 +288,27 @@ fn rows_of<T: Number>(element: Type, swept: &[&str]) -> Vec<Workload> {
                 add(Suite::Shapes, Variant::Columns(columns), &[16 * 784, LARGE]);
             }
         }
-        if family.is_kernel() && !operation.args.contains(&Arg::Matrix) {
+        if family == Family::Product {
+            for shape in Product::all() {
+                add(
+                    Suite::Products,
+                    Variant::Product(shape),
+                    &[shape.m * shape.k * shape.n],
+                );
+            }
+        }
+        if operation.takes(Arg::Csr) {
+            for entries in ROW_LENGTHS {
+                add(
+                    Suite::Products,
+                    Variant::RowLength(entries),
+                    &[MEDIUM / 4, LARGE],
+                );
+            }
+        }
+        if family.is_kernel()
+            && matches!(operation.shape, Shape::Dense | Shape::Sparse | Shape::Cells)
+        {
             add(Suite::Tiny, Variant::Usual, &[TINY]);
         }
         if swept.contains(&name) && operation.shape == Shape::Dense {

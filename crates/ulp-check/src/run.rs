@@ -37,6 +37,10 @@ impl Run<'_> {
             .map(|_| AtomicU64::new(u64::MAX))
             .collect();
         let states = thread::scope(|scope| {
+            // WebAssembly has no threads.
+            if cfg!(target_family = "wasm") {
+                return Some(self.work(&next, &broken_at));
+            }
             let workers: Vec<_> = (0..threads)
                 .map(|_| scope.spawn(|| self.work(&next, &broken_at)))
                 .collect();

@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use bytemuck::Pod;
 use cpumath_core::Float;
-use cpumath_simd::{AlignedArray, Backend, Matrix, Sparse};
+use cpumath_simd::{AlignedArray, Backend};
 
 use super::{Arg, Number, Operands, Operation, Outcome, Run, Shape, Size};
 
@@ -68,7 +68,7 @@ pub struct Case<T: Number> {
     pub e: Buffer<T>,
     pub out: Buffer<T::Wide>,
     pub size: Size,
-    shape: Shape,
+    pub shape: Shape,
 }
 
 impl<T: Number> Case<T> {
@@ -85,15 +85,18 @@ impl<T: Number> Case<T> {
             len,
             rows,
             cols,
-            stride,
             offset,
+            ..
         } = size;
         let (dense, outputs, bound) = match op.shape {
             Shape::Dense => (len, 0, 0),
             Shape::Sparse => (cols, 0, cols),
             Shape::Rows | Shape::SparseRows => (cols, rows, cols),
             Shape::Columns => (rows, cols, 0),
-            Shape::Cells => (size.extent(), 0, rows * cols),
+            Shape::Cells | Shape::EachRow => (size.extent(), 0, rows * cols),
+            Shape::CsrRows => (cols, rows, cols),
+            Shape::CsrColumns => (rows, 0, cols),
+            Shape::Product => (0, size.stored()[2].extent(), 0),
         };
         let length = |arg, len| if op.takes(arg) { len } else { 0 };
 
@@ -104,16 +107,55 @@ impl<T: Number> Case<T> {
                 (a, b) = (b, a);
             }
         }
-        let [x, y, z, w, d, e] = {
-            let d = if op.takes(Arg::D) {
-                Arg::D
+        let d = [Arg::D, Arg::Rows].into_iter().find(|&arg| op.takes(arg));
+        let [x, mut y, z, w, d, e] = [
+            Arg::X,
+            Arg::Y,
+            Arg::Z,
+            Arg::W,
+            d.unwrap_or(Arg::Update),
+            Arg::E,
+        ]
+        .map(|arg| {
+            let len = if op.shape == Shape::CsrColumns && arg == Arg::Update {
+                cols
             } else {
-                Arg::Update
+                dense
             };
-            [Arg::X, Arg::Y, Arg::Z, Arg::W, d, Arg::E]
-                .map(|arg| Buffer::new(length(arg, dense), offset, |_| T::nearest(value(arg))))
+            Buffer::new(length(arg, len), offset, |_| T::nearest(value(arg)))
+        });
+        let entries = length(Arg::Sparse, len) + length(Arg::Csr, len);
+        let n = if op.takes(Arg::Csr) {
+            // Each start is late by up to a row of the mean length.
+            let start = |r: usize| {
+                if r.is_multiple_of(rows.max(1)) {
+                    len * r.min(1)
+                } else {
+                    len * r / rows + index(len / rows + 1)
+                }
+            };
+            let starts = Vec::from_iter((0..=rows).map(start));
+            Buffer::new(rows + 1, offset, |r| starts[r] as i32)
+        } else {
+            Buffer::new(length(Arg::N, len), offset, |_| value(Arg::N) as i32)
         };
-        let entries = length(Arg::Sparse, len);
+        let values = Buffer::new(entries, offset, |_| Float::from_f64(value(Arg::Sparse)));
+        let mut cells = |size: Size, arg| {
+            let cell = |i| {
+                T::nearest(if i % size.stride < size.cols {
+                    value(arg)
+                } else {
+                    f64::NAN
+                })
+            };
+            Buffer::new(length(arg, size.extent()), offset, cell)
+        };
+        let matrix = if op.shape == Shape::Product {
+            y = cells(size.stored()[1], Arg::Right);
+            cells(size.stored()[0], Arg::Left)
+        } else {
+            cells(size, Arg::Matrix)
+        };
         Self {
             a: Float::from_f64(a),
             b: Float::from_f64(b),
@@ -121,18 +163,12 @@ impl<T: Number> Case<T> {
             y,
             z,
             w,
-            n: Buffer::new(length(Arg::N, len), offset, |_| value(Arg::N) as i32),
-            values: Buffer::new(entries, offset, |_| Float::from_f64(value(Arg::Sparse))),
+            n,
+            values,
             indices: Buffer::new(entries + length(Arg::Cells, len), offset, |_| {
                 index(bound) as u32
             }),
-            matrix: Buffer::new(length(Arg::Matrix, size.extent()), offset, |i| {
-                T::nearest(if i % stride < cols {
-                    value(Arg::Matrix)
-                } else {
-                    f64::NAN
-                })
-            }),
+            matrix,
             d,
             e,
             out: Buffer::new(outputs, offset, |_| Float::from_f64(f64::NAN)),
@@ -165,10 +201,7 @@ impl<T: Number> Case<T> {
     ///
     /// If the fields were changed so that they no longer form a sparse vector or a matrix.
     pub fn operands(&mut self) -> Operands<'_, T> {
-        let Size {
-            rows, cols, stride, ..
-        } = self.size;
-        let mut operands = Operands {
+        Operands {
             a: self.a,
             b: self.b,
             x: &self.x,
@@ -181,18 +214,8 @@ impl<T: Number> Case<T> {
             e: &mut self.e,
             out: &mut self.out,
             ..Operands::default()
-        };
-        if matches!(self.shape, Shape::Sparse | Shape::SparseRows) {
-            operands.sparse = Sparse::new(&self.values, &self.indices, cols).expect("a valid case");
         }
-        if matches!(self.shape, Shape::Rows | Shape::Columns | Shape::SparseRows) {
-            operands.matrix =
-                Matrix::with_stride(&self.matrix, rows, cols, stride).expect("a valid case");
-        }
-        if self.shape == Shape::Cells {
-            operands.cells = &self.indices;
-        }
-        operands
+        .with_views(self.shape, &self.values, &self.indices, &self.matrix)
     }
 
     /// What `run` makes of a copy of this case.

@@ -1,14 +1,18 @@
-//! The rows for `cpumath-simd`.
+//! The rows for `cpumath-simd`, and for the logits.
 
 use std::cmp::Ordering;
 
 use cpumath_core::{Element, Float};
 use cpumath_simd::par;
+use rootmath::logits;
 
 use super::Model::{Close, Loop, Sum};
 use super::Term::{Distance, Plain, Product, SquaredDistance};
 use super::operands::{each, operand};
-use super::{Approximation, Arg, Kind, Number, Operands, Operation, Outcome, Shape, model};
+use super::{
+    Approximation, Arg, Kind, Model, Number, Operands, Operation, Outcome, Reference, Shape, model,
+    product, statistics,
+};
 
 /// A row, from the shape, the call, the [`Outcome`] constructor that takes what it returns,
 /// and the model. `par` in front says that it has a threaded form.
@@ -35,8 +39,45 @@ macro_rules! row {
 }
 
 /// Every kernel, for `f32` and `f64`.
-pub(super) fn all<T: Number + cpumath_simd::Float>() -> Vec<Operation<T>> {
-    [element_wise(), extremes(), indexed(), widening()].concat()
+pub(super) fn all<T: Number + rootmath::Float>() -> Vec<Operation<T>> {
+    [
+        element_wise(),
+        extremes(),
+        indexed(),
+        widening(),
+        of_logits(),
+    ]
+    .concat()
+}
+
+/// A model with bounds, whose bits are the scalar back end's.
+fn bounded<T: Number>(references: fn(&Operands<'_, T>) -> Vec<Reference>) -> Model<T> {
+    Close(Approximation {
+        references,
+        bits: None,
+    })
+}
+
+fn of_logits<T: Number + rootmath::Float>() -> Vec<Operation<T>> {
+    macro_rules! logits {
+        ($name:ident($($arg:ident),*) -> $wrap:ident) => {
+            Operation::<T> {
+                name: stringify!($name),
+                shape: Shape::Dense,
+                args: &[$(Arg::$arg),*],
+                run: |b, o| Outcome::$wrap(logits::On(b).$name($(operand!(o, $arg)),*)),
+                free: |_, o| Outcome::$wrap(logits::$name($(operand!(o, $arg)),*)),
+                par: None,
+                par_free: None,
+                kind: Kind::Kernel(bounded(statistics::$name)),
+            }
+        };
+    }
+    vec![
+        logits!(softmax(X, D) -> unit),
+        logits!(log_softmax(X, D) -> unit),
+        logits!(log_sum_exp(X) -> Value),
+    ]
 }
 
 fn element_wise<T: Number + cpumath_simd::Float>() -> Vec<Operation<T>> {
@@ -54,6 +95,7 @@ fn element_wise<T: Number + cpumath_simd::Float>() -> Vec<Operation<T>> {
         row!(par Dense, sub(X, Update) -> unit, Loop(|_, o| each(o, |o, i| o.d[i] - o.x[i]))),
         row!(par Dense, mul(X, Update) -> unit, Loop(|_, o| each(o, |o, i| o.d[i] * o.x[i]))),
         row!(par Dense, div(X, Update) -> unit, Loop(|_, o| each(o, |o, i| o.d[i] / o.x[i]))),
+        row!(par Dense, add_into(X, Y, D) -> unit, Loop(|_, o| each(o, |o, i| o.x[i] + o.y[i]))),
         row!(par Dense, sub_into(X, Y, D) -> unit, Loop(|_, o| each(o, |o, i| o.x[i] - o.y[i]))),
         row!(par Dense, mul_into(X, Y, D) -> unit, Loop(|_, o| each(o, |o, i| o.x[i] * o.y[i]))),
         row!(par Dense, div_into(X, Y, D) -> unit, Loop(|_, o| each(o, |o, i| o.x[i] / o.y[i]))),
@@ -64,8 +106,16 @@ fn element_wise<T: Number + cpumath_simd::Float>() -> Vec<Operation<T>> {
         row!(par Dense, sdca_l1_update(A, X, B, Update, E) -> unit,
             Loop(|_, o| sdca_dense(o))),
         row!(Dense, normalize(Update) -> unit, Close(Approximation {
-            references: model::normalize,
+            references: |o| model::normalize(o.d),
             bits: Some(|_, o| model::quotients(o.d)),
+        })),
+        row!(EachRow, normalize_rows(Rows) -> unit, Close(Approximation {
+            references: model::normalize_rows,
+            bits: Some(|_, o| {
+                let mut m = o.size.view_mut(o.d);
+                (0..m.rows()).for_each(|r| _ = model::quotients(m.row_mut(r)));
+                Outcome::Nothing
+            }),
         })),
     ]
 }
@@ -94,6 +144,9 @@ fn indexed<T: Number + cpumath_simd::Float>() -> Vec<Operation<T>> {
             Sum(|o, _, i| Product(o.sparse.values()[i], o.y[o.sparse.indices()[i] as usize]))),
         row!(par SparseRows, matvec_sparse(Matrix, Sparse, Out) -> unit,
             Sum(|o, r, i| Product(o.matrix.row(r)[o.sparse.indices()[i] as usize], o.sparse.values()[i]))),
+        row!(par CsrRows, matvec_csr(Csr, X, Out) -> unit,
+            Sum(|o, _, i| Product(o.sparse.values()[i], o.x[o.sparse.indices()[i] as usize]))),
+        row!(CsrColumns, add_scaled_rows(Csr, X, Update) -> unit, Loop(|_, o| add_scaled_rows(o))),
         row!(Cells, zero_items(Cells, Cols, Stride, Update) -> unit, Loop(|_, o| zero_items(o))),
     ]
 }
@@ -114,16 +167,19 @@ pub(super) fn widening<T: Number>() -> Vec<Operation<T>> {
             Sum(|o, _, i| SquaredDistance(at(o.x, i), at(o.y, i)))),
         row!(par Dense, max_abs(X) -> Value, Loop(|_, o| farthest(Float::ZERO, o.x))),
         row!(par Dense, max_abs_diff(A, X) -> Value, Loop(|_, o| farthest(o.a, o.x))),
-        row!(Dense, cosine_similarity(X, Y) -> Value, Close(Approximation {
-            references: model::cosine_similarity,
-            bits: None,
-        })),
+        row!(Dense, cosine_similarity(X, Y) -> Value, bounded(model::cosine_similarity)),
+        row!(Dense, mean(X) -> optional, bounded(statistics::mean)),
+        row!(Dense, variance(X) -> optional, bounded(statistics::variance)),
         row!(par Rows, matvec(Matrix, X, Out) -> unit,
             Sum(|o, r, i| Product(at(o.matrix.row(r), i), at(o.x, i)))),
         row!(par Columns, matvec_transposed(Matrix, X, Out) -> unit,
             Sum(|o, c, i| Product(at(o.matrix.row(i), c), at(o.x, i)))),
         row!(par Rows, dist_sq_rows(Matrix, X, Out) -> unit,
             Sum(|o, r, i| SquaredDistance(at(o.matrix.row(r), i), at(o.x, i)))),
+        row!(par Product, matmul(Left, Right, Product) -> unit, Close(Approximation {
+            references: product::references,
+            bits: Some(|_, o| product::bits(o)),
+        })),
     ]
 }
 
@@ -157,6 +213,15 @@ fn sdca<T: Number + cpumath_simd::Float>(o: &mut Operands<'_, T>, k: usize, x: T
 fn sdca_dense<T: Number + cpumath_simd::Float>(o: &mut Operands<'_, T>) -> Outcome<T> {
     for (i, &x) in o.x.iter().enumerate() {
         sdca(o, i, x);
+    }
+    Outcome::Nothing
+}
+
+fn add_scaled_rows<T: Number + cpumath_simd::Float>(o: &mut Operands<'_, T>) -> Outcome<T> {
+    for (r, &weight) in o.x.iter().enumerate() {
+        for i in o.entries(r) {
+            o.d[o.sparse.indices()[i] as usize] += weight * o.sparse.values()[i];
+        }
     }
     Outcome::Nothing
 }

@@ -21,7 +21,9 @@ mod kernels;
 mod model;
 mod number;
 mod operands;
+mod product;
 mod sizes;
+mod statistics;
 mod values;
 
 pub use case::{Buffer, Case, Results};
@@ -56,7 +58,7 @@ pub struct Operation<T: Number> {
 /// The families of operations.
 #[derive(Clone, Copy)]
 pub enum Kind<T: Number> {
-    /// A kernel of `cpumath-simd`, with the model that it must match.
+    /// A kernel of `cpumath-simd` or a function of logits, with the model that it must match.
     Kernel(Model<T>),
     /// A correctly rounded element-wise function of `rootmath`.
     Function(Forms<T>),
@@ -82,9 +84,14 @@ pub struct Forms<T: Number> {
 }
 
 impl<T: Number> Operation<T> {
-    /// Whether it belongs to `cpumath-simd` rather than `rootmath`.
+    /// Whether it has a model, and is not correctly rounded.
     pub fn is_kernel(&self) -> bool {
         matches!(self.kind, Kind::Kernel(_))
+    }
+
+    /// Whether it belongs to `rootmath::logits`.
+    pub fn takes_logits(&self) -> bool {
+        matches!(self.name, "softmax" | "log_softmax" | "log_sum_exp")
     }
 
     /// For a row of `rootmath`, the function that each output holds: `d`, and then `e`.

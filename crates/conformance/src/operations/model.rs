@@ -107,12 +107,12 @@ fn ordered_sum<W: Float>(terms: &[Term<W>], lanes: usize, factor: W) -> W {
 }
 
 /// Half of `EPSILON`.
-fn unit_roundoff<W: Float>() -> f64 {
+pub(super) fn unit_roundoff<W: Float>() -> f64 {
     f64::power_of_two(-1 - W::FRACTION_BITS as i32)
 }
 
 /// The most that a result of type `W` loses by being subnormal, doubled to be representable.
-fn least_subnormal<W: Float>() -> f64 {
+pub(super) fn least_subnormal<W: Float>() -> f64 {
     W::from_word(1).to_f64()
 }
 
@@ -174,9 +174,9 @@ pub(super) fn cosine_similarity<T: Number>(o: &Operands<'_, T>) -> Vec<Reference
 }
 
 /// The root halves the error of the sum of squares; a few roundings follow.
-pub(super) fn normalize<T: Number>(o: &Operands<'_, T>) -> Vec<Reference> {
-    let (scaled, length) = scaled_with_length(o.d);
-    let relative = sum_bound::<T::Wide>(o.d.len()) / 2.0 + 2.0 * unit_roundoff::<T::Wide>();
+pub(super) fn normalize<T: Number>(d: &[T]) -> Vec<Reference> {
+    let (scaled, length) = scaled_with_length(d);
+    let relative = sum_bound::<T::Wide>(d.len()) / 2.0 + 2.0 * unit_roundoff::<T::Wide>();
     let reference = |(i, element): (usize, &T)| match element.as_f64() {
         _ if length.is_nan() => Reference::Bits(f64::NAN),
         zero if zero == 0.0 => Reference::Bits(zero),
@@ -190,7 +190,22 @@ pub(super) fn normalize<T: Number>(o: &Operands<'_, T>) -> Vec<Reference> {
             }
         }
     };
-    o.d.iter().enumerate().map(reference).collect()
+    d.iter().enumerate().map(reference).collect()
+}
+
+/// The same for each row. The gaps keep their bits.
+pub(super) fn normalize_rows<T: Number>(o: &Operands<'_, T>) -> Vec<Reference> {
+    let row = |cells: &[T]| {
+        let (row, gap) = cells.split_at(o.size.cols.min(cells.len()));
+        [
+            normalize(row),
+            gap.iter()
+                .map(|cell| Reference::Bits(cell.as_f64()))
+                .collect(),
+        ]
+        .concat()
+    };
+    o.d.chunks(o.size.stride.max(1)).flat_map(row).collect()
 }
 
 /// Each element's IEEE quotient by the computed length, as if that had an unlimited exponent.
@@ -288,13 +303,17 @@ impl<T: Number> Operation<T> {
     fn sums(&self, case: &Case<T>, term: impl Fn(usize, usize) -> Term<T::Wide>) -> Expected {
         let (size, lanes) = (case.size, sum_lanes::<T::Wide>());
         let (outputs, count, lanes) = match self.shape {
-            Shape::Dense | Shape::Sparse | Shape::Cells => (1, size.len, lanes),
-            Shape::Rows => (size.rows, size.cols, lanes),
+            Shape::Rows | Shape::CsrRows => (size.rows, size.cols, lanes),
             Shape::SparseRows => (size.rows, size.len, lanes),
             Shape::Columns => (size.cols, size.rows, 1),
+            _ => (1, size.len, lanes),
         };
         let sum = |output| {
-            let terms: Vec<_> = (0..count).map(|i| term(output, i)).collect();
+            let places = match self.shape {
+                Shape::CsrRows => case.n[output] as usize..case.n[output + 1] as usize,
+                _ => 0..count,
+            };
+            let terms: Vec<_> = places.map(|i| term(output, i)).collect();
             (promised_sum(&terms, lanes).to_f64(), exact_sum(&terms))
         };
         let (values, references): (Vec<f64>, _) = (0..outputs).map(sum).unzip();

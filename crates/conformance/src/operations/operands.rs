@@ -1,9 +1,9 @@
 //! What an operation is called with and what it returns.
 
 use cpumath_core::Element;
-use cpumath_simd::{Backend, Matrix, Sparse};
+use cpumath_simd::{Backend, Csr, Factor, Matrix, Sparse};
 
-use super::{Number, Size};
+use super::{Number, Shape, Size, product};
 
 /// Calls one form of one operation. It only forwards fields, so benchmarks can time through it.
 pub type Run<T> = fn(Backend, &mut Operands<'_, T>) -> Outcome<<T as Element>::Wide>;
@@ -33,6 +33,16 @@ pub enum Arg {
     Sparse,
     /// The matrix.
     Matrix,
+    /// The sparse matrix. Its row starts are `n`.
+    Csr,
+    /// A product's first factor, a view of `matrix`.
+    Left,
+    /// Its second, a view of `y`.
+    Right,
+    /// `out`, as the product itself.
+    Product,
+    /// `d`, as a matrix to update.
+    Rows,
     /// The indices of the cells to clear.
     Cells,
     /// `size.cols`.
@@ -45,7 +55,7 @@ pub enum Arg {
     D,
     /// `e`, the weights of an SDCA update, or the cosines of `sincos`.
     E,
-    /// `out`, the result of a matrix product.
+    /// `out`, the product of a matrix and a vector.
     Out,
 }
 
@@ -61,6 +71,8 @@ pub struct Operands<'a, T: Number> {
     pub n: &'a [i32],
     pub sparse: Sparse<'a, T::Wide>,
     pub matrix: Matrix<'a, T>,
+    pub csr: Csr<'a, T::Wide>,
+    pub factors: [Factor<'a, T>; 2],
     pub cells: &'a [u32],
     pub size: Size,
     pub d: &'a mut [T],
@@ -70,6 +82,7 @@ pub struct Operands<'a, T: Number> {
 
 impl<T: Number> Default for Operands<'_, T> {
     fn default() -> Self {
+        let matrix = Size::default().view(&[]);
         Self {
             a: Default::default(),
             b: Default::default(),
@@ -79,13 +92,54 @@ impl<T: Number> Default for Operands<'_, T> {
             w: &[],
             n: &[],
             sparse: Sparse::new(&[], &[], 0).expect("an empty vector is valid"),
-            matrix: Matrix::new(&[], 0, 0).expect("an empty matrix is valid"),
+            matrix,
+            csr: Csr::new(&[0], &[0; 0], &[], 0).expect("an empty matrix is valid"),
+            factors: [matrix.into(); 2],
             cells: &[],
             size: Size::default(),
             d: &mut [],
             e: &mut [],
             out: &mut [],
         }
+    }
+}
+
+impl<'a, T: Number> Operands<'a, T> {
+    /// Makes the views that `shape` takes. This checks every sparse index.
+    ///
+    /// # Panics
+    ///
+    /// If the slices do not form them.
+    pub fn with_views(
+        mut self,
+        shape: Shape,
+        values: &'a [T::Wide],
+        indices: &'a [u32],
+        matrix: &'a [T],
+    ) -> Self {
+        let size = self.size;
+        if matches!(shape, Shape::Sparse | Shape::SparseRows) {
+            self.sparse = Sparse::new(values, indices, size.cols).expect("a valid case");
+        }
+        match shape {
+            Shape::Rows | Shape::Columns | Shape::SparseRows => self.matrix = size.view(matrix),
+            Shape::Cells => self.cells = indices,
+            Shape::CsrRows | Shape::CsrColumns => {
+                self.csr = Csr::new(self.n, indices, values, size.cols).expect("a valid case");
+                self.sparse = Sparse::new(values, indices, size.cols).expect("a valid case");
+            }
+            Shape::Product => {
+                self.matrix = size.stored()[0].view(matrix);
+                self.factors = product::factors(size, [matrix, self.y]);
+            }
+            Shape::Dense | Shape::Sparse | Shape::EachRow => {}
+        }
+        self
+    }
+
+    /// The entries of row `r` of the sparse matrix. `sparse` holds those of all its rows.
+    pub fn entries(&self, r: usize) -> std::ops::Range<usize> {
+        self.n[r] as usize..self.n[r + 1] as usize
     }
 }
 
@@ -103,6 +157,11 @@ macro_rules! operand {
     ($o:ident, N) => { $o.n };
     ($o:ident, Sparse) => { $o.sparse };
     ($o:ident, Matrix) => { $o.matrix };
+    ($o:ident, Csr) => { $o.csr };
+    ($o:ident, Left) => { $o.factors[0] };
+    ($o:ident, Right) => { $o.factors[1] };
+    ($o:ident, Product) => { $o.size.stored()[2].view_mut($o.out) };
+    ($o:ident, Rows) => { $o.size.view_mut($o.d) };
     ($o:ident, Cells) => { $o.cells };
     ($o:ident, Cols) => { $o.size.cols };
     ($o:ident, Stride) => { $o.size.stride };

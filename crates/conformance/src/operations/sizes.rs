@@ -1,7 +1,7 @@
 //! The lengths of operands, and those worth testing.
 
 use super::model::sum_lanes;
-use super::{Number, Operation};
+use super::{Number, Operation, product};
 
 /// The large length of the tests and benchmarks. It is prime, so every loop has a tail.
 pub const LARGE: usize = 1_000_003;
@@ -21,6 +21,14 @@ pub enum Shape {
     SparseRows,
     /// `len` indices into the cells of a matrix that is stored in `d`.
     Cells,
+    /// A matrix that is stored in `d`.
+    EachRow,
+    /// A sparse matrix of `len` entries, an input of `cols` elements and one output for each row.
+    CsrRows,
+    /// A sparse matrix of `len` entries, an input of `rows` elements and `cols` elements to update.
+    CsrColumns,
+    /// A product of `rows` × `cols` and `cols` × `len`: see [`Size::stored`].
+    Product,
 }
 
 /// The dimensions of one call. A [`Shape`] says which of them count.
@@ -36,6 +44,8 @@ pub struct Size {
     pub stride: usize,
     /// Elements between a 64-byte boundary and the start of each buffer.
     pub offset: usize,
+    /// Whether each factor of a product is stored as its transpose.
+    pub transposed: [bool; 2],
 }
 
 impl Size {
@@ -75,9 +85,10 @@ impl Size {
 }
 
 impl<T: Number> Operation<T> {
-    /// Tall, narrow matrices, if it takes a matrix and a dense vector. These have loops of their own.
+    /// Tall, narrow matrices, if it takes one matrix. These have loops of their own.
     pub fn narrow_sizes(&self) -> impl Iterator<Item = Size> {
-        narrow_matrices().filter(|_| matches!(self.shape, Shape::Rows | Shape::Columns))
+        narrow_matrices()
+            .filter(|_| matches!(self.shape, Shape::Rows | Shape::Columns | Shape::EachRow))
     }
 
     /// Every short length, both sides of the edges of blocks, and last the benchmarks' large size.
@@ -90,7 +101,23 @@ impl<T: Number> Operation<T> {
             Shape::Sparse => lengths
                 .map(|len| Size::sparse(len, [3, len + 1, 700][len % 3].max(len / 16)))
                 .collect(),
-            Shape::Rows | Shape::Columns => matrices(block),
+            Shape::Rows | Shape::Columns | Shape::EachRow => matrices(block),
+            Shape::Product => product::sizes(),
+            // Rows of every short length, batches that overflow the buffer, and rows of several blocks.
+            Shape::CsrRows | Shape::CsrColumns => (0..=140)
+                .map(|each| (each * 11 % 83, each))
+                .chain([
+                    (700, 3),
+                    (50, 300),
+                    (20, block / 2),
+                    (7, block),
+                    (3, 3 * block),
+                ])
+                .map(|(rows, each)| Size {
+                    len: rows * each,
+                    ..Size::matrix(rows, [3, 700][each % 2])
+                })
+                .collect(),
             Shape::SparseRows | Shape::Cells => {
                 let listed = |size: Size| {
                     let len = if size.rows * size.cols == 0 {

@@ -127,7 +127,8 @@ impl<T: Number> Case<T> {
         let terms = op
             .args
             .iter()
-            .find(|&&arg| matches!(arg, Arg::Matrix | Arg::Sparse | Arg::X));
+            .find(|&&arg| matches!(arg, Arg::Matrix | Arg::Sparse | Arg::X | Arg::Csr))
+            .map(|arg| if *arg == Arg::Csr { &Arg::Sparse } else { arg });
         let mut open = Vec::new();
         let mut left = if op.takes(Arg::Matrix) {
             size.rows * size.cols

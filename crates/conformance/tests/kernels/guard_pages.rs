@@ -2,8 +2,8 @@
 #![allow(unsafe_code, reason = "pages are protected through the C library")]
 
 use bytemuck::Pod;
-use conformance::operations::{Case, Number, Operands, Results, Size, Values};
-use cpumath_simd::{Backend, Matrix, Sparse};
+use conformance::operations::{Case, Number, Operands, Results, Values};
+use cpumath_simd::Backend;
 
 use crate::{serial_forms, sizes};
 
@@ -64,12 +64,6 @@ fn fenced<'a, T: Number>(
     at_end: bool,
 ) -> Operands<'a, T> {
     let [x, y, z, w, n, values, indices, matrix, d, e, out] = fences;
-    let Size {
-        rows, cols, stride, ..
-    } = case.size;
-    let indices = &*indices.place(&case.indices, at_end);
-    let values = values.place(&case.values, at_end);
-    let entries = values.len();
     Operands {
         a: case.a,
         b: case.b,
@@ -78,16 +72,18 @@ fn fenced<'a, T: Number>(
         z: z.place(&case.z, at_end),
         w: w.place(&case.w, at_end),
         n: n.place(&case.n, at_end),
-        sparse: Sparse::new(values, &indices[..entries], cols).unwrap(),
-        // This fails only for an operation that takes no matrix.
-        matrix: Matrix::with_stride(matrix.place(&case.matrix, at_end), rows, cols, stride)
-            .unwrap_or(Operands::default().matrix),
-        cells: indices,
         size: case.size,
         d: d.place(&case.d, at_end),
         e: e.place(&case.e, at_end),
         out: out.place(&case.out, at_end),
+        ..Operands::default()
     }
+    .with_views(
+        case.shape,
+        values.place(&case.values, at_end),
+        indices.place(&case.indices, at_end),
+        matrix.place(&case.matrix, at_end),
+    )
 }
 
 fn nothing_outside_a_slice_is_touched<T: Number>() {

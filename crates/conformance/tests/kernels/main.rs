@@ -17,13 +17,16 @@ macro_rules! for_each_type {
 
 mod aligned;
 mod backends;
+mod csr;
 mod environment;
 mod examples;
 #[cfg(unix)]
 mod guard_pages;
 mod misuse;
 mod models;
+mod moments;
 mod overflow;
+mod product;
 mod splitter;
 mod stack;
 mod table;
@@ -61,7 +64,19 @@ fn size_of_length<T: Number>(op: &Operation<T>, len: usize) -> Size {
     match op.shape {
         Shape::Dense => Size::dense(len),
         Shape::Sparse => Size::sparse(len, len + 2),
-        Shape::Rows | Shape::Columns => Size::matrix(rows, len),
+        Shape::Rows | Shape::Columns | Shape::EachRow => Size::matrix(rows, len),
+        Shape::CsrRows | Shape::CsrColumns => Size {
+            len: rows * len,
+            ..Size::matrix(rows, len + 2)
+        },
+        Shape::Product => {
+            let [m, n] = if len > 140 {
+                [rows, 3]
+            } else {
+                [1 + len % 19, 1 + len * 7 % 37]
+            };
+            Size::product(m, len, n, [len % 2 == 1, len % 4 > 1])
+        }
         Shape::SparseRows | Shape::Cells => Size {
             len,
             ..Size::matrix(rows, len + 2)

@@ -15,10 +15,10 @@ for_each_type!(unequal_lengths_panic_first);
 
 /// Where a panic points, and what it says.
 #[derive(Debug, Default)]
-struct Panic {
-    file: String,
+pub struct Panic {
+    pub file: String,
     line: u32,
-    message: String,
+    pub message: String,
 }
 
 thread_local! {
@@ -26,7 +26,7 @@ thread_local! {
     static CAUGHT: RefCell<Option<Panic>> = const { RefCell::new(None) };
 }
 
-fn panic_of<R>(call: impl FnOnce() -> R) -> Option<Panic> {
+pub fn panic_of<R>(call: impl FnOnce() -> R) -> Option<Panic> {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let usual = panic::take_hook();
@@ -68,7 +68,8 @@ fn shorten<T: Number>(o: &mut Operands<'_, T>, arg: Arg) -> Option<usize> {
 fn unequal_lengths_panic_first<T: Number>() {
     let is_scalar = |arg: &&Arg| matches!(arg, Arg::A | Arg::B | Arg::Lo | Arg::Hi);
     for op in T::operations() {
-        if op.shape == Shape::Cells || op.args.len() - op.args.iter().filter(is_scalar).count() < 2
+        if matches!(op.shape, Shape::Cells | Shape::Product)
+            || op.args.len() - op.args.iter().filter(is_scalar).count() < 2
         {
             continue;
         }
@@ -101,7 +102,8 @@ fn unequal_lengths_panic_first<T: Number>() {
                 let lengths: Vec<_> = victims
                     .filter_map(|&victim| shorten(&mut o, victim))
                     .collect();
-                let is_slice = !is_scalar(&&arg) && !matches!(arg, Arg::Sparse | Arg::Matrix);
+                let is_slice =
+                    !is_scalar(&&arg) && !matches!(arg, Arg::Sparse | Arg::Matrix | Arg::Csr);
                 if lengths.is_empty() || !is_slice {
                     continue;
                 }

@@ -88,6 +88,8 @@ fn with_special_values_in_every_lane<T: Number>() {
     for op in kernels::<T>() {
         let size = match op.shape {
             Shape::Rows | Shape::Columns => Size::matrix(2, len),
+            Shape::EachRow => Size::matrix(len / 3, 3),
+            Shape::Product => Size::product(5, 18, 5, [false; 2]),
             _ => size_of_length(&op, len),
         };
         let base = Case::random(&op, size, Values::Ordinary, 1);
@@ -96,10 +98,10 @@ fn with_special_values_in_every_lane<T: Number>() {
                 let mut case = base.clone();
                 match arg {
                     Arg::X if i < case.x.len() => case.x[i] = special,
-                    Arg::Y => case.y[i] = special,
-                    Arg::Update => case.d[i] = special,
-                    Arg::Matrix => case.matrix[i] = special,
-                    Arg::Sparse => case.values[i] = Float::from_f64(special.as_f64()),
+                    Arg::Y | Arg::Right => case.y[i] = special,
+                    Arg::Update | Arg::Rows => case.d[i] = special,
+                    Arg::Matrix | Arg::Left => case.matrix[i] = special,
+                    Arg::Sparse | Arg::Csr => case.values[i] = Float::from_f64(special.as_f64()),
                     _ => break,
                 }
                 assert_promises(&op, &case, (arg, i, special));

@@ -13,6 +13,7 @@ fn every_kernel_has_a_model<T: Number>() {
         .map(|&(name, _, is_threaded)| (name, is_threaded))
         .collect();
     let mut modelled: Vec<_> = kernels::<T>()
+        .filter(|op| !op.takes_logits())
         .map(|op| (op.name, op.par.is_some()))
         .collect();
     listed.sort();

@@ -28,7 +28,19 @@ fn sizes<T: Number>(op: &Operation<T>) -> Vec<Size> {
         Shape::Dense if matches!(op.kind, Kind::Function(_)) => vec![Size::dense(LARGE / 3)],
         Shape::Dense => vec![Size::dense(LARGE), Size::dense(1 << 20)],
         Shape::Sparse => vec![Size::sparse(LARGE, 5000)],
-        Shape::Rows | Shape::Columns => matrices.into(),
+        Shape::Rows | Shape::Columns | Shape::EachRow => matrices.into(),
+        Shape::CsrRows | Shape::CsrColumns => vec![Size {
+            len: LARGE,
+            ..Size::matrix(30_011, 5000)
+        }],
+        Shape::Product => vec![
+            Size::product(401, 270, 90, [true, false]),
+            Size {
+                stride: 302,
+                ..Size::product(3, 301, 1900, [false, true])
+            },
+            Size::product(20, 600, 750, [false; 2]),
+        ],
         Shape::SparseRows | Shape::Cells => matrices
             .map(|size| Size {
                 len: size.cols,

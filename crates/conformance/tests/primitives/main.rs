@@ -1,4 +1,5 @@
-//! Every primitive of the vector trait, on every token of every back end, against plain Rust.
+//! Every primitive of the vector trait, on every token of every back end, and the formulas built on
+//! them, against plain Rust.
 
 use std::any::type_name;
 
@@ -24,6 +25,8 @@ mod arithmetic;
 #[path = "../common/mod.rs"]
 mod common;
 mod conversions;
+mod formulas;
+mod fused;
 mod moves;
 
 /// Three arguments for each lane: every pair of special values, then every distribution. The

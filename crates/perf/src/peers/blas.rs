@@ -30,6 +30,11 @@ type Gemv<T> = unsafe extern "C" fn(
     c_int, c_int, c_int, c_int, T, *const T, c_int, *const T, c_int, T, *mut T, c_int,
 );
 
+#[rustfmt::skip]
+type Gemm<T> = unsafe extern "C" fn(
+    c_int, c_int, c_int, c_int, c_int, c_int, T, *const T, c_int, *const T, c_int, T, *mut T, c_int,
+);
+
 /// The letter that stands for `T` in the names of BLAS and MKL.
 pub(super) fn letter<T>() -> &'static str {
     if size_of::<T>() == 4 { "s" } else { "d" }
@@ -47,6 +52,101 @@ pub(super) fn count<T>(x: &[T]) -> c_int {
 unsafe fn routine<T, F: Copy>(library: &Library, name: &str) -> Option<F> {
     // SAFETY: the caller's promise.
     unsafe { library.function(&format!("cblas_{}", name.replace('?', letter::<T>()))) }
+}
+
+/// The matrix product, in calls of at most `depth` terms.
+fn gemm<T: Wide>(library: &Library, depth: usize) -> Option<Closure<T>> {
+    // SAFETY: the type is that of `cblas.h`.
+    let gemm = unsafe { routine::<T, Gemm<T>>(library, "?gemm") }?;
+    Some(Box::new(move |o| {
+        let (size, one, mut start) = (o.size, T::nearest(1.0), 0);
+        let [a, b, c] = size.stored().map(|stored| stored.stride);
+        let forms = size
+            .transposed
+            .map(|is_transposed| if is_transposed { TRANSPOSED } else { AS_IS });
+        while start < size.cols {
+            let left = &o.matrix.data()[if size.transposed[0] { start * a } else { start }..];
+            let right = &o.y[if size.transposed[1] { start } else { start * b }..];
+            let [m, n, k, a, b, c] =
+                [size.rows, size.len, depth.min(size.cols - start), a, b, c].map(|n| n as c_int);
+            let kept = if start == 0 { T::default() } else { one };
+            // SAFETY: `Case` gives the slices these shapes.
+            unsafe {
+                gemm(
+                    ROW_MAJOR,
+                    forms[0],
+                    forms[1],
+                    m,
+                    n,
+                    k,
+                    one,
+                    left.as_ptr(),
+                    a,
+                    right.as_ptr(),
+                    b,
+                    kept,
+                    o.out.as_mut_ptr(),
+                    c,
+                );
+            }
+            start += k as usize;
+        }
+        done(())
+    }))
+}
+
+/// A sparse matrix times a vector, with a handle that is made for the call and not optimised.
+fn mkl_csr<T: Wide>(library: &Library) -> Option<Closure<T>> {
+    type Handle = *mut std::ffi::c_void;
+    type Create<T> = unsafe extern "C" fn(
+        *mut Handle,
+        c_int,
+        c_int,
+        c_int,
+        *const c_int,
+        *const c_int,
+        *const u32,
+        *const T,
+    ) -> c_int;
+    type Multiply<T> =
+        unsafe extern "C" fn(c_int, T, Handle, Description, *const T, T, *mut T) -> c_int;
+    #[repr(C)]
+    struct Description([c_int; 3]);
+    const GENERAL: Description = Description([20, 40, 50]);
+    const NOT_TRANSPOSED: c_int = 10;
+
+    // SAFETY: the types are those of `mkl_spblas.h`, and `Csr::new` has checked the arrays.
+    unsafe {
+        let create =
+            library.function::<Create<T>>(&format!("mkl_sparse_{}_create_csr", letter::<T>()))?;
+        let multiply =
+            library.function::<Multiply<T>>(&format!("mkl_sparse_{}_mv", letter::<T>()))?;
+        let destroy =
+            library.function::<unsafe extern "C" fn(Handle) -> c_int>("mkl_sparse_destroy")?;
+        Some(Box::new(move |o| {
+            let (mut m, s) = (std::ptr::null_mut(), o.sparse);
+            create(
+                &raw mut m,
+                0,
+                count(o.out),
+                count(o.x),
+                o.n.as_ptr(),
+                o.n[1..].as_ptr(),
+                s.indices().as_ptr(),
+                s.values().as_ptr(),
+            );
+            multiply(
+                NOT_TRANSPOSED,
+                T::nearest(1.0),
+                m,
+                GENERAL,
+                o.x.as_ptr(),
+                T::default(),
+                o.out.as_mut_ptr(),
+            );
+            done(_ = destroy(m))
+        }))
+    }
 }
 
 /// What standard BLAS can do.
@@ -124,12 +224,17 @@ fn standard<T: Wide>(library: &Library, name: &str) -> Option<Closure<T>> {
             "rnorm" => Box::new(move |o| Value(one / nrm2(o.x))),
             "matvec" => Box::new(move |o| gemv(AS_IS, o)),
             "matvec_transposed" => Box::new(move |o| gemv(TRANSPOSED, o)),
+            "matmul" => return gemm(library, usize::MAX),
             _ => return None,
         })
     }
 }
 
-pub(super) fn openblas<T: Wide>(library: &Library, name: &str) -> Option<Closure<T>> {
+pub(super) fn openblas<T: Wide>(
+    library: &Library,
+    name: &str,
+    held_to_avx2: bool,
+) -> Option<Closure<T>> {
     // SAFETY: the types are those of OpenBLAS's `cblas.h`, and the length is the slice's own.
     unsafe {
         let value = |name| -> Option<Closure<T>> {
@@ -152,6 +257,8 @@ pub(super) fn openblas<T: Wide>(library: &Library, name: &str) -> Option<Closure
             "argmin" => index("i?min"),
             "argmax" => index("i?max"),
             "min" | "max" => extreme(name),
+            // On a Zen 4, version 0.3.34 gives its AVX2 `dgemm` kernel deeper blocks than its stack holds.
+            "matmul" if held_to_avx2 && size_of::<T>() == 8 => gemm(library, 256),
             _ => None,
         };
         extension.or_else(|| standard(library, name))
@@ -190,6 +297,7 @@ pub(super) fn mkl<T: Wide>(library: &Library, name: &str) -> Option<Closure<T>> 
                 let sparse = o.sparse;
                 each_row(o, |row, _| doti(sparse, row))
             }),
+            "matvec_csr" => return mkl_csr(library),
             _ => return standard(library, name),
         })
     }

@@ -10,6 +10,7 @@
 
 mod blas;
 mod call;
+mod models;
 mod native;
 mod ndarray;
 #[cfg(feature = "numkong")]
@@ -109,6 +110,18 @@ pub(crate) fn all<T: Benched>(
     backends: &[Backend],
 ) -> Vec<Contender<T>> {
     let mut peers = T::kernels(operation.name);
+    let cols = if let Variant::Columns(cols) = workload.variant {
+        cols
+    } else {
+        0
+    };
+    peers.extend(models::all(operation.name, cols));
+    // A plain product takes too long on the large shapes to be worth waiting for.
+    peers.retain(|peer| {
+        peer.0 != column::LOOP
+            || !matches!(workload.variant, Variant::Product(_))
+            || workload.size < 5000
+    });
     let function = functions::find(operation.name);
     peers.push(("std", function.std.get()));
     // The scalar exact functions would take most of the sweep's time to draw a flat line.
@@ -147,7 +160,7 @@ fn native_peers<T: Wide>(
         let openblas = libraries.openblas.as_ref();
         peers.push(foreign(
             "OpenBLAS",
-            openblas.and_then(|library| blas::openblas(library, name)),
+            openblas.and_then(|library| blas::openblas(library, name, libraries.held_to_avx2)),
         ));
         let kernel = |mkl| vector_maths::mkl_kernel(mkl, name).or_else(|| blas::mkl(mkl, name));
         peers.push(foreign("MKL", mkl.and_then(kernel)));
@@ -174,6 +187,13 @@ fn native_peers<T: Wide>(
         role: Role::Reference,
         ..formula
     }));
+    if workload.suite == Suite::Matrix {
+        let soft = rust(column::SOFT_FMA, plain::with_software_fma(name));
+        peers.push(soft.map(|soft| Contender {
+            role: Role::Reference,
+            ..soft
+        }));
+    }
     peers.into_iter().flatten().collect()
 }
 
@@ -186,6 +206,7 @@ pub fn census(backend: Backend) -> (Vec<String>, Vec<String>) {
     };
     let crates = [
         compiled("CORE-MATH", cfg!(feature = "core-math")),
+        compiled("faer, glam, sprs", cfg!(feature = "models")),
         compiled("NumKong", cfg!(feature = "numkong")),
         compiled(column::RTEN, cfg!(feature = "rten")),
     ];

@@ -13,6 +13,22 @@ use cpumath_simd::Backend;
 /// A shared library that stays loaded until the process ends.
 pub(super) struct Library(libloading::Library);
 
+/// WebAssembly loads no libraries.
+#[cfg(target_family = "wasm")]
+mod libloading {
+    pub enum Library {}
+
+    impl Library {
+        pub unsafe fn new(_: &std::ffi::OsStr) -> Result<Self, ()> {
+            Err(())
+        }
+
+        pub unsafe fn get<F>(&self, _: &str) -> Result<&F, ()> {
+            match *self {}
+        }
+    }
+}
+
 impl Library {
     fn open(path: impl AsRef<OsStr>) -> Option<Self> {
         // SAFETY: these are ordinary C libraries, whose initialisers ask nothing of the caller.
@@ -45,7 +61,7 @@ pub(super) struct Libraries {
     pub(super) libmvec: Option<Library>,
     pub(super) svml: Option<Library>,
     /// Whether OpenBLAS and MKL were told to go no further than AVX2.
-    held_to_avx2: bool,
+    pub(super) held_to_avx2: bool,
     /// The builds of `native/loops.c`.
     pub(super) loops: Vec<(Backend, Library)>,
 }

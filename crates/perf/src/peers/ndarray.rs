@@ -29,6 +29,7 @@ pub(super) fn kernel<T: Wide>(name: &str) -> Option<Run<T>> {
         "scale_into" => |_, o| zip(o, |a, _, _, x| a * x),
         "clamp_into" => |_, o| zip(o, |a, b, _, x| Float::clamp(x, a, b)),
         "add_scaled_into" => |_, o| zip2(o, |a, x, y| y + a * x),
+        "add_into" => |_, o| zip2(o, |_, x, y| x + y),
         "sub_into" => |_, o| zip2(o, |_, x, y| x - y),
         "mul_into" => |_, o| zip2(o, |_, x, y| x * y),
         "div_into" => |_, o| zip2(o, |_, x, y| x / y),
@@ -45,6 +46,7 @@ pub(super) fn kernel<T: Wide>(name: &str) -> Option<Run<T>> {
             done(aview_mut1(o.d).mapv_inplace(|d| d * factor))
         },
         "sum" => |_, o| Value(aview1(o.x).sum()),
+        "mean" => |_, o| Value(aview1(o.x).sum() / T::nearest(o.x.len() as f64)),
         "sum_sq" => |_, o| Value(dot(o.x, o.x)),
         "sum_abs" => |_, o| fold(o.x, T::default(), |sum, x| sum + Float::abs(x)),
         "sum_sq_diff" => |_, o| fold(o.x, T::default(), |sum, x| sum + (x - o.a) * (x - o.a)),

@@ -30,6 +30,7 @@ pub(super) fn kernel<T: Wide>(name: &str) -> Option<Run<T>> {
             let a = o.a;
             map2(o, o.y, |x, y| y + a * x)
         },
+        "add_into" => |_, o| map2(o, o.y, |x, y| x + y),
         "sub_into" => |_, o| map2(o, o.y, |x, y| x - y),
         "mul_into" => |_, o| map2(o, o.y, |x, y| x * y),
         "div_into" => |_, o| map2(o, o.y, |x, y| x / y),
@@ -41,9 +42,42 @@ pub(super) fn kernel<T: Wide>(name: &str) -> Option<Run<T>> {
             }
             Outcome::Nothing
         },
-        "normalize" => |_, o| {
-            let factor = Float::recip(Float::sqrt(dot(o.d, o.d)));
+        "normalize" => |_, o| done(normalize(o.d)),
+        "normalize_rows" => |_, o| done(o.d.chunks_mut(o.size.cols).for_each(normalize)),
+        "mean" => |_, o| Value(mean(o.x, |x| x)),
+        "variance" => |_, o| {
+            let centre = mean(o.x, |x| x);
+            Value(mean(o.x, |x| square(x - centre)))
+        },
+        "softmax" => |_, o| {
+            let max = o.x.iter().copied().fold(T::neg_infinity(), Float::max);
+            map(o, |x| Float::exp(x - max));
+            let factor = Float::recip(total(o.d, |x| x));
             update(o, |_, _, d| d * factor)
+        },
+        "log_softmax" => |_, o| {
+            let all = log_sum_exp(o.x);
+            map(o, |x| x - all)
+        },
+        "log_sum_exp" => |_, o| Value(log_sum_exp(o.x)),
+        "matmul" => |_, o| product(o, |a, b, sum| sum + a * b),
+        "matvec_csr" => |_, o| {
+            let (indices, values, x) = (o.sparse.indices(), o.sparse.values(), o.x);
+            for (out, ends) in o.out.iter_mut().zip(o.n.windows(2)) {
+                let row = ends[0] as usize..ends[1] as usize;
+                *out = gather(&indices[row.clone()], &values[row], x);
+            }
+            Outcome::Nothing
+        },
+        "add_scaled_rows" => |_, o| {
+            let (indices, values, d) = (o.sparse.indices(), o.sparse.values(), &mut *o.d);
+            for (&weight, ends) in o.x.iter().zip(o.n.windows(2)) {
+                let row = ends[0] as usize..ends[1] as usize;
+                for (&k, &value) in indices[row.clone()].iter().zip(&values[row]) {
+                    d[k as usize] += weight * value;
+                }
+            }
+            Outcome::Nothing
         },
         "max_abs" => |_, o| Value(largest(o.x, Float::abs)),
         "max_abs_diff" => |_, o| Value(largest(o.x, |x| Float::abs(x - o.a))),
@@ -75,6 +109,59 @@ pub(super) fn kernel<T: Wide>(name: &str) -> Option<Run<T>> {
         },
         _ => return sum(name),
     })
+}
+
+/// The plain product on `libm`'s `fma`, which is software unless its `arch` feature is on.
+pub(super) fn with_software_fma<T: Wide>(name: &str) -> Option<Run<T>> {
+    (name == "matmul").then_some(|_, o| {
+        product(o, |a, b, sum| match [a, b, sum].map(T::as_f64) {
+            [a, b, sum] if size_of::<T>() == 4 => {
+                T::nearest(libm::fmaf(a as f32, b as f32, sum as f32).into())
+            }
+            [a, b, sum] => T::nearest(libm::fma(a, b, sum)),
+        })
+    })
+}
+
+/// Each row of C takes `step` along each row of B.
+#[inline(always)]
+fn product<T: Wide>(o: &mut Operands<'_, T>, step: impl Fn(T, T, T) -> T) -> Outcome<T> {
+    let (size, a, b) = (o.size, o.matrix.data(), o.y);
+    let (m, k, n) = (size.rows, size.cols, size.len);
+    for (i, row) in o.out.chunks_mut(n).enumerate() {
+        row.fill(T::default());
+        for p in 0..k {
+            let a = a[if size.transposed[0] {
+                p * m + i
+            } else {
+                i * k + p
+            }];
+            if size.transposed[1] {
+                row.iter_mut()
+                    .zip(b.chunks(k))
+                    .for_each(|(c, b)| *c = step(a, b[p], *c));
+            } else {
+                row.iter_mut()
+                    .zip(&b[p * n..])
+                    .for_each(|(c, &b)| *c = step(a, b, *c));
+            }
+        }
+    }
+    Outcome::Nothing
+}
+
+fn normalize<T: Wide>(d: &mut [T]) {
+    let factor = Float::recip(Float::sqrt(dot(d, d)));
+    d.iter_mut().for_each(|d| *d *= factor);
+}
+
+fn mean<T: Wide>(x: &[T], term: impl Fn(T) -> T) -> T {
+    total(x, term) / T::nearest(x.len() as f64)
+}
+
+fn log_sum_exp<T: Wide>(x: &[T]) -> T {
+    let max = x.iter().copied().fold(T::neg_infinity(), Float::max);
+    max + Float::ln(total(x, |x| Float::exp(x - max)))
 }
 
 /// The kernels that take half-precision elements too.

@@ -5,8 +5,8 @@
 use std::mem::MaybeUninit;
 
 use conformance::operations::{Operands, Outcome, Run};
-use rten_simd::SimdUnaryOp;
-use rten_vecmath::{Erf, Exp, Gelu, Ln, Ln1p, Sigmoid, Softplus, Tanh};
+use rten_simd::{SimdOp, SimdUnaryOp};
+use rten_vecmath::{Erf, Exp, Gelu, Ln, Ln1p, LogSoftmax, Sigmoid, Softmax, Softplus, Tanh};
 
 pub(super) fn function(name: &str) -> Option<Run<f32>> {
     Some(match name {
@@ -18,13 +18,24 @@ pub(super) fn function(name: &str) -> Option<Run<f32>> {
         "erf" => |_, o| map(Erf {}, o),
         "sigmoid" => |_, o| map(Sigmoid {}, o),
         "gelu" => |_, o| map(Gelu {}, o),
+        "softmax" => |_, o| {
+            Softmax::new(o.x, uninitialised(o.d)).dispatch();
+            Outcome::Nothing
+        },
+        "log_softmax" => |_, o| {
+            LogSoftmax::new(o.x, uninitialised(o.d)).dispatch();
+            Outcome::Nothing
+        },
         _ => return None,
     })
 }
 
 fn map(function: impl SimdUnaryOp<f32>, o: &mut Operands<'_, f32>) -> Outcome<f32> {
-    // SAFETY: the layouts are the same, and `map` writes only initialised values.
-    let out = unsafe { &mut *(&raw mut *o.d as *mut [MaybeUninit<f32>]) };
-    function.map(o.x, out);
+    function.map(o.x, uninitialised(o.d));
     Outcome::Nothing
+}
+
+fn uninitialised(out: &mut [f32]) -> &mut [MaybeUninit<f32>] {
+    // SAFETY: the layouts are the same, and the functions above write only initialised values.
+    unsafe { &mut *(&raw mut *out as *mut [MaybeUninit<f32>]) }
 }

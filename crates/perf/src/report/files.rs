@@ -1,8 +1,10 @@
 //! Writes a report to disk: for the user's own runs, and into the project's documentation.
 
 use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
@@ -21,7 +23,8 @@ const PAGE: &str = "results.md";
 
 /// Where the new text of `path` waits until it is whole.
 fn draft(path: &Path) -> PathBuf {
-    path.with_extension(format!("{}.tmp", std::process::id()))
+    static MARK: LazyLock<u64> = LazyLock::new(|| RandomState::new().hash_one(()));
+    path.with_extension(format!("{:x}.tmp", *MARK))
 }
 
 /// A failure leaves the earlier file as it was.

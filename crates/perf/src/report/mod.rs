@@ -37,6 +37,10 @@ pub mod column {
     pub const EXP: &str = "our exp";
     /// Our `exp` and then our `log1p`.
     pub const EXP_AND_LOG1P: &str = "our exp + log1p";
+    /// Our product of the same matrix and vector.
+    pub const MATVEC: &str = "our matvec";
+    /// The plain loop on a software fused multiply-add.
+    pub const SOFT_FMA: &str = "soft fma";
     /// Our `erfc`.
     pub const ERFC: &str = "our erfc";
     /// The one peer that promises only an absolute error.

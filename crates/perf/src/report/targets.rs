@@ -114,6 +114,34 @@ fn threaded(w: &Workload) -> bool {
     in_matrix(w) && w.family == Family::Function && w.size == LARGE
 }
 
+/// The shortest side of a product in the suite of shapes.
+fn least_side(w: &Workload) -> Option<usize> {
+    match w.variant {
+        Variant::Product(shape) => Some(shape.least()),
+        _ => None,
+    }
+}
+
+fn sparse_matrix(w: &Workload) -> bool {
+    w.is(&["matvec_csr"]) && w.suite == Suite::Products
+}
+
+fn element_wise(w: &Workload) -> bool {
+    let updates = [
+        "add_scalar",
+        "scale",
+        "scale_add",
+        "add_scaled",
+        "add",
+        "sub",
+        "mul",
+        "div",
+        "clamp",
+        "sdca_l1_update",
+    ];
+    in_matrix(w) && (w.is(&updates) || w.operation.ends_with("_into"))
+}
+
 const ADDED_FOR_PROGRAMS: [&str; 14] = [
     "sub",
     "mul",
@@ -153,6 +181,10 @@ pub fn all() -> Vec<Target> {
     let mkl = Against(&["MKL"]);
     const SVML_EXACT: Figure = Against(&["SVML exact"]);
     let activations = |w: &Workload| named(w, &["sigmoid", "gelu"]) && w.element == Type::F32;
+    let logits = |w: &Workload| named(w, &["softmax", "log_sum_exp"]);
+    let points = |w: &Workload| w.is(&["normalize_rows"]) && w.variant == Variant::Columns(3);
+    const STD_IN_WASM: Figure = On("simd128", &Against(&["std"]));
+    let loop_in_wasm = On("simd128", &Against(&[column::LOOP]));
     vec![
         line(Floor, "Dense kernels, 256", small_dense, 1.0, FastestPeer),
         line(Aim, "Dense kernels, 256", small_dense, 1.5, Mean(&FastestPeer)),
@@ -195,6 +227,26 @@ pub fn all() -> Vec<Target> {
         line(Floor, "softplus", |w| named(w, &["softplus"]), 1.0, Against(&[column::EXP_AND_LOG1P])),
         line(Floor, "gelu", |w| named(w, &["gelu"]), 1.0 / 1.5, Against(&[column::ERFC])),
         line(Aim, "sigmoid, gelu, f32", activations, 1.0, Against(&[column::RTEN])),
+        line(Floor, "softmax, log_sum_exp", logits, 1.0 / 1.5, Against(&[column::EXP])),
+        line(Aim, "softmax, f32", |w| named(w, &["softmax"]) && w.element == Type::F32, 1.0, Against(&[column::RTEN])),
+        line(Floor, "matmul, sides from 32", |w| least_side(w) >= Some(32), 0.9, Against(&["OpenBLAS"])),
+        line(Floor, "matmul, sides from 32", |w| least_side(w) >= Some(32), 1.0, Mean(&FastestPeer)),
+        line(Floor, "matmul, smaller", |w| matches!(least_side(w), Some(2..32)), 0.8, FastestPeer),
+        line(Aim, "matmul, smaller", |w| matches!(least_side(w), Some(2..32)), 1.5, FastestPeer),
+        line(Floor, "matmul, one row", |w| least_side(w) == Some(1), 0.5, Against(&[column::MATVEC])),
+        line(Aim, "matmul, one row", |w| least_side(w) == Some(1), 1.0, Against(&[column::MATVEC])),
+        line(Floor, "matmul on SSE2", |w| named(w, &["matmul"]), 3.0, Sse2Against(column::SOFT_FMA)),
+        line(Floor, "Threads, large matmul", |w| w.family == Family::Product && w.size >= 100_000_000, 1.6, Par),
+        line(Floor, "matvec_csr", sparse_matrix, 1.1, Against(&[column::LOOP, "sprs"])),
+        line(Aim, "matvec_csr", sparse_matrix, 1.0, mkl),
+        line(Floor, "normalize_rows, 3 columns", points, 1.0, Against(&["glam"])),
+        line(Aim, "normalize_rows, 3 columns", points, 2.0, Against(&["glam"])),
+        line(Floor, "Element-wise kernels", element_wise, 0.95, loop_in_wasm),
+        line(Floor, "Sums, f32", |w| named(w, &["sum", "sum_sq", "sum_abs", "dot", "dist_sq"]) && w.element == Type::F32, 4.0, loop_in_wasm),
+        line(Floor, "sqrt", |w| named(w, &["sqrt"]), 0.95, STD_IN_WASM),
+        line(Floor, "cbrt", |w| named(w, &["cbrt"]), 1.5, STD_IN_WASM),
+        line(Floor, "pow", |w| named(w, &["pow"]), 3.0, STD_IN_WASM),
+        line(Floor, "Other functions", |w| in_sleef(w) && !w.is(&["sinpi", "cospi", "erf", "erfc"]) || named(w, &["hypot"]), 1.5, Mean(&STD_IN_WASM)),
         line(Floor, "Single values, elementary", single_elementary, 0.9, Against(&["CORE-MATH"])),
         line(Aim, "Single values, elementary", single_elementary, 1.0, FastestPeer),
         line(Floor, "Structured data, elementary", structured, 0.25, Against(&[column::USUAL])),
@@ -213,7 +265,7 @@ pub fn all() -> Vec<Target> {
         line(Floor, "sub to dist_sq_rows", |w| named(w, &ADDED_FOR_PROGRAMS), 1.0, Against(&["ndarray"])),
         line(Floor, "sub to dist_sq_rows", |w| named(w, &IN_NUMKONG), 1.0, Against(&["NumKong"])),
         line(Floor, "dot, f16 and bf16, large", |w| w.is(&["dot"]) && w.element.is_half() && w.size == LARGE, 1.0, Against(&[column::F32])),
-        line(Floor, "Kernels on SSE2", |w| in_matrix(w) && w.family.is_kernel(), 0.95, Sse2Against(column::LOOP)),
+        line(Floor, "Kernels on SSE2", |w| in_matrix(w) && w.family.is_kernel() && w.family != Family::Product, 0.95, Sse2Against(column::LOOP)),
         line(Floor, "rootmath on SSE2", |w| in_matrix(w) && !w.family.is_kernel(), 0.95, Sse2Against("scalar")),
         line(Floor, "Kernels, 8 elements", |w| w.suite == Suite::Tiny, 3.0, Overhead),
         line(Floor, "Sweep, 10^7", |w| w.suite == Suite::Sweep && w.size == 10_000_000 && w.element == Type::F64, 1.25, Growth),

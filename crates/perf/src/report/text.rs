@@ -146,6 +146,8 @@ fn family_title(family: Family) -> &'static str {
         Family::Matrix => "matrix kernels",
         Family::Function => "element-wise functions",
         Family::Norm => "norms of a slice",
+        Family::Product => "matrix products",
+        Family::Logits => "logits",
     }
 }
 
@@ -164,7 +166,10 @@ fn records(rows: &[Row], columns: &[&Timing]) -> Vec<Vec<String>> {
 }
 
 fn cell(row: &Row, timing: &Timing) -> String {
-    let rate = format!("{:.1} GB/s", row.bytes as f64 / timing.ns.median);
+    let rate = match row.workload.family {
+        Family::Product => format!("{:.1} GFLOPS", 2.0 / row.per_element(timing)),
+        _ => format!("{:.1} GB/s", row.bytes as f64 / timing.ns.median),
+    };
     let (ratio, spread) = (timing.ratio.median, timing.ratio.percent());
     if timing.name == column::BANDWIDTH {
         return format!("{rate}\nwe reach\n{:.0}% ±{spread:.0}%", ratio * 100.0);

@@ -1,6 +1,7 @@
 //! The checks that a function gets by being in the list.
 
-use std::{fs, io};
+use std::path::PathBuf;
+use std::{env, fs};
 
 use rootmath::Real;
 use ulp_check::{Case, Check, Distribution, Float, Format, Function, Inputs, cases, oracle};
@@ -68,8 +69,30 @@ fn hard_inputs_are_right_in_every_lane_and_in_the_tail() {
 
 #[test]
 fn reported_faults_at_every_length_and_position() {
-    fn check<T: Real + Float>(case: &Case) {
-        let places = (1..=70).flat_map(|len| (0..len).map(move |at| (len, at)));
+    let places = Vec::from_iter((1..=70).flat_map(|len| (0..len).map(move |at| (len, at))));
+    let count = check_cases(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/all/reported"),
+        &places,
+    );
+    assert!(count >= 41, "{count}");
+}
+
+/// For targets that `verify-ulp` does not run on.
+#[test]
+#[ignore = "needs a folder of case files in CPUMATH_CASES"]
+fn the_cases_of_a_folder() {
+    let count = check_cases(
+        &env::var("CPUMATH_CASES").unwrap(),
+        &[(1, 0), (19, 2), (19, 18)],
+    );
+    assert!(count > 0);
+    println!("{count} cases");
+}
+
+/// Checks the `.txt` files of a folder, and counts their cases.
+fn check_cases(folder: &str, places: &[(usize, usize)]) -> usize {
+    fn check<T: Real + Float>(case: &Case, places: &[(usize, usize)]) {
+        let places = places.iter().copied();
         assert_everywhere::<T>(
             case.function,
             (&case.args(), case.n),
@@ -77,27 +100,32 @@ fn reported_faults_at_every_length_and_position() {
             places,
         );
     }
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/all/reported");
-    let read = |entry: io::Result<fs::DirEntry>| {
-        let cases = cases::parse(&fs::read_to_string(entry.unwrap().path()).unwrap()).unwrap();
+    let read = |path: PathBuf| {
+        let cases = cases::parse(&fs::read_to_string(path).unwrap()).unwrap();
         assert!(!cases.is_empty());
         cases
     };
-    let cases: Vec<_> = fs::read_dir(folder).unwrap().flat_map(read).collect();
-    assert!(cases.len() >= 41, "{}", cases.len());
+    let paths = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let cases: Vec<_> = paths
+        .filter(|path| path.extension() == Some("txt".as_ref()))
+        .flat_map(read)
+        .collect();
     for case in cases
         .iter()
         .filter(|case| functions().any(|f| f == case.function))
     {
         match case.format {
-            Format::F32 => check::<f32>(case),
-            Format::F64 => check::<f64>(case),
+            Format::F32 => check::<f32>(case, places),
+            Format::F64 => check::<f64>(case, places),
             #[cfg(feature = "half")]
-            Format::F16 => check::<rootmath::f16>(case),
+            Format::F16 => check::<rootmath::f16>(case, places),
             #[cfg(feature = "half")]
-            Format::Bf16 => check::<rootmath::bf16>(case),
+            Format::Bf16 => check::<rootmath::bf16>(case, places),
             #[cfg(not(feature = "half"))]
             _ => {}
         }
     }
+    cases.len()
 }

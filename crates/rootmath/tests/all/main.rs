@@ -6,8 +6,11 @@ mod calling;
 mod calls;
 mod checks;
 mod every_function;
+mod formulas;
 #[cfg(feature = "half")]
 mod half_types;
+#[cfg(feature = "exp-log")]
+mod logits;
 mod powers;
 mod roots;
 mod wrong_types;

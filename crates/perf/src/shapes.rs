@@ -1,0 +1,59 @@
+//! The shapes on which the matrix product and the sparse matrix are timed.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// The sides of A (m × k) and B (k × n), and whether each is stored as its transpose.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "the type's documentation names them")]
+pub struct Product {
+    pub m: usize,
+    pub k: usize,
+    pub n: usize,
+    pub transposed: [bool; 2],
+}
+
+/// The mean entries in a row of a sparse matrix.
+pub const ROW_LENGTHS: [usize; 6] = [8, 13, 25, 50, 100, 200];
+
+impl Product {
+    /// Small, square, odd, tall, wide and deep shapes, a transformer's, and batches of 1 to 8 rows.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let squares = [4, 8, 16, 32, 33, 47, 64, 100, 128, 255, 256, 512, 1000]
+            .map(|side| (side, side, side));
+        let oblong = [
+            (2048, 64, 32),
+            (32, 64, 2048),
+            (32, 1024, 1024),
+            (1000, 300, 40),
+            (32, 20_000, 32),
+            (120, 384, 1536),
+        ];
+        let batches = [1, 2, 3, 4, 8].map(|rows| (rows, 384, 1536));
+        let layouts = [[false, false], [false, true], [true, false], [true, true]];
+        let shapes = squares.into_iter().chain(oblong).chain(batches);
+        shapes.flat_map(move |(m, k, n)| {
+            layouts.map(|transposed| Self {
+                m,
+                k,
+                n,
+                transposed,
+            })
+        })
+    }
+
+    /// The shortest side.
+    pub fn least(self) -> usize {
+        self.m.min(self.k).min(self.n)
+    }
+}
+
+impl fmt::Display for Product {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [a, b] = self
+            .transposed
+            .map(|is_transposed| if is_transposed { "ᵀ" } else { "" });
+        write!(f, "{}×{}×{} A{a}B{b}", self.m, self.k, self.n)
+    }
+}
