@@ -9,6 +9,7 @@ use anyhow::Result;
 use cpumath_simd as simd;
 use programs::{hash, note, race, say};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+use rootmath::{Formula, formula};
 
 mod flags {
     xflags::xflags! {
@@ -143,24 +144,24 @@ fn pair_gravity(system: &System) -> impl Gravity {
 
 /// For many bodies: each against all those before it in one call.
 fn row_gravity(system: &System) -> impl Gravity {
-    let mass = &system.mass;
-    let mut scratch: [Vec<f64>; 5] = from_fn(|_| vec![0.0; mass.len()]);
+    let (mass, softening) = (&system.mass, system.softening);
+    let mut pulls: Vectors = from_fn(|_| vec![0.0; mass.len()]);
     move |position: &Vectors, acceleration: &mut Vectors| {
         for i in 1..mass.len() {
-            let [dx, dy, dz, inverse, cube] = scratch.each_mut().map(|s| &mut s[..i]);
-            let mut offsets = [dx, dy, dz];
-            for (offset, x) in offsets.iter_mut().zip(position) {
-                offset.copy_from_slice(&x[..i]);
-                simd::add_scalar(-x[i], offset);
-            }
-            let [dx, dy, dz] = &offsets;
-            rootmath::slice::rnorm4d(dx, dy, dz, system.softening, inverse);
-            simd::mul_into(inverse, inverse, cube);
-            simd::mul(inverse, cube);
-            for (pull, a) in offsets.into_iter().zip(&mut *acceleration) {
-                simd::mul(cube, pull);
-                a[i] += simd::dot(&mass[..i], pull);
-                simd::add_scaled(-mass[i], pull, &mut a[..i]);
+            let own = position.each_ref().map(|x| x[i]);
+            let pull = formula!(|x: f64, y, z| {
+                let (dx, dy, dz) = (x - own[0], y - own[1], z - own[2]);
+                let inverse = dx.rnorm4d(dy, dz, softening);
+                let cube = inverse * inverse * inverse;
+                [dx * cube, dy * cube, dz * cube]
+            });
+            pull.map(
+                position.each_ref().map(|x| &x[..i]),
+                pulls.each_mut().map(|x| &mut x[..i]),
+            );
+            for (pull, a) in pulls.iter().zip(&mut *acceleration) {
+                a[i] += simd::dot(&mass[..i], &pull[..i]);
+                simd::add_scaled(-mass[i], &pull[..i], &mut a[..i]);
             }
         }
     }

@@ -7,10 +7,9 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use cpumath_simd as simd;
 use num_traits::{AsPrimitive, Float};
 use programs::{Picture, hash, note, race, say};
-use rootmath::slice;
+use rootmath::{Formula, formula};
 
 mod flags {
     use std::path::PathBuf;
@@ -67,19 +66,19 @@ fn round_trip() -> Result<()> {
 
     // The round trip hides small errors, so show the bits of Oklab itself as well.
     let mut hashes = crc32fast::Hasher::new();
-    let (mut lab, mut spare) = ([0.0; 3 * BLOCK], [0.0; 3 * BLOCK]);
+    let mut lab = [0.0; 3 * BLOCK];
     for pixels in before.chunks(3 * BLOCK) {
-        job.to_oklab(pixels, &mut lab, &mut spare);
+        job.to_oklab().in_place(job.planes(pixels, &mut lab));
         hashes.update(bytemuck::cast_slice(&lab));
     }
     say!("Oklab: hash {:08x}", hashes.finalize())?;
-    for (name, pixel) in [
-        ("red", [255, 0, 0]),
-        ("green", [0, 255, 0]),
-        ("blue", [0, 0, 255]),
+    for (name, light) in [
+        ("red", [1.0, 0.0, 0.0]),
+        ("green", [0.0, 1.0, 0.0]),
+        ("blue", [0.0, 0.0, 1.0]),
     ] {
-        job.to_oklab(&pixel, &mut lab[..3], &mut spare[..3]);
-        say!("{name}: L {}, a {}, b {}", lab[0], lab[1], lab[2])?;
+        let [l, a, b] = job.to_oklab().at(light);
+        say!("{name}: L {l}, a {a}, b {b}")?;
     }
     ensure!(changed == 0, "some colours did not survive");
     Ok(())
@@ -128,7 +127,7 @@ fn pixels_changed(channels: usize, before: &[u16], after: &[u16]) -> usize {
 }
 
 /// The type that the conversion computes in.
-trait Light: simd::Float + rootmath::Real + Float + AsPrimitive<u16> {}
+trait Light: rootmath::Float + Float + AsPrimitive<u16> {}
 impl Light for f32 {}
 impl Light for f64 {}
 
@@ -145,6 +144,9 @@ const ROOTS_TO_LAB: Mix = [
     [1.9779984951, -2.4285922050, 0.4505937099],
     [0.0259040371, 0.7827717662, -0.8086757660],
 ];
+
+/// sRGB's curve: where its line ends, that line's slope, the power's gain and offset, and ½ to round with.
+const CURVE: [f64; 5] = [0.0031308, 12.92, 1.055, 0.055, 0.5];
 
 fn inverse(m: Mix) -> Mix {
     let at = |r: usize, c: usize| m[r % 3][c % 3];
@@ -193,59 +195,61 @@ impl<T: Light> Job<T> {
 
     fn run(&self, samples: &[u16]) -> Vec<u16> {
         let mut samples = samples.to_vec();
-        let (mut lab, mut spare) = ([T::ZERO; 3 * BLOCK], [T::ZERO; 3 * BLOCK]);
+        let mut planes = [T::ZERO; 3 * BLOCK];
         for pixels in samples.chunks_mut(self.channels * BLOCK) {
-            let n = pixels.len() / self.channels;
-            let (lab, spare) = (&mut lab[..3 * n], &mut spare[..3 * n]);
-            self.to_oklab(pixels, lab, spare);
-            simd::scale(self.chroma, &mut lab[n..]);
-            self.to_srgb(lab, spare, pixels);
+            let mut planes = self.planes(pixels, &mut planes);
+            self.to_oklab()
+                .in_place(planes.each_mut().map(|plane| &mut **plane));
+            self.to_levels()
+                .in_place(planes.each_mut().map(|plane| &mut **plane));
+            for (c, plane) in planes.iter().enumerate() {
+                for (&level, pixel) in plane.iter().zip(pixels.chunks_exact_mut(self.channels)) {
+                    pixel[c] = level.as_();
+                }
+            }
         }
         samples
     }
 
-    /// Fills `lab` with three planes: every L, then every a, then every b.
-    fn to_oklab(&self, pixels: &[u16], lab: &mut [T], spare: &mut [T]) {
-        for (c, plane) in lab.chunks_mut(lab.len() / 3).enumerate() {
+    /// The pixels' linear light, as a plane of `room` for each colour.
+    fn planes<'a>(&self, pixels: &[u16], room: &'a mut [T]) -> [&'a mut [T]; 3] {
+        let mut planes = room.chunks_mut(pixels.len() / self.channels);
+        from_fn(|c| {
+            let plane = planes.next().expect("there is room for three");
             for (light, pixel) in plane.iter_mut().zip(pixels.chunks_exact(self.channels)) {
                 *light = self.linear[usize::from(pixel[c])];
             }
-        }
-        mix(&self.mixes[0], lab, spare);
-        slice::cbrt_in_place(spare);
-        mix(&self.mixes[1], spare, lab);
+            plane
+        })
     }
 
-    /// Uses up `planes`. Colours that sRGB cannot show are clipped.
-    fn to_srgb(&self, planes: &mut [T], spare: &mut [T], pixels: &mut [u16]) {
-        mix(&self.mixes[2], planes, spare);
-        simd::mul_into(spare, spare, planes);
-        simd::mul(planes, spare);
-        mix(&self.mixes[3], spare, planes);
-        simd::clamp(T::ZERO, T::ONE, planes);
-        slice::pow(planes, self.exponent, spare);
-        for (light, &power) in planes.iter_mut().zip(&*spare) {
-            *light = self.level(*light, power);
-        }
-        for (c, plane) in planes.chunks(planes.len() / 3).enumerate() {
-            for (&level, pixel) in plane.iter().zip(pixels.chunks_exact_mut(self.channels)) {
-                pixel[c] = level.as_();
-            }
-        }
+    fn to_oklab(&self) -> impl Formula<T, 3, 3> {
+        let (to_cones, to_lab) = (mix(&self.mixes[0]), mix(&self.mixes[1]));
+        formula!(|r: T, g, b| {
+            let [l, m, s] = to_cones.at([r, g, b]);
+            to_lab.at([l.cbrt(), m.cbrt(), s.cbrt()])
+        })
     }
 
-    /// sRGB's curve, given light^(1/2.4). Its whole part is the nearest sample value.
-    fn level(&self, light: T, power: T) -> T {
-        let encoded = if light <= T::from_f64(0.0031308) {
-            T::from_f64(12.92) * light
-        } else {
-            T::from_f64(1.055) * power - T::from_f64(0.055)
-        };
-        encoded * self.white + T::from_f64(0.5)
+    /// From Oklab to sRGB with the new chroma, clipped. A level's whole part is the nearest sample value.
+    fn to_levels(&self) -> impl Formula<T, 3, 3> {
+        let (to_roots, to_light) = (mix(&self.mixes[2]), mix(&self.mixes[3]));
+        let ([knee, slope, gain, offset, half], chroma) = (CURVE.map(T::from_f64), self.chroma);
+        let (exponent, white) = (self.exponent, self.white);
+        let level = formula!(|light: T| {
+            let curved = light.clamp(knee, T::ONE).pow(exponent) * gain - offset;
+            light.le(knee).select(light.max(T::ZERO) * slope, curved) * white + half
+        });
+        formula!(|l: T, a, b| {
+            let [l, m, s] = to_roots.at([l, a * chroma, b * chroma]);
+            let [r, g, b] = to_light.at([l * l * l, m * m * m, s * s * s]);
+            [level.at(r), level.at(g), level.at(b)]
+        })
     }
 
     /// The same steps a pixel at a time on the standard library, to time against.
     fn run_plain(&self, samples: &[u16]) -> Vec<u16> {
+        let [knee, slope, gain, offset, half] = CURVE.map(T::from_f64);
         let mix =
             |m: usize, [x, y, z]: [T; 3]| self.mixes[m].map(|r| r[0] * x + r[1] * y + r[2] * z);
         let mut samples = samples.to_vec();
@@ -255,18 +259,23 @@ impl<T: Light> Job<T> {
             let cones = mix(2, [l, a * self.chroma, b * self.chroma]).map(|x| x * x * x);
             for (sample, light) in pixel.iter_mut().zip(mix(3, cones)) {
                 let light = Float::clamp(light, T::ZERO, T::ONE);
-                *sample = self.level(light, light.powf(self.exponent)).as_();
+                let encoded = if light <= knee {
+                    slope * light
+                } else {
+                    gain * light.powf(self.exponent) - offset
+                };
+                *sample = (encoded * self.white + half).as_();
             }
         }
         samples
     }
 }
 
-/// Multiplies each pixel of three planes by a matrix.
-fn mix<T: Light>(m: &[[T; 3]; 3], planes: &[T], out: &mut [T]) {
-    let n = planes.len() / 3;
-    let planes = simd::Matrix::new(planes, 3, n).expect("there are three planes");
-    for (row, plane) in m.iter().zip(out.chunks_mut(n)) {
-        simd::matvec_transposed(planes, row, plane);
-    }
+/// Multiplies by a matrix.
+fn mix<T: Light>(m: &[[T; 3]; 3]) -> impl Formula<T, 3, 3> {
+    formula!(|x: T, y, z| [
+        x * m[0][0] + y * m[0][1] + z * m[0][2],
+        x * m[1][0] + y * m[1][1] + z * m[1][2],
+        x * m[2][0] + y * m[2][1] + z * m[2][2],
+    ])
 }

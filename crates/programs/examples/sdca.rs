@@ -54,7 +54,7 @@ fn run() -> Result<()> {
     );
 
     let mut data = Dataset::load(args.file.as_deref())?;
-    scale_features(&mut data);
+    data.scale_features();
     say!(
         "{} examples, {} features",
         data.examples.len(),
@@ -89,21 +89,6 @@ struct Model {
     objective: f64,
     gap: f64,
     epochs: u32,
-}
-
-/// Brings each feature into [−1, 1], so that its unit does not matter. Zeros stay zeros.
-fn scale_features(data: &mut Dataset) {
-    let mut largest = vec![0.0f64; data.features];
-    for example in &data.examples {
-        for (&k, x) in example.indices.iter().zip(&example.values) {
-            largest[k as usize] = largest[k as usize].max(x.abs());
-        }
-    }
-    for example in &mut data.examples {
-        for (&k, x) in example.indices.iter().zip(&mut example.values) {
-            *x /= largest[k as usize];
-        }
-    }
 }
 
 fn report<R: Row>(layout: &str, rows: Vec<R>, data: &Dataset, settings: Settings) -> Result<()>

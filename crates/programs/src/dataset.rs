@@ -52,7 +52,7 @@ impl Dataset {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let text = encoding_rs::UTF_8.decode(bytes).0;
         let mut examples = Vec::new();
-        for (number, line) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
+        for (number, line) in (1..).zip(crate::lines(&text)) {
             examples.extend(parse_line(line).with_context(|| format!("line {number}"))?);
         }
         ensure!(!examples.is_empty(), "there are no examples");
@@ -67,6 +67,21 @@ impl Dataset {
             examples,
             features: used.len(),
         })
+    }
+
+    /// Brings each feature into [−1, 1], so that its unit does not matter. Zeros stay zeros.
+    pub fn scale_features(&mut self) {
+        let mut largest = vec![0.0f64; self.features];
+        for example in &self.examples {
+            for (&k, x) in example.indices.iter().zip(&example.values) {
+                largest[k as usize] = largest[k as usize].max(x.abs());
+            }
+        }
+        for example in &mut self.examples {
+            for (&k, x) in example.indices.iter().zip(&mut example.values) {
+                *x /= largest[k as usize];
+            }
+        }
     }
 
     /// The features as a row-major matrix.

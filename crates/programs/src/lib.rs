@@ -15,3 +15,8 @@ pub use stopwatch::race;
 pub fn hash<T: bytemuck::Pod>(values: &[T]) -> String {
     format!("{:08x}", crc32fast::hash(bytemuck::cast_slice(values)))
 }
+
+/// The lines of `text`, whether they end in LF, CRLF or CR.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| line.split('\r'))
+}

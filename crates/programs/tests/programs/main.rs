@@ -5,8 +5,10 @@
 mod console;
 mod kmeans;
 mod libsvm;
+mod logistic;
 mod nbody;
 mod oklab;
+mod options;
 mod pictures;
 mod run;
 mod sdca;
