@@ -27,9 +27,14 @@ done
 grep -qE '^[0-9a-f]+ <.*cpumath' "$listing" || { echo "$program has no symbols" >&2; exit 1; }
 
 # Detecting the CPU is no inner loop, and `enter` and `vectorize` are the back ends' front doors.
+# The emulated multiply-add has a cold path. A leaf of over 40 instructions is a whole function of a
+# vector, such as the exponential, which its callers share.
 primitive='core::core_arch::|pulp::(core_arch|x86|aarch64)::|cpumath_core::vector::|cpumath_simd::backends::'
-allowed='cpuid|xgetbv|is_available|AnyToken::detect|vectorize|::enter'
-if grep -E "^[0-9a-f]+ <.*($primitive)" "$listing" | grep -vE "$allowed" | cut -d' ' -f2- | sort | uniq -c | grep .; then
+allowed='cpuid|xgetbv|is_available|AnyToken::detect|vectorize|::enter|fused::(by_lane|in_integers)'
+functions() {
+    awk '/^[0-9a-f]+ </ { name = $0; size = 0 } { size++ } /^$/ && !(name ~ /::with_features/ && size > 42) { print name }' "$listing" - <<<''
+}
+if functions | grep -E "<.*($primitive)" | grep -vE "$allowed" | cut -d' ' -f2- | sort | uniq -c | grep .; then
     echo "These are called out of line in $program. Mark their callers #[inline(always)]." >&2
     exit 1
 fi

@@ -24,6 +24,13 @@ need_packages() {
     fi
 }
 
+# Puts node 20 or later on the path.
+need_node() {
+    node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null && return
+    need_conda "$ISA_CACHE/node" nodejs=22
+    PATH=$ISA_CACHE/node/bin:$PATH
+}
+
 # Installs conda-forge packages into the folder $1, unless an earlier run did.
 need_conda() {
     local folder=$1

@@ -16,9 +16,9 @@ jobs:
       matrix:
         include:
           - os: ubuntu-24.04
-            steps: rust test unoptimized sse2 inlining
+            steps: rust test unoptimized sse2 wasm inlining
           - os: ubuntu-24.04-arm
-            steps: rust test unoptimized neon inlining
+            steps: rust test unoptimized neon embed inlining
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:

@@ -1,0 +1,53 @@
+#!/usr/bin/env bash
+# Runs `embed` with the real model. Fails if a vector changes with the batch, the threads or the back
+# end, or if a missing or different model is accepted.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+# Of the built-in sentences' vectors, which crates/programs/peers/embed_onnx.py has checked.
+hash=d7ee30d8
+sentences=crates/programs/data/sentences.txt
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+# Runs a command, and fails unless it exits with $1 and prints $2.
+expect() {
+    local output status=0
+    output=$("${@:3}" 2>&1) || status=$?
+    [[ $status == "$1" && $output == *"$2"* ]] && return
+    printf '%s\nExpected status %s and "%s" from: %s\n' "$output" "$1" "$2" "${*:3}" >&2
+    return 1
+}
+
+cargo build -p programs --features embed --example embed
+embed=target/debug/examples/embed
+export HF_HUB_CACHE=$PWD/target/models
+expect 0 "hash $hash" "$embed" "$sentences" "$work/all.tsv"
+model=$(echo "$HF_HUB_CACHE"/models--sentence-transformers--all-MiniLM-L6-v2/snapshots/* | cut -d' ' -f1)
+
+for options in '--batch 1 --threads 1' '--batch 3 --threads 3' '--batch 256 --threads 8'; do
+    # shellcheck disable=SC2086
+    expect 0 "hash $hash" "$embed" --model "$model" $options
+done
+# A back end that this CPU lacks gives way to the best one, with a warning.
+for backend in scalar sse2 avx2 avx512; do
+    expect 0 "hash $hash" env CPUMATH_BACKEND=$backend "$embed" --model "$model"
+done
+printf '\xef\xbb\xbf\r\n  %s \r\n' "$(sed -n 3p "$sentences")" >"$work/one.txt"
+expect 0 'lines 1,' "$embed" --model "$model" "$work/one.txt" "$work/one.tsv"
+sed -n 3p "$work/all.tsv" | cmp - "$work/one.tsv"
+
+expect 1 'cannot create' "$embed" --model "$model" "$sentences" "$work/one.tsv"
+expect 1 "$work/tokenizer.json" "$embed" --model "$work"
+cp -L "$model"/{tokenizer.json,model.safetensors} "$work"
+chmod u+w "$work/model.safetensors"
+printf 'other' | dd of="$work/model.safetensors" bs=1 seek=1000000 conv=notrunc status=none
+expect 1 "another model's weights" "$embed" --model "$work"
+
+# On Arm, all of the above has run on NEON.
+[[ $(uname -m) == aarch64 ]] && exit
+exports=$(.ci/add-targets.sh aarch64-unknown-linux-gnu)
+eval "$exports"
+expect 0 'on neon' cargo run -q -p programs --features embed-offline --example embed \
+    --target aarch64-unknown-linux-gnu -- --model "$model" "$work/one.txt" "$work/neon.tsv"
+cmp "$work/one.tsv" "$work/neon.tsv"
