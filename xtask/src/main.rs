@@ -24,6 +24,11 @@ const TASKS: &[Task] = &[
         about: "Time formulas beside the built-in calls and the plain loop",
     },
     Task {
+        name: "find-slow",
+        package: "perf",
+        about: "Search for ordinary inputs on which a function is slow",
+    },
+    Task {
         name: "verify-ulp",
         package: "verify-ulp",
         about: "Measure the error of this workspace, or of another maths library",

@@ -9,6 +9,7 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use ulp_check::cases;
 
+use crate::algebraic;
 use crate::functions::{self, Domain};
 use crate::hardest::make_hardest;
 use crate::peers::Benched;
@@ -160,6 +161,9 @@ pub fn case<T: Benched>(
             for i in (0..case.x.len()).filter(|_| places.random_ratio(1, 3)) {
                 spoil(&mut case, i, workload);
             }
+        }
+        Variant::Structured(kind) if !matches!(domain, Domain::Uniform(..)) => {
+            algebraic::fill(&mut case, kind, &workload.operation, &mut values);
         }
         Variant::Hardest => make_hardest(&mut case, operation, seed, cases)?,
         _ => {}

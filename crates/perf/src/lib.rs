@@ -4,6 +4,7 @@
 //! inputs and checks their results, [`timing`] runs them in turn, and [`report`] presents the
 //! outcome. [`functions`] has the inputs and peers of each `rootmath` function.
 
+mod algebraic;
 pub mod arena;
 pub mod checker;
 pub mod functions;

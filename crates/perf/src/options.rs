@@ -65,8 +65,8 @@ pub struct Options {
     #[arg(long, value_name = "FILE",
         conflicts_with_all = ["operation", "size", "element", "backend", "suite", "all", "quick", "cases"])]
     pub from: Option<PathBuf>,
-    /// Run every suite, then replace the figures and charts of docs/benchmarks.md
-    #[arg(long, conflicts_with_all = ["operation", "size", "element", "backend", "suite", "quick"])]
+    /// Run every suite, then replace the figures and charts of docs/benchmarks.md. AVX2 has its own
+    #[arg(long, conflicts_with_all = ["operation", "size", "element", "suite", "quick"])]
     pub publish: bool,
 }
 

@@ -1,4 +1,4 @@
-//! The kinds of data that real jobs give an elementary function, and random draws miss.
+//! The kinds of data that real jobs give a function, and random draws miss.
 
 use std::f64::consts::{FRAC_PI_2, LN_2, LN_10, PI};
 use std::fmt;
@@ -16,6 +16,14 @@ pub enum Structure {
     NearZero,
     /// Within 16 `EPSILON` of 1.
     NearOne,
+    /// Within two `EPSILON` of 1.
+    NextToOne,
+    /// Vectors that have been normalised, or for one argument their squared lengths.
+    UnitVectors,
+    /// 3t, 4t, 12t and 84t, whose norms are 5t, 13t and 85t, for t = 0, 0.1, 0.2 and so on.
+    Ratios,
+    /// One value, whose norm over 10,000 elements is a midpoint.
+    Constant,
     /// Powers of two from the whole normal range.
     PowersOfTwo,
     /// Log-uniform over the lower four fifths of the normal numbers below 1.
@@ -38,18 +46,23 @@ impl Structure {
     /// The kinds that mean something to the function `name`.
     pub fn of(name: &str) -> Vec<Self> {
         use Structure::*;
-        let mut kinds = Vec::new();
-        if matches!(functions::find(name).domain, Domain::Uniform(..)) {
-            kinds.extend([
-                NearZero,
-                NearOne,
-                PowersOfTwo,
-                Tiny,
-                Saturated,
-                Masked,
-                Subnormal,
-            ]);
+        if matches!(name, "norm" | "rnorm") {
+            return vec![Constant, NextToOne, Ratios, Tiny, Masked, Subnormal];
         }
+        let mut kinds = vec![
+            NearZero,
+            NearOne,
+            NextToOne,
+            PowersOfTwo,
+            Tiny,
+            Masked,
+            Subnormal,
+        ];
+        kinds.extend(match functions::find(name).domain {
+            Domain::Uniform(..) => &[Saturated][..],
+            Domain::Power => &[],
+            _ => &[UnitVectors, Ratios],
+        });
         if matches!(name, "sin" | "cos" | "sincos" | "tan") {
             kinds.retain(|&kind| kind != PowersOfTwo);
             kinds.extend([QuarterTurns, Phases, Huge]);
@@ -70,11 +83,12 @@ impl Structure {
         match self {
             Self::NearZero => lo.floor().max(0.0) + sign * (share * 64.0).ceil() * epsilon / 2.0,
             Self::NearOne => sign * (1.0 + (share * 32.0 - 16.0).round() * epsilon),
+            Self::NextToOne => sign * (1.0 + (share * 8.0 - 4.0).round() * epsilon / 2.0),
             Self::PowersOfTwo => sign * ((2.0 * share - 1.0) * octaves).round().exp2(),
             Self::Tiny => sign * (-octaves * (0.2 + 0.8 * share)).exp2(),
             Self::Saturated => usual * 100.0,
             Self::Masked if share < 1.0 / 3.0 => f64::NEG_INFINITY,
-            Self::Masked => usual,
+            Self::Masked | Self::UnitVectors | Self::Ratios | Self::Constant => usual,
             Self::Subnormal => {
                 let depth = (octaves + share * f64::from(digits - 1)) * LN_2;
                 in_tail(name, depth).unwrap_or(sign * (-depth).exp())
@@ -103,6 +117,10 @@ impl fmt::Display for Structure {
         f.write_str(match self {
             Self::NearZero => "near 0",
             Self::NearOne => "near 1",
+            Self::NextToOne => "next to 1",
+            Self::UnitVectors => "unit vectors",
+            Self::Ratios => "ratios",
+            Self::Constant => "constant",
             Self::PowersOfTwo => "powers of two",
             Self::Tiny => "tiny",
             Self::Saturated => "saturated",

@@ -147,7 +147,7 @@ pub enum Variant {
     SmallIntegers,
     /// Integers up to 8191 squared, a tenth of which land on a midpoint of `f32`.
     Squares,
-    /// Structured data for an elementary function.
+    /// Structured data for a function or a norm.
     Structured(Structure),
     /// Only inputs whose result is next to a rounding boundary.
     Hardest,
@@ -282,6 +282,11 @@ fn rows_of<T: Number>(element: Type, swept: &[&str]) -> Vec<Workload> {
                 add(Suite::Inputs, Variant::Structured(kind), &[MEDIUM]);
             }
             add(Suite::Inputs, Variant::Hardest, &[SMALL]);
+        }
+        if family == Family::Norm {
+            for kind in Structure::of(name) {
+                add(Suite::Inputs, Variant::Structured(kind), &[10_000]);
+            }
         }
         if family == Family::Matrix {
             for columns in [3, 16, 784] {

@@ -24,8 +24,7 @@ pub trait Width: Float {
     /// overflows, and what underflows is below 2^−10·u² of the radicand, even if it is flushed
     /// to zero.
     const SAFE: (i32, i32);
-    /// Arguments times 2^±`RESCALE` have a radicand in that range, except for `f32` norms below
-    /// 2^−118. A multiple of 2 and of 3.
+    /// An argument outside that range, times 2^±`RESCALE`, is in it. A multiple of 2 and of 3.
     const RESCALE: i32;
 
     /// Runs `job` with the back end's full registers.

@@ -9,7 +9,7 @@ use super::block::one_block;
 use super::enter::enter;
 use super::operands::{MAX_LANES, Operands, Signed, keep_first};
 use super::order::{block_len, split_point};
-use super::overflow::{self, Probe};
+use super::overflow::{self, Probe, is_finite};
 use super::rows::fold_each;
 use super::sums::signed;
 use crate::csr::{Columns, Indices};
@@ -119,12 +119,20 @@ fn rows<S: Lanes<T>, T: Float, I: CsrIndex>(
 ) {
     if !first_pass(s, starts, &all, y) {
         for (r, y) in y.iter_mut().enumerate() {
-            *y = overflow::checked(s, *y, all.part(starts.get(r)..starts.get(r + 1)), None);
+            if !is_finite(*y) {
+                let row = all.part(starts.get(r)..starts.get(r + 1));
+                let first = if row.len() > block_len::<T>() {
+                    long_row(s, row)
+                } else {
+                    *y
+                };
+                *y = overflow::checked(s, first, row, None);
+            }
         }
     }
 }
 
-/// The rows' plain sums, and whether all are finite.
+/// The rows' plain sums, and whether all are finite. A row of more than one block gets a NaN.
 #[inline(never)]
 fn first_pass<S: Lanes<T>, T: Float, I: CsrIndex>(
     s: S,
@@ -169,12 +177,8 @@ fn one_register<S: Lanes<T>, T: Float, I: CsrIndex>(
     let (width, len) = (Vector::<S, T>::LANES, row.end - row.start);
     if len <= 4 * width && row.start + 4 * width <= all.len() {
         short_row(s, all.part(row.start..row.start + 4 * width), len)
-    } else if let Some(mid) = split_point(len, block_len::<T>()) {
-        keep_first(
-            1,
-            Vector::splat(s, long_row(s, all.part(row), mid)),
-            T::ZERO,
-        )
+    } else if len > block_len::<T>() {
+        Vector::splat(s, T::NAN)
     } else {
         one_block(s, all.part(row), false, signed::<S, T, Terms<'_, T, I>>())
     }
@@ -207,13 +211,16 @@ fn short_row<S: Lanes<T>, T: Float, I: CsrIndex>(
     (first + third) + (second + keep_first(len - 3 * width, fourth, T::ZERO))
 }
 
-/// The two branches of a row's tree of blocks are summed as rows of their own.
-#[cold]
+/// Sums each block as a row of its own.
 #[inline(never)]
-fn long_row<S: Lanes<T>, T: Float, I: CsrIndex>(s: S, row: Terms<'_, T, I>, mid: usize) -> T {
-    let mut sums = [T::ZERO; 2];
-    first_pass(s, Indices::Wide(&[0, mid, row.len()]), &row, &mut sums);
-    sums[0] + sums[1]
+fn long_row<S: Lanes<T>, T: Float, I: CsrIndex>(s: S, row: Terms<'_, T, I>) -> T {
+    if let Some(mid) = split_point(row.len(), block_len::<T>()) {
+        let (left, right) = row.split_at(mid);
+        return long_row(s, left) + long_row(s, right);
+    }
+    let mut sum = [T::ZERO];
+    first_pass(s, Indices::Wide(&[0, row.len()]), &row, &mut sum);
+    sum[0]
 }
 
 /// d += Mᵀ·x: for each row r in order, d\[k\] += x\[r\]·v for each entry v in column k.

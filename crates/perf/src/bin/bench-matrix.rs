@@ -6,7 +6,6 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Error, Result};
 use clap::Parser;
-use indicatif::{ProgressBar, ProgressStyle};
 use perf::options::Options;
 use perf::race::Race;
 use perf::report::targets::Level;
@@ -35,7 +34,7 @@ fn run(options: &Options, faults: &mut Vec<Error>) -> Result<()> {
     let earlier = options.baseline.as_deref().map(Report::read).transpose()?;
     files::prepare_to_save(&options.out)?;
     if options.publish {
-        files::prepare_to_publish(&files::documentation())?;
+        files::prepare_to_publish(&files::documentation(), options.settings()?.backend.name())?;
     }
     let report = match &options.from {
         Some(path) => Report::read(path)?,
@@ -109,15 +108,13 @@ fn measure(options: &Options, earlier: Option<&Report>, faults: &mut Vec<Error>)
     } else {
         Effort::FULL
     };
-    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {elapsed} {msg}")?;
-    let progress = ProgressBar::new(rows as u64).with_style(style);
-    for workload in progress.wrap_iter(workloads.iter()) {
-        progress.set_message(workload.to_string());
-        match Race::new(workload, &settings) {
+    #[cfg(not(target_family = "wasm"))]
+    let workloads = indicatif::ProgressIterator::progress(workloads.into_iter());
+    for workload in workloads {
+        match Race::new(&workload, &settings) {
             Ok(race) => report.rows.push(race.run(effort)),
             Err(fault) => faults.push(fault),
         }
     }
-    progress.finish_and_clear();
     Ok(report)
 }

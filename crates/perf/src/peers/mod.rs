@@ -12,14 +12,15 @@ mod blas;
 mod call;
 mod models;
 mod native;
-mod ndarray;
+pub mod ndarray;
 #[cfg(feature = "numkong")]
 mod numkong;
-mod plain;
+pub mod plain;
 #[cfg(feature = "rten")]
 mod rten;
 mod vector_maths;
 mod widest;
+mod with_flags;
 
 use conformance::operations::{Number, Operation, Run};
 use cpumath_simd::Backend;
@@ -110,6 +111,13 @@ pub(crate) fn all<T: Benched>(
     backends: &[Backend],
 ) -> Vec<Contender<T>> {
     let mut peers = T::kernels(operation.name);
+    if let Some(Ok(kernels)) = with_flags::kernels(backends[0]) {
+        let [plain, ndarray] = kernels(operation.name).map(|loops| loops.get());
+        peers.extend([
+            (column::LOOP_WITH_FLAGS, plain),
+            (column::NDARRAY_WITH_FLAGS, ndarray),
+        ]);
+    }
     let cols = if let Variant::Columns(cols) = workload.variant {
         cols
     } else {
@@ -118,7 +126,7 @@ pub(crate) fn all<T: Benched>(
     peers.extend(models::all(operation.name, cols));
     // A plain product takes too long on the large shapes to be worth waiting for.
     peers.retain(|peer| {
-        peer.0 != column::LOOP
+        !peer.0.starts_with(column::LOOP)
             || !matches!(workload.variant, Variant::Product(_))
             || workload.size < 5000
     });
@@ -182,10 +190,10 @@ fn native_peers<T: Wide>(
         let run = mkl.and_then(|mkl| vector_maths::mkl(mkl, function.mkl, signature));
         peers.push(foreign("MKL", run));
     }
-    let formula = rust(column::FORMULA, widest::formula(name));
-    peers.push(formula.map(|formula| Contender {
+    peers.push(widest::formula(name).map(|run| Contender {
+        name: column::FORMULA.to_owned(),
         role: Role::Reference,
-        ..formula
+        call: Call::Function(run, backends[0]),
     }));
     if workload.suite == Suite::Matrix {
         let soft = rust(column::SOFT_FMA, plain::with_software_fma(name));
@@ -210,5 +218,16 @@ pub fn census(backend: Backend) -> (Vec<String>, Vec<String>) {
         compiled("NumKong", cfg!(feature = "numkong")),
         compiled(column::RTEN, cfg!(feature = "rten")),
     ];
-    itertools::Itertools::partition_result(native::census(backend).into_iter().chain(crates))
+    let name = "plain loop and ndarray with flags";
+    let with_flags = with_flags::kernels(backend).map(|built| {
+        built
+            .map(|_| name.into())
+            .map_err(|why| format!("{name} ({why})"))
+    });
+    itertools::Itertools::partition_result(
+        native::census(backend)
+            .into_iter()
+            .chain(crates)
+            .chain(with_flags),
+    )
 }

@@ -30,7 +30,12 @@ mod libloading {
 }
 
 impl Library {
-    fn open(path: impl AsRef<OsStr>) -> Option<Self> {
+    /// Keeps it loaded.
+    pub(super) fn leak(self) -> &'static Self {
+        Box::leak(Box::new(self))
+    }
+
+    pub(super) fn open(path: impl AsRef<OsStr>) -> Option<Self> {
         // SAFETY: these are ordinary C libraries, whose initialisers ask nothing of the caller.
         unsafe { libloading::Library::new(path.as_ref()) }
             .ok()

@@ -7,7 +7,8 @@ use num_traits::Float;
 
 use super::call::{Wide, done};
 
-pub(super) fn kernel<T: Wide>(name: &str) -> Option<Run<T>> {
+/// The kernel `name`.
+pub fn kernel<T: Wide>(name: &str) -> Option<Run<T>> {
     Some(match name {
         "add_scalar" => |_, o| update(o, |a, _, d| d + a),
         "scale" => |_, o| update(o, |a, _, d| d * a),
@@ -165,7 +166,7 @@ fn log_sum_exp<T: Wide>(x: &[T]) -> T {
 }
 
 /// The kernels that take half-precision elements too.
-pub(super) fn sum<T: Number<Wide: Wide>>(name: &str) -> Option<Run<T>> {
+pub fn sum<T: Number<Wide: Wide>>(name: &str) -> Option<Run<T>> {
     Some(match name {
         "sum" => |_, o| Value(total(o.x, |x| x)),
         "sum_sq" => |_, o| Value(total(o.x, square)),

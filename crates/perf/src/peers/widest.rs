@@ -1,17 +1,18 @@
-//! Yardsticks: plain loops that the compiler vectorises for the widest instruction set of this CPU.
+//! Yardsticks: plain loops that the compiler vectorises for a back end's instructions.
 
 // Calling a function that was compiled for more than the default target takes `unsafe`.
 #![allow(unsafe_code)]
 
 use conformance::operations::Outcome;
 use conformance::operations::Run;
+use cpumath_simd::Backend;
 use num_traits::Float;
 
 use super::call::Wide;
 
 /// Runs `job`, which must be inlined for this to have any effect.
 #[inline(always)]
-fn vectorised<R>(job: impl FnOnce() -> R) -> R {
+fn vectorised<R>(backend: Backend, job: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
     {
         #[target_feature(enable = "avx512f")]
@@ -22,15 +23,16 @@ fn vectorised<R>(job: impl FnOnce() -> R) -> R {
         fn avx2<R>(job: impl FnOnce() -> R) -> R {
             job()
         }
-        if is_x86_feature_detected!("avx512f") {
-            // SAFETY: the CPU has the feature.
+        if backend.name() == "avx512" {
+            // SAFETY: the back end proves the feature.
             return unsafe { avx512(job) };
         }
-        if is_x86_feature_detected!("avx2") {
-            // SAFETY: the CPU has the feature.
+        if backend.name() == "avx2" {
+            // SAFETY: the back end proves the feature.
             return unsafe { avx2(job) };
         }
     }
+    let _ = backend;
     job()
 }
 
@@ -40,14 +42,18 @@ pub(super) fn formula<T: Wide>(name: &str) -> Option<Run<T>> {
         Float::recip(Float::sqrt(x))
     }
     Some(match name {
-        "sqrt" => |_, o| each(o.d, [o.x], |[x]| Float::sqrt(x)),
-        "rsqrt" => |_, o| each(o.d, [o.x], |[x]| reciprocal_root(x)),
-        "hypot" => |_, o| each(o.d, [o.x, o.y], |v| Float::sqrt(squares(v))),
-        "rhypot" => |_, o| each(o.d, [o.x, o.y], |v| reciprocal_root(squares(v))),
-        "norm3d" => |_, o| each(o.d, [o.x, o.y, o.z], |v| Float::sqrt(squares(v))),
-        "rnorm3d" => |_, o| each(o.d, [o.x, o.y, o.z], |v| reciprocal_root(squares(v))),
-        "norm4d" => |_, o| each(o.d, [o.x, o.y, o.z, o.w], |v| Float::sqrt(squares(v))),
-        "rnorm4d" => |_, o| each(o.d, [o.x, o.y, o.z, o.w], |v| reciprocal_root(squares(v))),
+        "sqrt" => |b, o| each(b, o.d, [o.x], |[x]| Float::sqrt(x)),
+        "rsqrt" => |b, o| each(b, o.d, [o.x], |[x]| reciprocal_root(x)),
+        "hypot" => |b, o| each(b, o.d, [o.x, o.y], |v| Float::sqrt(squares(v))),
+        "rhypot" => |b, o| each(b, o.d, [o.x, o.y], |v| reciprocal_root(squares(v))),
+        "norm3d" => |b, o| each(b, o.d, [o.x, o.y, o.z], |v| Float::sqrt(squares(v))),
+        "rnorm3d" => |b, o| each(b, o.d, [o.x, o.y, o.z], |v| reciprocal_root(squares(v))),
+        "norm4d" => |b, o| each(b, o.d, [o.x, o.y, o.z, o.w], |v| Float::sqrt(squares(v))),
+        "rnorm4d" => |b, o| {
+            each(b, o.d, [o.x, o.y, o.z, o.w], |v| {
+                reciprocal_root(squares(v))
+            })
+        },
         _ => return None,
     })
 }
@@ -59,6 +65,7 @@ fn squares<W: Wide, const N: usize>(v: [W; N]) -> W {
 
 #[inline(always)]
 fn each<W: Wide, const N: usize>(
+    backend: Backend,
     out: &mut [W],
     inputs: [&[W]; N],
     f: impl Fn([W; N]) -> W,
@@ -66,6 +73,7 @@ fn each<W: Wide, const N: usize>(
     // A zip of four, some of them unused, leaves the loop without bounds checks.
     let [x, y, z, w] = std::array::from_fn(|k| inputs[k % N]);
     vectorised(
+        backend,
         #[inline(always)]
         move || {
             for (out, &x, &y, &z, &w) in itertools::izip!(out, x, y, z, w) {
@@ -80,6 +88,7 @@ fn each<W: Wide, const N: usize>(
 pub(crate) fn read_all(buffer: &[u8]) -> u32 {
     let (_, words, _) = bytemuck::pod_align_to::<u8, u32>(buffer);
     vectorised(
+        Backend::best(),
         #[inline(always)]
         || words.iter().fold(0, |bits, word| bits ^ word),
     )

@@ -24,9 +24,9 @@ const GRID: RGBColor = RGBColor(228, 228, 228);
 const COLOURS: [(&str, RGBColor); 15] = [
     ("ours", RGBColor(0, 0, 0)),
     (column::PAR, RGBColor(110, 110, 110)),
-    (column::LOOP, RGBColor(175, 175, 175)),
+    (column::LOOP_WITH_FLAGS, RGBColor(175, 175, 175)),
     ("std", RGBColor(140, 86, 75)),
-    ("ndarray", RGBColor(230, 159, 0)),
+    (column::NDARRAY_WITH_FLAGS, RGBColor(230, 159, 0)),
     ("NumKong", RGBColor(204, 121, 167)),
     ("OpenBLAS", RGBColor(0, 158, 115)),
     ("MKL", RGBColor(0, 114, 178)),
@@ -45,6 +45,13 @@ fn look(row: &Row, timing: &Timing) -> Option<(&'static str, RGBColor)> {
         "ours"
     } else {
         &timing.name
+    };
+    // A default build is drawn only where it has our instructions, in the colour of the one with flags.
+    let with_flags = format!("{name} + flags");
+    let name = match row.get(&with_flags) {
+        Some(_) => return None,
+        None if matches!(name, column::LOOP | "ndarray") => &with_flags,
+        None => name,
     };
     COLOURS.into_iter().find(|(known, _)| *known == name)
 }
@@ -96,7 +103,7 @@ fn page(
         for (name, colour) in COLOURS.iter().filter(|look| looks.contains(look)) {
             root.draw(&Circle::new((x, 62), 5, colour.filled()))?;
             root.draw_text(name, &text(15), (x + 9, 56))?;
-            x += 27 + 7 * name.len() as i32;
+            x += 18 + 7 * name.len() as i32;
         }
         let panels = root
             .margin(HEADER, 0, 0, 0)

@@ -14,7 +14,6 @@ use super::text::{self, Format::Markdown};
 use super::{Report, charts};
 use crate::workload::FULL_PLAN;
 
-const START: &str = "<!-- Written by `cargo xtask bench-matrix --publish`, from here -->\n";
 const END: &str = "<!-- to here. -->\n";
 
 const JSON: &str = "results.json";
@@ -118,21 +117,36 @@ pub fn documentation() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs")
 }
 
+/// The line that starts a back end's part of `benchmarks.md`, and the folder of its files. AVX2, which most
+/// users have, is published beside the best back end.
+fn place(backend: &str) -> (String, &'static str) {
+    let (option, folder) = if backend == "avx2" {
+        (" -b avx2", "benchmarks/avx2")
+    } else {
+        ("", "benchmarks")
+    };
+    (
+        format!("<!-- Written by `cargo xtask bench-matrix --publish{option}`, from here -->\n"),
+        folder,
+    )
+}
+
 /// Checks that [`publish`] can write to `docs`, and gives the text around the marked part of its
 /// `benchmarks.md`. No file changes.
 ///
 /// # Errors
 /// If the page lacks its marks, or a file cannot be written.
-pub fn prepare_to_publish(docs: &Path) -> Result<[String; 2]> {
+pub fn prepare_to_publish(docs: &Path, backend: &str) -> Result<[String; 2]> {
+    let (start, folder) = place(backend);
     let path = docs.join("benchmarks.md");
     let page =
         fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
     let page = page.replace("\r\n", "\n");
-    let around = (page.split_once(START))
+    let around = (page.split_once(&start))
         .and_then(|(before, rest)| Some([before, rest.split_once(END)?.1]))
-        .with_context(|| format!("{} lacks the lines\n{START}{END}", path.display()))?;
+        .with_context(|| format!("{} lacks the lines\n{start}{END}", path.display()))?;
     probe(docs, ["benchmarks.md"])?;
-    probe(&docs.join("benchmarks"), page_and_charts())?;
+    probe(&docs.join(folder), page_and_charts())?;
     Ok(around.map(str::to_owned))
 }
 
@@ -145,9 +159,10 @@ pub fn publish(report: &Report, docs: &Path) -> Result<()> {
         report.rows.iter().map(|row| &row.workload).eq(&*FULL_PLAN),
         "only a run of every suite with no filter can be published"
     );
-    let [before, after] = prepare_to_publish(docs)?;
+    let [before, after] = prepare_to_publish(docs, &report.backend)?;
+    let (start, folder) = place(&report.backend);
     let (conditions, headlines) = (text::conditions(report), text::headlines(report));
-    write_page_and_charts(report, &docs.join("benchmarks"), "")?;
-    let page = format!("{before}{START}\n{conditions}{headlines}\n{END}{after}");
+    write_page_and_charts(report, &docs.join(folder), "")?;
+    let page = format!("{before}{start}\n{conditions}{headlines}\n{END}{after}");
     write(&docs.join("benchmarks.md"), &page)
 }

@@ -21,6 +21,10 @@ pub mod column {
     pub const PAR: &str = "par";
     /// The plain Rust loop.
     pub const LOOP: &str = "plain loop";
+    /// The same, built for the instructions of the back end under comparison.
+    pub const LOOP_WITH_FLAGS: &str = "plain loop + flags";
+    /// `ndarray`, built likewise.
+    pub const NDARRAY_WITH_FLAGS: &str = "ndarray + flags";
     /// The textbook formula with no guard against overflow, vectorised.
     pub const FORMULA: &str = "formula";
     /// The time that a kernel's bytes take at the bandwidth of reading or copying its buffers.

@@ -71,11 +71,13 @@ fn other_norms(w: &Workload) -> bool {
 }
 
 fn single(w: &Workload) -> bool {
-    w.variant == Variant::Single && w.is(&["rsqrt", "cbrt", "hypot", "pow", "powr"])
+    w.variant == Variant::Single && w.is(&IN_CORE_MATH)
 }
 
 fn odd_inputs(w: &Workload) -> bool {
-    w.suite == Suite::Inputs && w.variant != Variant::Hardest && !w.is_elementary()
+    w.suite == Suite::Inputs
+        && !matches!(w.variant, Variant::Hardest | Variant::Structured(_))
+        && !w.is_elementary()
 }
 
 /// The elementary functions that C libraries have.
@@ -107,7 +109,7 @@ fn far_out(w: &Workload) -> bool {
 }
 
 fn structured(w: &Workload) -> bool {
-    w.suite == Suite::Inputs && w.is_elementary() && w.variant != Variant::Hardest && !far_out(w)
+    w.suite == Suite::Inputs && w.variant != Variant::Hardest && !far_out(w) && !odd_inputs(w)
 }
 
 fn threaded(w: &Workload) -> bool {
@@ -141,6 +143,9 @@ fn element_wise(w: &Workload) -> bool {
     ];
     in_matrix(w) && (w.is(&updates) || w.operation.ends_with("_into"))
 }
+
+/// The roots and powers that CORE-MATH has.
+const IN_CORE_MATH: [&str; 5] = ["rsqrt", "cbrt", "hypot", "pow", "powr"];
 
 const ADDED_FOR_PROGRAMS: [&str; 14] = [
     "sub",
@@ -179,6 +184,7 @@ pub fn all() -> Vec<Target> {
     let hardest = |w: &Workload| w.variant == Variant::Hardest;
     let sleef = Against(&["SLEEF"]);
     let mkl = Against(&["MKL"]);
+    const LIBMVEC: Figure = Against(&["libmvec"]);
     const SVML_EXACT: Figure = Against(&["SVML exact"]);
     let activations = |w: &Workload| named(w, &["sigmoid", "gelu"]) && w.element == Type::F32;
     let logits = |w: &Workload| named(w, &["softmax", "log_sum_exp"]);
@@ -187,7 +193,7 @@ pub fn all() -> Vec<Target> {
     let loop_in_wasm = On("simd128", &Against(&[column::LOOP]));
     vec![
         line(Floor, "Dense kernels, 256", small_dense, 1.0, FastestPeer),
-        line(Aim, "Dense kernels, 256", small_dense, 1.5, Mean(&FastestPeer)),
+        line(Aim, "Dense kernels, 256", small_dense, 2.0, Mean(&FastestPeer)),
         line(Floor, "Dense kernels and matrices, large", large_dense, 0.95, FastestPeer),
         line(Aim, "Dense kernels and matrices, large", large_dense, 0.95, Against(&[column::BANDWIDTH])),
         line(Floor, "Sparse kernels", sparse, 1.0, FastestPeer),
@@ -202,10 +208,13 @@ pub fn all() -> Vec<Target> {
         line(Floor, "rcbrt", |w| named(w, &["rcbrt"]), 1.5, mkl),
         line(Aim, "rcbrt", |w| named(w, &["rcbrt"]), 2.5, mkl),
         line(Floor, "cbrt", |w| named(w, &["cbrt"]), 3.0, sleef),
-        line(Aim, "cbrt", |w| named(w, &["cbrt"]), 2.0, Against(&["libmvec"])),
+        line(Floor, "cbrt, pow", |w| named(w, &["cbrt", "pow"]), 1.25, On("avx2", &LIBMVEC)),
+        line(Floor, "hypot", |w| named(w, &["hypot"]), 0.95, On("avx2", &LIBMVEC)),
+        line(Floor, "pow, rsqrt", |w| named(w, &["pow", "rsqrt"]), 0.9, On("avx512", &Against(&["SVML"]))),
+        line(Aim, "cbrt, pow", |w| named(w, &["cbrt", "pow"]), 2.0, LIBMVEC),
         line(Floor, "hypot, f32", |w| named(w, &["hypot"]) && w.element == Type::F32, 2.0, sleef),
         line(Floor, "hypot, f64", |w| named(w, &["hypot"]) && w.element == Type::F64, 1.5, sleef),
-        line(Aim, "hypot", |w| named(w, &["hypot"]), 1.0, Against(&["libmvec"])),
+        line(Aim, "hypot", |w| named(w, &["hypot"]), 1.2, LIBMVEC),
         line(Floor, "Other fixed-size norms", other_norms, 1.0 / 3.0, Against(&[column::FORMULA])),
         line(Aim, "Other fixed-size norms", other_norms, 0.5, Against(&[column::FORMULA])),
         line(Floor, "pow, powr, f32", |w| named(w, &["pow", "powr"]) && w.element == Type::F32, 1.5, sleef),
@@ -249,12 +258,12 @@ pub fn all() -> Vec<Target> {
         line(Floor, "Other functions", |w| in_sleef(w) && !w.is(&["sinpi", "cospi", "erf", "erfc"]) || named(w, &["hypot"]), 1.5, Mean(&STD_IN_WASM)),
         line(Floor, "Single values, elementary", single_elementary, 0.9, Against(&["CORE-MATH"])),
         line(Aim, "Single values, elementary", single_elementary, 1.0, FastestPeer),
-        line(Floor, "Structured data, elementary", structured, 0.25, Against(&[column::USUAL])),
+        line(Floor, "Structured data", structured, 0.25, Against(&[column::USUAL])),
         line(Floor, "Subnormal results and huge angles", far_out, 0.1, Against(&[column::USUAL])),
         line(Aim, "Subnormal results and huge angles", far_out, 1.0 / 3.0, Against(&[column::USUAL])),
-        line(Floor, "Hardest inputs only, elementary", |w| w.variant == Variant::Hardest && in_c(w) && !w.is(&["sincos"]), 0.3, Against(&["CORE-MATH"])),
+        line(Floor, "Hardest inputs only", |w| w.variant == Variant::Hardest && (in_c(w) && !w.is(&["sincos"]) || w.is(&IN_CORE_MATH)), 0.3, Against(&["CORE-MATH"])),
         line(Floor, "One exponent for a slice", |w| w.is(&POWERS) && matches!(w.variant, Variant::Exponent(_)), 1.0, Against(&[column::GENERAL])),
-        line(Floor, "Single-value calls", single, 0.8, Against(&["CORE-MATH"])),
+        line(Floor, "Single-value calls", single, 0.9, Against(&["CORE-MATH"])),
         line(Aim, "Single-value calls", single, 1.5, Against(&["CORE-MATH"])),
         line(Floor, "Zeros, negatives, NaN, integers", odd_inputs, 1.0 / 3.0, Against(&[column::USUAL])),
         line(Aim, "Zeros, negatives, NaN, integers", odd_inputs, 0.95, Against(&[column::USUAL])),

@@ -91,23 +91,26 @@ pub fn headlines(report: &Report) -> String {
         _ if row.workload.family == Family::Function => "roots and powers",
         _ => family_title(row.workload.family),
     };
-    for (title, rows) in &rows.chunk_by(title) {
-        let cells = rows.flat_map(|row| row.peers().map(move |peer| (peer, &row.workload)));
+    for (title, rows) in &rows.sorted_by_key(title).chunk_by(title) {
+        let cells = rows.flat_map(|row| {
+            let fastest = row.fastest_peer().map(|peer| ("**the fastest**", peer));
+            let peers = row
+                .peers()
+                .map(|peer| (peer.name.as_str(), peer))
+                .chain(fastest);
+            peers.map(move |(name, peer)| (name, peer.ratio.median, &row.workload))
+        });
         let cells = cells
-            .sorted_by(|(a, _), (b, _)| {
-                a.name
-                    .cmp(&b.name)
-                    .then(a.ratio.median.total_cmp(&b.ratio.median))
-            })
+            .sorted_by(|a, b| a.0.cmp(b.0).then(a.1.total_cmp(&b.1)))
             .collect_vec();
-        for cells in cells.chunk_by(|a, b| a.0.name == b.0.name) {
-            let ratios = cells.iter().map(|cell| cell.0.ratio.median).collect_vec();
-            let (peer, worst) = cells[0];
+        for cells in cells.chunk_by(|a, b| a.0 == b.0) {
+            let ratios = cells.iter().map(|cell| cell.1).collect_vec();
+            let (peer, _, worst) = cells[0];
             records.push(vec![
                 title.to_owned(),
-                peer.name.clone(),
+                peer.to_owned(),
                 cells.len().to_string(),
-                format!("{:.1}×", geometric_mean(&ratios)),
+                format!("{:.2}×", geometric_mean(&ratios)),
                 format!("{:.2}×", ratios[0]),
                 format!("`{}` {} {}", worst.operation, worst.element, worst.size),
             ]);

@@ -155,7 +155,12 @@ fn headlines_give_the_mean_and_the_worst_cell() {
 fn publishing_is_checked_with_no_run() {
     let docs = tempfile::tempdir().unwrap();
     let page = docs.path().join("benchmarks.md");
-    let refusal = || format!("{:#}", files::prepare_to_publish(docs.path()).unwrap_err());
+    let refusal = || {
+        format!(
+            "{:#}",
+            files::prepare_to_publish(docs.path(), "avx512").unwrap_err()
+        )
+    };
     assert!(refusal().contains("cannot read"));
     fs::write(&page, "# Benchmarks\n").unwrap();
     assert!(refusal().contains("lacks the lines"));
@@ -185,4 +190,28 @@ fn publishing_replaces_only_the_figures_and_needs_a_whole_run() {
     assert_eq!(after.lines().last(), before.lines().last());
     files::publish(&whole, docs.path()).unwrap();
     assert_eq!(fs::read_to_string(&page).unwrap(), after);
+
+    // The two back ends leave each other's figures alone.
+    for (backend, cpu) in [("avx512", "the wide CPU"), ("avx2", "the narrow CPU")] {
+        let (backend, cpu) = (backend.into(), cpu.into());
+        files::publish(
+            &Report {
+                backend,
+                cpu,
+                ..whole.clone()
+            },
+            docs.path(),
+        )
+        .unwrap();
+    }
+    let read = |file| fs::read_to_string(docs.path().join(file)).unwrap();
+    assert!(
+        ["wide CPU", "narrow CPU"]
+            .iter()
+            .all(|cpu| read("benchmarks.md").contains(cpu))
+    );
+    assert!(
+        read("benchmarks/results.md").contains("wide CPU")
+            && read("benchmarks/avx2/results.md").contains("narrow CPU")
+    );
 }

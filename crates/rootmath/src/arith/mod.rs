@@ -8,6 +8,7 @@ mod double_word;
 mod dyadic;
 mod fixed;
 mod format;
+mod graded;
 mod polynomial;
 mod rising;
 mod rounding;
@@ -19,6 +20,7 @@ pub use double_word::{DoubleWord, remainder, square_minus};
 pub use dyadic::Dyadic;
 pub use fixed::{Fixed, Fraction};
 pub use format::{Format, decompose, normalize};
+pub use graded::Graded;
 pub use polynomial::{
     every_other_term, horner, long_polynomial, polynomial, polynomial_constant_last,
 };

@@ -167,6 +167,23 @@ impl<S: Simd<T>, T: Width> NewtonStep<S, T> {
         }
     }
 
+    /// The sum with a `word` that is larger than y. Here a midpoint may be next to y, so the radius is the
+    /// whole error, and two roundings of the low word.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn beside(self, word: Vector<S, T>) -> Enclosure<S, T> {
+        let (y, DoubleWord { high, low }) = (self.value, DoubleWord::fast_sum(word, self.value));
+        let correction = self.residual * self.slope * T::from_f64(self.factor);
+        let low = low + correction;
+        let unit = y
+            .abs()
+            .mul_add(y.constant(T::from_f64(T::U / 4.0)), correction.abs());
+        let radius = unit.mul_add(
+            y.constant(T::from_f64(self.error + 8.0 * T::U)),
+            low.abs() * T::from_f64(3.0 * T::U),
+        );
+        Enclosure::around(DoubleWord { high, low }, radius, y.constant(T::ONE))
+    }
+
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn round(self) -> Rounded<S, T> {
         self.enclosure().bracket().settle()

@@ -8,16 +8,16 @@ use cpumath_simd::vector::{Simd, Vector};
 
 use super::double_word::DoubleWord;
 use super::rounding::{Bracket, Enclosure, Rounded};
-use crate::width::U;
+use crate::width::{U, Width};
 
-/// A number within `error` of the sum of three words. The error is below 2^−56 of it.
+/// A number within `error` of the sum of three words. The error is below u/8 of it.
 #[derive(Clone, Copy)]
-pub struct TripleWord<S: Simd<f64>> {
+pub struct TripleWord<S: Simd<T>, T: Width = f64> {
     /// The rounded sum of the two leading terms, and what that rounding lost.
-    pub top: DoubleWord<S, f64>,
+    pub top: DoubleWord<S, T>,
     /// At most a few ULP of the high word.
-    pub rest: Vector<S, f64>,
-    pub error: Vector<S, f64>,
+    pub rest: Vector<S, T>,
+    pub error: Vector<S, T>,
 }
 
 impl<S: Simd<f64>> TripleWord<S> {
@@ -61,22 +61,29 @@ impl<S: Simd<f64>> TripleWord<S> {
         let first = DoubleWord::fast_sum(word, self.top.high);
         Self::new(first, self.top.low, self.rest, self.error)
     }
+}
 
+impl<S: Simd<T>, T: Width> TripleWord<S, T> {
     /// Rounds to nearest, unless a midpoint is within the error.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub fn round(self) -> Rounded<S, f64> {
+    pub fn round(self) -> Rounded<S, T> {
         let Self { top, rest, error } = self;
         // What the sums below lose, and the error's own roundings.
-        let doubt = rest.abs().mul_add(rest.constant(2.0 * U), error * 1.01);
+        let doubt = rest.abs().mul_add(
+            rest.constant(T::from_f64(2.0 * T::U)),
+            error * T::from_f64(1.01),
+        );
         let (high, low) = (top.high, top.low + rest);
-        let radius = low.abs().mul_add(low.constant(4.0 * U), doubt);
+        let radius = low
+            .abs()
+            .mul_add(low.constant(T::from_f64(4.0 * T::U)), doubt);
         let Bracket { near, far } =
-            Enclosure::around(DoubleWord { high, low }, radius, low.constant(1.0)).bracket();
+            Enclosure::around(DoubleWord { high, low }, radius, low.constant(T::ONE)).bracket();
         // Two different ends are neighbours, so this is exactly the way to the midpoint between them.
-        let to_midpoint = ((near - high) + (far - high)) * 0.5;
+        let to_midpoint = ((near - high) + (far - high)) * T::from_f64(0.5);
         let beyond = (top.low - to_midpoint) + rest;
         Rounded {
-            value: beyond.gt(low.constant(0.0)).select(far, near),
+            value: beyond.gt(low.constant(T::ZERO)).select(far, near),
             settled: near.eq(far) | beyond.abs().gt(doubt),
         }
     }

@@ -159,7 +159,7 @@ impl<F: Elementary + Function<f64, f64, 0>> Kernel<f32, 0> for Tiers<F> {
         if const { F::FAR_FROM.is_some() } && x.first().map(|x| x.abs()) > F::FAR_FROM {
             return on_vectors(self, backend, x, []);
         }
-        in_doubles::<F, 0>(self, backend, x, []);
+        in_doubles::<F, _, 0>(self, backend, x, []);
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]

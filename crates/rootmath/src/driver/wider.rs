@@ -7,23 +7,36 @@ use cpumath_simd::Backend;
 
 use super::entry::Function;
 use super::kernel::Kernel;
-use super::operand::{Operand, values_at};
+use super::operand::{Lane, Operand, values_at};
 use crate::arith::Format;
 
 /// Up to this many elements take less time one by one than as a padded vector.
 const FEW: usize = 3;
 const BLOCK: usize = 128;
 
+/// An argument of an `f32` function, and the same for the `f64` one.
+pub trait Widens: Lane<f32> {
+    type Wide: Lane<f64> + From<Self>;
+}
+
+impl Widens for f32 {
+    type Wide = f64;
+}
+
+impl Widens for i32 {
+    type Wide = i32;
+}
+
 /// [`Kernel::slow`] for `kernel`, through the function `F` in `f64`.
 #[inline(always)]
-pub fn in_doubles<F: Function<f64, f64, N>, const N: usize>(
-    kernel: impl Kernel<f32, N, Arg = f32>,
+pub fn in_doubles<F: Function<f64, A::Wide, N>, A: Widens, const N: usize>(
+    kernel: impl Kernel<f32, N, Arg = A>,
     backend: Backend,
     x: &mut [f32],
-    rest: [Operand<'_, f32>; N],
+    rest: [Operand<'_, A>; N],
 ) {
-    let exact = |x: f32, rest: [f32; N]| {
-        F::exact(Format::of::<f32>(), x.into(), rest.map(f64::from)) as f32
+    let exact = |x: f32, rest: [A; N]| {
+        F::exact(Format::of::<f32>(), x.into(), rest.map(A::Wide::from)) as f32
     };
     if x.len() > FEW {
         return in_blocks(x, rest, &|x, rest| F::many(backend, None, rest, x), &exact);
@@ -31,7 +44,7 @@ pub fn in_doubles<F: Function<f64, f64, N>, const N: usize>(
     for (i, x) in x.iter_mut().enumerate() {
         let rest = values_at(&rest, i);
         *x = kernel.short_cut(*x, rest).unwrap_or_else(|| {
-            let wide = F::one(backend, (*x).into(), rest.map(f64::from));
+            let wide = F::one(backend, (*x).into(), rest.map(A::Wide::from));
             if may_tie(wide) {
                 exact(*x, rest)
             } else {
@@ -42,19 +55,19 @@ pub fn in_doubles<F: Function<f64, f64, N>, const N: usize>(
 }
 
 /// The `f64` function, in place.
-type InPlace<'a, const N: usize> = &'a dyn Fn(&mut [f64], [Operand<'_, f64>; N]);
+type InPlace<'a, A, const N: usize> = &'a dyn Fn(&mut [f64], [Operand<'_, A>; N]);
 
 #[inline(never)]
-fn in_blocks<const N: usize>(
+fn in_blocks<A: Widens, const N: usize>(
     x: &mut [f32],
-    rest: [Operand<'_, f32>; N],
-    double: InPlace<'_, N>,
-    exact: &dyn Fn(f32, [f32; N]) -> f32,
+    rest: [Operand<'_, A>; N],
+    double: InPlace<'_, A::Wide, N>,
+    exact: &dyn Fn(f32, [A; N]) -> f32,
 ) {
-    let (mut buffer, mut columns) = ([0.0; BLOCK], [[0.0; BLOCK]; N]);
+    let (mut buffer, mut columns) = ([0.0; BLOCK], [[A::Wide::PADDING; BLOCK]; N]);
     for (start, x) in (0..).step_by(BLOCK).zip(x.chunks_mut(BLOCK)) {
         let rest = rest.map(|operand| operand.part(start..start + x.len()));
-        let mut wide_rest = [Operand::One(0.0); N];
+        let mut wide_rest = [Operand::One(A::Wide::PADDING); N];
         for ((wide, operand), column) in wide_rest.iter_mut().zip(rest).zip(&mut columns) {
             *wide = match operand {
                 Operand::Slice(values) => Operand::Slice(widen(values, column)),
@@ -81,7 +94,7 @@ fn in_blocks<const N: usize>(
 }
 
 #[inline]
-fn widen<'a>(values: &[f32], buffer: &'a mut [f64; BLOCK]) -> &'a mut [f64] {
+fn widen<'a, A: Copy, W: From<A>>(values: &[A], buffer: &'a mut [W; BLOCK]) -> &'a mut [W] {
     for (wide, &value) in buffer.iter_mut().zip(values) {
         *wide = value.into();
     }

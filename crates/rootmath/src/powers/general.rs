@@ -2,24 +2,27 @@
 //!
 //! # Error budget
 //!
-//! **`f32`** computes 2^z for z = y·log2 |x| in `f64` lanes. With u for y = 1/n and u for the
+//! **`f32` in `f64` lanes** is 2^z for z = y·log2 |x|. With u for y = 1/n and u for the
 //! product, z has 2u more than the logarithm, and a relative error δ in z changes the result by
 //! δ·|z|·ln 2. In all that is |z|·[`SLOPE`] + [`exp_wide::ERROR`], at most 2^−37.8.
 //!
-//! **`f64`** computes e^z for z = y·ln |x| in double words. The logarithm brings an error of
-//! |y·r³|·[`cube_error`] + [`OTHER_ERROR`] to the exponential's own, for |z| < 708. Each lane gets its
-//! own bound, since most are far below the worst.
+//! **In double words** it is e^z for z = y·ln |x|: for `f64`, and for `f32` where tables of 32 fit in
+//! registers. The quick logarithm brings an error of |y|·r²·[`square_error`] to the exponential's own, and the
+//! close one |y·r³|·[`cube_error`]. Both add [`other_error`].
+//! Each lane gets its own bound, since most are far below the worst.
 
 use core::f64::consts::LN_2;
 
 use cpumath_simd::vector::{Isa, Simd, Vector};
 
-use crate::arith::{Bracket, DoubleWord, Enclosure, Wide, remainder};
+use crate::arith::{Bracket, DoubleWord, Enclosure, Rounded, Wide, remainder};
 use crate::cores::exp_double::Reduced;
-use crate::cores::log_double::{Factored, cube_error, low_ratio};
+use crate::cores::log_double::{Factored, cube_error, low_ratio, square_error};
+use crate::cores::scaling::Scale;
 use crate::cores::{exp_wide, log_wide};
-use crate::tables::steps::Base;
-use crate::width::U;
+use crate::driver::pair_table;
+use crate::tables::steps::{Base, Steps};
+use crate::width::{U, Width};
 
 /// The logarithm's part of the `f32` budget, for each unit of |z|.
 const SLOPE: f64 = LN_2 * (log_wide::ERROR + 2.0 * U);
@@ -36,79 +39,142 @@ pub fn single_power<S: Simd<f64>>(z: Vector<S, f64>) -> Wide<S> {
     Wide::new(exp_wide::exp2(z), exp_wide::REACH * SLOPE + exp_wide::ERROR)
 }
 
-/// 2^z with each lane's own bound, which is less than a third as wide for a small z.
+/// The error for each unit of |z|, and apart from z.
+///
+/// The logarithm's low word takes eight roundings, its product with y one or two, and a root's correction
+/// less than two. The exponential has 9.5 more, of a word that `f32` has normalised to 2u. Unfused, the
+/// exponential has four roundings of 2^−27.
 #[cfg_attr(not(unoptimized), inline(always))]
-pub fn tight_single_power<S: Simd<f64>>(z: Vector<S, f64>) -> Wide<S> {
-    Wide {
-        value: exp_wide::exp2(z),
-        error: z
-            .abs()
-            .mul_add(z.constant(SLOPE), z.constant(exp_wide::ERROR)),
-    }
+fn other_error<S: Simd<T>, T: Steps<32>>() -> [f64; 2] {
+    let low = low_ratio::<T>() + 2.0 * T::U;
+    let slope = T::U * (12.0 * low + 9.5 * if T::BITS == 32 { 2.0 * T::U } else { low });
+    [
+        slope,
+        Reduced::<S, T, 32>::floor(Base::E) + T::U * 3e-8 + 4.0 * T::U * T::U,
+    ]
 }
 
-/// 2^−74. The logarithm's low word takes eight roundings, which is 2^−76.4 in z. The low word of the
-/// exponential's t costs 9.5u·λ with λ = 2^−24.7, and four roundings of 2^−27.
-const OTHER_ERROR: f64 = U / (1 << 21) as f64;
-const _: () =
-    assert!(U * (8.0 * NORMAL_RANGE * low_ratio::<f64>() + 9.5 * 3.7e-8 + 3e-8) < OTHER_ERROR);
+/// With a larger exponent the quick logarithm would leave too many lanes.
+const QUICK_UP_TO: f64 = 16.0;
 
-/// For |z| below this, the `f64` result is a normal number.
-pub const NORMAL_RANGE: f64 = 708.0;
+/// The z at which the result is about 2^`octaves`.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn at_octave<S: Simd<T>, T: Width>(z: Vector<S, T>, octaves: f64) -> Vector<S, T> {
+    z.constant(T::from_f64(octaves * LN_2))
+}
 
-/// The logarithm z of an `f64` result, and the error that it brings to that result.
+/// The logarithm z of a result, and the error that it brings to that result.
 #[derive(Clone, Copy)]
-pub struct Logarithm<S: Simd<f64>> {
-    pub z: DoubleWord<S, f64>,
-    error: Vector<S, f64>,
+pub struct Logarithm<S: Simd<T>, T: Width> {
+    /// In `f32` its low word may be a fiftieth of the high.
+    z: DoubleWord<S, T>,
+    error: Vector<S, T>,
 }
 
-impl<S: Simd<f64>> Logarithm<S> {
-    /// y·ln |x|.
+impl<S: Simd<T>, T: Steps<32>> Logarithm<S, T> {
+    /// y·ln |x|, or with `ROOT` (ln |x|)/y. In `f32`, small exponents take the quick logarithm.
+    /// In `f64` the lanes that it leaves would cost more than it saves.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub fn of_power(x: Vector<S, f64>, y: Vector<S, f64>) -> Self {
-        let (ln, cube) = Factored::<S, f64, 32>::new(x.abs()).ln();
-        let slope = x.constant(const { cube_error::<f64, 32>() });
+    pub fn new<const ROOT: bool>(x: Vector<S, T>, y: Vector<S, T>) -> Self {
+        let (one, factored) = (x.constant(T::ONE), Factored::<S, T, 32>::new(x.abs()));
+        let factor = if ROOT { one / y } else { y };
+        // The low word is rounded again in the product with y, and for a root in its correction.
+        let later = if S::FUSED { 1 } else { 2 } + if ROOT { 2 } else { 0 };
+        let ((ln, term), of_term) =
+            if T::BITS == 32 && (ROOT || y.abs().lt(y.constant(T::from_f64(QUICK_UP_TO))).all()) {
+                (factored.quick_ln(), square_error::<T, 32>(S::FUSED, later))
+            } else {
+                (factored.ln(), cube_error::<T, 32>())
+            };
+        let mut z = ln.times_word(factor);
+        if ROOT {
+            // 1/n is its rounding times 1 + residual. This leaves out the residual's product with the low word.
+            z.low = z.high.mul_add(remainder(one, factor, y), z.low);
+        }
+
+        let [slope, floor] = other_error::<S, T>();
+        // `f64` has bits to spare, and takes the largest z for every lane.
+        let other = if T::BITS == 32 {
+            z.high.abs().mul_add(
+                x.constant(T::from_f64(slope)),
+                x.constant(T::from_f64(floor)),
+            )
+        } else {
+            x.constant(T::from_f64(746.0 * slope + floor))
+        };
         Self {
-            z: ln.times_word(y),
-            error: (y * cube).abs().mul_add(slope, x.constant(OTHER_ERROR)),
+            z,
+            error: (factor * term)
+                .abs()
+                .mul_add(x.constant(T::from_f64(1.01 * of_term)), other),
         }
     }
 
-    /// (ln |x|)/n.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub fn of_root(x: Vector<S, f64>, n: Vector<S, f64>) -> Self {
-        let one = n.constant(1.0);
-        let y = one / n;
-        let mut root = Self::of_power(x, y);
-        // 1/n is y·(1 + residual). The terms that this leaves out are below 2^−79.
-        root.z.low = root.z.high.mul_add(remainder(one, y, n), root.z.low);
-        root
+    pub fn normalised(self) -> DoubleWord<S, T> {
+        if T::BITS == 32 {
+            DoubleWord::fast_sum(self.z.high, self.z.low)
+        } else {
+            self.z
+        }
     }
 
     /// e^z, apart from a power of two, and that power.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub fn exp(self) -> (Enclosure<S, f64>, Vector<S, f64>) {
-        let reduced = Reduced::<S, f64, 32>::new(Base::E, self.z);
-        (reduced.exp(self.error), reduced.scale().normal())
+    pub fn exp(self) -> (Enclosure<S, T>, Scale<S, T>) {
+        let reduced = Reduced::<S, T, 32>::new(Base::E, self.normalised());
+        (reduced.exp(self.error), reduced.scale())
     }
 
-    /// Brackets e^z. Results that are subnormal, or close to that or to overflow, stay open.
+    /// Brackets e^z. Near the ends of the range, the two ends are equal or NaN.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub fn bracket(self) -> Bracket<S, f64> {
-        let (z, (enclosure, scale)) = (self.z.high, self.exp());
-        let Bracket { near, far } = enclosure.bracket();
-        let (near, far) = (near * scale, far * scale);
-        let normal = z.abs().lt(z.constant(NORMAL_RANGE));
+    pub fn bracket(self) -> Bracket<S, T> {
+        let (z, (enclosure, scale)) = (self.normalised().high, self.exp());
+        let unscaled = enclosure.bracket();
+        let (near, far) = (
+            unscaled.near * scale.normal(),
+            unscaled.far * scale.normal(),
+        );
+        let normal = z.abs().lt(at_octave(z, f64::from(T::BIAS) - 1.1));
         if normal.all() {
             return Bracket { near, far };
         }
-        let (overflows, vanishes) = (z.gt(z.constant(709.8)), z.lt(z.constant(-745.2)));
-        let beyond = vanishes.select(z.constant(0.0), z.constant(f64::NAN));
-        let beyond = overflows.select(z.constant(f64::INFINITY), beyond);
+        // The low word of an infinite z is a NaN.
+        let z = z.is_nan().select(self.z.high, z);
+        let vanishes = z.lt(at_octave(
+            z,
+            f64::from(1 - T::BIAS - T::DIGITS as i32) - 0.01,
+        ));
+        let overflows = z.gt(at_octave(z, f64::from(T::BIAS) + 1.01));
+        let Rounded { value, settled } = scale.apply_gradually(unscaled.settle());
+        let beyond = settled.select(value, z.constant(T::NAN));
+        let beyond = vanishes.select(z.constant(T::ZERO), beyond);
+        let beyond = overflows.select(z.constant(T::INFINITY), beyond);
         Bracket {
             near: normal.select(near, beyond),
             far: normal.select(far, beyond),
+        }
+    }
+}
+
+/// The first half of an `f32` power, by the method that suits the back end.
+#[derive(Clone, Copy)]
+pub enum SingleHead<S: Isa> {
+    Pairs(Logarithm<S, f32>),
+    Wide(Vector<S::Wide, f64>),
+}
+
+impl<S: Isa> SingleHead<S> {
+    /// Pairs of `f32` have twice the lanes of `f64`, and no conversions. With a shorter table they would
+    /// leave too many lanes.
+    pub const IN_PAIRS: bool = pair_table::<S>() == 32;
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn bracket(self, s: S) -> Bracket<S, f32> {
+        match self {
+            Self::Pairs(z) if const { Self::IN_PAIRS } => z.bracket(),
+            Self::Wide(z) if const { !Self::IN_PAIRS } => single_power(z).bracket(s),
+            _ => unreachable!(),
         }
     }
 }

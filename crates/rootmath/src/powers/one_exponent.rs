@@ -19,6 +19,7 @@ use cpumath_core::Float;
 use cpumath_simd::vector::{Isa, Simd, Vector};
 
 use super::exact_power::exact;
+use super::near_one;
 use super::rules::{Family, even, holds_midpoint};
 use crate::arith::{DoubleWord, Enclosure, Format, Rounded};
 use crate::driver::{Exact, Kernel};
@@ -176,6 +177,10 @@ impl Kernel<f64, 0> for OneExponent {
             let midpoint = safe & holds_midpoint(bracket, x, x.constant(f64::from(n)));
             (value, settled) = (midpoint.select(even(bracket), value), settled | midpoint);
         }
-        Rounded { value, settled }
+        let first = Rounded { value, settled };
+        if settled.all() {
+            return first;
+        }
+        first.or(near_one::round(x, x.constant(f64::from(n)), false).or_sign_of(high))
     }
 }

@@ -4,12 +4,12 @@ use cpumath_simd::Backend;
 use cpumath_simd::vector::{Isa, Vector};
 
 use super::exact_power::exact;
-use super::general::{Logarithm, log2_of_power, single_power};
+use super::general::{Logarithm, SingleHead, log2_of_power};
 use super::routing::powers;
 use super::rules::{Family, Second, finish};
 use crate::Real;
 use crate::arith::{Format, Rounded};
-use crate::driver::{Exact, Kernel, entry_points};
+use crate::driver::{Exact, Kernel, Operand, entry_points, in_doubles};
 
 /// x to the power y, as IEEE 754 and C define it.
 ///
@@ -78,11 +78,15 @@ impl From<RealExponent> for Family {
 
 impl Kernel<f32, 1> for RealExponent {
     type Arg = f32;
-    type Head<S: Isa> = Vector<S::Wide, f64>;
+    type Head<S: Isa> = SingleHead<S>;
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Isa>(self, x: Vector<S, f32>, [y]: [Vector<S, f32>; 1]) -> Self::Head<S> {
-        log2_of_power(x, y.widen())
+        if const { SingleHead::<S>::IN_PAIRS } {
+            SingleHead::Pairs(Logarithm::new::<false>(x, y))
+        } else {
+            SingleHead::Wide(log2_of_power(x, y.widen()))
+        }
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]
@@ -92,22 +96,24 @@ impl Kernel<f32, 1> for RealExponent {
         x: Vector<S, f32>,
         [y]: [Vector<S, f32>; 1],
     ) -> Rounded<S, f32> {
-        finish(
-            single_power(z).bracket(x.token()),
-            self.into(),
-            x,
-            Second::exactly(y),
-        )
+        finish(z.bracket(x.token()), self.into(), x, Second::exactly(y))
+    }
+
+    fn slow(self, backend: Backend, x: &mut [f32], y: [Operand<'_, f32>; 1]) {
+        match self {
+            Self::Pow => in_doubles::<Pow, _, 1>(self, backend, x, y),
+            Self::Powr => in_doubles::<Powr, _, 1>(self, backend, x, y),
+        }
     }
 }
 
 impl Kernel<f64, 1> for RealExponent {
     type Arg = f64;
-    type Head<S: Isa> = Logarithm<S>;
+    type Head<S: Isa> = Logarithm<S, f64>;
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Isa>(self, x: Vector<S, f64>, [y]: [Vector<S, f64>; 1]) -> Self::Head<S> {
-        Logarithm::of_power(x, y)
+        Logarithm::new::<false>(x, y)
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]

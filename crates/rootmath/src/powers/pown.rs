@@ -4,13 +4,13 @@ use cpumath_simd::Backend;
 use cpumath_simd::vector::{Isa, Vector};
 
 use super::exact_power::exact;
-use super::general::{Logarithm, log2_of_power, single_power, tight_single_power};
+use super::general::{Logarithm, SingleHead, log2_of_power};
 use super::routing::powers;
 use super::rules::{Family, Second, finish};
 use crate::Real;
 use crate::arith::{Format, Rounded};
-use crate::driver::{Exact, Kernel, entry_points};
-use crate::width::{Width, unlikely};
+use crate::driver::{Exact, Function, Kernel, Operand, entry_points, in_doubles};
+use crate::width::Width;
 
 /// x to the integer power n, with the special values of [`pow`](crate::pow).
 ///
@@ -65,14 +65,26 @@ impl<const ROOT: bool> From<IntegerExponent<ROOT>> for Family {
     }
 }
 
-impl<const ROOT: bool> Kernel<f32, 1> for IntegerExponent<ROOT> {
+impl<const ROOT: bool> Kernel<f32, 1> for IntegerExponent<ROOT>
+where
+    Self: Function<f64, i32, 1>,
+{
     type Arg = i32;
-    type Head<S: Isa> = Vector<S::Wide, f64>;
+    type Head<S: Isa> = SingleHead<S>;
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Isa>(self, x: Vector<S, f32>, [n]: [Vector<S, f32>; 1]) -> Self::Head<S> {
+        if const { SingleHead::<S>::IN_PAIRS } {
+            // An n that the conversion may have rounded is left to the next tier.
+            let n = n.ints_to_floats();
+            let n = n
+                .abs()
+                .lt(n.constant(16_777_216.0))
+                .select(n, n.constant(f32::NAN));
+            return SingleHead::Pairs(Logarithm::new::<ROOT>(x, n));
+        }
         let n = n.widen_ints();
-        log2_of_power(x, if ROOT { n.constant(1.0) / n } else { n })
+        SingleHead::Wide(log2_of_power(x, if ROOT { n.constant(1.0) / n } else { n }))
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]
@@ -82,31 +94,25 @@ impl<const ROOT: bool> Kernel<f32, 1> for IntegerExponent<ROOT> {
         x: Vector<S, f32>,
         [n]: [Vector<S, f32>; 1],
     ) -> Rounded<S, f32> {
-        let mut bracket = single_power(z).bracket(x.token());
-        if ROOT && !bracket.settle().settled.all() {
-            // A root's logarithm is small, so a second look spares most of these lanes the last tier.
-            unlikely();
-            bracket = tight_single_power(z).bracket(x.token());
-        }
         let second = Second {
             value: n.ints_to_floats(),
             bits: Some(n),
         };
-        finish(bracket, self.into(), x, second)
+        finish(z.bracket(x.token()), self.into(), x, second)
+    }
+
+    fn slow(self, backend: Backend, x: &mut [f32], n: [Operand<'_, i32>; 1]) {
+        in_doubles::<Self, _, 1>(self, backend, x, n);
     }
 }
 
 impl<const ROOT: bool> Kernel<f64, 1> for IntegerExponent<ROOT> {
     type Arg = i32;
-    type Head<S: Isa> = Logarithm<S>;
+    type Head<S: Isa> = Logarithm<S, f64>;
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Isa>(self, x: Vector<S, f64>, [n]: [Vector<S, f64>; 1]) -> Self::Head<S> {
-        if ROOT {
-            Logarithm::of_root(x, n)
-        } else {
-            Logarithm::of_power(x, n)
-        }
+        Logarithm::new::<ROOT>(x, n)
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]

@@ -22,9 +22,11 @@ use cpumath_simd::vector::{Scalar, Simd, Vector};
 
 use super::exact_root::Root;
 use super::method::Method;
+use super::midpoint::side;
+use super::rescaled;
 use super::sqrt::root_of_pair;
 use crate::Real;
-use crate::arith::{DoubleWord, Dyadic, Format, NewtonStep, Rounded, Wide, square_minus};
+use crate::arith::{DoubleWord, Dyadic, Format, Graded, NewtonStep, Rounded, Wide, square_minus};
 use crate::driver::{Exact, entry_points};
 use crate::width::{U, Width};
 
@@ -197,6 +199,31 @@ impl<const RECIPROCAL: bool, const N: usize> Method<N> for Euclidean<RECIPROCAL>
         let wide = wide(x, rest, RECIPROCAL);
         let is_normal = wide.value.lane(0) >= f32::MIN_POSITIVE.into();
         if is_normal { wide.round_one() } else { None }
+    }
+
+    /// `f32` has three words of `f64` to decide a midpoint with.
+    fn closer<T: Width>(x: T, rest: [T; N]) -> Option<T> {
+        if T::BITS == 64 {
+            return rescaled::alone::<Self, T, N>(x, rest);
+        }
+        let single = |x: T| f32::from_bits(x.to_word() as u32);
+        let (x, rest) = (single(x), rest.map(single));
+        let bracket = wide(x, rest, RECIPROCAL).bracket(Scalar);
+        let result = if bracket.settle().settled.all() {
+            bracket.near.lane(0)
+        } else {
+            let sizes = rest
+                .into_iter()
+                .chain([x])
+                .map(f32::abs)
+                .filter(|&size| size > 0.0);
+            let least = sizes.fold(f32::INFINITY, f32::min);
+            let word = |x: f32| Vector::splat(Scalar, f64::from(x));
+            let (x, rest) = (word(x), rest.map(word));
+            let sum = Graded::sum_of_squares(x, rest, Self::radicand(x, rest));
+            side(sum, least.into(), bracket, RECIPROCAL)?
+        };
+        Some(T::from_word(result.to_bits().into()))
     }
 }
 

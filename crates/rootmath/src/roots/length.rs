@@ -1,7 +1,7 @@
 //! The norm of a slice, and its reciprocal.
 //!
-//! One pass gives a [`SquareSum`]. If its root cannot be rounded safely, a second pass forms the
-//! exact sum in integers.
+//! One pass gives a [`SquareSum`]. If its root cannot be rounded safely, a [second pass](super::second_pass)
+//! forms the exact sum: on vectors if it can, and else in integers.
 
 use cpumath_core::Float;
 use cpumath_simd::vector::{Scalar, Vector};
@@ -10,6 +10,7 @@ use cpumath_simd::{Backend, dispatch};
 use super::exact_root::Root;
 use super::hypot::{Norm, Rnorm, exact};
 use super::method::is_safe;
+use super::second_pass;
 use super::sqrt::root_of_pair;
 use super::square_sum::{self, Short, SquareSum};
 use crate::arith::{DoubleWord, Format, NewtonStep, Wide};
@@ -129,12 +130,12 @@ fn of_short<E: Short>(backend: Backend, x: &[E], sum: Option<&SquareSum>, recipr
     if sum.high == 0.0 {
         return root.of_zero() as f32;
     }
-    let rounded = wide_root(sum, reciprocal).bracket(Scalar).settle();
-    if rounded.settled.all() {
-        rounded.value.lane(0)
-    } else {
-        exact(Format::of::<f32>(), x, reciprocal) as f32
+    let bracket = wide_root(sum, reciprocal).bracket(Scalar);
+    if bracket.settle().settled.all() {
+        return bracket.near.lane(0);
     }
+    second_pass::of_short(backend, x, sum.high + sum.low, bracket, reciprocal)
+        .unwrap_or_else(|| exact(Format::of::<f32>(), x, reciprocal) as f32)
 }
 
 /// The root of `sum` or its reciprocal, for an `f32` result.
@@ -162,7 +163,7 @@ fn of_doubles(backend: Backend, x: &[f64], sum: Option<&SquareSum>, reciprocal: 
         None => square_sum::of_doubles(backend, x),
     };
     let result = if in_range(sum) {
-        round(sum, reciprocal)
+        round(sum, reciprocal).or_else(|| look_again(backend, x, sum, reciprocal))
     } else {
         out_of_range(backend, x, sum.high, reciprocal)
     };
@@ -192,6 +193,13 @@ fn round(sum: SquareSum, reciprocal: bool) -> Option<f64> {
     let step = double_root(sum, reciprocal);
     let rounded = step.round();
     (step.error < 0.25 && rounded.settled.all()).then(|| rounded.value.lane(0))
+}
+
+#[cold]
+fn look_again(backend: Backend, x: &[f64], sum: SquareSum, reciprocal: bool) -> Option<f64> {
+    let step = double_root(sum, reciprocal);
+    let bracket = (step.error < 0.25).then(|| step.enclosure().bracket())?;
+    second_pass::of_doubles(backend, x, sum.high + sum.low, bracket, reciprocal)
 }
 
 /// Settles special values, and adds very large or very small elements again, scaled.

@@ -3,8 +3,10 @@
 use cpumath_simd::Backend;
 use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
 
+use super::midpoint::decide;
+use super::rescaled;
 use crate::arith::{NewtonStep, Rounded, is_within};
-use crate::driver::{Exact, Kernel, Middle, Operand, on_vectors};
+use crate::driver::{Exact, Kernel, Operand, last_tier, values_at};
 use crate::width::Width;
 
 /// A root of x and `N` more arguments.
@@ -32,6 +34,12 @@ pub trait Method<const N: usize>: Exact<N> {
     /// The result for one value, if plain `f64` arithmetic settles it. With 29 bits to spare, that
     /// needs no exact residual, and so neither fused multiply-add nor a choice of back end.
     fn single(x: f32, rest: [f32; N]) -> Option<f32>;
+
+    /// The result for one value that the vector tiers may have left, if floats can still settle it.
+    #[inline]
+    fn closer<T: Width>(x: T, rest: [T; N]) -> Option<T> {
+        rescaled::alone::<Self, T, N>(x, rest)
+    }
 }
 
 /// Whether `radicand` is within [`Width::SAFE`].
@@ -67,11 +75,27 @@ impl<M: Method<N>, T: Width, const N: usize> Kernel<T, N> for M {
         x: Vector<S, T>,
         rest: [Vector<S, T>; N],
     ) -> Rounded<S, T> {
-        first.or(M::special(x, rest))
+        let (mut first, is_safe) = (first, is_safe(M::radicand(x, rest)));
+        // Unfused this is too long to repeat in every loop.
+        if const { S::FUSED } && (is_safe & !first.settled).any() {
+            let bracket = M::estimate(M::head(x, rest), x, rest).enclosure().bracket();
+            first = first.or(decide::<M, S, T, N>(bracket, x, rest).only(is_safe));
+            if first.settled.all() {
+                return first;
+            }
+        }
+        let first = first.or(M::special(x, rest));
+        if const { Vector::<S, T>::LANES == 1 } || first.settled.all() {
+            return first;
+        }
+        first.or(rescaled::round::<M, S, T, N>(x, rest))
     }
 
-    fn slow(self, backend: Backend, x: &mut [T], rest: [Operand<'_, T>; N]) {
-        on_vectors(self, backend, x, rest);
+    fn slow(self, _: Backend, x: &mut [T], rest: [Operand<'_, T>; N]) {
+        for (i, x) in x.iter_mut().enumerate() {
+            let rest = values_at(&rest, i);
+            *x = M::closer(*x, rest).unwrap_or_else(|| last_tier(self, *x, rest));
+        }
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]
@@ -81,40 +105,5 @@ impl<M: Method<N>, T: Width, const N: usize> Kernel<T, N> for M {
         }
         let single = |x: T| f32::from_bits(x.to_word() as u32);
         M::single(single(x), rest.map(single)).map(|result| T::from_word(result.to_bits().into()))
-    }
-}
-
-impl<M: Method<N>, T: Width, const N: usize> Middle<T, N> for M {
-    /// Scales very large and very small arguments into range.
-    #[cfg_attr(not(unoptimized), inline(always))]
-    fn middle<S: Isa + Simd<T>>(
-        self,
-        x: Vector<S, T>,
-        mut rest: [Vector<S, T>; N],
-    ) -> Rounded<S, T> {
-        let radicand = M::radicand(x, rest);
-        let is_extreme = !is_safe(radicand);
-        if !is_extreme.any() {
-            return Rounded::all(x).only(is_extreme);
-        }
-        let is_small = radicand.lt(x.constant(T::ONE));
-        let [scale, unscale] = [T::RESCALE, -T::RESCALE / M::ORDER];
-        let scale = is_small.select(
-            x.constant(T::power_of_two(scale)),
-            x.constant(T::power_of_two(-scale)),
-        );
-        let unscale = is_small.select(
-            x.constant(T::power_of_two(unscale)),
-            x.constant(T::power_of_two(-unscale)),
-        );
-        for argument in &mut rest {
-            *argument = *argument * scale;
-        }
-        let scaled = self.fast(M::head(x * scale, rest), x * scale, rest);
-        // Scaling back is exact, or overflows just when the result does. Only a subnormal result
-        // would be rounded twice.
-        let value = scaled.value * unscale;
-        let is_normal = value.abs().gt(x.constant(T::power_of_two(1 - T::BIAS)));
-        Rounded { value, ..scaled }.only(is_normal & is_extreme)
     }
 }

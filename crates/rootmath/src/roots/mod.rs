@@ -8,6 +8,11 @@ mod exact_root;
 pub(crate) mod hypot;
 pub(crate) mod length;
 mod method;
+mod midpoint;
+#[cfg(test)]
+mod midpoint_tests;
+mod rescaled;
+mod second_pass;
 pub(crate) mod sqrt;
 pub(crate) mod square_sum;
 #[cfg(test)]

@@ -105,15 +105,31 @@ pub(super) fn refine<S: Simd<T>, T: Width>(x: Vector<S, T>, y: Vector<S, T>) -> 
     }
 }
 
+/// The relative error of [`rough_reciprocal`]: the cube of its guess's 0.0506, and the roundings.
+pub(super) const RECIPROCAL_ERROR: f64 = 1.31e-4;
+
+/// 1/x without the divider, which the root keeps busy. Negating the bit pattern nearly negates the logarithm.
+#[cfg_attr(not(unoptimized), inline(always))]
+pub(super) fn rough_reciprocal<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Vector<S, T> {
+    // This offset centres the error on zero.
+    let offset = (0.10102 * (1_u64 << T::FRACTION_BITS) as f64) as u64;
+    let guess = x.word(2 * T::ONE.to_word() - offset).int_sub(x);
+    let defect = x.neg_mul_add(guess, x.constant(T::ONE));
+    guess.mul_add(defect.mul_add(defect, defect), guess)
+}
+
 /// h ≈ √x, y ≈ 1/√x, and α + β/2.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn root_and_inverse<S: Simd<T>, T: Width>(x: Vector<S, T>) -> (Vector<S, T>, Vector<S, T>, f64) {
-    if const { S::RSQRT_BITS < 14 || seed_terms::<S, T>() == 0 } {
+    // The inverse only scales a correction of about one step. So a few bits do, if the lanes that they
+    // leave are decided at once.
+    if const { !S::FUSED || S::LANES == 1 } {
         let root = x.sqrt();
         (root, x.constant(T::ONE) / root, 2.6 * T::U)
+    } else if const { S::RSQRT_BITS < 11 || seed_terms::<S, T>() == 0 } {
+        let root = x.sqrt();
+        (root, rough_reciprocal(root), RECIPROCAL_ERROR + 2.0 * T::U)
     } else if T::BITS == 32 {
-        // The multipliers are the bottleneck, and the divider is free. The inverse only scales a
-        // correction of about one step, so fourteen bits do.
         (
             x.sqrt(),
             x.rsqrt_estimate(),

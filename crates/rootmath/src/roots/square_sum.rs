@@ -219,7 +219,7 @@ fn biased_block<S: Simd<f64>, W: Simd<f64>>(
 
 /// The sum of the lanes of up to four of `s`'s registers.
 #[cfg_attr(not(unoptimized), inline(always))]
-fn total<S: Simd<f64>, W: Simd<f64>>(s: S, registers: Vector<W, f64>) -> f64 {
+pub(super) fn total<S: Simd<f64>, W: Simd<f64>>(s: S, registers: Vector<W, f64>) -> f64 {
     let mut lanes = [-0.0; 32];
     registers.store(&mut lanes);
     let first = Vector::load(s, &lanes) + Vector::load(s, &lanes[S::LANES..]);

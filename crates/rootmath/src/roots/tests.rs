@@ -6,24 +6,27 @@ use std::{format, println, vec};
 
 use cpumath_core::Float;
 use cpumath_simd::Backend;
-use cpumath_simd::vector::{Isa, Scalar, Simd, Vector};
+use cpumath_simd::vector::{Isa, Pair, Scalar, Simd, Vector};
 use ulp_check::{Check, Distribution, Function, Profile, oracle};
 
 use super::cbrt::{self, Cbrt, Rcbrt};
 use super::hypot::{self, Norm, Rnorm};
 use super::length::{double_root, wide_root};
 use super::method::{Method, is_safe};
+use super::rescaled;
 use super::sqrt::{self, Rsqrt, Sqrt};
 use super::square_sum::{self, SquareSum};
 use crate::arith::Format;
-use crate::driver::{Kernel, Middle};
+use crate::driver::Kernel;
 use crate::testing::{Budget, Claim, Claims, Fused, Probe, Tested, check_last_tier, inputs};
 use crate::width::{Job, U, Width};
 
 /// Runs `job` fused and on every back end here, of which the scalar one is unfused.
 fn everywhere<T: Width, J: Job<T> + Copy>(job: J) -> Vec<J::Output> {
     let backends = Backend::available().map(|backend| T::with_vectors(backend, job));
-    backends.chain([job.run(Fused)]).collect()
+    backends
+        .chain([job.run(Fused), job.run(Pair(Fused))])
+        .collect()
 }
 
 fn splat<S: Simd<T>, T: Width, const N: usize>(
@@ -64,7 +67,10 @@ impl<M: Method<N>, T: Width, const N: usize> Job<T> for Unsettled<'_, M, T, N> {
             let first = self.0.fast(M::head(x, rest), x, rest);
             if !first.settled.all() {
                 left[0] += 1;
-                let later = self.0.unusual(first, x, rest).or(self.0.middle(x, rest));
+                let later = self
+                    .0
+                    .unusual(first, x, rest)
+                    .or(rescaled::round::<M, S, T, N>(x, rest));
                 left[1] += usize::from(!later.settled.all());
             }
         }
@@ -87,18 +93,14 @@ fn check_method<T: Tested, M: Method<N>, const N: usize>(
 
     // The last tier would hide a tier that settles nothing.
     let ordinary = inputs::<T>(function, &[Distribution::OpenCl], 4000);
-    for [first, _] in everywhere(Unsettled(method, &ordinary)) {
-        assert!(first <= 2, "{function}: the first tier left {first}");
+    // A rough inverse leaves one norm in two thousand, to be decided at once.
+    for [first, both] in everywhere(Unsettled(method, &ordinary)) {
+        assert!(
+            first <= if M::ORDER == 1 { 8 } else { 2 } && both == 0,
+            "{function}: the tiers left {first}, then {both}"
+        );
     }
     let mut unusual = inputs::<T>(function, &[Distribution::Bits], 2000);
-    // The least results and the least norms are the last tier's.
-    unusual.retain(|input| {
-        let [length, result] =
-            [Function::Norm, function].map(|f| oracle::rounded(f, input, 0).magnitude());
-        let scalable =
-            N == 0 || length > T::power_of_two((T::SAFE.0 / 2 - T::RESCALE).max(1 - T::BIAS));
-        scalable && result > T::power_of_two(1 - T::BIAS)
-    });
     unusual.extend(
         [T::ZERO, -T::INFINITY, T::NAN]
             .map(|x| vec![x; N + 1])
@@ -206,6 +208,12 @@ impl<T: Tested> Job<T> for Seeds {
             assert!(
                 error(Function::Rcbrt, cbrt::seed(lanes)) <= cbrt::seed_error::<T>(),
                 "cube seed at {x}"
+            );
+
+            let inverse = sqrt::rough_reciprocal(lanes).lane(0).to_f64();
+            assert!(
+                (inverse * x.to_f64() - 1.0).abs() <= sqrt::RECIPROCAL_ERROR,
+                "reciprocal of {x}"
             );
 
             let delta = sqrt::seed_error::<S, T>();

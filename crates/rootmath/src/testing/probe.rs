@@ -70,17 +70,32 @@ impl<S: Simd<f64>> Claims for Wide<S> {
     }
 }
 
-impl<S: Simd<f64>> Claims for TripleWord<S> {
+impl<S: Simd<T>, T: Width> Claims for TripleWord<S, T> {
     fn claim(self) -> Option<Claim> {
-        let base = self.top.high.lane(0);
+        let base = self.top.high.lane(0).to_f64();
         Some(Claim {
             base,
-            offset: [self.top.low.lane(0), self.rest.lane(0), 0.0, 0.0],
+            offset: [
+                self.top.low.lane(0).to_f64(),
+                self.rest.lane(0).to_f64(),
+                0.0,
+                0.0,
+            ],
             // The oracle has 128 bits.
-            radius: self.error.lane(0).max(base.abs() * 2_f64.powi(-124)),
+            radius: self
+                .error
+                .lane(0)
+                .to_f64()
+                .max(base.abs() * 2_f64.powi(-124)),
             of_step: 0.0,
-            u: f64::U,
+            u: T::U,
         })
+    }
+}
+
+impl Claims for Claim {
+    fn claim(self) -> Option<Claim> {
+        Some(self)
     }
 }
 

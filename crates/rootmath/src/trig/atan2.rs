@@ -147,7 +147,7 @@ impl Kernel<f32, 1> for Atan2 {
     }
 
     fn slow(self, backend: Backend, y: &mut [f32], x: [Operand<'_, f32>; 1]) {
-        in_doubles::<Self, 1>(self, backend, y, x);
+        in_doubles::<Self, _, 1>(self, backend, y, x);
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]

@@ -1,15 +1,15 @@
 //! The unrounded fast paths against their error budgets.
 
-use cpumath_simd::vector::{Isa, Vector};
+use cpumath_simd::vector::{Isa, Pair, Simd, Vector};
 use ulp_check::Function;
 
 use super::shared::{oracle, regular_inputs};
-use crate::powers::general::{
-    Logarithm, NORMAL_RANGE, log2_of_power, single_power, tight_single_power,
-};
+use crate::powers::general::{Logarithm, log2_of_power, single_power};
+use crate::powers::near_one;
 use crate::powers::one_exponent::{LIMIT, SAFE_EXPONENT, double_power};
-use crate::testing::{Budget, Probe, each_kind, scattered};
-use crate::width::U;
+use crate::tables::steps::Steps;
+use crate::testing::{Budget, Claim, Claims, Fused, Probe, each_kind, scattered};
+use crate::width::{U, Width};
 
 /// Bases within a factor `spread` of 1, where the logarithm's error counts most, each with an
 /// exponent that takes ln(result) up to ±`reach`.
@@ -21,7 +21,6 @@ fn demanding(spread: f64, reach: f64) -> impl Iterator<Item = (f64, f64)> {
 }
 
 fn check_singles(function: Function, reach: f64, inputs: impl IntoIterator<Item = (f32, f64)>) {
-    let mut tight = Probe::new(std::format!("{function} f32, each lane's bound"), 0.2);
     let mut common = Probe::new(std::format!("{function} f32"), reach);
     for (x, second) in inputs {
         let exact = oracle(function, x.into(), second);
@@ -35,8 +34,6 @@ fn check_singles(function: Function, reach: f64, inputs: impl IntoIterator<Item 
             let budget = Budget::Relative((-39.7_f64).exp2() + z * (-45.6_f64).exp2());
             let claims = each_kind!(s => single_power(log2(s, x, y)).enclosure());
             common.check(&(x, second), exact, budget, claims);
-            let claims = each_kind!(s => tight_single_power(log2(s, x, y)).enclosure());
-            tight.check(&(x, second), exact, budget, claims);
         }
     }
 }
@@ -53,19 +50,32 @@ fn single_powers_and_roots_keep_their_bound() {
     check_singles(Function::Rootn, 0.1, regular_inputs(Function::Rootn, 2000));
 }
 
+/// The claim in double words, if the result is in range.
+fn in_pairs<S: Simd<T>, T: Steps<32>>(s: S, function: Function, x: T, y: T) -> Option<Claim> {
+    let (x, y) = (Vector::splat(s, x), Vector::splat(s, y));
+    let log = match function {
+        Function::Rootn => Logarithm::new::<true>(x, y),
+        _ => Logarithm::new::<false>(x, y),
+    };
+    let range = if T::BITS == 32 {
+        -103.0..88.0
+    } else {
+        -744.0..709.0
+    };
+    range
+        .contains(&log.normalised().high.lane(0).to_f64())
+        .then(|| log.exp().0)
+        .claim()
+}
+
 fn check_doubles(function: Function, inputs: impl IntoIterator<Item = (f64, f64)>) {
     let mut probe = Probe::new(std::format!("{function} f64"), 0.3);
     for (x, y) in inputs {
-        let claims = each_kind!(s => {
-            let (x, y) = (Vector::splat(s, x), Vector::splat(s, y));
-            let log = match function {
-                Function::Rootn => Logarithm::of_root(x, y),
-                _ => Logarithm::of_power(x, y),
-            };
-            (log.z.high.lane(0).abs() < NORMAL_RANGE).then(|| log.exp().0)
-        });
-        let budget = Budget::Relative((-74.3_f64).exp2());
-        probe.check(&(x, y), oracle(function, x, y), budget, claims);
+        let claims = each_kind!(s => in_pairs(s, function, x, y));
+        // A subnormal result would hide its own power of two from the probe.
+        let exact = oracle(function, x, y);
+        let exact = exact.scaled(if exact.round::<f64>() < 1.0 { 100 } else { 0 });
+        probe.check(&(x, y), exact, Budget::Relative((-74.3_f64).exp2()), claims);
     }
 }
 
@@ -75,8 +85,74 @@ fn double_powers_and_roots_keep_their_bound() {
     let octaves = (1..32).map(|j| (2.0, f64::from(j) * 31.0 / 32.0));
     let usual = regular_inputs(Function::Pow, 3000).into_iter();
     check_doubles(Function::Pow, usual.chain(octaves));
-    check_doubles(Function::Pow, demanding(1.06, NORMAL_RANGE));
+    check_doubles(Function::Pow, demanding(1.06, 744.0));
     check_doubles(Function::Rootn, regular_inputs(Function::Rootn, 2000));
+}
+
+#[test]
+fn powers_and_roots_in_pairs_of_f32_keep_their_bound() {
+    let demanding = demanding(1.06, 104.0)
+        .chain(demanding(100.0, 104.0))
+        .map(|(x, y)| (x as f32, y));
+    let powers = regular_inputs(Function::Pow, 3000)
+        .into_iter()
+        .chain(demanding)
+        .collect();
+    for (function, inputs) in [
+        (Function::Pow, powers),
+        (Function::Rootn, regular_inputs(Function::Rootn, 2000)),
+    ] {
+        let mut probe = Probe::new(std::format!("{function} in pairs of f32"), 0.3);
+        for (x, y) in inputs.into_iter().filter(|(_, y)| y.abs() < 1e7) {
+            let y = y as f32;
+            let claim = in_pairs(Pair(Fused), function, x, y);
+            let z = f64::from(x).ln()
+                * if function == Function::Pow {
+                    y.into()
+                } else {
+                    f64::from(y).recip()
+                };
+            let budget = Budget::Relative(z.abs() * (-40.0_f64).exp2() + (-44.8_f64).exp2());
+            probe.check(
+                &(x, y),
+                oracle(function, x.into(), y.into()),
+                budget,
+                [claim],
+            );
+        }
+    }
+}
+
+#[test]
+fn the_series_next_to_one_keeps_its_bound() {
+    fn check<T: Width>(function: Function) {
+        let mut probe = Probe::new(std::format!("{function} next to 1"), 0.2);
+        for (a, b) in scattered(6000) {
+            let steps = (a * a * f64::from(T::DIGITS) / 2.0).exp2().round();
+            let x = T::from_f64(1.0 + steps * T::U * if b < 0.5 { 2.0 } else { -1.0 });
+            let y = 40.0 * (1000.0 * b).fract() - 20.0;
+            let y = T::from_f64(if function == Function::Rootn {
+                y.abs().ceil().copysign(y)
+            } else {
+                y
+            });
+            let claims = each_kind!(s => {
+                let (x, y) = (Vector::splat(s, x), Vector::splat(s, y));
+                let (power, holds) = near_one::series(x, y, function == Function::Rootn);
+                holds.all().then_some(power)
+            });
+            probe.check(
+                &(x, y),
+                oracle(function, x.to_f64(), y.to_f64()),
+                Budget::Relative(0.0),
+                claims,
+            );
+        }
+    }
+    for function in [Function::Pow, Function::Rootn] {
+        check::<f32>(function);
+        check::<f64>(function);
+    }
 }
 
 #[test]

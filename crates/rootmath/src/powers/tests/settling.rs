@@ -62,6 +62,37 @@ fn special_values_and_small_integers_stay_on_the_fast_path() {
 }
 
 #[test]
+fn bases_next_to_one_and_subnormal_results_stay_on_the_fast_path() {
+    fn check<T: Tested>()
+    where
+        RealExponent: Kernel<T, 1>,
+        OneExponent: Kernel<T, 0>,
+    {
+        let near = (-40..=40)
+            .flat_map(|k| [1.5, -0.5, 0.25, -3.0, 101.0].map(|y| (1.0 + f64::from(k) * T::U, y)));
+        let tiny = (0..20).map(|k| (0.250_001, f64::from((T::BIAS + k) / 2)));
+        for (x, y) in near.chain(tiny).flat_map(|(x, y)| [(x, y), (-x, y)]) {
+            let fixed = OneExponent::new(Family::Pow, y);
+            let [x, y] = [x, y].map(<T as Float>::from_f64);
+            let expected = oracle::rounded(Function::Pow, &[x, y], 0);
+            let results = [
+                settled(Scalar, RealExponent::Pow, x, [y]),
+                settled(Pair(Fused), RealExponent::Pow, x, [y]),
+                fixed.map_or(Some(expected), |fixed| settled(Pair(Fused), fixed, x, [])),
+            ];
+            assert!(
+                results
+                    .iter()
+                    .all(|result| result.is_some_and(|result| same_value(result, expected))),
+                "{x}^{y}"
+            );
+        }
+    }
+    check::<f32>();
+    check::<f64>();
+}
+
+#[test]
 fn squares_that_are_midpoints_stay_on_the_fast_path() {
     for odd in (4097..=5791).step_by(2) {
         let x = odd as f32;
