@@ -58,6 +58,8 @@ pub struct Function<'a> {
     pub mkl: &'a str,
     /// Rust's standard library.
     pub std: Loops,
+    /// The `libm` crate, where that is not what std calls under WASI. A browser's std has no other.
+    pub libm: Loops,
     /// The `pxfm` crate.
     pub pxfm: Loops,
     /// CORE-MATH, if its feature is on.
@@ -116,7 +118,8 @@ macro_rules! core_math {
 #[rustfmt::skip]
 pub fn all() -> Vec<Function<'static>> {
     use Domain::{Positive, Power, Signed, Uniform};
-    let pow = Function { std: any!(x, y => x.powf(y)), pxfm: pxfm!(x, y => f_powf, f_pow), core_math: core_math!(x, y => powf, pow), exponents: &[2.4, 3.0], ..row("pow", Power) };
+    let libm = Loops { f32: each!(x, y => libm::powf(x, y)), f64: each!(x, y => libm::pow(x, y)), ..Loops::default() };
+    let pow = Function { libm, std: any!(x, y => x.powf(y)), pxfm: pxfm!(x, y => f_powf, f_pow), core_math: core_math!(x, y => powf, pow), exponents: &[2.4, 3.0], ..row("pow", Power) };
     vec![
         Function { std: any!(x => x.sqrt()), ..row("sqrt", Positive) },
         Function { std: any!(x => x.sqrt().recip()), pxfm: pxfm!(x => f_rsqrtf, f_rsqrt), core_math: core_math!(x => rsqrtf, rsqrt), svml: "invsqrt", mkl: "InvSqrt", ..row("rsqrt", Positive) },
@@ -182,6 +185,7 @@ fn row(name: &str, domain: Domain) -> Function<'_> {
         svml: name,
         mkl: name,
         std: Loops::default(),
+        libm: Loops::default(),
         pxfm: Loops::default(),
         core_math: Loops::default(),
     }

@@ -131,7 +131,7 @@ impl<T: Number> Case<T> {
                 if r.is_multiple_of(rows.max(1)) {
                     len * r.min(1)
                 } else {
-                    len * r / rows + index(len / rows + 1)
+                    (len as u64 * r as u64 / rows as u64) as usize + index(len / rows + 1)
                 }
             };
             let starts = Vec::from_iter((0..=rows).map(start));

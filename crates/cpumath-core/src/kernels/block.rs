@@ -129,6 +129,14 @@ pub(super) fn block<
                     lanes[r] = add(lanes[r], terms(row.split_at(r * width).1.load(s)));
                 }
             }
+            if const { cfg!(target_family = "wasm") && size_of::<Vector<S, T>>() == 16 } {
+                // There the compiler does not unroll `finish`, which would keep all the lanes in memory.
+                if rest.len() == 0 {
+                    return halve(&mut lanes[..registers]);
+                }
+                let mut copy = *lanes.first_chunk::<16>().expect("there are 64");
+                return finish(s, &mut copy, rest, terms);
+            }
             if const { !NEARLY_WHOLE || Vector::<S, T>::LANES == 1 } {
                 return finish(s, &mut lanes[..registers], rest, terms);
             }

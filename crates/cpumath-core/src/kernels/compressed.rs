@@ -77,13 +77,18 @@ impl<T: Float, I: CsrIndex> Operands<T> for Terms<'_, T, I> {
     fn prefetch<S: Token>(self, _: S) {}
     #[inline(always)]
     fn load<S: Lanes<T>>(self, s: S) -> Vector<S, T> {
-        let Self(values, columns, x) = self.part(0..Vector::<S, T>::LANES);
-        Vector::load(s, values)
-            * Vector::from_fn(
-                s,
-                #[inline(always)]
-                |i| x[s.column(columns, i)],
-            )
+        s.apart(
+            #[inline(always)]
+            move || {
+                let Self(values, columns, x) = self.part(0..Vector::<S, T>::LANES);
+                Vector::load(s, values)
+                    * Vector::from_fn(
+                        s,
+                        #[inline(always)]
+                        |i| x[s.column(columns, i)],
+                    )
+            },
+        )
     }
     #[inline(always)]
     fn load_partial<S: Lanes<T>>(self, s: S) -> Vector<S, T> {
@@ -176,7 +181,11 @@ fn one_register<S: Lanes<T>, T: Float, I: CsrIndex>(
 ) -> Vector<S, T> {
     let (width, len) = (Vector::<S, T>::LANES, row.end - row.start);
     if len <= 4 * width && row.start + 4 * width <= all.len() {
-        short_row(s, all.part(row.start..row.start + 4 * width), len)
+        let terms = all.part(row.start..row.start + 4 * width);
+        s.apart(
+            #[inline(always)]
+            move || short_row(s, terms, len),
+        )
     } else if len > block_len::<T>() {
         Vector::splat(s, T::NAN)
     } else {

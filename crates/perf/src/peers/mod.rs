@@ -132,6 +132,9 @@ pub(crate) fn all<T: Benched>(
     });
     let function = functions::find(operation.name);
     peers.push(("std", function.std.get()));
+    if cfg!(target_family = "wasm") {
+        peers.push(("libm", function.libm.get()));
+    }
     // The scalar exact functions would take most of the sweep's time to draw a flat line.
     if workload.suite != Suite::Sweep {
         peers.push(("pxfm", function.pxfm.get()));
