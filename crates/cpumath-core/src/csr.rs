@@ -55,6 +55,11 @@ impl<'a, I: CsrIndex> Columns<'a, I> {
     }
 
     #[inline(always)]
+    pub(crate) fn as_ptr(self) -> *const I {
+        self.0.as_ptr()
+    }
+
+    #[inline(always)]
     pub fn get(self, entry: usize) -> usize {
         self.0[entry].value() as usize
     }

@@ -10,7 +10,7 @@ for_each_type!(
     at_every_size,
     on_every_distribution,
     at_every_misalignment,
-    misaligned_and_prefetched,
+    misaligned_and_large,
     with_special_values_in_every_lane,
     with_special_scalars,
     through_every_form
@@ -64,8 +64,7 @@ fn at_every_misalignment<T: Number>() {
     }
 }
 
-/// Large enough for the loops that prefetch, in every type.
-fn misaligned_and_prefetched<T: Number>() {
+fn misaligned_and_large<T: Number>() {
     for op in kernels::<T>() {
         let sizes = match op.shape {
             Shape::Dense => vec![Size::dense(270_001)],

@@ -1,8 +1,8 @@
 //! The sum of one block: steps 1 and 2 of the [`order`](super::order), in registers.
 
+use super::cache::CACHE_LINE;
 use super::operands::{MAX_LANES, Operands, positions};
 use super::order::LANE_BYTES;
-use super::stream::CACHE_LINE;
 use crate::Float;
 use crate::vector::{Lanes, Vector};
 
@@ -32,10 +32,9 @@ pub(super) fn fold<S: Lanes<T>, T: Float>(register: Vector<S, T>) -> T {
 pub(super) fn one_block<S: Lanes<T>, T: Float, O: Operands<T>>(
     s: S,
     operands: O,
-    streams: bool,
     term: impl Fn(O::Loaded<S>) -> Vector<S, T> + Copy,
 ) -> Vector<S, T> {
-    block::<S, T, O, 1, false>(s, operands, streams, single(term))[0]
+    block::<S, T, O, 1, false>(s, operands, single(term))[0]
 }
 
 /// [`block`] for 1 to [`SHORT`] terms.
@@ -74,7 +73,6 @@ pub(super) fn block<
 >(
     s: S,
     operands: O,
-    streams: bool,
     terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K] + Copy,
 ) -> [Vector<S, T>; K] {
     if const { !NEARLY_WHOLE } && (1..=SHORT).contains(&operands.len()) {
@@ -107,7 +105,6 @@ pub(super) fn block<
             }
             // Four registers are too short a turn to hide the loop's own instructions.
             while const { size_of::<Vector<S, T>>() == CACHE_LINE && !O::GATHERS }
-                && !streams
                 && rest.len() >= 2 * registers * width
             {
                 let rows;
@@ -122,9 +119,6 @@ pub(super) fn block<
             while rest.len() >= registers * width {
                 let row;
                 (row, rest) = rest.split_at(registers * width);
-                if streams {
-                    row.prefetch(s);
-                }
                 for r in 0..registers {
                     lanes[r] = add(lanes[r], terms(row.split_at(r * width).1.load(s)));
                 }

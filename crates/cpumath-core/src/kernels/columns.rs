@@ -1,11 +1,11 @@
 //! The transposed matrix product: one sum for each column, while reading along the rows.
 
+use super::cache::CACHE_LINE;
 use super::enter::enter;
 use super::operands::{MAX_LANES, keep_first};
 use super::order::{DEPTH, split_point};
 use super::overflow::{self, Probe, Watch};
 use super::scratch::Aligned;
-use super::stream::{CACHE_LINE, is_stream, prefetch, prefetch_at};
 use crate::vector::{Lanes, Vector};
 use crate::{Element, Float, Matrix};
 
@@ -50,7 +50,7 @@ pub fn watched_matvec_transposed<S: Lanes<T::Wide>, T: Element>(
     m.check_rows("x", x.len());
     m.check_cols("y", y.len());
     let all_finite = if y.len() <= NARROW_STRIP && x.len() <= DEPTH {
-        narrow_block(s, &m, x, y, false)
+        narrow_block(s, &m, x, y)
     } else {
         strips(s, &m, x, y)
     };
@@ -67,7 +67,6 @@ fn strips<S: Lanes<T::Wide>, T: Element>(
     x: &[T],
     y: &mut [T::Wide],
 ) -> bool {
-    let streams = is_stream(size_of_val(x) * y.len());
     let fits =
         |width: usize| x.len().div_ceil(DEPTH) <= 1 << (STACK / width / size_of::<T::Wide>());
     let (width, join): (_, Join<S, T>) = if y.len() <= NARROW_STRIP {
@@ -81,7 +80,6 @@ fn strips<S: Lanes<T::Wide>, T: Element>(
     };
     let sweep = Sweep {
         s,
-        streams,
         narrow: width == NARROW_STRIP,
         join,
     };
@@ -97,7 +95,6 @@ fn strips<S: Lanes<T::Wide>, T: Element>(
 /// What the strips of one call have in common.
 struct Sweep<S, T: Element> {
     s: S,
-    streams: bool,
     narrow: bool,
     /// [`join_blocks`] with room for a strip.
     join: Join<S, T>,
@@ -126,7 +123,7 @@ fn strip<S: Lanes<T::Wide>, T: Element>(
         }
         Some(mid) => (sweep.join)(sweep, m, x, y, mid),
         None if sweep.narrow => narrow_leaf(sweep, m, x, y),
-        None => wide_block(sweep.s, m, x, y, sweep.streams),
+        None => wide_block(sweep.s, m, x, y),
     }
 }
 
@@ -138,7 +135,7 @@ fn narrow_leaf<S: Lanes<T::Wide>, T: Element>(
     x: &[T],
     y: &mut [T::Wide],
 ) -> bool {
-    narrow_block(sweep.s, m, x, y, sweep.streams)
+    narrow_block(sweep.s, m, x, y)
 }
 
 #[inline(never)]
@@ -234,7 +231,6 @@ fn narrow_block<S: Lanes<T::Wide>, T: Element>(
     m: &Matrix<'_, T>,
     x: &[T],
     y: &mut [T::Wide],
-    streams: bool,
 ) -> bool {
     enter(
         s,
@@ -243,35 +239,19 @@ fn narrow_block<S: Lanes<T::Wide>, T: Element>(
             let width = Vector::<S, T::Wide>::LANES;
             let (m, mut col, mut probe) = (*m, 0, Probe::new(s));
             while col + 4 * width <= y.len() {
-                tile::<S, T, 4, false>(
-                    s,
-                    m,
-                    x,
-                    col,
-                    &mut y[col..][..4 * width],
-                    streams,
-                    &mut probe,
-                );
+                tile::<S, T, 4, false>(s, m, x, col, &mut y[col..][..4 * width], &mut probe);
                 col += 4 * width;
             }
             if col + 2 * width <= y.len() {
-                tile::<S, T, 2, false>(
-                    s,
-                    m,
-                    x,
-                    col,
-                    &mut y[col..][..2 * width],
-                    streams,
-                    &mut probe,
-                );
+                tile::<S, T, 2, false>(s, m, x, col, &mut y[col..][..2 * width], &mut probe);
                 col += 2 * width;
             }
             if col + width <= y.len() {
-                tile::<S, T, 1, false>(s, m, x, col, &mut y[col..][..width], streams, &mut probe);
+                tile::<S, T, 1, false>(s, m, x, col, &mut y[col..][..width], &mut probe);
                 col += width;
             }
             if const { Vector::<S, T::Wide>::LANES > 1 } && col < y.len() {
-                tile::<S, T, 1, true>(s, m, x, col, &mut y[col..], streams, &mut probe);
+                tile::<S, T, 1, true>(s, m, x, col, &mut y[col..], &mut probe);
             }
             probe.all_finite()
         },
@@ -286,7 +266,6 @@ fn tile<S: Lanes<T::Wide>, T: Element, const N: usize, const RAGGED: bool>(
     x: &[T],
     col: usize,
     y: &mut [T::Wide],
-    streams: bool,
     probe: &mut Probe<S, T::Wide>,
 ) {
     s.apart(
@@ -297,9 +276,6 @@ fn tile<S: Lanes<T::Wide>, T: Element, const N: usize, const RAGGED: bool>(
             let mut start = col;
             for weight in x {
                 let cells = &m.data()[start..start + y.len()];
-                if streams && !RAGGED {
-                    prefetch(s, cells);
-                }
                 let weight = broadcast(s, *weight);
                 for n in 0..N {
                     sums[n] = sums[n] + load::<S, T, RAGGED>(s, &cells[n * width..]) * weight;
@@ -325,7 +301,6 @@ fn wide_block<S: Lanes<T::Wide>, T: Element>(
     m: &Matrix<'_, T>,
     x: &[T],
     y: &mut [T::Wide],
-    streams: bool,
 ) -> bool {
     enter(
         s,
@@ -333,18 +308,16 @@ fn wide_block<S: Lanes<T::Wide>, T: Element>(
         move || {
             y.fill(Float::ZERO);
             let (m, mut first) = (*m, 0);
-            // Narrow registers are too slow to outrun the hardware's own prefetching.
-            while const { size_of::<Vector<S, T::Wide>>() > 16 } && streams && first + 2 <= x.len()
-            {
-                pass::<S, T, 2, true>(s, m, x, first, y);
-                first += 2;
+            while const { size_of::<Vector<S, T::Wide>>() > 16 } && first + 8 <= x.len() {
+                pass::<S, T, 8>(s, m, x, first, y);
+                first += 8;
             }
             while first + 4 <= x.len() {
-                pass::<S, T, 4, false>(s, m, x, first, y);
+                pass::<S, T, 4>(s, m, x, first, y);
                 first += 4;
             }
             for row in first..x.len() {
-                pass::<S, T, 1, false>(s, m, x, row, y);
+                pass::<S, T, 1>(s, m, x, row, y);
             }
             let mut probe = Probe::new(s);
             let width = Vector::<S, T::Wide>::LANES;
@@ -365,9 +338,9 @@ fn wide_block<S: Lanes<T::Wide>, T: Element>(
     )
 }
 
-/// Adds the `R` rows from `first` on to y, and may prefetch the next `R`.
+/// Adds the `R` rows from `first` on to y.
 #[inline(always)]
-fn pass<S: Lanes<T::Wide>, T: Element, const R: usize, const PREFETCH: bool>(
+fn pass<S: Lanes<T::Wide>, T: Element, const R: usize>(
     s: S,
     m: Matrix<'_, T>,
     x: &[T],
@@ -385,15 +358,6 @@ fn pass<S: Lanes<T::Wide>, T: Element, const R: usize, const PREFETCH: bool>(
             }
             let mut rest = y;
             while rest.len() >= line {
-                if PREFETCH {
-                    for r in 0..R {
-                        prefetch_at(
-                            s,
-                            &rows[r].0[..line],
-                            m.stride().wrapping_mul(R * size_of::<T>()),
-                        );
-                    }
-                }
                 for _ in 0..line / width {
                     advance::<S, T, R, false>(s, &mut rows, &mut rest);
                 }

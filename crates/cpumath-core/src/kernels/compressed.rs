@@ -7,7 +7,7 @@ use core::ops::Range;
 
 use super::block::one_block;
 use super::enter::enter;
-use super::operands::{MAX_LANES, Operands, Signed, keep_first};
+use super::operands::{MAX_LANES, Operands, STREAM_AHEAD, Signed, keep_first};
 use super::order::{block_len, split_point};
 use super::overflow::{self, Probe, is_finite};
 use super::rows::fold_each;
@@ -59,7 +59,6 @@ impl<T: Float, I: CsrIndex> Terms<'_, T, I> {
 impl<T: Float, I: CsrIndex> Operands<T> for Terms<'_, T, I> {
     type Loaded<S: Lanes<T>> = Vector<S, T>;
     const GATHERS: bool = true;
-    const BYTES: usize = 0;
 
     #[inline(always)]
     fn len(self) -> usize {
@@ -74,13 +73,14 @@ impl<T: Float, I: CsrIndex> Operands<T> for Terms<'_, T, I> {
         (self.part(0..mid), self.part(mid..self.len()))
     }
     #[inline(always)]
-    fn prefetch<S: Token>(self, _: S) {}
-    #[inline(always)]
     fn load<S: Lanes<T>>(self, s: S) -> Vector<S, T> {
         s.apart(
             #[inline(always)]
             move || {
                 let Self(values, columns, x) = self.part(0..Vector::<S, T>::LANES);
+                // The misses on the cells crowd out the hardware's prefetching of the entries.
+                s.prefetch(values.as_ptr().wrapping_add(STREAM_AHEAD));
+                s.prefetch(columns.as_ptr().wrapping_add(STREAM_AHEAD));
                 Vector::load(s, values)
                     * Vector::from_fn(
                         s,
@@ -189,7 +189,7 @@ fn one_register<S: Lanes<T>, T: Float, I: CsrIndex>(
     } else if len > block_len::<T>() {
         Vector::splat(s, T::NAN)
     } else {
-        one_block(s, all.part(row), false, signed::<S, T, Terms<'_, T, I>>())
+        one_block(s, all.part(row), signed::<S, T, Terms<'_, T, I>>())
     }
 }
 

@@ -3,8 +3,8 @@
 pub use super::map::{map_long, map_short};
 use super::operands::{Operands, keep_first};
 pub use super::scratch::with_scratch;
-use super::{stream, tree};
-use crate::vector::{Lanes, Token, Vector};
+use super::tree;
+use crate::vector::{Lanes, Vector};
 use crate::{Element, Float};
 
 /// Steps 1 to 3 of the [`order`](super::order), for a `term` of a few instructions. The slices must
@@ -29,7 +29,6 @@ pub fn sum<S: Lanes<E::Wide>, E: Element, const N: usize>(
 /// A partial load comes with its length, because any term may be made of its padding.
 impl<E: Element, const N: usize> Operands<E::Wide> for [&[E]; N] {
     type Loaded<S: Lanes<E::Wide>> = ([Vector<S, E::Wide>; N], Option<usize>);
-    const BYTES: usize = N * size_of::<E>();
 
     #[inline(always)]
     fn len(self) -> usize {
@@ -46,12 +45,6 @@ impl<E: Element, const N: usize> Operands<E::Wide> for [&[E]; N] {
             (head[i], rest[i]) = self[i].split_at(mid);
         }
         (head, rest)
-    }
-    #[inline(always)]
-    fn prefetch<S: Token>(self, s: S) {
-        for i in 0..N {
-            stream::prefetch(s, self[i]);
-        }
     }
     #[inline(always)]
     fn load<S: Lanes<E::Wide>>(self, s: S) -> Self::Loaded<S> {

@@ -2,7 +2,6 @@
 
 use super::enter::enter;
 use super::operands::{Centred, Operands, keep_first};
-use super::stream::{is_stream, prefetch};
 use crate::vector::{Lanes, Mask, Vector};
 use crate::{Element, Float};
 
@@ -45,7 +44,7 @@ pub fn min<S: Lanes<T>, T: Float>(s: S, x: &[T]) -> Option<T> {
         enter(
             s,
             #[inline(always)]
-            move || extreme::<S, T, false>(s, x, is_stream(size_of_val(x))),
+            move || extreme::<S, T, false>(s, x),
         )
     })
 }
@@ -73,7 +72,7 @@ pub fn max<S: Lanes<T>, T: Float>(s: S, x: &[T]) -> Option<T> {
         enter(
             s,
             #[inline(always)]
-            move || extreme::<S, T, true>(s, x, is_stream(size_of_val(x))),
+            move || extreme::<S, T, true>(s, x),
         )
     })
 }
@@ -100,17 +99,31 @@ where
         move || {
             let width = Vector::<S, T>::LANES;
             let mut best = [Vector::splat(s, T::ZERO); UNROLL];
+            let mut nan = best[0].is_nan();
             let (mut head, mut rest);
             rest = operands;
-            let streams = is_stream(rest.len() * O::BYTES);
             while rest.len() >= UNROLL * width {
                 (head, rest) = rest.split_at(UNROLL * width);
-                if streams {
-                    head.prefetch(s);
+                if const { T::BITS == 64 && size_of::<Vector<S, T>>() < 64 } {
+                    // Only AVX-512 has a maximum of such wide integers. A comparison and a blend take longer
+                    // than the floats' maximum, with the NaNs noted apart.
+                    for n in [0, 2] {
+                        let (a, b) = (
+                            head.split_at(n * width).1.load(s).abs(),
+                            head.split_at((n + 1) * width).1.load(s).abs(),
+                        );
+                        best[n] = a.max(best[n]);
+                        best[n + 1] = b.max(best[n + 1]);
+                        nan = nan | a.unordered(b);
+                    }
+                    continue;
                 }
                 for n in 0..UNROLL {
                     best[n] = best[n].max_magnitude(head.split_at(n * width).1.load(s).abs());
                 }
+            }
+            if nan.any() {
+                return T::NAN;
             }
             let mut best = best[0]
                 .max_magnitude(best[1])
@@ -181,7 +194,7 @@ impl<S: Lanes<T>, T: Float, const MAX: bool> Best<S, T, MAX> {
 
 /// The least or greatest element of a slice that is not empty.
 #[inline(always)]
-fn extreme<S: Lanes<T>, T: Float, const MAX: bool>(s: S, x: &[T], streams: bool) -> T {
+fn extreme<S: Lanes<T>, T: Float, const MAX: bool>(s: S, x: &[T]) -> T {
     s.apart(
         #[inline(always)]
         move || {
@@ -194,9 +207,6 @@ fn extreme<S: Lanes<T>, T: Float, const MAX: bool>(s: S, x: &[T], streams: bool)
             let (mut best, mut nan) = (Best::<S, T, MAX>::of(last), last.is_nan());
             let mut rest = x;
             while rest.len() >= UNROLL * width {
-                if streams {
-                    prefetch(s, &rest[..UNROLL * width]);
-                }
                 let (a, b) = (Vector::load(s, rest), Vector::load(s, &rest[width..]));
                 let (c, d) = (
                     Vector::load(s, &rest[2 * width..]),
@@ -230,13 +240,13 @@ fn position<S: Lanes<T>, T: Float, const MAX: bool>(s: S, x: &[T]) -> Option<usi
         #[inline(always)]
         move || {
             if x.len() <= Vector::<S, T>::LANES {
-                return Some(find(s, x, extreme::<S, T, MAX>(s, x, false)));
+                return Some(find(s, x, extreme::<S, T, MAX>(s, x)));
             }
             let (head, mut rest) = x.split_at(x.len().min(STRETCH));
-            let (mut best, mut start) = (extreme::<S, T, MAX>(s, head, false), 0);
+            let (mut best, mut start) = (extreme::<S, T, MAX>(s, head), 0);
             while !rest.is_empty() && !best.is_nan() {
                 let (stretch, later) = rest.split_at(rest.len().min(STRETCH));
-                let value = extreme::<S, T, MAX>(s, stretch, is_stream(size_of_val(x)));
+                let value = extreme::<S, T, MAX>(s, stretch);
                 if rank::<T, MAX>(value) > rank::<T, MAX>(best) {
                     (best, start) = (value, x.len() - rest.len());
                 }

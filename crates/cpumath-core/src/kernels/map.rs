@@ -4,7 +4,6 @@ use core::mem::take;
 
 use super::enter::enter;
 use super::operands::{MAX_LANES, keep_first};
-use super::stream::{is_stream, prefetch};
 use crate::vector::{Lanes, Vector};
 use crate::{Element, Float, same_length};
 
@@ -61,9 +60,6 @@ pub fn map_short<
                     let skew = position.wrapping_neg() % width;
                     if skew > 0 {
                         rest.partial::<S, false>(s, skew, step);
-                    }
-                    if const { I + O <= 2 } && is_stream((I + O) * size_of_val(rest.outputs[0])) {
-                        rest.stream(s, step);
                     }
                     while rest.len() >= UNROLL * width {
                         rest.whole(s, UNROLL, step);
@@ -201,25 +197,6 @@ impl<'a, A: Element, B: Element<Wide = A::Wide>, const I: usize, const O: usize>
         head
     }
 
-    /// Does all but the last few registers, with prefetching.
-    #[inline(always)]
-    fn stream<S: Lanes<A::Wide>>(
-        &mut self,
-        s: S,
-        step: impl Fn(Wide<S, A, I>, Wide<S, A, O>) -> Wide<S, A, O> + Copy,
-    ) {
-        let turn = 8 * Vector::<S, A::Wide>::LANES;
-        while self.len() >= turn {
-            for i in 0..I {
-                prefetch(s, &self.inputs[i][..turn]);
-            }
-            for o in 0..O {
-                prefetch(s, &self.outputs[o][..turn]);
-            }
-            self.whole(s, 8, step);
-        }
-    }
-
     /// Does `count` registers.
     #[inline(always)]
     fn whole<S: Lanes<A::Wide>>(
@@ -234,17 +211,31 @@ impl<'a, A: Element, B: Element<Wide = A::Wide>, const I: usize, const O: usize>
                 let width = Vector::<S, A::Wide>::LANES;
                 let head = self.take(count * width);
                 let zero = Vector::splat(s, Float::ZERO);
-                let (mut inputs, mut outputs) = ([zero; I], [zero; O]);
-                for n in 0..count {
-                    for i in 0..I {
-                        inputs[i] = A::load(s, &head.inputs[i][n * width..]);
+                let (mut inputs, mut results) = ([zero; I], [[zero; O]; 4]);
+                // Loading four registers before storing any spares the CPU guessing whether they overlap.
+                let group = if const { Vector::<S, A::Wide>::LANES > 1 } {
+                    count.min(4)
+                } else {
+                    1
+                };
+                for turn in 0..count / group {
+                    for n in 0..group {
+                        let at = (turn * group + n) * width;
+                        for i in 0..I {
+                            inputs[i] = A::load(s, &head.inputs[i][at..]);
+                        }
+                        for o in 0..O {
+                            results[n][o] = B::load(s, &head.outputs[o][at..]);
+                        }
+                        results[n] = step(inputs, results[n]);
                     }
-                    for o in 0..O {
-                        outputs[o] = B::load(s, &head.outputs[o][n * width..]);
-                    }
-                    outputs = step(inputs, outputs);
-                    for o in 0..O {
-                        B::store(outputs[o], &mut head.outputs[o][n * width..]);
+                    for n in 0..group {
+                        for o in 0..O {
+                            B::store(
+                                results[n][o],
+                                &mut head.outputs[o][(turn * group + n) * width..],
+                            );
+                        }
                     }
                 }
             },

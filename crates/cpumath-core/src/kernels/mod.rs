@@ -19,6 +19,7 @@
 #![allow(clippy::needless_range_loop)]
 
 mod block;
+mod cache;
 mod columns;
 mod compressed;
 #[doc(hidden)]
@@ -35,7 +36,6 @@ mod product;
 mod rows;
 mod scatter;
 mod scratch;
-mod stream;
 mod sums;
 mod tree;
 mod unit;

@@ -1,7 +1,6 @@
 //! What a reduction reads: slices, centred slices, gathered cells, and pairs of these.
 
-use super::stream;
-use crate::vector::{Lanes, Token, Vector};
+use crate::vector::{Lanes, Vector};
 use crate::{Element, Float, Sparse};
 
 /// The most lanes that a register has.
@@ -16,16 +15,12 @@ pub(super) trait Operands<T: Float>: Copy {
     type Loaded<S: Lanes<T>>;
     /// Whether a load takes an instruction for each lane.
     const GATHERS: bool = false;
-    /// The bytes of each position that are worth prefetching.
-    const BYTES: usize;
 
     fn len(self) -> usize;
     /// The address of the first slice, counted in its elements.
     fn address(self) -> usize;
     /// The first `mid` positions and the rest.
     fn split_at(self, mid: usize) -> (Self, Self);
-    /// [`stream::prefetch`] on each slice.
-    fn prefetch<S: Token>(self, s: S);
     /// The first register's worth.
     fn load<S: Lanes<T>>(self, s: S) -> Self::Loaded<S>;
     /// At most a register's worth, with +0 in the other lanes of every vector. Each kernel's term
@@ -35,7 +30,6 @@ pub(super) trait Operands<T: Float>: Copy {
 
 impl<E: Element> Operands<E::Wide> for &[E] {
     type Loaded<S: Lanes<E::Wide>> = Vector<S, E::Wide>;
-    const BYTES: usize = size_of::<E>();
 
     #[inline(always)]
     fn len(self) -> usize {
@@ -50,10 +44,6 @@ impl<E: Element> Operands<E::Wide> for &[E] {
         <[E]>::split_at(self, mid)
     }
     #[inline(always)]
-    fn prefetch<S: Token>(self, s: S) {
-        stream::prefetch(s, self);
-    }
-    #[inline(always)]
     fn load<S: Lanes<E::Wide>>(self, s: S) -> Self::Loaded<S> {
         E::load(s, self)
     }
@@ -66,7 +56,6 @@ impl<E: Element> Operands<E::Wide> for &[E] {
 /// The first sequence decides the length, and the second must be at least as long.
 impl<T: Float, A: Operands<T>, B: Operands<T>> Operands<T> for (A, B) {
     type Loaded<S: Lanes<T>> = (A::Loaded<S>, B::Loaded<S>);
-    const BYTES: usize = A::BYTES + B::BYTES;
 
     #[inline(always)]
     fn len(self) -> usize {
@@ -80,11 +69,6 @@ impl<T: Float, A: Operands<T>, B: Operands<T>> Operands<T> for (A, B) {
     fn split_at(self, mid: usize) -> (Self, Self) {
         let (a, b) = (self.0.split_at(mid), self.1.split_at(mid));
         ((a.0, b.0), (a.1, b.1))
-    }
-    #[inline(always)]
-    fn prefetch<S: Token>(self, s: S) {
-        self.0.prefetch(s);
-        self.1.prefetch(s);
     }
     #[inline(always)]
     fn load<S: Lanes<T>>(self, s: S) -> Self::Loaded<S> {
@@ -102,7 +86,6 @@ pub(super) struct Centred<'a, E: Element>(pub &'a [E], pub E::Wide);
 
 impl<E: Element> Operands<E::Wide> for Centred<'_, E> {
     type Loaded<S: Lanes<E::Wide>> = Vector<S, E::Wide>;
-    const BYTES: usize = size_of::<E>();
 
     #[inline(always)]
     fn len(self) -> usize {
@@ -116,10 +99,6 @@ impl<E: Element> Operands<E::Wide> for Centred<'_, E> {
     fn split_at(self, mid: usize) -> (Self, Self) {
         let (head, rest) = self.0.split_at(mid);
         (Self(head, self.1), Self(rest, self.1))
-    }
-    #[inline(always)]
-    fn prefetch<S: Token>(self, s: S) {
-        stream::prefetch(s, self.0);
     }
     #[inline(always)]
     fn load<S: Lanes<E::Wide>>(self, s: S) -> Self::Loaded<S> {
@@ -138,8 +117,6 @@ pub(super) struct Gathered<'a, T>(pub Sparse<'a, T>, pub &'a [T]);
 impl<T: Float> Operands<T> for Gathered<'_, T> {
     type Loaded<S: Lanes<T>> = (Vector<S, T>, Vector<S, T>);
     const GATHERS: bool = true;
-    /// `load` does its own prefetching.
-    const BYTES: usize = 0;
 
     #[inline(always)]
     fn len(self) -> usize {
@@ -154,8 +131,6 @@ impl<T: Float> Operands<T> for Gathered<'_, T> {
         let ((head, rest), dense) = (self.0.split_at(mid), &self.1[..self.0.dim()]);
         (Self(head, dense), Self(rest, dense))
     }
-    #[inline(always)]
-    fn prefetch<S: Token>(self, _: S) {}
     #[inline(always)]
     fn load<S: Lanes<T>>(self, s: S) -> Self::Loaded<S> {
         // The misses on the cells crowd out the hardware's prefetching of the entries.

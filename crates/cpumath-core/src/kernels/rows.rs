@@ -5,7 +5,6 @@ use super::enter::enter;
 use super::operands::{Gathered, MAX_LANES};
 use super::order;
 use super::overflow::{self, Probe, is_finite};
-use super::stream::is_stream;
 use super::sums::{long_signed_sum, signed, squared_difference};
 use super::tree;
 use crate::vector::{Lanes, Vector};
@@ -80,7 +79,7 @@ pub fn matvec_sparse<S: Lanes<T>, T: Float>(
             let mut probe = T::ZERO;
             for r in 0..sums.len() {
                 let row = Gathered(sparse.rebuilt(), m.row(r));
-                sums[r] = fold(one_block(s, row, false, term));
+                sums[r] = fold(one_block(s, row, term));
                 probe += sums[r];
             }
             is_finite(probe)
@@ -218,11 +217,10 @@ fn batch<S: Lanes<T::Wide>, T: Element, const PROBE: bool>(
                     probe.see(fold_each(rows) + zero).store(y);
                 }
             } else {
-                let streams = is_stream(m.rows() * size_of_val(x));
                 let mut rows = [zero; MAX_LANES];
                 for y in y.chunks_exact_mut(width) {
                     for r in 0..width {
-                        rows[r] = one_block(s, (next_row(), x), streams, term);
+                        rows[r] = one_block(s, (next_row(), x), term);
                     }
                     probe.see(fold_each(rows)).store(y);
                 }

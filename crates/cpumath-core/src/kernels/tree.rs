@@ -4,7 +4,6 @@ use super::block::{block, fold, single};
 use super::enter::enter;
 use super::operands::Operands;
 use super::order::{block_len, split_point};
-use super::stream::is_stream;
 use crate::Float;
 use crate::vector::{Lanes, Vector};
 
@@ -28,7 +27,7 @@ pub(super) fn sums<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
     if operands.len() > block_len::<T>() {
         return long_sums(s, operands, terms);
     }
-    block_sums::<S, T, O, K, false>(s, operands, false, terms)
+    block_sums::<S, T, O, K, false>(s, operands, terms)
 }
 
 /// [`sums`] as only a call, for those that are long or rare.
@@ -39,25 +38,21 @@ pub(super) fn long_sums<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
     terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K] + Copy,
 ) -> [T; K] {
     let operands = operands.split_at(operands.len()).0;
-    branch(s, operands, is_stream(operands.len() * O::BYTES), terms)
+    branch(s, operands, terms)
 }
 
-/// Joins the sums of the blocks. `streams` says whether to prefetch.
+/// Joins the sums of the blocks.
 #[inline(never)]
 fn branch<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
     s: S,
     operands: O,
-    streams: bool,
     terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K] + Copy,
 ) -> [T; K] {
     let Some(mid) = split_point(operands.len(), block_len::<T>()) else {
-        return leaf(s, operands, streams, terms);
+        return leaf(s, operands, terms);
     };
     let (left, right) = operands.split_at(mid);
-    let (mut left, right) = (
-        branch(s, left, streams, terms),
-        branch(s, right, streams, terms),
-    );
+    let (mut left, right) = (branch(s, left, terms), branch(s, right, terms));
     for k in 0..K {
         left[k] += right[k];
     }
@@ -69,10 +64,9 @@ fn branch<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
 fn leaf<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
     s: S,
     operands: O,
-    streams: bool,
     terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K] + Copy,
 ) -> [T; K] {
-    block_sums::<S, T, O, K, true>(s, operands, streams, terms)
+    block_sums::<S, T, O, K, true>(s, operands, terms)
 }
 
 /// The sums of at most one block. A `LEAF` is nearly always a whole one.
@@ -80,7 +74,6 @@ fn leaf<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
 fn block_sums<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize, const LEAF: bool>(
     s: S,
     operands: O,
-    streams: bool,
     terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K] + Copy,
 ) -> [T; K] {
     const { assert!(K <= 3) };
@@ -91,13 +84,13 @@ fn block_sums<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize, const LEAF:
             let mut sums = [T::ZERO; K];
             if const { K > 1 && size_of::<Vector<S, T>>() <= 16 } {
                 // Narrow registers are too few for several sets of lanes, so the sums take turns.
-                sums[0] = turn::<S, T, O, K, 0, LEAF>(s, operands, streams, terms);
-                sums[1] = turn::<S, T, O, K, 1, LEAF>(s, operands, false, terms);
+                sums[0] = turn::<S, T, O, K, 0, LEAF>(s, operands, terms);
+                sums[1] = turn::<S, T, O, K, 1, LEAF>(s, operands, terms);
                 if const { K > 2 } {
-                    sums[2] = turn::<S, T, O, K, 2, LEAF>(s, operands, false, terms);
+                    sums[2] = turn::<S, T, O, K, 2, LEAF>(s, operands, terms);
                 }
             } else {
-                let registers = block::<S, T, O, K, LEAF>(s, operands, streams, terms);
+                let registers = block::<S, T, O, K, LEAF>(s, operands, terms);
                 for k in 0..K {
                     sums[k] = fold(registers[k]);
                 }
@@ -112,13 +105,11 @@ fn block_sums<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize, const LEAF:
 fn turn<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize, const N: usize, const LEAF: bool>(
     s: S,
     operands: O,
-    streams: bool,
     terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K] + Copy,
 ) -> T {
     let [register] = block::<S, T, O, 1, LEAF>(
         s,
         operands,
-        streams,
         #[inline(always)]
         move |loaded| [terms(loaded)[N]],
     );

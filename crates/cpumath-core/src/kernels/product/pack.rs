@@ -1,8 +1,8 @@
 //! Copies of blocks of the factors: widened, row-major and contiguous.
 
+use super::super::cache::prefetch_at;
 use super::super::enter::enter;
 use super::super::operands::MAX_LANES;
-use super::super::stream::prefetch_at;
 use super::ranges;
 use crate::vector::{Lanes, Vector};
 use crate::{Element, Factor, Float, Matrix};

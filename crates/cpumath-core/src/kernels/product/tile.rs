@@ -2,8 +2,8 @@
 
 use core::hint::black_box;
 
+use super::super::cache::{CACHE_LINE, prefetch_at};
 use super::super::enter::enter;
-use super::super::stream::{CACHE_LINE, prefetch_at};
 use crate::vector::{Lanes, Simd, Vector};
 use crate::{Factor, Float, Matrix, MatrixMut};
 
@@ -102,13 +102,16 @@ fn in_bands<S: Lanes<T>, T: Float, const TURNED: bool>(
     let (m, mut row) = (c.rows(), 0);
     // An emulated multiply-add is long, so that one row of them keeps the core busy.
     if const { S::FUSED } {
-        // Two bands of four are faster than one of six and one of two.
-        let sixes = (m / 6).saturating_sub(usize::from(matches!(m % 6, 2 | 3)));
+        // Two bands of about four are faster than one of six and one of one or two.
+        let sixes = (m / 6).saturating_sub(usize::from(matches!(m % 6, 1 | 2)));
         if sixes > 0 {
             row = bands::<S, T, 6, TURNED>(s, a, b, c, join, 0, 6 * sixes);
         }
         if m - row >= 4 {
             row = bands::<S, T, 4, TURNED>(s, a, b, c, join, row, m);
+        }
+        if m - row == 3 {
+            row = bands::<S, T, 3, TURNED>(s, a, b, c, join, row, m);
         }
         if m - row >= 2 {
             row = bands::<S, T, 2, TURNED>(s, a, b, c, join, row, m);
