@@ -12,10 +12,10 @@ mod blas;
 mod call;
 mod models;
 mod native;
-pub mod ndarray;
+mod ndarray;
 #[cfg(feature = "numkong")]
 mod numkong;
-pub mod plain;
+mod plain;
 #[cfg(feature = "rten")]
 mod rten;
 mod vector_maths;

@@ -9,8 +9,7 @@ use num_traits::Float;
 use super::call::{Wide, done};
 use super::plain::{each_row, shrink};
 
-/// The kernel `name`, if `ndarray` can do it.
-pub fn kernel<T: Wide>(name: &str) -> Option<Run<T>> {
+pub(super) fn kernel<T: Wide>(name: &str) -> Option<Run<T>> {
     Some(match name {
         "add_scalar" => |_, o| done(aview_mut1(o.d).mapv_inplace(with(o.a, |a, d| d + a))),
         "scale" => |_, o| done(aview_mut1(o.d).mapv_inplace(with(o.a, |a, d| d * a))),

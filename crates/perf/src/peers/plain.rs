@@ -7,8 +7,7 @@ use num_traits::Float;
 
 use super::call::{Wide, done};
 
-/// The kernel `name`.
-pub fn kernel<T: Wide>(name: &str) -> Option<Run<T>> {
+pub(super) fn kernel<T: Wide>(name: &str) -> Option<Run<T>> {
     Some(match name {
         "add_scalar" => |_, o| update(o, |a, _, d| d + a),
         "scale" => |_, o| update(o, |a, _, d| d * a),
@@ -166,7 +165,7 @@ fn log_sum_exp<T: Wide>(x: &[T]) -> T {
 }
 
 /// The kernels that take half-precision elements too.
-pub fn sum<T: Number<Wide: Wide>>(name: &str) -> Option<Run<T>> {
+pub(super) fn sum<T: Number<Wide: Wide>>(name: &str) -> Option<Run<T>> {
     Some(match name {
         "sum" => |_, o| Value(total(o.x, |x| x)),
         "sum_sq" => |_, o| Value(total(o.x, square)),

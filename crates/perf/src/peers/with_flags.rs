@@ -1,6 +1,6 @@
 //! The plain loops and `ndarray`, built with the flags for the instructions that our back end uses.
 //!
-//! Cargo gives one build one set of flags, so these are a library of their own: the example `with_flags`.
+//! Cargo gives one build one set of flags, so this crate is built a second time, as a shared library.
 
 #![allow(unsafe_code)]
 
@@ -12,11 +12,30 @@ use cpumath_simd::Backend;
 use serde_json::Value;
 
 use super::native::Library;
+use super::{ndarray, plain};
 use crate::functions::Loops;
 
 type Kernels = fn(&str) -> [Loops; 2];
 
-/// The library's one function, why it is absent, or `None` if the default build has these instructions.
+/// The kernel `name` in each.
+#[unsafe(no_mangle)]
+fn perf_kernels(name: &str) -> [Loops; 2] {
+    [
+        Loops {
+            f32: plain::kernel(name),
+            f64: plain::kernel(name),
+            f16: plain::sum(name),
+            bf16: plain::sum(name),
+        },
+        Loops {
+            f32: ndarray::kernel(name),
+            f64: ndarray::kernel(name),
+            ..Loops::default()
+        },
+    ]
+}
+
+/// The library's [`perf_kernels`], why it is absent, or `None` if the default build has these instructions.
 /// The first call builds it.
 pub(super) fn kernels(backend: Backend) -> Option<Result<Kernels, &'static str>> {
     static KERNELS: OnceLock<Result<Kernels, &str>> = OnceLock::new();
@@ -32,7 +51,7 @@ pub(super) fn kernels(backend: Backend) -> Option<Result<Kernels, &'static str>>
         let library = Library::open(build(flag).ok_or("cargo did not build it")?);
         // SAFETY: the same compiler has built it from this source, and the CPU runs `backend`.
         library
-            .and_then(|library| unsafe { library.leak().function("kernels") })
+            .and_then(|library| unsafe { library.leak().function("perf_kernels") })
             .ok_or("it does not load")
     }))
 }
@@ -43,7 +62,8 @@ fn build(flag: &str) -> Option<PathBuf> {
         .args([
             "rustc",
             "--release",
-            "--example=with_flags",
+            "--lib",
+            "--crate-type=cdylib",
             "--message-format=json-render-diagnostics",
         ])
         // With the features of this build, nothing else is compiled again.
@@ -54,6 +74,6 @@ fn build(flag: &str) -> Option<PathBuf> {
     let messages = serde_json::Deserializer::from_slice(&cargo.stdout).into_iter::<Value>();
     let built = messages
         .flatten()
-        .find(|message| message["target"]["name"] == "with_flags")?;
+        .find(|message| message["target"]["name"] == "perf")?;
     Some(built["filenames"][0].as_str()?.into())
 }

@@ -154,6 +154,18 @@ impl<const N: usize> Fraction<N> {
         self
     }
 
+    /// c₀ + c₁·`self` + c₂·`self`² + …, by Horner's scheme. The sum must stay below 1.
+    #[inline(always)]
+    pub fn series<'a>(
+        self,
+        mut coefficients: impl DoubleEndedIterator<Item = &'a [u64; 6]>,
+    ) -> Self {
+        let last = coefficients.next_back().map_or(Self::ZERO, Self::leading);
+        coefficients.rfold(last, |sum, coefficient| {
+            sum * self + Self::leading(coefficient)
+        })
+    }
+
     fn add_with_carry(mut self, other: Self, mut carry: u64) -> Self {
         for i in (0..N).rev() {
             let wide = u128::from(self.0[i]) + u128::from(other.0[i]) + u128::from(carry);

@@ -14,7 +14,7 @@
 //! |---|---|---|
 //! | θ | 2·N + 2 | two cut factors and a product |
 //! | r², below 0.617 | 5.2·N + 4.2 | 1.58 times the above, a product and a shift |
-//! | 1 − cos r, 1 − sin(r)/r | 12·N + 9 | each step has 4.6·N + 2.8, and keeps 0.617 of the last; the terms left out 1 |
+//! | 1 − cos r, 1 − sin(r)/r | 12·N + 9 | the added terms have 6.7·N + 4 and the subtracted ones 3.7·N + 1.5; the terms left out 1 |
 //! | A quarter of cos r, or of θ·sin(r)/r | 4·N + 4 | 13.5·N + 9.1 for the second, and a shift |
 //! | An eighth of their quotient | 24·N + 37 | see [`Octant::tan`] |
 
@@ -81,10 +81,14 @@ impl Octant {
     pub fn series<const N: usize>(&self, is_sine: bool) -> Approximation<N> {
         let theta = Fraction::<N>::leading(&self.size) * Fraction::leading(&FRAC_PI_4);
         let square = (theta * theta).shifted_far(2 * self.shift);
-        let terms = EXP_SERIES[..12 * N + 8].as_chunks::<2>().0.iter();
-        let deficit = terms.rfold(Fraction::ZERO, |sum, pair| {
-            (Fraction::leading(&pair[usize::from(is_sine)]) - sum) * square
-        });
+        // The added terms and the subtracted ones are two short chains. A small r needs fewer of them.
+        let count = (3 * N + 2).min(16 * N / self.shift.max(1) as usize + 1);
+        let (terms, fourth) = (EXP_SERIES[..4 * count].as_chunks::<4>().0, square * square);
+        let [added, subtracted] = [0, 2].map(
+            #[inline(always)]
+            |place| fourth.series(terms.iter().map(|four| &four[place + usize::from(is_sine)])),
+        );
+        let deficit = added * square - subtracted * fourth;
         let (fraction, exponent) = if is_sine {
             let sine = theta - theta * deficit;
             (sine.shifted(0, 2), 2 - self.shift as i32)

@@ -27,10 +27,13 @@ pub fn exp2<const N: usize>(z: Fixed<N>, half_error: u64) -> Approximation<N> {
     let table = Fraction::leading(&POWERS_OF_TWO[(f.0[0] >> 58) as usize]);
     f.0[0] &= u64::MAX >> 6;
     let t = f * Fraction::leading(&LN_2);
-    let terms = EXP_SERIES[..6 * N + 1].iter();
-    let series = terms.rfold(Fraction::ZERO, |sum, coefficient| {
-        (sum + Fraction::leading(coefficient)) * t
-    });
+    // Two short chains of products take half as long as one long one.
+    let (terms, square) = (EXP_SERIES[..6 * N + 2].as_chunks::<2>().0, t * t);
+    let [even, odd] = [0, 1].map(
+        #[inline(always)]
+        |parity| square.series(terms.iter().map(|pair| &pair[parity])),
+    );
+    let series = (even + odd * t) * t;
     let small = t + series * t;
     Approximation {
         fraction: (table + small + table * small).shifted(1, 2),
