@@ -178,3 +178,33 @@ fn column_sums_hold_in_the_narrower_strips_of_a_tall_matrix() {
         assert_eq!(sums, due);
     }
 }
+
+/// Long vectors are divided by multiplying, which must not show where a remainder would underflow.
+#[test]
+fn a_long_normalize_has_the_bits_of_division_at_every_scale() {
+    fn check<T: cpumath_simd::Float>() {
+        let tiny = |i: i32| {
+            T::from_f64(f64::from(i % 89 - 44) / 7.0) * T::power_of_two(-(i / 64).min(T::BIAS - 1))
+        };
+        let small =
+            (0..64 * (T::BIAS + 20)).map(|i| tiny(i) * T::power_of_two(-(i / 64 - T::BIAS).max(0)));
+        let x = Vec::from_iter(small.chain([-T::ZERO; 64]));
+        for scale in [1.0, 1e12].map(T::from_f64) {
+            let mut x = x.clone();
+            x[..64].iter_mut().for_each(|x| *x *= scale);
+            let length = T::from_f64(cpumath_simd::sum_sq(&x).to_f64().sqrt());
+            for backend in Backend::available() {
+                let mut d = x.clone();
+                backend.normalize(&mut d);
+                assert!(
+                    d.iter()
+                        .zip(&x)
+                        .all(|(d, &x)| d.to_word() == (x / length).to_word()),
+                    "{backend}"
+                );
+            }
+        }
+    }
+    check::<f32>();
+    check::<f64>();
+}

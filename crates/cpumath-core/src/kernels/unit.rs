@@ -5,16 +5,19 @@
 
 use super::enter::enter;
 use super::extremes::max_abs;
-use super::map::map;
+use super::map::{map, map_long};
 use super::overflow::is_finite;
 use super::rows::column;
 use super::sums::sum_sq;
 use super::tree;
-use crate::vector::{Lanes, Scalar, Vector};
+use crate::vector::{Lanes, Pair, Scalar, Vector};
 use crate::{Element, Float, MatrixMut, same_length};
 
 /// The longest vector that is summed without vector loads.
 const FEW: usize = 8;
+
+/// From this length on, the divider is slower than the multipliers.
+const LONG: usize = 128;
 
 /// The cosine of the angle between x and y: Σx·y / √(Σx²·Σy²).
 ///
@@ -64,6 +67,9 @@ pub fn normalize<S: Lanes<T>, T: Float>(s: S, d: &mut [T]) {
     } else {
         return;
     };
+    if const { S::FUSED } && d.len() >= LONG && is_safe(squares) {
+        return divide_by_multiplying(s, length, d);
+    }
     // Not a product with the reciprocal, whose second rounding takes an axis vector off ±1.
     map(
         s,
@@ -71,6 +77,31 @@ pub fn normalize<S: Lanes<T>, T: Float>(s: S, d: &mut [T]) {
         [d],
         #[inline(always)]
         move |[], [d]| [d / length],
+    );
+}
+
+/// d /= `length`, with the bits of a division. One fused correction of the product with the rounded
+/// reciprocal gives those, unless something underflows: Brisebarre, Muller and Raina, *Accelerating correctly
+/// rounded floating-point division when the divisor is known in advance*, 2004.
+#[inline(never)]
+fn divide_by_multiplying<S: Lanes<T>, T: Float>(s: S, length: T, d: &mut [T]) {
+    let inverse = T::ONE / length;
+    let least = T::power_of_two(5 + 2 * T::FRACTION_BITS as i32 - T::BIAS) * (length + T::ONE);
+    map_long::<_, T, T, 0, 1>(
+        Pair(s),
+        [],
+        [d],
+        #[inline(always)]
+        move |[], [d]| {
+            // The float just below a zero's magnitude is a NaN.
+            if d.abs().int_sub(d.word(1)).lt(d.constant(least)).any() {
+                return [d / length];
+            }
+            let rough = d * inverse;
+            [rough
+                .mul_sub(d.constant(length), d)
+                .neg_mul_add(d.constant(inverse), rough)]
+        },
     );
 }
 
