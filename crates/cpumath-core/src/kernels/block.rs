@@ -191,7 +191,7 @@ fn finish<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
 
 /// The first steps of the fold, between registers.
 #[inline(always)]
-fn halve<S: Lanes<T>, T: Float, const K: usize>(
+pub(super) fn halve<S: Lanes<T>, T: Float, const K: usize>(
     lanes: &mut [[Vector<S, T>; K]],
 ) -> [Vector<S, T>; K] {
     for level in (0..lanes.len().ilog2()).rev() {

@@ -5,7 +5,7 @@
 
 use core::ops::Range;
 
-use super::block::one_block;
+use super::block::{halve, one_block};
 use super::enter::enter;
 use super::operands::{MAX_LANES, Operands, STREAM_AHEAD, Signed, keep_first};
 use super::order::{block_len, split_point};
@@ -13,7 +13,7 @@ use super::overflow::{self, Probe, is_finite};
 use super::rows::fold_each;
 use super::sums::signed;
 use crate::csr::{Columns, Indices};
-use crate::vector::{Lanes, Token, Vector};
+use crate::vector::{Lanes, Vector};
 use crate::{Csr, CsrIndex, Float};
 
 /// y = M·x.
@@ -79,8 +79,10 @@ impl<T: Float, I: CsrIndex> Operands<T> for Terms<'_, T, I> {
             move || {
                 let Self(values, columns, x) = self.part(0..Vector::<S, T>::LANES);
                 // The misses on the cells crowd out the hardware's prefetching of the entries.
-                s.prefetch(values.as_ptr().wrapping_add(STREAM_AHEAD));
-                s.prefetch(columns.as_ptr().wrapping_add(STREAM_AHEAD));
+                if const { size_of::<Vector<S, T>>() > 16 } {
+                    s.prefetch(values.as_ptr().wrapping_add(STREAM_AHEAD));
+                    s.prefetch(columns.as_ptr().wrapping_add(STREAM_AHEAD));
+                }
                 Vector::load(s, values)
                     * Vector::from_fn(
                         s,
@@ -186,6 +188,16 @@ fn one_register<S: Lanes<T>, T: Float, I: CsrIndex>(
             #[inline(always)]
             move || short_row(s, terms, len),
         )
+    } else if const { size_of::<Vector<S, T>>() == 16 || size_of::<Vector<S, T>>() == 32 }
+        && (4 * width + 1..=8 * width).contains(&len)
+        && row.start + 8 * width <= all.len()
+    {
+        halves::<S, T, I, 4>(s, all.part(row.start..row.start + 8 * width), len)
+    } else if const { size_of::<Vector<S, T>>() == 16 }
+        && (8 * width + 1..=16 * width).contains(&len)
+        && row.start + 16 * width <= all.len()
+    {
+        halves::<S, T, I, 8>(s, all.part(row.start..row.start + 16 * width), len)
     } else if len > block_len::<T>() {
         Vector::splat(s, T::NAN)
     } else {
@@ -220,6 +232,37 @@ fn short_row<S: Lanes<T>, T: Float, I: CsrIndex>(
     (first + third) + (second + keep_first(len - 3 * width, fourth, T::ZERO))
 }
 
+/// The same for more than `H` of twice as many registers, which narrow ones need sooner.
+#[inline(always)]
+fn halves<S: Lanes<T>, T: Float, I: CsrIndex, const H: usize>(
+    s: S,
+    terms: Terms<'_, T, I>,
+    len: usize,
+) -> Vector<S, T> {
+    s.apart(
+        #[inline(always)]
+        move || {
+            let (width, mut lanes) = (Vector::<S, T>::LANES, [[Vector::splat(s, T::ZERO)]; H]);
+            for r in 0..H {
+                lanes[r] = [terms.split_at(r * width).1.load(s)];
+            }
+            for r in 0..H {
+                let start = (H + r) * width;
+                if len > start {
+                    let more = terms.split_at(start).1.load(s);
+                    lanes[r][0] = lanes[r][0]
+                        + if len < start + width {
+                            keep_first(len - start, more, T::ZERO)
+                        } else {
+                            more
+                        };
+                }
+            }
+            halve(&mut lanes)[0]
+        },
+    )
+}
+
 /// Sums each block as a row of its own.
 #[inline(never)]
 fn long_row<S: Lanes<T>, T: Float, I: CsrIndex>(s: S, row: Terms<'_, T, I>) -> T {
@@ -242,28 +285,24 @@ fn long_row<S: Lanes<T>, T: Float, I: CsrIndex>(s: S, row: Terms<'_, T, I>) -> T
 /// assert_eq!(d, [70.5, 85.0]);
 /// ```
 #[inline(always)]
-pub fn add_scaled_rows<S: Lanes<T>, T: Float>(s: S, m: Csr<'_, T>, x: &[T], d: &mut [T]) {
+pub fn add_scaled_rows<S: Lanes<T>, T: Float>(_: S, m: Csr<'_, T>, x: &[T], d: &mut [T]) {
     m.check_sides(("x", x.len()), ("d", d.len()));
+    // Each update may depend on the one before, so vectors have nothing to add.
     match m.indices {
-        Indices::Narrow(indices) => scatter(s, &m, Columns::known(indices, d.len()), x, d),
-        Indices::Wide(indices) => scatter(s, &m, Columns::known(indices, d.len()), x, d),
+        Indices::Narrow(indices) => scatter(&m, Columns::known(indices, d.len()), x, d),
+        Indices::Wide(indices) => scatter(&m, Columns::known(indices, d.len()), x, d),
     }
 }
 
-#[inline(always)]
-fn scatter<S: Token, T: Float, I: CsrIndex>(
-    s: S,
-    m: &Csr<'_, T>,
-    columns: Columns<'_, I>,
-    x: &[T],
-    d: &mut [T],
-) {
+/// Without its bounds check the loop would be unrolled, which costs short rows more than it saves.
+#[inline(never)]
+fn scatter<T: Float, I: CsrIndex>(m: &Csr<'_, T>, columns: Columns<'_, I>, x: &[T], d: &mut [T]) {
     let mut start = m.starts.get(0);
     for (r, &weight) in x.iter().enumerate() {
         let end = m.starts.get(r + 1);
         let (values, columns) = (&m.values[start..end], columns.part(start..end));
         for (i, &value) in values.iter().enumerate() {
-            d[s.column(columns, i)] += value * weight;
+            d[columns.get(i)] += value * weight;
         }
         start = end;
     }

@@ -111,7 +111,7 @@ pub(super) fn kernel<T: Wide>(name: &str) -> Option<Run<T>> {
     })
 }
 
-/// The plain product on `libm`'s `fma`, which is software unless its `arch` feature is on.
+/// The plain product on `libm`'s `fma`, in software.
 pub(super) fn with_software_fma<T: Wide>(name: &str) -> Option<Run<T>> {
     (name == "matmul").then_some(|_, o| {
         product(o, |a, b, sum| match [a, b, sum].map(T::as_f64) {
