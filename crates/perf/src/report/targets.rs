@@ -262,7 +262,7 @@ pub fn all() -> Vec<Target> {
         line(Floor, "Structured data", structured, 0.25, Against(&[column::USUAL])),
         line(Floor, "Subnormal results and huge angles", far_out, 0.1, Against(&[column::USUAL])),
         line(Aim, "Subnormal results and huge angles", far_out, 1.0 / 3.0, Against(&[column::USUAL])),
-        line(Floor, "Hardest inputs only", |w| w.variant == Variant::Hardest && (in_c(w) && !w.is(&["sincos"]) || w.is(&IN_CORE_MATH)), 0.3, Against(&["CORE-MATH"])),
+        line(Floor, "Hardest inputs, beside an exact peer", |w| w.variant == Variant::Hardest && (in_c(w) && !w.is(&["sincos"]) || w.is(&IN_CORE_MATH)), 0.3, Against(&["CORE-MATH"])),
         line(Floor, "One exponent for a slice", |w| w.is(&POWERS) && matches!(w.variant, Variant::Exponent(_)), 1.0, Against(&[column::GENERAL])),
         line(Floor, "Single-value calls", single, 0.9, Against(&["CORE-MATH"])),
         line(Aim, "Single-value calls", single, 1.5, Against(&["CORE-MATH"])),

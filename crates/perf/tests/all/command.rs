@@ -133,7 +133,7 @@ fn mistakes_are_refused_with_what_is_valid() {
         ("-o dott", "CPUMATH_SEED", "", "'dot'"),
         ("-o zzz", "CPUMATH_SEED", "", "add_scaled"),
         ("-t f33", "CPUMATH_SEED", "", "bf16"),
-        ("-s 257", "CPUMATH_SEED", "", "256, 65536, 1000003"),
+        ("-s 257", "CPUMATH_SEED", "", "256, 10000, 65536, 1000003"),
         ("-b avx", "CPUMATH_SEED", "", "scalar"),
         ("--suite swept", "CPUMATH_SEED", "", "sweep"),
         ("-o scale -t f16", "CPUMATH_SEED", "", "no row"),

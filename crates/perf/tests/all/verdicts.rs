@@ -146,7 +146,7 @@ fn headlines_give_the_mean_and_the_worst_cell() {
     run.rows[1].timings[1].ratio = Spread::of([0.5]);
     let table = text::headlines(&run);
     assert!(
-        table.contains("|SLEEF|2|2.0×|0.50×|`pow` f64 256|"),
+        table.contains("|SLEEF|2|2.00×|0.50×|`pow` f64 256|"),
         "{table}"
     );
 }
