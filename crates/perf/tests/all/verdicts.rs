@@ -80,11 +80,11 @@ fn upper_limits_and_means_are_judged_the_right_way_round() {
         Verdict::Missed
     );
     assert_eq!(
-        verdict("Dense kernels, 256", Level::Aim, &all(10.0, 16.0)),
+        verdict("Dense kernels, 256", Level::Aim, &all(10.0, 21.0)),
         Verdict::Met
     );
     assert_eq!(
-        verdict("Dense kernels, 256", Level::Aim, &all(10.0, 14.0)),
+        verdict("Dense kernels, 256", Level::Aim, &all(10.0, 19.0)),
         Verdict::Missed
     );
 }
