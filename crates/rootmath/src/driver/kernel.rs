@@ -25,6 +25,9 @@ pub trait Kernel<T: Width, const N: usize>: Exact<N> {
     /// Whether slices that fit one of AVX-512's registers get a copy of the kernel of their own.
     /// A long chain of steps takes hardly longer on two.
     const HAS_SHORT_CALLS: bool = true;
+    /// Whether what the inline tiers leave comes in long runs. [`slow`](Self::slow) then gets whole
+    /// stretches of the slice, and must take any argument.
+    const HAS_STREAKS: bool = false;
 
     /// The first half of a long computation. The loop runs it on several vectors before it runs
     /// [`fast`](Self::fast) on any, because a CPU overlaps short chains of steps better than long ones.
@@ -63,9 +66,7 @@ pub trait Kernel<T: Width, const N: usize>: Exact<N> {
     /// Replaces each x, which the tiers above have left, by its result. A kernel with a middle tier
     /// calls that.
     fn slow(self, _backend: Backend, x: &mut [T], rest: [Operand<'_, Self::Arg>; N]) {
-        for (i, x) in x.iter_mut().enumerate() {
-            *x = last_tier(self, *x, values_at(&rest, i));
-        }
+        by_last_tier(self, x, rest);
     }
 
     /// The result for one value, if a few instructions in the caller's own code find it.
@@ -83,6 +84,17 @@ pub fn last_tier<T: Width, K: Kernel<T, N>, const N: usize>(
     rest: [K::Arg; N],
 ) -> T {
     T::from_f64(kernel.exact(Format::of::<T>(), x.to_f64(), rest.map(Lane::to_double)))
+}
+
+/// Replaces each x by its [`last_tier`].
+pub fn by_last_tier<T: Width, K: Kernel<T, N>, const N: usize>(
+    kernel: K,
+    x: &mut [T],
+    rest: [Operand<'_, K::Arg>; N],
+) {
+    for (i, x) in x.iter_mut().enumerate() {
+        *x = last_tier(kernel, *x, values_at(&rest, i));
+    }
 }
 
 /// The results, and a bit for each lane that is unsettled. Such a lane holds its x, which an

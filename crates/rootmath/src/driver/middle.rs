@@ -14,6 +14,12 @@ use crate::width::{Job, Width};
 pub trait Middle<T: Width, const N: usize>: Kernel<T, N> {
     /// Settles what it can of lanes that [`Kernel::unusual`] left. Must be `#[inline(always)]`.
     fn middle<S: Isa + Simd<T>>(self, x: Vector<S, T>, rest: [Vector<S, T>; N]) -> Rounded<S, T>;
+
+    /// The result for a lane that this leaves.
+    #[inline]
+    fn last(self, x: T, rest: [Self::Arg; N]) -> T {
+        last_tier(self, x, rest)
+    }
 }
 
 /// [`Kernel::slow`] by the middle tier, and then the last.
@@ -94,7 +100,7 @@ fn load<S: Simd<T>, T: Width, A: Lane<T>>(s: S, values: &[A]) -> Vector<S, T> {
 /// Replaces `x[at + i]` by its result, for each bit i of `lanes`.
 #[cold]
 #[inline(never)]
-fn repair<T: Width, K: Kernel<T, N>, const N: usize>(
+fn repair<T: Width, K: Middle<T, N>, const N: usize>(
     kernel: K,
     rest: &[Operand<'_, K::Arg>; N],
     x: &mut [T],
@@ -106,7 +112,7 @@ fn repair<T: Width, K: Kernel<T, N>, const N: usize>(
         let Some(element) = x.get_mut(index) else {
             return;
         };
-        *element = last_tier(kernel, *element, values_at(rest, index));
+        *element = kernel.last(*element, values_at(rest, index));
         lanes &= lanes - 1;
     }
 }

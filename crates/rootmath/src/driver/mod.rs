@@ -6,7 +6,7 @@
 //! |---|---|
 //! | [`Kernel::fast`] | Every vector |
 //! | [`Kernel::unusual`] | A vector with a lane left, at once |
-//! | [`Middle::middle`] | The lanes still left, packed into vectors of their own |
+//! | [`Middle::middle`] | The lanes still left, packed into vectors of their own, or the whole stretch that they are in |
 //! | [`Exact::exact`] | Each lane left by that |
 
 mod elementary;
@@ -26,10 +26,10 @@ pub(crate) use elementary::elementary;
 pub use elementary::{Elementary, InPairs, Tiers, in_wide_lanes, pair_table, pairs_or_wide};
 pub(crate) use entry::entry_points;
 pub use entry::{Function, Many};
-pub use kernel::{Exact, Kernel, last_tier, outlined};
+pub use kernel::{Exact, Kernel, by_last_tier, last_tier, outlined};
 pub use middle::{Middle, on_vectors};
 pub use one::one;
-pub use operand::{Lane, MOST_LANES, Operand, values_at};
+pub use operand::{Lane, MOST_LANES, Operand};
 pub use sweep::many;
 pub(crate) use twins::twins;
 pub use twins::{Twins, many_of_twins, one_of_twins};

@@ -1,6 +1,8 @@
 //! The lanes that the inline tiers leave. They wait here, so that the slow tiers get full vectors
 //! and cost the settled lanes nothing.
 
+use core::ops::Range;
+
 use cpumath_core::Float;
 use cpumath_simd::Backend;
 
@@ -9,6 +11,8 @@ use super::operand::{Lane, MOST_LANES, Operand};
 use crate::width::Width;
 
 const CAPACITY: usize = 128;
+/// After so many elements of a streak, the fast tier gets another try.
+const LONGEST_STRETCH: usize = 4096;
 
 /// The unsettled lanes of one call, with all that it takes to settle them.
 pub struct Leftovers<'a, T: Width, K: Kernel<T, N>, const N: usize> {
@@ -17,6 +21,8 @@ pub struct Leftovers<'a, T: Width, K: Kernel<T, N>, const N: usize> {
     operands: &'a [Operand<'a, K::Arg>; N],
     /// Most calls never pay for clearing one.
     queue: Option<Queue>,
+    /// The latest stretch of a streak.
+    stretch: Range<usize>,
 }
 
 impl<'a, T: Width, K: Kernel<T, N>, const N: usize> Leftovers<'a, T, K, N> {
@@ -27,6 +33,7 @@ impl<'a, T: Width, K: Kernel<T, N>, const N: usize> Leftovers<'a, T, K, N> {
             backend,
             operands,
             queue: None,
+            stretch: 0..0,
         }
     }
 
@@ -43,6 +50,22 @@ impl<'a, T: Width, K: Kernel<T, N>, const N: usize> Leftovers<'a, T, K, N> {
         if Queue::push(&mut self.queue, at, lanes, out.len()) {
             self.finish(out, at, 0);
         }
+    }
+
+    /// For a kernel that [has streaks](Kernel::HAS_STREAKS): settles the vector of `lanes` elements that
+    /// starts at `at`, or more while such vectors follow each other. Returns where it stopped.
+    #[cold]
+    #[inline(never)]
+    pub fn follow(&mut self, x: Option<&[T]>, out: &mut [T], at: usize, lanes: usize) -> usize {
+        let grown = 8 * self.stretch.len() * usize::from(self.stretch.end == at);
+        let end = out.len().min(at + grown.min(LONGEST_STRETCH).max(lanes));
+        self.stretch = at..end;
+        if let Some(x) = x {
+            out[at..end].copy_from_slice(&x[at..end]);
+        }
+        let rest = self.operands.map(|operand| operand.part(at..end));
+        self.kernel.slow(self.backend, &mut out[at..end], rest);
+        end
     }
 
     /// Settles these lanes and all that wait.

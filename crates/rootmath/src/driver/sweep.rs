@@ -175,7 +175,7 @@ impl<T: Width, K: Kernel<T, N>, const N: usize> Slices<'_, T, K, N> {
         let Self {
             kernel,
             backend,
-            x,
+            x: source,
             rest: operands,
             out,
         } = self;
@@ -184,7 +184,7 @@ impl<T: Width, K: Kernel<T, N>, const N: usize> Slices<'_, T, K, N> {
 
         // Each argument is a slice, and a vector to use where no whole one is left in it: its
         // padded tail, or its one value. So the bounds check is the only branch of a load.
-        let last_x = load_padded(s, from(x.unwrap_or(out), whole));
+        let last_x = load_padded(s, from(source.unwrap_or(out), whole));
         let (mut slices, mut last) = ([&[][..]; N], [last_x; N]);
         for i in 0..N {
             (slices[i], last[i]) = match operands[i] {
@@ -202,14 +202,14 @@ impl<T: Width, K: Kernel<T, N>, const N: usize> Slices<'_, T, K, N> {
                 end = end.min(at + AHEAD * lanes);
                 let mut next = at;
                 while next < end {
-                    let x = load(x.unwrap_or(out), next, last_x);
+                    let x = load(source.unwrap_or(out), next, last_x);
                     let rest = load_each(slices, next, last);
                     heads[next / lanes % AHEAD] = Some(head(kernel, x, rest));
                     next += lanes;
                 }
             }
             while at < end {
-                let x = load(x.unwrap_or(out), at, last_x);
+                let x = load(source.unwrap_or(out), at, last_x);
                 let rest = load_each(slices, at, last);
                 let begun = if const { is_staged::<S, T, K, N>() } {
                     heads[at / lanes % AHEAD].expect("the loop above has been here")
@@ -217,6 +217,10 @@ impl<T: Width, K: Kernel<T, N>, const N: usize> Slices<'_, T, K, N> {
                     head(kernel, x, rest)
                 };
                 let (value, unsettled) = finish(kernel, fast(begun, (x, rest), at), x, rest);
+                if K::HAS_STREAKS && unsettled != 0 {
+                    at = leftovers.follow(source, out, at, lanes);
+                    continue;
+                }
                 let Some(destination) = out.get_mut(at..at + lanes) else {
                     store_partial(value, &mut out[whole..]);
                     in_tail = unsettled;
@@ -229,7 +233,7 @@ impl<T: Width, K: Kernel<T, N>, const N: usize> Slices<'_, T, K, N> {
                 at += lanes;
             }
         }
-        if in_tail != 0 || leftovers.any() {
+        if !K::HAS_STREAKS && (in_tail != 0 || leftovers.any()) {
             leftovers.finish(out, whole, in_tail);
         }
     }
@@ -257,9 +261,14 @@ impl<T: Width, K: Kernel<T, N>, const N: usize> Slices<'_, T, K, N> {
         }
         let first = step.fast(kernel, kernel.head(x, rest), (x, rest), 0);
         let (value, unsettled) = finish(kernel, first, x, rest);
+        let leftovers = || Leftovers::new(kernel, self.backend, self.rest);
+        if K::HAS_STREAKS && unsettled != 0 {
+            leftovers().follow(self.x, out, 0, Vector::<S, T>::LANES);
+            return;
+        }
         store_partial(value, out);
         if unsettled != 0 {
-            Leftovers::new(kernel, self.backend, self.rest).finish(out, 0, unsettled);
+            leftovers().finish(out, 0, unsettled);
         }
     }
 }

@@ -23,7 +23,6 @@ use cpumath_simd::vector::{Scalar, Simd, Vector};
 use super::exact_root::Root;
 use super::method::Method;
 use super::midpoint::side;
-use super::rescaled;
 use super::sqrt::root_of_pair;
 use crate::Real;
 use crate::arith::{DoubleWord, Dyadic, Format, Graded, NewtonStep, Rounded, Wide, square_minus};
@@ -204,7 +203,7 @@ impl<const RECIPROCAL: bool, const N: usize> Method<N> for Euclidean<RECIPROCAL>
     /// `f32` has three words of `f64` to decide a midpoint with.
     fn closer<T: Width>(x: T, rest: [T; N]) -> Option<T> {
         if T::BITS == 64 {
-            return rescaled::alone::<Self, T, N>(x, rest);
+            return None;
         }
         let single = |x: T| f32::from_bits(x.to_word() as u32);
         let (x, rest) = (single(x), rest.map(single));

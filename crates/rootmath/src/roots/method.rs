@@ -6,7 +6,7 @@ use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
 use super::midpoint::decide;
 use super::rescaled;
 use crate::arith::{NewtonStep, Rounded, is_within};
-use crate::driver::{Exact, Kernel, Operand, last_tier, values_at};
+use crate::driver::{Exact, Kernel, Middle, Operand, last_tier, on_vectors};
 use crate::width::Width;
 
 /// A root of x and `N` more arguments.
@@ -35,10 +35,10 @@ pub trait Method<const N: usize>: Exact<N> {
     /// needs no exact residual, and so neither fused multiply-add nor a choice of back end.
     fn single(x: f32, rest: [f32; N]) -> Option<f32>;
 
-    /// The result for one value that the vector tiers may have left, if floats can still settle it.
+    /// The result for one value that the vector tiers have left, if floats can still settle it.
     #[inline]
-    fn closer<T: Width>(x: T, rest: [T; N]) -> Option<T> {
-        rescaled::alone::<Self, T, N>(x, rest)
+    fn closer<T: Width>(_x: T, _rest: [T; N]) -> Option<T> {
+        None
     }
 }
 
@@ -51,6 +51,7 @@ pub fn is_safe<S: Simd<T>, T: Width>(radicand: Vector<S, T>) -> Mask<S, T> {
 impl<M: Method<N>, T: Width, const N: usize> Kernel<T, N> for M {
     type Arg = T;
     type Head<S: Isa + Simd<T>> = M::Head<S, T>;
+    const HAS_STREAKS: bool = true;
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn head<S: Isa + Simd<T>>(self, x: Vector<S, T>, rest: [Vector<S, T>; N]) -> Self::Head<S> {
@@ -84,18 +85,11 @@ impl<M: Method<N>, T: Width, const N: usize> Kernel<T, N> for M {
                 return first;
             }
         }
-        let first = first.or(M::special(x, rest));
-        if const { Vector::<S, T>::LANES == 1 } || first.settled.all() {
-            return first;
-        }
-        first.or(rescaled::round::<M, S, T, N>(x, rest))
+        first.or(M::special(x, rest))
     }
 
-    fn slow(self, _: Backend, x: &mut [T], rest: [Operand<'_, T>; N]) {
-        for (i, x) in x.iter_mut().enumerate() {
-            let rest = values_at(&rest, i);
-            *x = M::closer(*x, rest).unwrap_or_else(|| last_tier(self, *x, rest));
-        }
+    fn slow(self, backend: Backend, x: &mut [T], rest: [Operand<'_, T>; N]) {
+        on_vectors(self, backend, x, rest);
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]
@@ -105,5 +99,20 @@ impl<M: Method<N>, T: Width, const N: usize> Kernel<T, N> for M {
         }
         let single = |x: T| f32::from_bits(x.to_word() as u32);
         M::single(single(x), rest.map(single)).map(|result| T::from_word(result.to_bits().into()))
+    }
+}
+
+impl<M: Method<N>, T: Width, const N: usize> Middle<T, N> for M {
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn middle<S: Isa + Simd<T>>(self, x: Vector<S, T>, rest: [Vector<S, T>; N]) -> Rounded<S, T> {
+        let rounded = rescaled::round::<M, S, T, N>(x, rest);
+        if rounded.settled.all() {
+            return rounded;
+        }
+        M::special(x, rest).or(rounded)
+    }
+
+    fn last(self, x: T, rest: [T; N]) -> T {
+        M::closer(x, rest).unwrap_or_else(|| last_tier(self, x, rest))
     }
 }

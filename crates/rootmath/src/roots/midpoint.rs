@@ -39,14 +39,15 @@ const fn least_square<T: Width>() -> f64 {
     4.0 * doubt::<T>() / (T::U * T::U)
 }
 
-/// Picks the end of a bracket that is one step wide, where the radicand is safe.
+/// Picks the end of a bracket that is one step wide, where the radicand is safe. A wider one comes only
+/// from an estimate that breaks the CPU's promise, as an emulator's may, and is left to the last tier.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn decide<M: Method<N>, S: Simd<T>, T: Width, const N: usize>(
-    Bracket { near, far }: Bracket<S, T>,
+    bracket: Bracket<S, T>,
     x: Vector<S, T>,
     rest: [Vector<S, T>; N],
 ) -> Rounded<S, T> {
-    let is_odd = const { M::ORDER % 3 == 0 };
+    let (Bracket { near, far }, is_odd) = (bracket, const { M::ORDER % 3 == 0 });
     let below = if is_odd {
         near.abs().min(far.abs())
     } else {
@@ -84,7 +85,7 @@ pub(super) fn decide<M: Method<N>, S: Simd<T>, T: Width, const N: usize>(
         value = settled.select(value, below.int_add(x.word(1)) & x.word(!1));
         settled = settled | is_coarse;
     }
-    let rounded = Rounded { value, settled };
+    let rounded = Rounded { value, settled }.only(bracket.is_tight());
     if is_odd {
         rounded.or_sign_of(x)
     } else {

@@ -1,6 +1,6 @@
 //! What is particular to the roots and norms.
 
-use rootmath::{Backend, On, Real};
+use rootmath::{Backend, On, Real, slice};
 use ulp_check::{Distribution, Float, Function, Inputs, oracle};
 
 use crate::checks::assert_same;
@@ -132,4 +132,38 @@ fn a_single_f32_rsqrt_is_right_for_every_significand() {
         assert!(product(y.next_down()) < 1 << 77, "{x}");
         assert!(product(y.next_up()) > 1 << 77, "{x}");
     }
+}
+
+/// Runs of extreme values take a loop of their own, which also gets the values of other kinds after them.
+fn check_streaks<T: Real + Float>() {
+    let kinds = [
+        (Distribution::Extremes, 6000),
+        (Distribution::OpenCl, 5000),
+        (Distribution::Extremes, 40),
+        (Distribution::NearMidpoint, 300),
+        (Distribution::Difficult, 333),
+    ];
+    let mixed = |function| {
+        let runs = kinds.map(|(kind, len)| {
+            let drawn = draw::<T>(function, kind, 200);
+            drawn.into_iter().cycle().take(len)
+        });
+        let (arguments, due): (Vec<_>, Vec<_>) = runs.into_iter().flatten().unzip();
+        let column = |k| Vec::from_iter(arguments.iter().filter_map(|a| a.get(k).copied()));
+        (column(0), column(1), due)
+    };
+    let ((x, y, norms), (cubes, _, roots)) = (mixed(Function::Hypot), mixed(Function::Cbrt));
+    for backend in Backend::available() {
+        let (on, mut out) = (slice::On(backend), cubes.clone());
+        on.cbrt_in_place(&mut out);
+        assert_same(&out, &roots, format_args!("cbrt on {backend}"));
+        on.hypot(&x, &y[..], &mut out);
+        assert_same(&out, &norms, format_args!("hypot on {backend}"));
+    }
+}
+
+#[test]
+fn runs_of_extreme_values_leave_their_neighbours_right() {
+    check_streaks::<f32>();
+    check_streaks::<f64>();
 }
