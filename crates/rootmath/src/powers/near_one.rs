@@ -46,21 +46,30 @@ pub fn series<S: Simd<T>, T: Width>(
     } else {
         DoubleWord::product(y, delta)
     };
+    binomial(p, delta)
+}
+
+/// (1 + δ)^y from p = y·δ, and the lanes in which its bound holds.
+#[cfg_attr(not(unoptimized), inline(always))]
+pub fn binomial<S: Simd<T>, T: Width>(
+    p: DoubleWord<S, T>,
+    delta: Vector<S, T>,
+) -> (TripleWord<S, T>, Mask<S, T>) {
     let s = delta
         .abs()
-        .mul_add(x.constant(T::from_f64(3.0)), p.high.abs());
+        .mul_add(delta.constant(T::from_f64(3.0)), p.high.abs());
     let power = TripleWord {
-        top: DoubleWord::fast_sum(x.constant(T::ONE), p.high),
-        rest: (p.high * x.constant(T::from_f64(0.5))).mul_add(p.high - delta, p.low),
+        top: DoubleWord::fast_sum(delta.constant(T::ONE), p.high),
+        rest: (p.high * delta.constant(T::from_f64(0.5))).mul_add(p.high - delta, p.low),
         error: p.high.abs()
             * s
             * s.mul_add(
-                x.constant(T::from_f64(0.25)),
-                x.constant(T::from_f64(4.0 * T::U)),
+                delta.constant(T::from_f64(0.25)),
+                delta.constant(T::from_f64(4.0 * T::U)),
             ),
     };
     (
         power,
-        s.lt(x.constant(T::power_of_two(-2 - T::DIGITS.div_ceil(2) as i32))),
+        s.lt(delta.constant(T::power_of_two(-2 - T::DIGITS.div_ceil(2) as i32))),
     )
 }

@@ -5,11 +5,12 @@ use cpumath_simd::vector::{Isa, Vector};
 
 use super::exact_power::exact;
 use super::general::{Logarithm, SingleHead, log2_of_power};
+use super::near_short;
 use super::routing::powers;
 use super::rules::{Family, Second, finish};
 use crate::Real;
 use crate::arith::{Format, Rounded};
-use crate::driver::{Exact, Kernel, Operand, entry_points, in_doubles};
+use crate::driver::{Exact, Kernel, Middle, Operand, entry_points, in_doubles, on_vectors};
 
 /// x to the power y, as IEEE 754 and C define it.
 ///
@@ -124,6 +125,17 @@ impl Kernel<f64, 1> for RealExponent {
         [y]: [Vector<S, f64>; 1],
     ) -> Rounded<S, f64> {
         finish(z.bracket(), self.into(), x, Second::exactly(y))
+    }
+
+    fn slow(self, backend: Backend, x: &mut [f64], y: [Operand<'_, f64>; 1]) {
+        on_vectors(self, backend, x, y);
+    }
+}
+
+impl Middle<f64, 1> for RealExponent {
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn middle<S: Isa>(self, x: Vector<S, f64>, [y]: [Vector<S, f64>; 1]) -> Rounded<S, f64> {
+        near_short::round(self.into(), x, y)
     }
 }
 

@@ -5,11 +5,14 @@ use cpumath_simd::vector::{Isa, Vector};
 
 use super::exact_power::exact;
 use super::general::{Logarithm, SingleHead, log2_of_power};
+use super::near_short;
 use super::routing::powers;
 use super::rules::{Family, Second, finish};
 use crate::Real;
 use crate::arith::{Format, Rounded};
-use crate::driver::{Exact, Function, Kernel, Operand, entry_points, in_doubles};
+use crate::driver::{
+    Exact, Function, Kernel, Middle, Operand, by_last_tier, entry_points, in_doubles, on_vectors,
+};
 use crate::width::Width;
 
 /// x to the integer power n, with the special values of [`pow`](crate::pow).
@@ -127,6 +130,20 @@ impl<const ROOT: bool> Kernel<f64, 1> for IntegerExponent<ROOT> {
             bits: Some(n + f64::ROUNDER),
         };
         finish(z.bracket(), self.into(), x, second)
+    }
+
+    fn slow(self, backend: Backend, x: &mut [f64], n: [Operand<'_, i32>; 1]) {
+        if ROOT {
+            return by_last_tier(self, x, n);
+        }
+        on_vectors(Pown {}, backend, x, n);
+    }
+}
+
+impl Middle<f64, 1> for Pown {
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn middle<S: Isa>(self, x: Vector<S, f64>, [n]: [Vector<S, f64>; 1]) -> Rounded<S, f64> {
+        near_short::round(Family::Pown, x, n)
     }
 }
 

@@ -5,8 +5,8 @@ use ulp_check::Function;
 
 use super::shared::{oracle, regular_inputs};
 use crate::powers::general::{Logarithm, log2_of_power, single_power};
-use crate::powers::near_one;
 use crate::powers::one_exponent::{LIMIT, SAFE_EXPONENT, double_power};
+use crate::powers::{near_one, near_short};
 use crate::tables::steps::Steps;
 use crate::testing::{Budget, Claim, Claims, Fused, Probe, each_kind, scattered};
 use crate::width::{U, Width};
@@ -152,6 +152,23 @@ fn the_series_next_to_one_keeps_its_bound() {
     for function in [Function::Pow, Function::Rootn] {
         check::<f32>(function);
         check::<f64>(function);
+    }
+}
+
+#[test]
+fn the_series_next_to_a_short_base_keeps_its_bound() {
+    let mut probe = Probe::new("pow next to a short base", 0.05);
+    let bases = [0.25, 2.0, 3.0, 6.25, 9.0, 10.0, 16.0, 1849.0, 99_999.0_f64];
+    for (i, (a, b)) in scattered(20_000).enumerate() {
+        let steps = (24.0 * a * a).exp2() as i64 * if b < 0.5 { 1 } else { -1 };
+        let x = f64::from_bits(bases[i % 9].to_bits().wrapping_add_signed(steps));
+        let y = ((1000.0 * b).fract() * 48.0 - 16.0).floor() / 4.0;
+        let claims = each_kind!(s => {
+            let (power, holds) = near_short::series(Vector::splat(s, x), Vector::splat(s, y));
+            holds.all().then_some(power)
+        });
+        let exact = oracle(Function::Pow, x, y);
+        probe.check(&(x, y), exact, Budget::Relative(0.0), claims);
     }
 }
 

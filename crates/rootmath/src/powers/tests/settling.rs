@@ -4,7 +4,7 @@ use cpumath_core::Float;
 use cpumath_core::vector::{Isa, Pair, Scalar, Simd, Vector};
 use ulp_check::{Function, oracle, same_value};
 
-use crate::driver::Kernel;
+use crate::driver::{Kernel, Middle};
 use crate::powers::one_exponent::{LIMIT, OneExponent, plain_power};
 use crate::powers::pow::RealExponent;
 use crate::powers::rules::Family;
@@ -90,6 +90,28 @@ fn bases_next_to_one_and_subnormal_results_stay_on_the_fast_path() {
     }
     check::<f32>();
     check::<f64>();
+}
+
+#[test]
+fn bases_next_to_short_numbers_are_settled_by_the_middle_tier() {
+    let pairs = [
+        (4.0, -1.5),
+        (9.0, 1.5),
+        (9.0, 0.5),
+        (16.0, 0.25),
+        (-3.0, 3.0),
+        (-10.0, 2.0_f64),
+    ];
+    for (b, y) in pairs {
+        for steps in (-40..=40).filter(|&steps| steps != 0) {
+            let x = f64::from_bits(f64::to_bits(b).wrapping_add_signed(steps));
+            let lanes = |x| Vector::splat(Pair(Fused), x);
+            let result = RealExponent::Pow.middle(lanes(x), [lanes(y)]);
+            assert!(result.settled.all(), "{x}^{y}");
+            let expected = oracle::rounded(Function::Pow, &[x, y], 0);
+            assert_eq!(result.value.lane(0), expected, "{x}^{y}");
+        }
+    }
 }
 
 #[test]
