@@ -9,6 +9,7 @@ mod fixed;
 mod gaussian;
 mod polynomial;
 mod real;
+mod series;
 mod source;
 mod tanh_pieces;
 mod wide;
@@ -22,12 +23,13 @@ use clap::Parser;
 const TABLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../rootmath/src/tables");
 
 /// The name and text of each file.
-fn files() -> [(&'static str, String); 7] {
+fn files() -> [(&'static str, String); 8] {
     [
         ("for_arcs.rs", arcs::source()),
         ("for_wide.rs", wide::source()),
         ("for_double.rs", double::source()),
         ("for_fixed.rs", fixed::source()),
+        ("for_series.rs", series::source()),
         ("for_tanh.rs", tanh_pieces::source()),
         ("for_circular.rs", circular::source()),
         ("for_gaussian.rs", gaussian::source()),

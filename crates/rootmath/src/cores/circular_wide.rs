@@ -7,7 +7,7 @@
 //!
 //! # Error budget
 //!
-//! The term in f^(2k) takes at most 3k + 1 roundings, that of f² among them. Weighted by the terms' sizes,
+//! The term in f^(2k) takes at most 3k + 3 roundings, that of f² among them. Weighted by the terms' sizes,
 //! that is below 13 of their sum. One more forms the result.
 //!
 //! | Polynomial | Is at least | Sum of the terms' sizes | Condition number of the result in f |
@@ -17,19 +17,29 @@
 //! | sin(πf/2)/f | 1.414 | 1.74 | 1 |
 //! | cos(πf/2) | 0.707 | 1.33 | 0.79 |
 
-use cpumath_simd::vector::Simd;
+use cpumath_simd::vector::{Simd, Vector};
 
 use super::angle::Stepped;
-use crate::arith::{Wide, horner};
+use crate::arith::{Wide, horner, polynomial};
 use crate::tables::for_circular::{COTANGENT, QUADRANT_COSINE, QUADRANT_SINE, SINE};
 use crate::width::U;
+
+/// A polynomial in f². A lone value waits for its chain of steps, and vectors for their number.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn in_square<S: Simd<f64>>(coefficients: &[f64], f: Vector<S, f64>) -> Vector<S, f64> {
+    if const { S::LANES == 1 } {
+        polynomial(coefficients, f * f)
+    } else {
+        horner(coefficients, f * f)
+    }
+}
 
 impl<S: Simd<f64>> Stepped<S> {
     /// The sine, for steps of π.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn sin(self) -> Wide<S> {
         let f = self.fraction;
-        let value = (f ^ (self.index << 63)) * horner(SINE.coefficients, f * f);
+        let value = (f ^ (self.index << 63)) * in_square(SINE.coefficients, f);
         Wide::new(value, SINE.error / 1.999 + self.error + 31.0 * U)
     }
 
@@ -37,8 +47,8 @@ impl<S: Simd<f64>> Stepped<S> {
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn within_quadrant(self) -> [Wide<S>; 2] {
         let f = self.fraction;
-        let sine = f * horner(QUADRANT_SINE.coefficients, f * f);
-        let cosine = horner(QUADRANT_COSINE.coefficients, f * f);
+        let sine = f * in_square(QUADRANT_SINE.coefficients, f);
+        let cosine = in_square(QUADRANT_COSINE.coefficients, f);
         [
             Wide::new(sine, QUADRANT_SINE.error / 1.414 + self.error + 31.0 * U),
             Wide::new(
@@ -52,7 +62,7 @@ impl<S: Simd<f64>> Stepped<S> {
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn tan(self) -> Wide<S> {
         let f = self.fraction;
-        let cotangent = horner(COTANGENT.coefficients, f * f);
+        let cotangent = in_square(COTANGENT.coefficients, f);
         let is_odd = f.word(0).int_gt(self.index << 63);
         let value = is_odd.select(cotangent, f) / is_odd.select(-f, cotangent);
         let error = COTANGENT.error / 0.499 + 1.58 * self.error + 22.0 * U;

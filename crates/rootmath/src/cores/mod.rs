@@ -26,4 +26,5 @@ pub mod log_double;
 pub mod log_fixed;
 pub mod log_triple;
 pub mod log_wide;
+pub mod maclaurin;
 pub mod scaling;

@@ -9,6 +9,7 @@ use super::middle::{Middle, on_vectors};
 use super::operand::Operand;
 use super::wider::in_doubles;
 use crate::arith::{Format, Rounded, Wide};
+use crate::cores::maclaurin::Maclaurin;
 use crate::tables::steps::Steps;
 use crate::width::Width;
 
@@ -67,6 +68,9 @@ pub trait Elementary: Copy + Sync {
     /// padding, which is 1.
     fn middle<S: Simd<f64>>(x: Vector<S, f64>) -> Rounded<S, f64>;
 
+    /// The series that the last tier tries on a small x.
+    const SERIES: Option<Maclaurin> = None;
+
     /// The last tier, for an x that [`special`](Self::special) leaves.
     fn exact(format: Format, x: f64) -> f64;
 }
@@ -124,10 +128,10 @@ impl<F: Elementary> Exact<0> for Tiers<F> {
     fn exact(self, format: Format, x: f64, []: [f64; 0]) -> f64 {
         let special = F::special(Vector::splat(Scalar, x));
         if special.settled.all() {
-            special.value.lane(0)
-        } else {
-            F::exact(format, x)
+            return special.value.lane(0);
         }
+        let by_series = F::SERIES.and_then(|series| series.round(format, x));
+        by_series.unwrap_or_else(|| F::exact(format, x))
     }
 }
 

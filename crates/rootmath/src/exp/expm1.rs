@@ -20,8 +20,10 @@ use crate::Real;
 use crate::arith::{Approximate, Approximation, DoubleWord, Format, Rounded, Wide};
 use crate::cores::exp_double::Reduced;
 use crate::cores::exp_wide::{Octaves, REACH};
+use crate::cores::maclaurin::{Maclaurin, Powers};
 use crate::cores::{exp_fixed, exp_triple};
 use crate::driver::{Elementary, InPairs, elementary, pairs_or_wide};
+use crate::tables::for_series;
 use crate::tables::steps::{Base, Steps};
 use crate::width::{U, Width};
 
@@ -125,6 +127,8 @@ impl Elementary for Expm1 {
         finish(exp_triple::exp_minus_one(reduced).round(), reduced, x)
     }
 
+    const SERIES: Option<Maclaurin> = Some(Maclaurin::new(Powers::All, &for_series::EXP));
+
     fn exact(format: Format, x: f64) -> f64 {
         if x.abs() < U / 128.0 {
             return x;
@@ -166,7 +170,7 @@ mod tests {
         );
         in_triple_words!(function, |x| (x.lane(0) > least())
             .then(|| exp_triple::exp_minus_one(reduce(x))));
-        check_slack(function, |x| {
+        check_slack(function, Expm1, |x| {
             (1e-18..100.0).contains(&x.abs()).then_some(Size(x))
         });
     }

@@ -21,9 +21,11 @@ use crate::Real;
 use crate::arith::{Approximate, Approximation, DoubleWord, Enclosure, Format, Rounded, Wide};
 use crate::cores::exp_double::Reduced;
 use crate::cores::exp_wide::Octaves;
+use crate::cores::maclaurin::{Maclaurin, Powers};
 use crate::cores::scaling::Scale;
 use crate::cores::{exp_fixed, exp_quick, exp_triple, exp_wide};
 use crate::driver::{Elementary, InPairs, elementary, pair_table, pairs_or_wide};
+use crate::tables::for_series;
 use crate::tables::steps::{Base, Steps};
 use crate::width::{U, Width};
 
@@ -224,6 +226,14 @@ impl<const BASE: usize> Elementary for Exponential<BASE> {
         reduced.scale().round(exp_triple::exp(Self::BASE, reduced))
     }
 
+    const SERIES: Option<Maclaurin> = Some(
+        Maclaurin::new(
+            Powers::All,
+            [&for_series::EXP, &for_series::EXP2, &for_series::EXP10][BASE],
+        )
+        .plus_one(),
+    );
+
     fn exact(format: Format, x: f64) -> f64 {
         let n = x as i32;
         match Self::BASE {
@@ -287,7 +297,9 @@ mod tests {
             base,
             Exponential::<BASE>::reduce(x)
         ));
-        check_slack(function, |x| (x.abs() > 1e-18).then_some(Power(base, x)));
+        check_slack(function, kernel, |x| {
+            (x.abs() > 1e-18).then_some(Power(base, x))
+        });
     }
 
     #[test]

@@ -27,8 +27,10 @@ use crate::Real;
 use crate::arith::{
     Approximate, Approximation, DoubleWord, Fixed, Format, Fraction, Rounded, Wide, normalize,
 };
+use crate::cores::maclaurin::{Maclaurin, Powers};
 use crate::cores::{log_fixed, log_wide};
 use crate::driver::{Elementary, InPairs, elementary, pairs_or_wide};
+use crate::tables::for_series;
 use crate::tables::steps::{Base, Steps};
 use crate::width::{U, Width, unlikely};
 
@@ -187,6 +189,12 @@ impl<const ODD: bool> Elementary for Area<ODD> {
         Self::finish(ln.round(), x)
     }
 
+    const SERIES: Option<Maclaurin> = if ODD {
+        Some(Maclaurin::new(Powers::Odd, &for_series::ASIN).alternating(true))
+    } else {
+        None
+    };
+
     fn exact(format: Format, x: f64) -> f64 {
         let a = x.abs();
         if a < tiny::limit() {
@@ -250,7 +258,7 @@ mod tests {
             x
         )
         .ln_in_triple_words(ABSOLUTE_ERROR)));
-        check_slack(function, |x| {
+        check_slack(function, Area::<ODD>, |x| {
             let (a, is_odd) = (x.abs(), ODD);
             (a >= tiny::limit()).then_some(Size { a, is_odd })
         });

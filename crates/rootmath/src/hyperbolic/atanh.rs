@@ -20,8 +20,10 @@ use super::pair_logarithm::{Argument, absolute_error};
 use super::tiny;
 use crate::Real;
 use crate::arith::{Approximate, Approximation, DoubleWord, Format, Rounded, Wide};
+use crate::cores::maclaurin::{Maclaurin, Powers};
 use crate::cores::{log_fixed, log_wide};
 use crate::driver::{Elementary, InPairs, elementary, pairs_or_wide};
+use crate::tables::for_series;
 use crate::tables::steps::{Base, Steps};
 use crate::width::{U, Width};
 
@@ -123,6 +125,8 @@ impl Elementary for Atanh {
         finish(argument(x).ln_in_triple_words(ABSOLUTE_ERROR).round(), x)
     }
 
+    const SERIES: Option<Maclaurin> = Some(Maclaurin::new(Powers::Odd, &for_series::ATANH));
+
     fn exact(format: Format, x: f64) -> f64 {
         if x.abs() < tiny::limit() {
             return x;
@@ -166,7 +170,7 @@ mod tests {
         );
         in_triple_words!(function, |x| (x.lane(0) >= tiny::limit())
             .then(|| argument(x).ln_in_triple_words(ABSOLUTE_ERROR)));
-        check_slack(function, |x| {
+        check_slack(function, Atanh, |x| {
             (x.abs() >= tiny::limit()).then_some(Size(x.abs()))
         });
     }

@@ -47,8 +47,10 @@ use crate::arith::{
 };
 use crate::cores::exp_double::Reduced;
 use crate::cores::exp_wide::Octaves;
+use crate::cores::maclaurin::{Maclaurin, Powers};
 use crate::cores::{exp_fixed, exp_triple};
 use crate::driver::{Elementary, InPairs, elementary, pairs_or_wide};
+use crate::tables::for_series;
 use crate::tables::steps::{Base, Steps};
 use crate::width::{U, Width};
 
@@ -254,6 +256,12 @@ impl<const ODD: bool> Elementary for Hyperbolic<ODD> {
         Self::signed(Rounded { value, ..scaled }, x)
     }
 
+    const SERIES: Option<Maclaurin> = Some(if ODD {
+        Maclaurin::new(Powers::Odd, &for_series::SINH)
+    } else {
+        Maclaurin::new(Powers::Even, &for_series::COSH).plus_one()
+    });
+
     fn exact(format: Format, x: f64) -> f64 {
         let a = x.abs().min(most());
         if a < tiny::limit() {
@@ -274,7 +282,8 @@ impl Approximate for Size {
     /// Both powers have one slack, of more than 20 units. The sum has three quarters of it, and two cuts.
     #[inline(never)]
     fn approximate<const N: usize>(&self) -> Approximation<N> {
-        let [up, down] = [self.a, -self.a].map(|x| exp_fixed::power::<N>(Base::E, x));
+        let split = exp_fixed::Split::<N>::of_power(Base::E, self.a);
+        let (up, down) = (split.power(false), split.power(true));
         let small = down
             .fraction
             .shifted_far(up.exponent.abs_diff(down.exponent));
@@ -304,7 +313,7 @@ mod tests {
         });
         in_triple_words!(function, |x| (x.lane(0) >= tiny::limit())
             .then(|| Hyperbolic::<ODD>::triple(reduce(x))));
-        check_slack(function, |x| {
+        check_slack(function, Hyperbolic::<ODD>, |x| {
             let (a, is_odd) = (x.abs(), ODD);
             (a >= tiny::limit()).then_some(Size { a, is_odd })
         });

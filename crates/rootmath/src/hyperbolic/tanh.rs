@@ -36,8 +36,10 @@ use crate::arith::{
 };
 use crate::cores::exp_double::Reduced;
 use crate::cores::exp_wide::Octaves;
+use crate::cores::maclaurin::{Maclaurin, Powers};
 use crate::cores::{exp_fixed, exp_triple};
 use crate::driver::{Elementary, elementary, in_wide_lanes};
+use crate::tables::for_series;
 use crate::tables::steps::Base;
 use crate::width::{U, Width};
 
@@ -150,6 +152,9 @@ impl Elementary for Tanh {
         tiny::restored(triple(reduce(x)).round(), x)
     }
 
+    const SERIES: Option<Maclaurin> =
+        Some(Maclaurin::new(Powers::Odd, &for_series::TAN).alternating(true));
+
     fn exact(format: Format, x: f64) -> f64 {
         if x.abs() < tiny::limit() {
             return x;
@@ -198,6 +203,8 @@ mod tests {
             probe.check(&x, exact, budget, claims);
         }
         in_triple_words!(function, |x| is_plain(x.lane(0)).then(|| triple(reduce(x))));
-        check_slack(function, |x| is_plain(x.abs()).then_some(Size(x.abs())));
+        check_slack(function, Tanh, |x| {
+            is_plain(x.abs()).then_some(Size(x.abs()))
+        });
     }
 }

@@ -23,8 +23,10 @@ use crate::arith::{
     is_positive_and_finite,
 };
 use crate::cores::log_double::{Factored, cube_error, low_ratio};
+use crate::cores::maclaurin::{Maclaurin, Powers};
 use crate::cores::{log_fixed, log_triple, log_wide};
 use crate::driver::{Elementary, InPairs, elementary, pairs_or_wide};
+use crate::tables::for_series;
 use crate::tables::steps::{Base, Steps};
 use crate::width::{U, Width};
 
@@ -122,6 +124,9 @@ impl Elementary for Log1p {
         triple(x).round().or_sign_of(x)
     }
 
+    const SERIES: Option<Maclaurin> =
+        Some(Maclaurin::new(Powers::All, &for_series::LOG1P).alternating(true));
+
     fn exact(format: Format, x: f64) -> f64 {
         if x.abs() < U / 128.0 {
             return x;
@@ -166,6 +171,6 @@ mod tests {
             |x: T, N| { enclosure::<_, T, N>(Factored::of_one_plus(x)) }
         );
         in_triple_words!(function, |x| triple(x));
-        check_slack(function, |x| (x.abs() > 1e-18).then_some(Size(x)));
+        check_slack(function, Log1p, |x| (x.abs() > 1e-18).then_some(Size(x)));
     }
 }

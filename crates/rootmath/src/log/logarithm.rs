@@ -223,7 +223,9 @@ mod tests {
             |x: T, N| { Logarithm::<BASE>::enclosure(Factored::<_, T, N>::of_any(x)) }
         );
         in_triple_words!(function, |x| Logarithm::<BASE>::triple(x));
-        check_slack(function, |x| Some(Size(Base::ALL[BASE], x)));
+        check_slack(function, Logarithm::<BASE>, |x| {
+            Some(Size(Base::ALL[BASE], x))
+        });
     }
 
     #[test]

@@ -23,9 +23,11 @@ use super::gaussian_fixed;
 use super::pieces::Place;
 use crate::Real;
 use crate::arith::{Approximate, Approximation, DoubleWord, Format, Rounded, Wide};
+use crate::cores::maclaurin::{Maclaurin, Powers};
 use crate::cores::scaling::Scale;
 use crate::driver::{Elementary, elementary};
 use crate::tables::for_gaussian::{ERF, ERF_WIDE, TWO_OVER_ROOT_PI};
+use crate::tables::for_series;
 use crate::width::{U, Width};
 
 /// The error function: 2/√π times the integral of e^(−t²) from 0 to x.
@@ -132,6 +134,9 @@ impl Elementary for Erf {
             .or_sign_of(x)
     }
 
+    const SERIES: Option<Maclaurin> =
+        Some(Maclaurin::new(Powers::Odd, &for_series::ERF).alternating(true));
+
     fn exact(format: Format, x: f64) -> f64 {
         Size(x.abs()).round(format).copysign(x)
     }
@@ -164,7 +169,9 @@ mod tests {
             Erf::head(x).fast(&ERF, false),
             Erf::head(x).middle(&ERF)
         ));
-        check_slack(function, |x| (x.abs() <= MOST).then_some(Size(x.abs())));
+        check_slack(function, Erf, |x| {
+            (x.abs() <= MOST).then_some(Size(x.abs()))
+        });
     }
 
     #[test]

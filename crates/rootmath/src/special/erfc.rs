@@ -18,7 +18,9 @@ use super::gaussian_fixed;
 use super::pieces::Place;
 use crate::Real;
 use crate::arith::{Approximate, Approximation, DoubleWord, Format, Rounded, Wide};
+use crate::cores::maclaurin::{Maclaurin, Powers};
 use crate::driver::{Elementary, elementary};
+use crate::tables::for_series;
 use crate::width::{U, Width};
 
 /// The complementary error function, 1 − erf(x), with full accuracy in the tail.
@@ -101,6 +103,12 @@ impl Elementary for Erfc {
         scale.round(mirror(head, head.middle(), x).triple())
     }
 
+    const SERIES: Option<Maclaurin> = Some(
+        Maclaurin::new(Powers::Odd, &for_series::ERF)
+            .alternating(true)
+            .taken_from_one(),
+    );
+
     fn exact(format: Format, x: f64) -> f64 {
         if x.abs() < U / 128.0 {
             return 1.0;
@@ -143,7 +151,7 @@ mod tests {
                 )
             });
         }
-        check_slack(function, |x| {
+        check_slack(function, Erfc, |x| {
             (x > LEAST && x.abs() > 1e-18).then_some(Value(x))
         });
     }

@@ -197,7 +197,7 @@ mod tests {
                 )
             });
         }
-        check_slack(function, |x| {
+        check_slack(function, Gelu, |x| {
             (x <= MOST && x.abs() > 1e-18).then_some(Size(x))
         });
     }

@@ -344,7 +344,7 @@ mod tests {
             }
         );
         in_triple_words!(function, |x| is_usual(x).then(|| triple(precise_power(x))));
-        check_slack(function, |x| (x < 40.0).then_some(Value(x)));
+        check_slack(function, Softplus, |x| (x < 40.0).then_some(Value(x)));
     }
 
     #[test]

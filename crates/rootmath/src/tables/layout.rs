@@ -121,3 +121,6 @@ pub struct TanhPiece {
     /// As in a [`Fit`].
     pub error: f64,
 }
+
+/// A sixteenth of the size of each of a series' first coefficients that are not zero, in three words.
+pub type SeriesTerms = [[u64; 3]; 21];

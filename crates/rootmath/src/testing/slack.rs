@@ -2,7 +2,7 @@
 
 use dashu_int::UBig;
 
-use crate::arith::{Approximate, Fraction};
+use crate::arith::{Approximate, Approximation, Fraction};
 
 pub fn integer<const N: usize>(fraction: Fraction<N>) -> UBig {
     let words = fraction.0.iter();
@@ -11,7 +11,11 @@ pub fn integer<const N: usize>(fraction: Fraction<N>) -> UBig {
 
 /// How far the `N`-word approximation is from the six-word one, as a share of its slack.
 pub fn share_of_slack<const N: usize>(number: &impl Approximate) -> f64 {
-    let (short, long) = (number.approximate::<N>(), number.approximate::<6>());
+    share_between(number.approximate::<N>(), number.approximate::<6>())
+}
+
+/// The same for any two approximations of one number.
+pub fn share_between<const N: usize>(short: Approximation<N>, long: Approximation<6>) -> f64 {
     let least = short.exponent.min(long.exponent);
     let unit = 64 * (6 - N) + (short.exponent - least) as usize;
     let a = integer(short.fraction) << unit;

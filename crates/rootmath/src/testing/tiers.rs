@@ -8,9 +8,10 @@ use ulp_check::{Check, Distribution, Exact, Function, oracle, same_value};
 
 use super::probe::{Budget, Probe};
 use super::samples::{Tested, inputs, scattered};
-use super::slack::{integer, share_of_slack};
+use super::slack::{integer, share_between, share_of_slack};
 use super::tokens::{Fused, each_kind};
 use crate::arith::{Approximate, Format};
+use crate::cores::maclaurin::Maclaurin;
 use crate::driver::{self, Elementary, Tiers};
 
 /// Arguments of every kind, and small ones, with their exact results. Left out are results that are
@@ -63,6 +64,9 @@ pub fn check_tiers<F: Elementary>(function: Function, kernel: F, budget: impl In
             }
         }
     }
+    if let Some(series) = F::SERIES {
+        check_series::<F>(function, series);
+    }
     check_last_tier::<f32, 0>(function, Tiers(kernel));
     check_last_tier::<f64, 0>(function, Tiers(kernel));
 
@@ -72,6 +76,17 @@ pub fn check_tiers<F: Elementary>(function: Function, kernel: F, budget: impl In
     let structured = structured();
     let [_, middle] = left_by_tiers::<F>(&structured);
     assert!(middle <= 10, "{function}: the middle tier left {middle}");
+}
+
+/// The series takes nearly all small arguments from the general routine, so each is checked alone.
+fn check_series<F: Elementary>(function: Function, series: Maclaurin) {
+    for (x, exact) in cases::<f64>(function) {
+        if x != 0.0 && x.abs() < 1.0 / 256.0 {
+            let (format, expected) = (Format::of::<f64>(), exact.round::<f64>());
+            assert_eq!(series.round(format, x), Some(expected), "{function}({x:e})");
+            assert_eq!(F::exact(format, x), expected, "{function}({x:e})");
+        }
+    }
 }
 
 /// What real data holds: masks, integers, powers of two, and the floats next to 0 and ±1.
@@ -110,9 +125,13 @@ pub fn check_last_tier<T: Tested, const N: usize>(
     check.values(exact).assert_passed();
 }
 
-/// Checks the last tier's short approximations against its longest, and that against the oracle's
+/// Checks the last tier's series and short approximations against its longest, and that against the oracle's
 /// 128 bits. `number` gives the size of the result, where the last tier approximates it.
-pub fn check_slack<A: Approximate>(function: Function, number: impl Fn(f64) -> Option<A>) {
+pub fn check_slack<F: Elementary, A: Approximate>(
+    function: Function,
+    _: F,
+    number: impl Fn(f64) -> Option<A>,
+) {
     let mut worst = 0.0_f64;
     for (x, exact) in cases::<f64>(function) {
         let Some(number) = number(x) else { continue };
@@ -121,6 +140,10 @@ pub fn check_slack<A: Approximate>(function: Function, number: impl Fn(f64) -> O
         worst = worst.max(share);
 
         let long = number.approximate::<6>();
+        if let Some(size) = F::SERIES.and_then(|series| series.size(x)) {
+            let share = share_between(size, long);
+            assert!(share < 1.0, "{function}({x:e}) by its series: {share}");
+        }
         let sign = exact.round::<f64>().signum();
         let part = |i: usize| {
             let bits = (integer(long.fraction) >> (336 - 48 * i)) % (1_u64 << 48);

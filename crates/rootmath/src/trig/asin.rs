@@ -19,9 +19,11 @@ use crate::Real;
 use crate::arith::{Format, Rounded, TripleWord, Wide};
 use crate::cores::arc_double::{Arc, Legs, tiny};
 use crate::cores::arc_fixed::Angle;
+use crate::cores::maclaurin::{Maclaurin, Powers};
 use crate::cores::{arc_triple, arc_wide};
 use crate::driver::{Elementary, elementary, pair_table};
 use crate::tables::for_arcs::{ARCS_F64, ASIN_LONG};
+use crate::tables::for_series;
 use crate::tables::steps::Arcs;
 use crate::width::{U, Width};
 
@@ -157,6 +159,15 @@ impl<const COSINE: bool> Elementary for OnCircle<COSINE> {
         Self::signed(triple(arc, x).round(), x)
     }
 
+    const SERIES: Option<Maclaurin> = {
+        let asin = Maclaurin::new(Powers::Odd, &for_series::ASIN);
+        Some(if COSINE {
+            asin.taken_from(for_series::RIGHT_ANGLE)
+        } else {
+            asin
+        })
+    };
+
     fn exact(format: Format, x: f64) -> f64 {
         let least = tiny();
         match (COSINE, x.abs() < least) {
@@ -233,7 +244,7 @@ mod tests {
                 each_kind!(s => triple(arc(s, x, COSINE), Vector::splat(s, x))),
             );
         }
-        check_slack(function, |x| {
+        check_slack(function, OnCircle::<COSINE>, |x| {
             (x.abs() > 1e-18).then(|| Angle::on_circle(x, COSINE))
         });
     }

@@ -14,8 +14,10 @@ use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
 use crate::Real;
 use crate::arith::{Format, Rounded, Wide};
 use crate::cores::arc_double::{Arc, Sides, tiny};
+use crate::cores::maclaurin::{Maclaurin, Powers};
 use crate::cores::{arc_fixed, arc_triple, arc_wide};
 use crate::driver::{Elementary, InPairs, elementary, pairs_or_wide};
+use crate::tables::for_series;
 use crate::tables::steps::Steps;
 use crate::width::Width;
 
@@ -113,6 +115,9 @@ impl Elementary for Atan {
         signed(arc_triple::of_point(reduce(x)).round(), x)
     }
 
+    const SERIES: Option<Maclaurin> =
+        Some(Maclaurin::new(Powers::Odd, &for_series::ATANH).alternating(true));
+
     fn exact(format: Format, x: f64) -> f64 {
         arc_fixed::atan2(format, x, 1.0)
     }
@@ -142,6 +147,6 @@ mod tests {
             arc::<_, T, N>(x).map(|arc| arc.enclosure(&<T as Arcs<N>>::ARCS.atan))
         });
         in_triple_words!(function, |x| arc(x).map(arc_triple::of_point));
-        check_slack(function, |x| Some(Angle::of_point(x, 1.0)));
+        check_slack(function, Atan, |x| Some(Angle::of_point(x, 1.0)));
     }
 }

@@ -22,9 +22,11 @@ use crate::arith::{
 };
 use crate::cores::angle::{Angle, Grid, NEAR, far_in_steps, half_turns_in_steps, in_steps};
 use crate::cores::circular_fixed::Octant;
+use crate::cores::maclaurin::{Maclaurin, Powers};
 use crate::cores::scaling::Scale;
 use crate::driver::{Elementary, elementary};
 use crate::tables::for_circular::PI;
+use crate::tables::for_series;
 use crate::width::{U, Width};
 
 /// The sine of x radians.
@@ -173,6 +175,15 @@ impl<const COSINE: bool> Elementary for OfRadians<COSINE> {
         Rounded { value, ..rounded }
     }
 
+    const SERIES: Option<Maclaurin> = Some(
+        if COSINE {
+            Maclaurin::new(Powers::Even, &for_series::COSH).taken_from_one()
+        } else {
+            Maclaurin::new(Powers::Odd, &for_series::SINH)
+        }
+        .alternating(true),
+    );
+
     fn exact(format: Format, x: f64) -> f64 {
         if x.abs() < TINY {
             return if COSINE { 1.0 } else { x };
@@ -246,6 +257,15 @@ impl<const COSINE: bool> Elementary for OfHalfTurns<COSINE> {
         let angle = half_turns(x, Grid::Coarse);
         round_half_turns(angle, x, COSINE, Grid::Coarse).or(tiny.only(is_tiny))
     }
+
+    const SERIES: Option<Maclaurin> = Some(
+        if COSINE {
+            Maclaurin::new(Powers::Even, &for_series::COSPI).taken_from_one()
+        } else {
+            Maclaurin::new(Powers::Odd, &for_series::SINPI)
+        }
+        .alternating(true),
+    );
 
     fn exact(format: Format, x: f64) -> f64 {
         last_tier(format, Octant::of_half_turns(x.abs()), x, COSINE)
@@ -363,7 +383,7 @@ mod tests {
             holds.all().then(|| signed(angle, COSINE, Grid::Coarse))
         });
         in_far_wide_lanes!(function, WIDE, |x| far_in_steps(x, 1.0, COSINE).sin());
-        check_slack(function, |x| {
+        check_slack(function, OfRadians::<COSINE>, |x| {
             (x.abs() >= TINY).then(|| size(Octant::of_radians(x.abs()), COSINE))
         });
     }
@@ -377,7 +397,7 @@ mod tests {
                 grid
             )));
         }
-        check_slack(function, |x| {
+        check_slack(function, OfHalfTurns::<COSINE>, |x| {
             let octant = (x.abs() < 1.0 / U).then(|| Octant::of_half_turns(x.abs()))?;
             Some(size(octant.ok()?, COSINE))
         });

@@ -17,7 +17,9 @@ use crate::Real;
 use crate::arith::{Approximate, Approximation, Format, Rounded, Wide};
 use crate::cores::angle::{Angle, Grid, NEAR, far_in_steps, in_steps};
 use crate::cores::circular_fixed::Octant;
+use crate::cores::maclaurin::{Maclaurin, Powers};
 use crate::driver::{Elementary, elementary};
+use crate::tables::for_series;
 use crate::width::Width;
 
 /// The tangent of x radians.
@@ -98,6 +100,8 @@ impl Elementary for Tan {
         round(angle, x, Grid::Coarse).only(holds)
     }
 
+    const SERIES: Option<Maclaurin> = Some(Maclaurin::new(Powers::Odd, &for_series::TAN));
+
     fn exact(format: Format, x: f64) -> f64 {
         if x.abs() < TINY {
             return x;
@@ -141,7 +145,7 @@ mod tests {
             holds.all().then(|| angle.tan(Grid::Coarse))
         });
         in_far_wide_lanes!(function, 1.535e-12, |x| far_in_steps(x, 2.0, false).tan());
-        check_slack(function, |x| {
+        check_slack(function, Tan, |x| {
             (x.abs() >= TINY).then(|| Size(Octant::of_radians(x.abs())))
         });
     }

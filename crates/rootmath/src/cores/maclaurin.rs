@@ -1,0 +1,138 @@
+//! Maclaurin series in fixed point, which the last tier tries first.
+//!
+//! Most of a function's hardest arguments are small. The general routines lose bits to cancellation
+//! there, whereas a series needs only a few terms.
+//!
+//! # Error budget
+//!
+//! Everything is divided by 16 and has three words, so a unit is 2^−192. The variable z is below 2^−8, and
+//! no coefficient is above 1/3 or above 256 times the one before it. So no difference is negative.
+//!
+//! The terms left out are below 2^−168/2.9, which is 2^22.5 units. The cuts of the others, of the leading
+//! power and of the constant come to less than 20.
+
+use crate::arith::{Approximation, Format, Fraction, normalize};
+use crate::tables::layout::SeriesTerms;
+
+/// The series runs until the power of z is below 2 to minus this.
+const BITS: u32 = 168;
+/// z must be below 2 to minus this.
+const LEAST_SHIFT: u32 = 8;
+
+/// The powers of x in a series.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Powers {
+    /// x, x², x³ and so on, with z = |x|.
+    All,
+    /// x, x³, x⁵ and so on, with z = x².
+    Odd,
+    /// x², x⁴, x⁶ and so on, with z = x².
+    Even,
+}
+
+/// A function as a constant, plus or minus a series.
+#[derive(Clone, Copy)]
+pub struct Maclaurin {
+    /// A sixteenth of the constant, if there is one. It is at least 1.
+    constant: Option<[u64; 3]>,
+    is_subtracted: bool,
+    powers: Powers,
+    terms: &'static SeriesTerms,
+    alternates: bool,
+}
+
+impl Maclaurin {
+    /// A series whose coefficients are all positive.
+    pub const fn new(powers: Powers, terms: &'static SeriesTerms) -> Self {
+        Self {
+            constant: None,
+            is_subtracted: false,
+            powers,
+            terms,
+            alternates: false,
+        }
+    }
+
+    /// The same with every second coefficient negative, if `alternates`.
+    pub const fn alternating(self, alternates: bool) -> Self {
+        Self { alternates, ..self }
+    }
+
+    /// 1 plus the series.
+    pub const fn plus_one(self) -> Self {
+        let constant = Some([1 << 60, 0, 0]);
+        Self { constant, ..self }
+    }
+
+    /// 1 minus the series.
+    pub const fn taken_from_one(self) -> Self {
+        self.taken_from([1 << 60, 0, 0])
+    }
+
+    /// A constant minus the series, given a `sixteenth` of that constant.
+    pub const fn taken_from(self, sixteenth: [u64; 3]) -> Self {
+        Self {
+            constant: Some(sixteenth),
+            is_subtracted: true,
+            ..self
+        }
+    }
+
+    /// The function's value in `format`, if x is small and not zero, and no midpoint is too near.
+    #[inline(never)]
+    pub fn round(&self, format: Format, x: f64) -> Option<f64> {
+        let size = format.value(self.size(x)?.settle(format)?);
+        Some(match self.constant {
+            None => size.copysign(x),
+            Some(_) => size,
+        })
+    }
+
+    /// The size of the function's value.
+    #[inline(always)]
+    pub fn size(&self, x: f64) -> Option<Approximation<3>> {
+        if x == 0.0 {
+            return None;
+        }
+        // |x| is the fraction `word`/2^64, shifted down.
+        let (word, scale) = normalize(x);
+        let shift = u32::try_from(-64 - scale).ok()?;
+        let first = (Fraction::word(0, word), shift);
+        let square = (first.0.scaled(word), 2 * shift);
+        let ((z, z_shift), (lead, lead_shift)) = match self.powers {
+            Powers::All => (first, first),
+            Powers::Odd => (square, first),
+            Powers::Even => (square, square),
+        };
+        if z_shift < LEAST_SHIFT {
+            return None;
+        }
+
+        let z = z.shifted_far(z_shift);
+        let alternates = self.alternates != (self.powers == Powers::All && x < 0.0);
+        let terms = self.terms[..BITS.div_ceil(z_shift) as usize].iter();
+        let sum = terms.rfold(Fraction::ZERO, |sum, &term| match alternates {
+            true => Fraction(term) - sum * z,
+            false => Fraction(term) + sum * z,
+        });
+        let (series, slack) = (sum * lead, 1 << (192 - BITS - 1));
+        let Some(constant) = self.constant.map(Fraction) else {
+            return Some(Approximation {
+                fraction: series,
+                exponent: 4 - lead_shift as i32,
+                slack,
+            });
+        };
+        let series = series.shifted_far(lead_shift);
+        let is_less = self.is_subtracted != (self.powers != Powers::Even && x < 0.0);
+        Some(Approximation {
+            fraction: if is_less {
+                constant - series
+            } else {
+                constant + series
+            },
+            exponent: 4,
+            slack,
+        })
+    }
+}
