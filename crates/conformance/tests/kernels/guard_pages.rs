@@ -5,7 +5,7 @@ use bytemuck::Pod;
 use conformance::operations::{Case, Number, Operands, Results, Values};
 use cpumath_simd::Backend;
 
-use crate::{serial_forms, sizes};
+use crate::{backends, serial_forms, sizes};
 
 for_each_type!(nothing_outside_a_slice_is_touched);
 
@@ -98,8 +98,7 @@ fn nothing_outside_a_slice_is_touched<T: Number>() {
             let case = Case::random(&op, size, Values::Positive, 5);
             for run in serial_forms(&op) {
                 let expected = case.results(run, Backend::best());
-                for (backend, at_end) in Backend::available().flat_map(|b| [(b, true), (b, false)])
-                {
+                for (backend, at_end) in backends().flat_map(|b| [(b, true), (b, false)]) {
                     let mut operands = fenced(&case, &mut fences, at_end);
                     let results = Results::new(run(backend, &mut operands), &operands);
                     assert_eq!(results, expected, "{} on {backend}, {size:?}", op.name);

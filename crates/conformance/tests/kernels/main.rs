@@ -32,8 +32,23 @@ mod stack;
 mod table;
 mod threads;
 
+use std::env;
+use std::sync::LazyLock;
+
 use conformance::operations::{Case, Kind, Number, Operation, Run, Shape, Size};
 use cpumath_simd::Backend;
+
+/// The CPU's back ends, or only the one that an emulated run is there for.
+fn backends() -> impl Iterator<Item = Backend> {
+    static ONLY: LazyLock<Option<String>> =
+        LazyLock::new(|| env::var("CPUMATH_EXPECT_BACKEND").ok());
+    let is_wanted = |backend: &Backend| ONLY.as_ref().is_none_or(|only| only == backend.name());
+    assert!(
+        is_wanted(&Backend::best()),
+        "the best back end is not {ONLY:?}"
+    );
+    Backend::available().filter(is_wanted)
+}
 
 /// Every way to call `op` that takes the same slices.
 fn slice_forms<T: Number>(op: &Operation<T>) -> Vec<Run<T>> {
@@ -94,7 +109,7 @@ fn sizes<T: Number>(op: &Operation<T>, lengths: impl IntoIterator<Item = usize>)
 #[track_caller]
 fn assert_promises<T: Number>(op: &Operation<T>, case: &Case<T>, about: impl std::fmt::Debug) {
     let expected = op.expected(case);
-    for backend in Backend::available() {
+    for backend in backends() {
         if let Err(fault) = expected.check(&case.results(op.run, backend)) {
             panic!(
                 "{} {} on {backend}, {:?}, {about:?}: {fault}",

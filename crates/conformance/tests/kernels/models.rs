@@ -2,9 +2,8 @@
 
 use conformance::operations::{Arg, Buffer, Case, Kind, Number, Shape, Size, Values};
 use cpumath_core::Float;
-use cpumath_simd::Backend;
 
-use crate::{assert_promises, kernels, size_of_length, sizes, slice_forms};
+use crate::{assert_promises, backends, kernels, size_of_length, sizes, slice_forms};
 
 for_each_type!(
     at_every_size,
@@ -50,7 +49,7 @@ fn at_every_misalignment<T: Number>() {
                 for outputs in [inputs, (3 * inputs + 1) % offsets] {
                     let mut moved = case.moved(inputs, outputs);
                     moved.y = Buffer::new(case.y.len(), outputs, |i| case.y[i]);
-                    for backend in Backend::available() {
+                    for backend in backends() {
                         if let Err(fault) = expected.check(&moved.results(op.run, backend)) {
                             panic!(
                                 "{} on {backend}, {:?}, at {inputs} and {outputs}: {fault}",
@@ -148,7 +147,7 @@ fn through_every_form<T: Number>() {
             let agree = |case: &Case<T>, forms: &[_]| {
                 let expected = op.expected(case);
                 for (form, &run) in forms.iter().enumerate() {
-                    for backend in Backend::available() {
+                    for backend in backends() {
                         if let Err(fault) = expected.check(&case.results(run, backend)) {
                             panic!(
                                 "{}, form {form} on {backend}, {len} {values:?}: {fault}",

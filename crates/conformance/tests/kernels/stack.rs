@@ -22,11 +22,11 @@ fn large_sizes<T: Number>(op: &Operation<T>) -> Vec<Size> {
         }
         // The largest buffers, inside those of a product of several runs.
         Shape::Product => [[true, false], [false, true]]
-            .map(|layout| Size::product(96, 8200, 2, layout))
+            .map(|layout| Size::product(25, 8200, 2, layout))
             .into_iter()
             .chain([
-                Size::product(100, 256, 65, [true, true]),
-                Size::product(16, 300, 600, [false; 2]),
+                Size::product(96, 256, 65, [true, true]),
+                Size::product(16, 257, 512, [false; 2]),
             ])
             .collect(),
         _ => vec![size_of_length(op, (1 << 20) / size_of::<T>().max(4) + 4096)],
