@@ -82,8 +82,12 @@ fn in_panels<S: Lanes<T::Wide>, T: Element>(
     let (m, k, n) = (c.rows(), a.cols(), c.cols());
     let (panel, size) = (panel_width::<S, T::Wide>(), size_of::<T::Wide>());
     let depth = k.min(PRODUCT_BLOCK);
-    // Less room takes less time to clear, and a short band cannot repay more.
-    let bytes = if m < 96 { PANEL_BYTES / 4 } else { PANEL_BYTES };
+    // Less room takes less time to clear, and a small product cannot repay more.
+    let bytes = if m < 96 && n < (1 << 16) / depth {
+        PANEL_BYTES / 4
+    } else {
+        PANEL_BYTES
+    };
     let width = match near {
         Some(_) => n,
         None => (bytes / size / depth / panel).clamp(1, n.div_ceil(panel)) * panel,

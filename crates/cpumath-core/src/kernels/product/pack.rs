@@ -75,6 +75,16 @@ pub(super) fn pack<S: Lanes<T::Wide>, T: Element>(
                 next if next < panel => (at + width, next),
                 _ => (at + width + (rows - 1) * panel, 0),
             };
+            if !factor.is_transposed && cols == panel && panel == 3 * width {
+                // The copies of a transposed A on AVX2. Such short rows are best taken whole.
+                for (r, out) in (0..rows).zip(out.chunks_exact_mut(3 * width)) {
+                    let row = &s.row(&m, r)[..3 * width];
+                    for w in 0..3 {
+                        T::load(s, &row[w * width..]).store(&mut out[w * width..]);
+                    }
+                }
+                return;
+            }
             if !factor.is_transposed {
                 for band in ranges(rows, BAND) {
                     let (mut col, mut place) = (0, (band.start * panel, 0));
