@@ -55,17 +55,23 @@ pub fn source() -> String {
     )
 }
 
-fn words(value: &Real) -> String {
+/// An array expression for the first `count` words of a fraction.
+pub fn words(value: &Real, count: usize) -> String {
     let hex = |word| format!("{word:#018x}");
-    let words: Vec<String> = value.words(WORDS).into_iter().map(hex).collect();
+    let words: Vec<String> = value.words(count).into_iter().map(hex).collect();
     format!("[{}]", words.join(", "))
 }
 
 pub fn fraction(name: &str, about: &str, value: &Real) -> String {
-    item(name, about, &format!("[u64; {WORDS}]"), &words(value))
+    item(
+        name,
+        about,
+        &format!("[u64; {WORDS}]"),
+        &words(value, WORDS),
+    )
 }
 
 pub fn fractions(name: &str, about: &str, values: impl Iterator<Item = Real>) -> String {
-    let values = values.map(|value| words(&value));
+    let values = values.map(|value| words(&value, WORDS));
     array(name, about, &format!("[u64; {WORDS}]"), values, 1)
 }

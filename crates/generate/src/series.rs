@@ -1,10 +1,11 @@
 //! The Maclaurin series that the last tier tries first.
 
+use crate::fixed::words;
 use crate::polynomial::inverse_factorial;
 use crate::real::Real;
-use crate::source::{file, item, lines};
+use crate::source::{file, item, lines, record};
 
-const TERMS: i64 = 21;
+const TERMS: i64 = 17;
 
 pub fn source() -> String {
     let (one, pi) = (Real::integer(1), Real::pi());
@@ -15,7 +16,7 @@ pub fn source() -> String {
         let first = Real::ratio(1, 2 * k + 1);
         (1..=k).fold(first, |product, i| product * &Real::ratio(2 * i - 1, 2 * i))
     };
-    let right_angle = sixteenth(pi.clone() / &Real::integer(2));
+    let right_angle = sixteenth(pi.clone() / &Real::integer(2), 3);
     let items = [
         item("RIGHT_ANGLE", "π/2.", "[u64; 3]", &right_angle),
         series("EXP", "e^x − 1", |k| taylor(&one, k + 1)),
@@ -51,16 +52,16 @@ fn tangent() -> Vec<Real> {
     terms
 }
 
-fn sixteenth(value: Real) -> String {
-    let words = (value / &Real::integer(16)).words(3);
-    format!(
-        "[{:#018x}, {:#018x}, {:#018x}]",
-        words[0], words[1], words[2]
-    )
+fn sixteenth(value: Real, count: usize) -> String {
+    words(&(value / &Real::integer(16)), count)
 }
 
 fn series(name: &str, function: &str, term: impl Fn(i64) -> Real) -> String {
-    let terms: Vec<_> = (0..TERMS).map(term).map(sixteenth).collect();
+    let later: Vec<_> = (1..TERMS).map(|k| sixteenth(term(k), 2)).collect();
+    let fields = [
+        ("first", sixteenth(term(0), 3)),
+        ("later", lines(&later, 2)),
+    ];
     let about = format!("The series of {function}.");
-    item(name, &about, "SeriesTerms", &lines(&terms, 1))
+    item(name, &about, "SeriesTerms", &record("SeriesTerms", &fields))
 }

@@ -166,6 +166,13 @@ impl<const N: usize> Fraction<N> {
         })
     }
 
+    /// The sum, or if `is_minus` the difference, with no branch.
+    #[inline(always)]
+    pub fn plus_or_minus(self, other: Self, is_minus: bool) -> Self {
+        let flip = u64::from(is_minus).wrapping_neg();
+        self.add_with_carry(Self(other.0.map(|word| word ^ flip)), is_minus.into())
+    }
+
     fn add_with_carry(mut self, other: Self, mut carry: u64) -> Self {
         for i in (0..N).rev() {
             let wide = u128::from(self.0[i]) + u128::from(other.0[i]) + u128::from(carry);

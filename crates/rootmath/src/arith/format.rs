@@ -39,9 +39,27 @@ impl Format {
         let dropped = (last_place - scale).min(65);
         let odd = integer >> dropped & 1;
         let significand = (integer + (1 << (dropped - 1)) - 1 + odd) >> dropped;
+        self.pattern(significand as u64, last_place)
+    }
+
+    /// The pattern nearest to every number above `low` and below `high` + 1, times 2^`scale`, if they share
+    /// one. The leading bit of `low` is bit 62.
+    #[inline]
+    pub fn round_both(self, low: u64, high: u64, scale: i32) -> Option<u64> {
+        let scale = scale.clamp(-OUT_OF_RANGE, OUT_OF_RANGE);
+        let last_place = (scale + 63 - self.precision as i32).max(self.least);
+        let [low, high] = [low, high].map(|end| {
+            let halves = end.checked_shr((last_place - scale - 1) as u32);
+            self.pattern(halves.unwrap_or(0).div_ceil(2), last_place)
+        });
+        (low == high).then_some(low)
+    }
+
+    #[inline]
+    fn pattern(self, significand: u64, last_place: i32) -> u64 {
         // The significand's leading bit adds the 1 that the exponent field of a normal float lacks.
         let field = (last_place - self.least).min(OUT_OF_RANGE) as u64;
-        ((field << (self.precision - 1)) + significand as u64).min(self.infinity)
+        ((field << (self.precision - 1)) + significand).min(self.infinity)
     }
 
     /// The integers m and e with m·2^e as the value of a finite pattern. 2^e is its last place.
@@ -81,6 +99,10 @@ pub fn decompose(x: f64) -> (u64, i32) {
 #[inline]
 pub fn normalize(x: f64) -> (u64, i32) {
     let (mantissa, exponent) = decompose(x);
+    // Without a build flag, counting is slow on some CPUs.
+    if mantissa >> 52 == 1 {
+        return (mantissa << 11, exponent - 11);
+    }
     let zeros = mantissa.leading_zeros();
     (mantissa << zeros, exponent - zeros as i32)
 }

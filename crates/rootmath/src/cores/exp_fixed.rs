@@ -3,8 +3,8 @@
 //! # Method
 //!
 //! With the nearest multiple of 1/64, 2^z is 2^k·2^(j/64)·e^±t for t ≤ ln(2)/128. A table has the second
-//! factor. The Taylor series of sinh t and cosh t give the third, with either sign. Every step rounds
-//! down, so no sum can wrap.
+//! factor. The Taylor series of sinh t and cosh t give the third, with either sign. For j > 0 the product
+//! stays between 2^(1/128) and 2^(127/128), so no sum can wrap.
 //!
 //! # Error budget
 //!
@@ -40,6 +40,7 @@ impl<const N: usize> Split<N> {
     pub fn new(z: Fixed<N>, half_error: u64) -> Self {
         let nearest = (z.fraction.0[0] >> 57).div_ceil(2);
         let is_below = z.fraction.0[0] >> 57 & 1 == 1;
+        // For 64 this wraps to 0, and the difference wraps back.
         let step = Fraction::word(0, nearest << 58);
         let gap = if is_below {
             step - z.fraction

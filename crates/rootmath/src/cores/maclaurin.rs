@@ -5,17 +5,18 @@
 //!
 //! # Error budget
 //!
-//! Everything is divided by 16 and has three words, so a unit is 2^−192. The variable z is below 2^−8, and
-//! no coefficient is above 1/3 or above 256 times the one before it. So no difference is negative.
+//! Everything is divided by 16. The variable z is below 2^−8, and no coefficient is above 1/3 or above 256
+//! times the one before it. So no difference is negative.
 //!
-//! The terms left out are below 2^−168/2.9, which is 2^22.5 units. The cuts of the others, of the leading
-//! power and of the constant come to less than 20.
+//! The terms after the first are summed in two words, and then multiplied by z. In units of 2^−128, their
+//! cuts come to 5.4 and the terms left out to 1.4. The other steps have three words, and lose less than 20
+//! units of 2^−192.
 
 use crate::arith::{Approximation, Format, Fraction, normalize};
 use crate::tables::layout::SeriesTerms;
 
-/// The series runs until the power of z is below 2 to minus this.
-const BITS: u32 = 168;
+/// The terms after the first run until the power of z is below 2 to minus this.
+const BITS: u32 = 126;
 /// z must be below 2 to minus this.
 const LEAST_SHIFT: u32 = 8;
 
@@ -110,12 +111,14 @@ impl Maclaurin {
 
         let z = z.shifted_far(z_shift);
         let alternates = self.alternates != (self.powers == Powers::All && x < 0.0);
-        let terms = self.terms[..BITS.div_ceil(z_shift) as usize].iter();
-        let sum = terms.rfold(Fraction::ZERO, |sum, &term| match alternates {
-            true => Fraction(term) - sum * z,
-            false => Fraction(term) + sum * z,
+        let terms = self.terms.later[..BITS.div_ceil(z_shift) as usize].iter();
+        let short_z = Fraction([z.0[0], z.0[1]]);
+        let Fraction([high, low]) = terms.rfold(Fraction::ZERO, |sum, &term| {
+            Fraction(term).plus_or_minus(sum * short_z, alternates)
         });
-        let (series, slack) = (sum * lead, 1 << (192 - BITS - 1));
+        let later = Fraction([high, low, 0]) * z;
+        let series = Fraction(self.terms.first).plus_or_minus(later, alternates) * lead;
+        let slack = (1_u64 << 59).checked_shr(z_shift - 8).unwrap_or(0) + 21;
         let Some(constant) = self.constant.map(Fraction) else {
             return Some(Approximation {
                 fraction: series,
@@ -126,11 +129,7 @@ impl Maclaurin {
         let series = series.shifted_far(lead_shift);
         let is_less = self.is_subtracted != (self.powers != Powers::Even && x < 0.0);
         Some(Approximation {
-            fraction: if is_less {
-                constant - series
-            } else {
-                constant + series
-            },
+            fraction: constant.plus_or_minus(series, is_less),
             exponent: 4,
             slack,
         })

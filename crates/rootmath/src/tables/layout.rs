@@ -122,5 +122,8 @@ pub struct TanhPiece {
     pub error: f64,
 }
 
-/// A sixteenth of the size of each of a series' first coefficients that are not zero, in three words.
-pub type SeriesTerms = [[u64; 3]; 21];
+/// A sixteenth of the size of each of a series' first coefficients that are not zero.
+pub struct SeriesTerms {
+    pub first: [u64; 3],
+    pub later: [[u64; 2]; 16],
+}
