@@ -26,16 +26,15 @@ pub struct Graded<S: Simd<T>, T: Width> {
 }
 
 impl<S: Simd<T>, T: Width> Graded<S, T> {
-    /// (a + h)², where h is zero or half a step from a to its neighbour. The middle word is at most 3u and
-    /// the low one 4u². The error is 4u³.
+    /// (a + h)² exactly, as a·(a + 2h) + h². Here h is zero or half a step from a to its neighbour. The
+    /// middle word is at most u and the low one u².
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn square(a: Vector<S, T>, h: Vector<S, T>) -> Self {
-        let square = DoubleWord::product(a, a);
-        let middle = DoubleWord::fast_sum(a * (h + h), square.low);
+        let DoubleWord { high, low } = DoubleWord::product(a, a + (h + h));
         Self {
-            high: square.high,
-            middle: middle.high,
-            low: h.mul_add(h, middle.low),
+            high,
+            middle: low,
+            low: h * h,
         }
     }
 

@@ -67,14 +67,6 @@ impl<S: Simd<T>, T: Float> Bracket<S, T> {
             settled: self.near.eq(self.far),
         }
     }
-
-    /// Whether the ends are equal or neighbours.
-    #[cfg_attr(not(unoptimized), inline(always))]
-    pub fn is_tight(self) -> Mask<S, T> {
-        let (near, one) = (self.near, self.near.word(1));
-        let steps = near.int_sub(self.far).int_add(one);
-        near.word(3).int_gt(steps) & steps.int_add(one).int_gt(near.word(0))
-    }
 }
 
 /// The exact result lies between the two numbers `base` + `scale`·`offsets[i]`.

@@ -1,18 +1,19 @@
 //! The loop of a middle tier.
 
 use cpumath_simd::Backend;
-use cpumath_simd::vector::{Isa, Scalar, Simd, Vector};
+use cpumath_simd::vector::{Isa, Pair, Scalar, Simd, Vector};
 
 use super::kernel::{Kernel, last_tier, outlined};
 use super::operand::{Lane, Operand, values_at};
-use super::partial::{load_padded, store_partial};
+use super::partial::{is_widest, load_padded, store_partial};
 use crate::arith::Rounded;
 use crate::width::{Job, Width};
 
 /// A vector tier that takes a few times as long as the fast one. It is compiled once for each back
 /// end, apart from the hot loop.
 pub trait Middle<T: Width, const N: usize>: Kernel<T, N> {
-    /// Settles what it can of lanes that [`Kernel::unusual`] left. Must be `#[inline(always)]`.
+    /// Settles what it can of lanes that [`Kernel::unusual`] left, or of any if the kernel has streaks.
+    /// Must be `#[inline(always)]`.
     fn middle<S: Isa + Simd<T>>(self, x: Vector<S, T>, rest: [Vector<S, T>; N]) -> Rounded<S, T>;
 
     /// The result for a lane that this leaves.
@@ -48,9 +49,23 @@ impl<T: Width, K: Middle<T, N>, const N: usize> Job<T> for Packed<'_, T, K, N> {
         // Two unfused lanes gain too little in a rare tier to be worth compiling.
         if const { !S::FUSED && T::BITS == 64 } {
             self.sweep(Scalar);
+        } else if const { registers::<S, T>(K::HAS_STREAKS, N) == 4 } {
+            self.sweep(Pair(Pair(s)));
+        } else if const { registers::<S, T>(K::HAS_STREAKS, N) == 2 } {
+            self.sweep(Pair(s));
         } else {
             self.sweep(s);
         }
+    }
+}
+
+/// How many registers to take at a time. More hide latency, which is worth their code in a streak.
+const fn registers<S: Simd<T>, T: Width>(has_streaks: bool, more_arguments: usize) -> usize {
+    match more_arguments {
+        _ if !has_streaks || !S::FUSED || cfg!(unoptimized) => 1,
+        0 if !is_widest::<S, T>() => 4,
+        0 | 1 => 2,
+        _ => 1,
     }
 }
 

@@ -53,12 +53,15 @@ impl<'a, T: Width, K: Kernel<T, N>, const N: usize> Leftovers<'a, T, K, N> {
     }
 
     /// For a kernel that [has streaks](Kernel::HAS_STREAKS): settles the vector of `lanes` elements that
-    /// starts at `at`, or more while such vectors follow each other. Returns where it stopped.
+    /// starts at `at` and the next, or more while such vectors follow each other. Returns where it stopped.
     #[cold]
     #[inline(never)]
     pub fn follow(&mut self, x: Option<&[T]>, out: &mut [T], at: usize, lanes: usize) -> usize {
         let grown = 8 * self.stretch.len() * usize::from(self.stretch.end == at);
-        let end = out.len().min(at + grown.min(LONGEST_STRETCH).max(lanes));
+        // The middle tier takes two of the loop's steps at once, and is slow on fewer.
+        let end = out
+            .len()
+            .min(at + grown.min(LONGEST_STRETCH).max(2 * lanes));
         self.stretch = at..end;
         if let Some(x) = x {
             out[at..end].copy_from_slice(&x[at..end]);

@@ -77,8 +77,9 @@ impl<M: Method<N>, T: Width, const N: usize> Kernel<T, N> for M {
         rest: [Vector<S, T>; N],
     ) -> Rounded<S, T> {
         let (mut first, is_safe) = (first, is_safe(M::radicand(x, rest)));
-        // Unfused this is too long to repeat in every loop.
-        if const { S::FUSED } && (is_safe & !first.settled).any() {
+        // The longer norms leave a lane too often to call the middle tier for it. The other loops are
+        // faster without this.
+        if const { S::FUSED && N >= 2 } && (is_safe & !first.settled).any() {
             let bracket = M::estimate(M::head(x, rest), x, rest).enclosure().bracket();
             first = first.or(decide::<M, S, T, N>(bracket, x, rest).only(is_safe));
             if first.settled.all() {

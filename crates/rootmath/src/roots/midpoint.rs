@@ -19,14 +19,15 @@
 //! | R − m² | 220 | 1,300 + 4 + 700 | 4 | 8,100 |
 //! | R·m² − 1 | 334 | 1,300 + 4 + 4,010 + 334 | 1 | 5,700 |
 //! | m³ − x | 114 | 4 + 1,370 + 114 | 8 | 12,000 |
-//! | x·m³ − 1, and so x·m² − 1 | 177 | 1,374 + 531 + 177 | 1 | 2,100 |
+//! | x·m³ − 1 | 177 | 1,374 + 531 + 177 | 1 | 2,100 |
+//! | x·m² − 1 | 1 | 3 | 1 | 3 |
 //!
 //! [`doubt`] is 16,384. What underflows is below 2^−40 of that.
 
 use cpumath_simd::vector::{Scalar, Simd, Vector};
 
 use super::method::Method;
-use crate::arith::{Bracket, DoubleWord, Graded, Rounded};
+use crate::arith::{Bracket, DoubleWord, Graded, Rounded, remainder};
 use crate::width::Width;
 
 /// A bound on the error of a difference.
@@ -43,16 +44,18 @@ const fn least_square<T: Width>() -> f64 {
 /// from an estimate that breaks the CPU's promise, as an emulator's may, and is left to the last tier.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn decide<M: Method<N>, S: Simd<T>, T: Width, const N: usize>(
-    bracket: Bracket<S, T>,
+    Bracket { near, far }: Bracket<S, T>,
     x: Vector<S, T>,
     rest: [Vector<S, T>; N],
 ) -> Rounded<S, T> {
-    let (Bracket { near, far }, is_odd) = (bracket, const { M::ORDER % 3 == 0 });
-    let below = if is_odd {
-        near.abs().min(far.abs())
+    let is_odd = const { M::ORDER % 3 == 0 };
+    let (near, far) = if is_odd {
+        (near.abs(), far.abs())
     } else {
-        near.min(far)
+        (near, far)
     };
+    let below = near.min(far);
+    let above = below.int_add(x.word(1));
     let binade = below & T::INFINITY;
     let inverse = x.word(2 * T::ONE.to_word()).int_sub(binade);
     let step = if const { M::ORDER > 0 } {
@@ -73,7 +76,7 @@ pub(super) fn decide<M: Method<N>, S: Simd<T>, T: Width, const N: usize>(
 
     let overshoot = overshoot::<M, S, T, N>(below * inverse, size, scaled);
     let (zero, doubt) = (x.constant(T::ZERO), x.constant(T::from_f64(doubt::<T>())));
-    let mut value = overshoot.lt(zero).select(below.int_add(x.word(1)), below);
+    let mut value = overshoot.lt(zero).select(above, below);
     let mut settled = overshoot.abs().gt(doubt);
     if const { M::ORDER == 1 } {
         // A tiny coordinate may vanish as it is scaled.
@@ -82,10 +85,10 @@ pub(super) fn decide<M: Method<N>, S: Simd<T>, T: Width, const N: usize>(
         for i in 0..N {
             is_coarse = is_coarse & ((scaled[i] * scaled[i]).gt(least) | rest[i].eq(zero));
         }
-        value = settled.select(value, below.int_add(x.word(1)) & x.word(!1));
+        value = settled.select(value, above & x.word(!1));
         settled = settled | is_coarse;
     }
-    let rounded = Rounded { value, settled }.only(bracket.is_tight());
+    let rounded = Rounded { value, settled }.only(near.max(far).eq(above));
     if is_odd {
         rounded.or_sign_of(x)
     } else {
@@ -116,6 +119,10 @@ pub(super) fn overshoot<M: Method<N>, S: Simd<T>, T: Width, const N: usize>(
         power
             .times(Graded::sum_of_squares(x, rest, rough))
             .less_word(one)
+    } else if const { M::ORDER == -2 } {
+        // The first difference is a multiple of 2u² below 2u, and so exact.
+        let rough = remainder(-one, -x, power.high);
+        x.mul_add(power.low, remainder(rough, -x, power.middle))
     } else if const { M::ORDER > 0 } {
         power.less_word(x)
     } else {
