@@ -1,7 +1,7 @@
 //! What the algorithms need to know about `f32` and `f64`.
 
 use cpumath_core::Float;
-use cpumath_simd::vector::{Isa, Simd};
+use cpumath_simd::vector::{Isa, Scalar, Simd};
 use cpumath_simd::{Backend, dispatch};
 
 /// Work that can run on any back end, in lanes of `T`.
@@ -42,6 +42,11 @@ pub const U: f64 = <f64 as Width>::U;
 #[inline(always)]
 pub fn unlikely() {}
 
+#[inline(always)]
+fn fuses<S: Isa>(_: S) -> bool {
+    S::FUSED
+}
+
 macro_rules! width {
     ($type:ty, $safe:expr, $rescale:expr) => {
         impl Width for $type {
@@ -55,7 +60,11 @@ macro_rules! width {
 
             #[inline(always)]
             fn with_one_lane<J: Job<Self>>(backend: Backend, job: J) -> J::Output {
-                dispatch!(backend, s => job.run(s.single()))
+                // Two ways take a comparison, where one for each back end would take a table of jumps.
+                dispatch!(backend, s => if fuses(s) {
+                    return job.run(s.single());
+                });
+                job.run(Scalar)
             }
         }
     };

@@ -245,6 +245,11 @@ impl Token for SingleFma {
     fn enter<R>(self, f: impl FnOnce() -> R) -> R {
         self.0.enter(f)
     }
+
+    #[inline(always)]
+    fn leaf<A, B, C, R>(self, a: A, b: B, c: C, f: impl FnOnce(A, B, C) -> R) -> R {
+        self.0.leaf(a, b, c, f)
+    }
 }
 
 impl OneLane for SingleFma {

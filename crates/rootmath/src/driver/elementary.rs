@@ -30,6 +30,9 @@ pub trait Elementary: Copy + Sync {
     /// Whether [`wide`](Self::wide) holds for x and is not near a midpoint of the subnormals.
     fn is_easy(x: f32) -> bool;
 
+    /// Whether one `f32` value takes less time inlined and unfused than in a call that can fuse.
+    const IS_SHORT: bool = false;
+
     /// The fast path of `f32`.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
@@ -80,6 +83,15 @@ pub trait Elementary: Copy + Sync {
 pub fn in_wide_lanes<F: Elementary, S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
     let (wide, holds) = F::wide(x);
     wide.bracket(x.token()).settle().only(holds)
+}
+
+/// One `f32` value, unless it is not easy or too near a midpoint.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn easily<F: Elementary, S: Isa>(s: S, x: f32) -> Option<f32> {
+    if !F::is_easy(x) {
+        return None;
+    }
+    F::wide(Vector::splat(s, x)).0.round_one()
 }
 
 /// A function whose fast path in double words serves `f32` too.
@@ -168,10 +180,20 @@ impl<F: Elementary + Function<f64, f64, 0>> Kernel<f32, 0> for Tiers<F> {
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn short_cut(self, x: f32, []: [f32; 0]) -> Option<f32> {
-        if !F::is_easy(x) {
-            return None;
+        if F::IS_SHORT {
+            easily::<F, _>(Scalar, x)
+        } else {
+            None
         }
-        F::wide(Vector::splat(Scalar, x)).0.round_one()
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn quickly<S: Isa>(self, s: S, x: f32, []: [f32; 0]) -> Option<f32> {
+        if F::IS_SHORT {
+            None
+        } else {
+            easily::<F, S>(s, x)
+        }
     }
 }
 

@@ -74,6 +74,12 @@ pub trait Kernel<T: Width, const N: usize>: Exact<N> {
     fn short_cut(self, _x: T, _rest: [Self::Arg; N]) -> Option<T> {
         None
     }
+
+    /// The same inside the call for one value, whose token may fuse.
+    #[inline(always)]
+    fn quickly<S: Isa>(self, _s: S, _x: T, _rest: [Self::Arg; N]) -> Option<T> {
+        None
+    }
 }
 
 /// [`Exact::exact`] in a kernel's own type.

@@ -5,7 +5,7 @@ use core::slice;
 use cpumath_simd::Backend;
 use cpumath_simd::vector::{Isa, Scalar, Simd, Vector};
 
-use super::kernel::{Kernel, finish, outlined};
+use super::kernel::{Kernel, finish};
 use super::operand::{Lane, Operand};
 use crate::width::{Job, Width};
 
@@ -17,7 +17,7 @@ pub fn one<T: Width, K: Kernel<T, N>, const N: usize>(
     x: T,
     rest: [K::Arg; N],
 ) -> T {
-    T::with_one_lane(backend, OneValue::new(kernel, x, rest))
+    T::with_one_lane(backend, OneValue { kernel, x, rest })
 }
 
 /// [`one`] on the scalar back end.
@@ -27,32 +27,13 @@ pub fn one_scalar<T: Width, K: Kernel<T, N>, const N: usize>(
     x: T,
     rest: [K::Arg; N],
 ) -> T {
-    OneValue::new(kernel, x, rest).run(Scalar)
+    OneValue { kernel, x, rest }.run(Scalar)
 }
 
 struct OneValue<T: Width, K: Kernel<T, N>, const N: usize> {
     kernel: K,
-    x: Word<T>,
-    rest: [Word<K::Arg>; N],
-}
-
-/// A value with a register to itself. Packing two `f32` would read two stores with one load, which
-/// defeats store forwarding.
-#[derive(Clone, Copy)]
-#[repr(align(8))]
-struct Word<A>(A);
-
-impl<T: Width, K: Kernel<T, N>, const N: usize> OneValue<T, K, N> {
-    #[inline(always)]
-    fn new(kernel: K, x: T, rest: [K::Arg; N]) -> Self {
-        let (x, rest) = (Word(x), rest.map(Word));
-        Self { kernel, x, rest }
-    }
-}
-
-#[inline(always)]
-fn unwrapped<A, const N: usize>(words: [Word<A>; N]) -> [A; N] {
-    words.map(|word| word.0)
+    x: T,
+    rest: [K::Arg; N],
 }
 
 impl<T: Width, K: Kernel<T, N>, const N: usize> Job<T> for OneValue<T, K, N> {
@@ -60,24 +41,49 @@ impl<T: Width, K: Kernel<T, N>, const N: usize> Job<T> for OneValue<T, K, N> {
 
     #[inline(always)]
     fn run<S: Isa + Simd<T>>(self, s: S) -> T {
-        outlined(
-            s,
+        // Unlike a closure's captures, these arguments stay in the registers that they came in.
+        #[inline(never)]
+        fn baseline<S: Isa + Simd<T>, T: Width, K: Kernel<T, N>, const N: usize>(
+            s: S,
+            kernel: K,
+            x: T,
+            rest: [K::Arg; N],
+        ) -> T {
+            tiers(s, kernel, x, rest)
+        }
+        if const { !S::FUSED } {
+            return baseline(s, self.kernel, self.x, self.rest);
+        }
+        s.leaf(
+            (s, self.kernel),
+            self.x,
+            self.rest,
             #[inline(always)]
-            move || {
-                let x = Vector::splat(s, self.x.0);
-                let mut rest = [x; N];
-                let mut i = 0;
-                while const { N > 0 } && i < N {
-                    rest[i] = Vector::splat(s, self.rest[i].0.to_lane());
-                    i += 1;
-                }
-                let first = self.kernel.fast(self.kernel.head(x, rest), x, rest);
-                match finish(self.kernel, first, x, rest) {
-                    (value, 0) => value.lane(0),
-                    _ => slow(self.kernel, self.x.0, unwrapped(self.rest)),
-                }
-            },
+            |(s, kernel), x, rest| tiers(s, kernel, x, rest),
         )
+    }
+}
+
+#[inline(always)]
+fn tiers<S: Isa + Simd<T>, T: Width, K: Kernel<T, N>, const N: usize>(
+    s: S,
+    kernel: K,
+    value: T,
+    others: [K::Arg; N],
+) -> T {
+    if let Some(result) = kernel.quickly(s, value, others) {
+        return result;
+    }
+    let x = Vector::splat(s, value);
+    let mut rest = [x; N];
+    let mut i = 0;
+    while const { N > 0 } && i < N {
+        rest[i] = Vector::splat(s, others[i].to_lane());
+        i += 1;
+    }
+    match finish(kernel, kernel.fast(kernel.head(x, rest), x, rest), x, rest) {
+        (result, 0) => result.lane(0),
+        _ => slow(kernel, value, others),
     }
 }
 

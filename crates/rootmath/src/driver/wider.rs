@@ -4,6 +4,7 @@
 //! each as the exact one, unless it is that midpoint.
 
 use cpumath_simd::Backend;
+use cpumath_simd::vector::Scalar;
 
 use super::entry::Function;
 use super::kernel::Kernel;
@@ -43,7 +44,8 @@ pub fn in_doubles<F: Function<f64, A::Wide, N>, A: Widens, const N: usize>(
     }
     for (i, x) in x.iter_mut().enumerate() {
         let rest = values_at(&rest, i);
-        *x = kernel.short_cut(*x, rest).unwrap_or_else(|| {
+        let easy = (kernel.short_cut(*x, rest)).or_else(|| kernel.quickly(Scalar, *x, rest));
+        *x = easy.unwrap_or_else(|| {
             let wide = F::one(backend, (*x).into(), rest.map(A::Wide::from));
             if may_tie(wide) {
                 exact(*x, rest)

@@ -83,6 +83,8 @@ impl InPairs for Expm1 {
 }
 
 impl Elementary for Expm1 {
+    const IS_SHORT: bool = true;
+
     #[cfg_attr(not(unoptimized), inline(always))]
     fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
         Rounded::all(x + x).only(x.is_nan())

@@ -158,6 +158,8 @@ impl<const BASE: usize> InPairs for Exponential<BASE> {
 }
 
 impl<const BASE: usize> Elementary for Exponential<BASE> {
+    const IS_SHORT: bool = true;
+
     /// A little past where the result overflows or vanishes, and NaN.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {

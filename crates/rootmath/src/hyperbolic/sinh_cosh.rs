@@ -195,6 +195,8 @@ impl<const ODD: bool> InPairs for Hyperbolic<ODD> {
 }
 
 impl<const ODD: bool> Elementary for Hyperbolic<ODD> {
+    const IS_SHORT: bool = true;
+
     #[cfg_attr(not(unoptimized), inline(always))]
     fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
         Rounded::all(x + x).only(x.is_nan())

@@ -99,6 +99,8 @@ fn triple<S: Simd<f64>>(x: Reduced<S, f64, 32>) -> TripleWord<S> {
 }
 
 impl Elementary for Tanh {
+    const IS_SHORT: bool = true;
+
     #[cfg_attr(not(unoptimized), inline(always))]
     fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
         Rounded::all(x + x).only(x.is_nan())

@@ -67,7 +67,7 @@ impl Kernel<f32, 0> for Staged {
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]
-    fn short_cut(self, x: f32, rest: [f32; 0]) -> Option<f32> {
-        TIERS.short_cut(x, rest)
+    fn quickly<S: Isa>(self, s: S, x: f32, rest: [f32; 0]) -> Option<f32> {
+        TIERS.quickly(s, x, rest)
     }
 }

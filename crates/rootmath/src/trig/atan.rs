@@ -72,6 +72,7 @@ impl InPairs for Atan {
 }
 
 impl Elementary for Atan {
+    const IS_SHORT: bool = true;
     const STAGED_WHEN_WIDEST: bool = true;
 
     #[cfg_attr(not(unoptimized), inline(always))]
