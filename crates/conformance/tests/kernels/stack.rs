@@ -1,7 +1,7 @@
 //! Every call fits a small stack. This matters most at `opt-level = 0`, where each temporary of each
 //! inlined function has a slot of its own. An overflow kills the program, and names the thread.
 
-use conformance::operations::{Case, Kind, Number, Operation, Run, Shape, Size, Values};
+use conformance::operations::{Case, Kind, Number, Operation, Run, Shape, Size, Values, find};
 use cpumath_simd::Backend;
 use rayon::ThreadPoolBuilder;
 
@@ -20,7 +20,7 @@ fn large_sizes<T: Number>(op: &Operation<T>) -> Vec<Size> {
                 .map(|(rows, cols)| Size::matrix(rows, cols))
                 .into()
         }
-        // The largest buffers, inside those of a product of several runs.
+        // Each method with its largest buffers, and products of several runs.
         Shape::Product => [[true, false], [false, true]]
             .map(|layout| Size::product(25, 8200, 2, layout))
             .into_iter()
@@ -87,4 +87,15 @@ fn assert_fit<T: Number>(operations: impl Iterator<Item = Operation<T>>) {
             });
         }
     }
+}
+
+/// The largest buffers inside the most partial sums. It would take an emulated multiply-add too long.
+#[test]
+fn the_deepest_product_fits() {
+    let op = find::<half::bf16>("matmul").unwrap();
+    let size = Size::product(16, 8200, 256, [false; 2]);
+    let case = Case::random(&op, size, Values::Positive, 9);
+    let pool = ThreadPoolBuilder::new().num_threads(1).stack_size(STACK);
+    let results = (pool.build().unwrap()).install(|| case.results(op.run, Backend::best()));
+    assert!(results.values.iter().all(|&cell| cell > 0.0));
 }

@@ -1,5 +1,7 @@
 //! Copies of blocks of the factors: widened, row-major and contiguous.
 
+use core::hint::black_box;
+
 use super::super::cache::prefetch_at;
 use super::super::enter::enter;
 use super::super::operands::MAX_LANES;
@@ -176,17 +178,30 @@ pub(super) fn turned_square<S: Lanes<T::Wide>, T: Element>(
                     }
                 }
             }
-            // In the steps that each instruction set has: within 16-byte groups, and of whole groups.
-            let group = group::<S, T::Wide>();
-            for _ in 0..group.ilog2() {
-                stage::<S, _, false>(&mut square, group, 1);
-            }
-            for _ in 0..(width / group).ilog2() {
-                stage::<S, _, true>(&mut square, width / group, group);
-            }
+            turn(&mut square);
             square
         },
     )
+}
+
+/// Transposes the first `LANES` registers.
+#[inline(always)]
+pub(super) fn turn<S: Lanes<T>, T: Float>(square: &mut [Vector<S, T>; MAX_LANES]) {
+    // In the steps that each instruction set has: within 16-byte groups, and of whole groups.
+    let (width, group) = (Vector::<S, T>::LANES, group::<S, T>());
+    for step in 0..group.ilog2() {
+        if const { size_of::<Vector<S, T>>() == 32 } && step > 0 {
+            // For AVX2, LLVM would merge the two steps into half as many shuffles again.
+            let zero = square[0].constant(black_box(T::ZERO));
+            for i in 0..width {
+                square[i] = square[i] | zero;
+            }
+        }
+        stage::<S, _, false>(square, group, 1);
+    }
+    for _ in 0..(width / group).ilog2() {
+        stage::<S, _, true>(square, width / group, group);
+    }
 }
 
 /// The lanes in 16 bytes.

@@ -1,11 +1,12 @@
 //! A few rows times a transposed matrix. Packing that would cost more than the product, so each
 //! square of it is transposed in registers and used at once.
 
+use super::super::cache::{CACHE_LINE, prefetch_at};
 use super::super::enter::enter;
 use super::super::operands::MAX_LANES;
 use super::super::order::PRODUCT_BLOCK;
 use super::super::scratch::{Aligned, with_scratch};
-use super::pack::{pack, turned_square, wide};
+use super::pack::{pack, turn, turned_square, wide};
 use super::ranges;
 use super::tile::{Join, put};
 use crate::vector::{Lanes, Vector};
@@ -62,7 +63,13 @@ fn block<S: Lanes<T::Wide>, T: Element>(
             for strip in ranges(m.rows(), MAX_LANES) {
                 let mut sums = const { Aligned([[T::Wide::ZERO; MAX_LANES]; ROWS]) };
                 let sums = &mut sums.0[..a.rows()];
-                for terms in ranges(m.cols(), width) {
+                let done = if strip.len() == MAX_LANES {
+                    whole_squares(s, &a, &m.block(strip.clone(), 0..m.cols()), sums)
+                } else {
+                    0
+                };
+                for terms in ranges(m.cols() - done, width) {
+                    let terms = done + terms.start..done + terms.end;
                     for part in ranges(strip.len(), width) {
                         let square = turned_square(s, &m, strip.start + part.start, terms.start);
                         for r in 0..sums.len() {
@@ -86,6 +93,49 @@ fn block<S: Lanes<T::Wide>, T: Element>(
                     }
                 }
             }
+        },
+    )
+}
+
+/// Does the terms of a whole `strip` that fill registers, with no test in its loop, and counts them.
+#[inline(always)]
+fn whole_squares<S: Lanes<T::Wide>, T: Element>(
+    s: S,
+    a: &Matrix<'_, T::Wide>,
+    strip: &Matrix<'_, T>,
+    sums: &mut [[T::Wide; MAX_LANES]],
+) -> usize {
+    s.apart(
+        #[inline(always)]
+        move || {
+            let (width, mut at) = (Vector::<S, T::Wide>::LANES, 0);
+            let ahead = (MAX_LANES * size_of::<T>()).wrapping_mul(strip.stride());
+            assert!(
+                strip.rows() == MAX_LANES && a.cols() == strip.cols() && a.rows() == sums.len()
+            );
+            while strip.cols() - at >= width {
+                for part in 0..MAX_LANES / width {
+                    let mut square = [Vector::splat(s, Float::ZERO); MAX_LANES];
+                    for i in 0..width {
+                        let cells = &s.row(strip, part * width + i)[at..][..width];
+                        // Narrower registers would ask for each cache line several times.
+                        if const { size_of::<Vector<S, T::Wide>>() == CACHE_LINE } {
+                            prefetch_at(s, &cells[..1], ahead);
+                        }
+                        square[i] = T::load(s, cells);
+                    }
+                    turn(&mut square);
+                    for r in 0..sums.len() {
+                        chain(
+                            &s.row(a, r)[at..][..width],
+                            &square,
+                            &mut sums[r][part * width..],
+                        );
+                    }
+                }
+                at += width;
+            }
+            at
         },
     )
 }
