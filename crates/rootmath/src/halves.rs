@@ -183,7 +183,7 @@ where
     F: Function<f64, A::Double, N>,
 {
     let (x, rest) = (x.double(), rest.map(A::double));
-    let double = F::one(backend, x, rest);
+    let double = F::value(backend, x, rest);
     H::round(if double < value.into() {
         value.next_down()
     } else if double > value.into() {

@@ -8,7 +8,7 @@ use cpumath_simd::{Backend, dispatch};
 pub trait Job<T: Float> {
     type Output;
 
-    /// Does the work. It must call `s.enter` to get the back end's instructions.
+    /// Does the work. It must call `s.enter` or `s.leaf` to get the back end's instructions.
     fn run<S: Isa + Simd<T>>(self, s: S) -> Self::Output;
 }
 

@@ -22,7 +22,8 @@ pub trait Token: Copy + Send + Sync + 'static {
         f()
     }
 
-    /// `f(a, b, c)`, for an `f` of a few instructions. Not part of the API.
+    /// `f(a, b, c)`, for an `f` of a few instructions, or one whose arguments should stay in registers.
+    /// Not part of the API.
     ///
     /// A back end makes this a function with its target features. LLVM then reduces it to those
     /// instructions once, before it inlines it. Otherwise each use would carry the stack copies of
