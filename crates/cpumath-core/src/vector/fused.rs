@@ -34,11 +34,25 @@ impl<S: Lanes<T>, T: Float> Vector<S, T> {
 
 type Raw<S, T> = <S as Simd<T>>::Raw;
 
-/// The product is exact in `f64`, and the sum neither overflows nor underflows there.
+/// The product is exact in `f64`, and the sum neither overflows nor underflows there. Rounding it twice
+/// can go wrong only if the first rounding gives a midpoint of `f32`.
 #[inline(always)]
 fn single<S: Isa>(s: S, a: Raw<S, f32>, b: Raw<S, f32>, c: Raw<S, f32>) -> Raw<S, f32> {
     let product = Vector::from_raw(s, a).widen() * Vector::from_raw(s, b).widen();
-    Vector::narrow(s, sum_to_odd(product, Vector::from_raw(s, c).widen())).raw
+    let c = Vector::from_raw(s, c).widen();
+    let sum = product + c;
+    let rounded = Vector::narrow(s, sum);
+    let dropped = Vector::<S, f32>::from_fn(
+        s,
+        #[inline(always)]
+        |i| f32::from_bits(sum.lane(i).to_bits() as u32),
+    ) << 3;
+    // The 29 dropped bits of a midpoint are now the least integer. Subnormals drop more.
+    let is_clear = dropped.int_gt(dropped.word(1 << 31));
+    if (is_clear & rounded.abs().gt(rounded.constant(f32::MIN_POSITIVE))).all() {
+        return rounded.raw;
+    }
+    Vector::narrow(s, sum_to_odd(product, c)).raw
 }
 
 #[inline(always)]
