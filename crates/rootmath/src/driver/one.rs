@@ -41,36 +41,41 @@ impl<T: Width, K: Kernel<T, N>, const N: usize> Job<T> for OneValue<T, K, N> {
 
     #[inline(always)]
     fn run<S: Isa + Simd<T>>(self, s: S) -> T {
-        // Unlike a closure's captures, these arguments stay in the registers that they came in.
-        #[inline(never)]
-        fn baseline<S: Isa + Simd<T>, T: Width, K: Kernel<T, N>, const N: usize>(
-            s: S,
-            kernel: K,
-            x: T,
-            rest: [K::Arg; N],
-        ) -> T {
-            tiers(s, kernel, x, rest)
-        }
+        const { assert!(N <= 3) };
+        // Pairs of numbers travel in registers. An array or a closure's captures would be copied through
+        // memory, where a wide load of narrow stores stalls.
+        let at = |i: usize| if i < N { self.rest[i] } else { Lane::PADDING };
+        let (first, second) = ((self.x, at(0)), (at(1), at(2)));
         if const { !S::FUSED } {
-            return baseline(s, self.kernel, self.x, self.rest);
+            return baseline((s, self.kernel), first, second);
         }
         s.leaf(
             (s, self.kernel),
-            self.x,
-            self.rest,
+            first,
+            second,
             #[inline(always)]
-            |(s, kernel), x, rest| tiers(s, kernel, x, rest),
+            |how, first, second| tiers(how, first, second),
         )
     }
 }
 
+/// Out of line, or every back end would pay for its stack frame.
+#[inline(never)]
+fn baseline<S: Isa + Simd<T>, T: Width, K: Kernel<T, N>, const N: usize>(
+    how: (S, K),
+    first: (T, K::Arg),
+    second: (K::Arg, K::Arg),
+) -> T {
+    tiers(how, first, second)
+}
+
 #[inline(always)]
 fn tiers<S: Isa + Simd<T>, T: Width, K: Kernel<T, N>, const N: usize>(
-    s: S,
-    kernel: K,
-    value: T,
-    others: [K::Arg; N],
+    (s, kernel): (S, K),
+    (value, y): (T, K::Arg),
+    (z, w): (K::Arg, K::Arg),
 ) -> T {
+    let others = *[y, z, w].first_chunk().expect("N is at most 3");
     if let Some(result) = kernel.quickly(s, value, others) {
         return result;
     }
