@@ -130,6 +130,7 @@ fn failed_assertions_say_what_and_where() {
 }
 
 /// HIP in `f32` and `f64`; OpenCL full and embedded in `f16`, the same in `f32`, and both in `f64`.
+/// The other functions have no limits.
 const LIMITS: &str = "
     sqrt     1s   0s   1.5  1.5  3    4    =
     rsqrt    2s   1s   1    1    2    4    2
@@ -171,17 +172,17 @@ const LIMITS: &str = "
     acosh    4s   2s   2    3    4    4    4
     atanh    3s   2s   2    3    5    5    5
     erf      2s   2s   4    4    16   16   16
-    erfc     4s   5s   4    4    16   16   16
-    sigmoid  -    -    -    -    -    -    -
-    softplus -    -    -    -    -    -    -
-    gelu     -    -    -    -    -    -    -";
+    erfc     4s   5s   4    4    16   16   16";
 
 #[test]
 fn profiles_hold_the_published_limits() {
     use {Format::*, Profile::*};
-    let rows: Vec<&str> = LIMITS.trim().lines().collect();
-    assert_eq!(rows.len(), Function::ALL.len());
-    for (row, function) in rows.into_iter().zip(Function::ALL) {
+    for function in Function::ALL {
+        let (name, unlimited) = (format!("{function} "), format!("{function} - - - - - - -"));
+        let mut rows = LIMITS.lines().map(str::trim);
+        let row = rows
+            .find(|row| row.starts_with(&name))
+            .unwrap_or(&unlimited);
         let cell = |(profile, format): (Profile, Format)| match profile.limit(function, format) {
             None => "-".into(),
             Some(Limit::Exact) => "=".into(),
