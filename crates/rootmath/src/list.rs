@@ -42,8 +42,8 @@ macro_rules! for_each_function {
         $each!(["trig"] sin, sin_in_place() = trig::sine::Sin, 1 << 15, [0.0, 1.0] => [0.0, 0.84147096]);
         $each!(["trig"] cos, cos_in_place() = trig::sine::Cos, 1 << 15, [0.0, 1.0] => [1.0, 0.5403023]);
         $each!(["trig"] tan, tan_in_place() = trig::tangent::Tan, 1 << 15, [0.0, 1.0] => [0.0, 1.5574077]);
-        $each!(["trig"] sinpi, sinpi_in_place() = trig::sine::Sinpi, 1 << 15, [1.0, 1.5] => [0.0, -1.0]);
-        $each!(["trig"] cospi, cospi_in_place() = trig::sine::Cospi, 1 << 15, [1.0, 1.5] => [-1.0, 0.0]);
+        $each!(["trig"] sinpi, sinpi_in_place() = trig::sinpi::Sinpi, 1 << 15, [1.0, 1.5] => [0.0, -1.0]);
+        $each!(["trig"] cospi, cospi_in_place() = trig::sinpi::Cospi, 1 << 15, [1.0, 1.5] => [-1.0, 0.0]);
         $each!(["trig"] asin, asin_in_place() = trig::asin::Asin, 1 << 15, [0.0, 0.25] => [0.0, 0.25268024]);
         $each!(["trig"] acos, acos_in_place() = trig::asin::Acos, 1 << 15, [1.0, 0.25] => [0.0, 1.3181161]);
         $each!(["trig"] atan, atan_in_place() = trig::atan::Atan, 1 << 15, [0.0, 2.0] => [0.0, 1.1071488]);

@@ -1,33 +1,28 @@
-//! The sine and cosine of x, and of π·x.
+//! The sine and cosine of x radians.
 //!
 //! # Method
 //!
 //! The cores reduce |x| and do the rest. The middle tier is the fast path again, on the coarse grid and
 //! with the reduction of huge angles.
 //!
-//! The sine and cosine of a float other than 0 are transcendental. Those of π·x are irrational unless
-//! 2·x is an integer, by Niven's theorem. So no result is a midpoint.
+//! The sine and cosine of a float other than 0 are transcendental. So no result is a midpoint.
 //!
 //! # Error budget
 //!
-//! It is the cores', except for a tiny π·x.
+//! It is the cores'.
 
 use cpumath_simd::Backend;
 use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
 
 use super::arguments::{TINY, is_near, near, normal_single, not_finite};
 use crate::Real;
-use crate::arith::{
-    Approximate, Approximation, DoubleWord, Format, Rounded, TripleWord, Wide, is_within,
-};
-use crate::cores::angle::{Angle, Grid, NEAR, far_in_steps, half_turns_in_steps, in_steps};
+use crate::arith::{Approximate, Approximation, Format, Rounded, Wide};
+use crate::cores::angle::{Angle, Grid, NEAR, far_in_steps, in_steps};
 use crate::cores::circular_fixed::Octant;
 use crate::cores::maclaurin::{Maclaurin, Powers};
-use crate::cores::scaling::Scale;
 use crate::driver::{Elementary, elementary};
-use crate::tables::for_circular::PI;
 use crate::tables::for_series;
-use crate::width::{U, Width};
+use crate::width::Width;
 
 /// The sine of x radians.
 ///
@@ -59,54 +54,17 @@ pub fn cos<T: Real>(x: T) -> T {
     T::one_with_floats::<Cos, _>(Backend::active(), x, [])
 }
 
-/// sin(π·x).
-///
-/// An integer gives 0 with the sign of x. ±∞ and NaN give NaN.
-///
-/// Correctly rounded for every input. Never panics.
-///
-/// ```
-/// assert_eq!([1.0, 1.5_f32].map(rootmath::sinpi), [0.0, -1.0]);
-/// ```
-#[inline]
-#[must_use]
-pub fn sinpi<T: Real>(x: T) -> T {
-    T::one_with_floats::<Sinpi, _>(Backend::active(), x, [])
-}
-
-/// cos(π·x).
-///
-/// An integer plus 1/2 gives +0. ±∞ and NaN give NaN.
-///
-/// Correctly rounded for every input. Never panics.
-///
-/// ```
-/// assert_eq!([1.0, 1.5_f32].map(rootmath::cospi), [-1.0, 0.0]);
-/// ```
-#[inline]
-#[must_use]
-pub fn cospi<T: Real>(x: T) -> T {
-    T::one_with_floats::<Cospi, _>(Backend::active(), x, [])
-}
-
 #[derive(Clone, Copy)]
 pub struct OfRadians<const COSINE: bool>;
 pub type Sin = OfRadians<false>;
 pub type Cos = OfRadians<true>;
 
-#[derive(Clone, Copy)]
-pub struct OfHalfTurns<const COSINE: bool>;
-pub type Sinpi = OfHalfTurns<false>;
-pub type Cospi = OfHalfTurns<true>;
-
 elementary!(Sin);
 elementary!(Cos);
-elementary!(Sinpi);
-elementary!(Cospi);
 
 /// The sine or cosine of the angle.
 #[cfg_attr(not(unoptimized), inline(always))]
-fn round<S: Simd<f64>>(angle: Angle<S>, is_cosine: bool, grid: Grid) -> Rounded<S, f64> {
+pub(super) fn round<S: Simd<f64>>(angle: Angle<S>, is_cosine: bool, grid: Grid) -> Rounded<S, f64> {
     let rounded = angle.sin_or_cos(is_cosine, grid).bracket().settle();
     let value = rounded.value ^ angle.sign.sign_bit();
     Rounded { value, ..rounded }
@@ -114,7 +72,11 @@ fn round<S: Simd<f64>>(angle: Angle<S>, is_cosine: bool, grid: Grid) -> Rounded<
 
 /// The result for x, from that for |x|.
 #[cfg_attr(not(unoptimized), inline(always))]
-fn mirror<S: Simd<f64>>(value: Vector<S, f64>, x: Vector<S, f64>, is_even: bool) -> Vector<S, f64> {
+pub(super) fn mirror<S: Simd<f64>>(
+    value: Vector<S, f64>,
+    x: Vector<S, f64>,
+    is_even: bool,
+) -> Vector<S, f64> {
     if is_even { value } else { value ^ x.sign_bit() }
 }
 
@@ -192,129 +154,13 @@ impl<const COSINE: bool> Elementary for OfRadians<COSINE> {
     }
 }
 
-/// Below 2 to this power, sin(π·x) is π·x to 390 bits and cos(π·x) rounds to 1.
-const LEAST: i32 = -200;
-
-impl<const COSINE: bool> Elementary for OfHalfTurns<COSINE> {
-    /// Zeros, and the floats so large that all are even.
-    #[cfg_attr(not(unoptimized), inline(always))]
-    fn special<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
-        let zero = x * T::ZERO;
-        let value = if COSINE { zero + T::ONE } else { zero };
-        let is_small = x.abs().lt(x.constant(T::from_f64(1.0 / T::U)));
-        Rounded::all(value).only(x.eq(zero) | !is_small)
-    }
-
-    #[cfg_attr(not(unoptimized), inline(always))]
-    fn wide<S: Isa>(x: Vector<S, f32>) -> (Wide<S::Wide>, Mask<S, f32>) {
-        let wide = x.widen();
-        let sine = half_turns_in_steps(wide.abs(), COSINE).sin();
-        let value = mirror(sine.value + 0.0, wide, COSINE);
-        (Wide { value, ..sine }, is_near(x))
-    }
-
-    #[cfg_attr(not(unoptimized), inline(always))]
-    fn is_easy(x: f32) -> bool {
-        (f32::MIN_POSITIVE..=NEAR as f32).contains(&x.abs())
-    }
-
-    /// A sine of a subnormal x is left to `f64`.
-    #[cfg_attr(not(unoptimized), inline(always))]
-    fn single<S: Isa>(x: Vector<S, f32>) -> Rounded<S, f32> {
-        let rounded = normal_single::<Self, S>(x);
-        if COSINE {
-            return rounded;
-        }
-        rounded.only(x.abs().ge(x.constant(f32::MIN_POSITIVE)))
-    }
-
-    type Head<S: Simd<f64>> = Angle<S>;
-
-    #[cfg_attr(not(unoptimized), inline(always))]
-    fn head<S: Simd<f64>>(x: Vector<S, f64>) -> Angle<S> {
-        half_turns(x, Grid::of::<S>())
-    }
-
-    #[cfg_attr(not(unoptimized), inline(always))]
-    fn double<S: Simd<f64>>(angle: Angle<S>, x: Vector<S, f64>) -> Rounded<S, f64> {
-        round_half_turns(angle, x, COSINE, Grid::of::<S>())
-    }
-
-    /// The coarse grid's error shrinks next to an axis, and a tiny sine is π·x.
-    #[cfg_attr(not(unoptimized), inline(always))]
-    fn middle<S: Simd<f64>>(x: Vector<S, f64>) -> Rounded<S, f64> {
-        let (size, least) = (x.abs(), x.constant(f64::MIN_POSITIVE));
-        let is_tiny = size.lt(x.constant(power_of_two(LEAST)));
-        let tiny = if COSINE {
-            Rounded::all(x.constant(1.0))
-        } else {
-            let scale = Scale::from_exponent(size.max(least).int_sub(x.constant(1.0)));
-            scale.round(pi_times_significand(size)).or_sign_of(x)
-        };
-        if is_tiny.all() {
-            return tiny;
-        }
-        let angle = half_turns(x, Grid::Coarse);
-        round_half_turns(angle, x, COSINE, Grid::Coarse).or(tiny.only(is_tiny))
-    }
-
-    const SERIES: Option<Maclaurin> = Some(
-        if COSINE {
-            Maclaurin::new(Powers::Even, &for_series::COSPI).taken_from_one()
-        } else {
-            Maclaurin::new(Powers::Odd, &for_series::SINPI)
-        }
-        .alternating(true),
-    );
-
-    fn exact(format: Format, x: f64) -> f64 {
-        last_tier(format, Octant::of_half_turns(x.abs()), x, COSINE)
-    }
-}
-
-/// Reduces |x|, or 2^[`LEAST`] if that is more, so that no power of it underflows.
-#[cfg_attr(not(unoptimized), inline(always))]
-fn half_turns<S: Simd<f64>>(x: Vector<S, f64>, grid: Grid) -> Angle<S> {
-    Angle::half_turns(x.abs().max(x.constant(power_of_two(LEAST))), grid)
-}
-
-/// The sine or cosine of π·x, from its [`half_turns`].
-#[cfg_attr(not(unoptimized), inline(always))]
-fn round_half_turns<S: Simd<f64>>(
-    angle: Angle<S>,
-    x: Vector<S, f64>,
-    is_cosine: bool,
-    grid: Grid,
-) -> Rounded<S, f64> {
-    let holds = if is_cosine {
-        x.abs().lt(x.constant(1.0 / U))
-    } else {
-        is_within(x.abs(), (LEAST, 53))
-    };
-    let rounded = round(angle, is_cosine, grid).only(holds);
-    // Adding +0 makes a zero positive.
-    let value = mirror(rounded.value + 0.0, x, is_cosine);
-    Rounded { value, ..rounded }
-}
-
-#[cfg_attr(not(unoptimized), inline(always))]
-fn power_of_two(exponent: i32) -> f64 {
-    cpumath_core::Float::power_of_two(exponent)
-}
-
-/// π times the significand of x > 0, which is below 1 for a subnormal. Two words of π leave out
-/// 0.1u², and the product of the second is rounded, by 0.36u².
-#[cfg_attr(not(unoptimized), inline(always))]
-fn pi_times_significand<S: Simd<f64>>(x: Vector<S, f64>) -> TripleWord<S> {
-    let (zero, one) = (x.constant(0.0), x.constant(1.0));
-    let is_subnormal = x.lt(x.constant(f64::MIN_POSITIVE));
-    let significand = (x & x.word((1 << 52) - 1) | one) - is_subnormal.select(one, zero);
-    let first = DoubleWord::product(significand, x.constant(PI[0]));
-    TripleWord::new(first, significand * PI[1], zero, first.high * (0.5 * U * U))
-}
-
 /// The sine or cosine at x, from the angle at |x| or its whole number of quarter turns.
-fn last_tier(format: Format, angle: Result<Octant, u64>, x: f64, is_cosine: bool) -> f64 {
+pub(super) fn last_tier(
+    format: Format,
+    angle: Result<Octant, u64>,
+    x: f64,
+    is_cosine: bool,
+) -> f64 {
     let quarters =
         angle.map_or_else(|whole| whole, |octant| octant.quarters) + u64::from(is_cosine);
     let is_sine = quarters.is_multiple_of(2);
@@ -331,7 +177,7 @@ fn last_tier(format: Format, angle: Result<Octant, u64>, x: f64, is_cosine: bool
 }
 
 /// The sine or cosine of the distance to an axis.
-struct Size {
+pub(super) struct Size {
     octant: Octant,
     is_sine: bool,
 }
@@ -347,27 +193,28 @@ impl Approximate for Size {
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use ulp_check::Function;
 
     use super::*;
     use crate::arith::Enclosure;
-    use crate::testing::{check_slack, check_tiers, in_triple_words};
+    use crate::testing::{check_slack, check_tiers};
     use crate::trig::arguments::tests::{in_double_words, in_far_wide_lanes};
+    use crate::width::U;
 
-    fn signed<S: Simd<f64>>(angle: Angle<S>, is_cosine: bool, grid: Grid) -> Enclosure<S, f64> {
+    pub fn signed<S: Simd<f64>>(angle: Angle<S>, is_cosine: bool, grid: Grid) -> Enclosure<S, f64> {
         let (e, sign) = (angle.sin_or_cos(is_cosine, grid), angle.sign.sign_bit());
         let (base, offsets) = (e.base ^ sign, e.offsets.map(|offset| offset ^ sign));
         Enclosure { base, offsets, ..e }
     }
 
-    fn size(octant: Octant, is_cosine: bool) -> Size {
+    pub(in crate::trig) fn size(octant: Octant, is_cosine: bool) -> Size {
         let is_sine = (octant.quarters % 2 == 1) == is_cosine;
         Size { octant, is_sine }
     }
 
     /// The bound of the sine's polynomial over 2, and 32u.
-    const WIDE: f64 = 8.25e-14;
+    pub const WIDE: f64 = 8.25e-14;
 
     fn of_radians<const COSINE: bool>(function: Function) {
         check_tiers(function, OfRadians::<COSINE>, WIDE + 67.0 * U);
@@ -388,35 +235,9 @@ mod tests {
         });
     }
 
-    fn of_half_turns<const COSINE: bool>(function: Function) {
-        check_tiers(function, OfHalfTurns::<COSINE>, WIDE);
-        for grid in [Grid::Coarse, Grid::Fine] {
-            in_double_words!(function, grid, |x| (x.lane(0) < 1.0 / U).then(|| signed(
-                Angle::half_turns(x, grid),
-                COSINE,
-                grid
-            )));
-        }
-        check_slack(function, OfHalfTurns::<COSINE>, |x| {
-            let octant = (x.abs() < 1.0 / U).then(|| Octant::of_half_turns(x.abs()))?;
-            Some(size(octant.ok()?, COSINE))
-        });
-    }
-
     #[test]
-    fn every_tier_keeps_its_bound_for_radians() {
+    fn every_tier_keeps_its_bound() {
         of_radians::<false>(Function::Sin);
         of_radians::<true>(Function::Cos);
-    }
-
-    #[test]
-    fn every_tier_keeps_its_bound_for_half_turns() {
-        of_half_turns::<false>(Function::Sinpi);
-        of_half_turns::<true>(Function::Cospi);
-        in_triple_words!(Function::Sinpi, |x| {
-            (0.0..power_of_two(LEAST))
-                .contains(&x.lane(0))
-                .then(|| pi_times_significand(x))
-        });
     }
 }
