@@ -9,8 +9,8 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 
-use super::targets::Level;
 use super::text::{self, Format::Markdown};
+use super::verdict::Level;
 use super::{Report, charts};
 use crate::workload::FULL_PLAN;
 

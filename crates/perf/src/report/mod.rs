@@ -5,6 +5,7 @@ mod charts;
 pub mod files;
 pub mod targets;
 pub mod text;
+pub mod verdict;
 
 use std::path::Path;
 use std::{fmt, fs};

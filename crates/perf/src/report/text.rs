@@ -5,7 +5,8 @@ use tabled::builder::Builder;
 use tabled::settings::{Padding, Style};
 
 use super::baseline::Comparison;
-use super::targets::{self, Level, Verdict, geometric_mean};
+use super::targets;
+use super::verdict::{Level, Verdict, geometric_mean};
 use super::{Report, Role, Row, Timing, column};
 use crate::workload::{Family, Suite, Variant, Workload};
 

@@ -2,8 +2,9 @@
 
 use std::fs;
 
-use perf::report::targets::{self, Level, Verdict};
+use perf::report::targets;
 use perf::report::text::{self, Format};
+use perf::report::verdict::{Level, Verdict};
 use perf::report::{Report, Role, Row, Timing, baseline, files};
 use perf::timing::Spread;
 use perf::workload::FULL_PLAN;
