@@ -167,15 +167,12 @@ impl<const N: usize> Fraction<N> {
     }
 
     /// The sum, or if `is_minus` the difference, with no branch.
-    #[inline(always)]
-    pub fn plus_or_minus(self, other: Self, is_minus: bool) -> Self {
-        let flip = u64::from(is_minus).wrapping_neg();
-        self.add_with_carry(Self(other.0.map(|word| word ^ flip)), is_minus.into())
-    }
-
-    fn add_with_carry(mut self, other: Self, mut carry: u64) -> Self {
+    #[inline]
+    pub fn plus_or_minus(mut self, other: Self, is_minus: bool) -> Self {
+        let mut carry = u64::from(is_minus);
+        let flip = carry.wrapping_neg();
         for i in (0..N).rev() {
-            let wide = u128::from(self.0[i]) + u128::from(other.0[i]) + u128::from(carry);
+            let wide = u128::from(self.0[i]) + u128::from(other.0[i] ^ flip) + u128::from(carry);
             (carry, self.0[i]) = ((wide >> 64) as u64, wide as u64);
         }
         self
@@ -186,7 +183,7 @@ impl<const N: usize> Add for Fraction<N> {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        self.add_with_carry(other, 0)
+        self.plus_or_minus(other, false)
     }
 }
 
@@ -194,7 +191,7 @@ impl<const N: usize> Sub for Fraction<N> {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        self.add_with_carry(Self(array::from_fn(|i| !other.0[i])), 1)
+        self.plus_or_minus(other, true)
     }
 }
 

@@ -75,12 +75,7 @@ fn log2_near_one<const N: usize>(size: Fraction<N>, is_below: bool) -> Fixed<N> 
     let series = LOG2_SERIES[..N + 2]
         .iter()
         .rfold(Fraction::ZERO, |sum, coefficient| {
-            let coefficient = Fraction::leading(coefficient);
-            (if is_below {
-                coefficient + sum
-            } else {
-                coefficient - sum
-            }) * size
+            Fraction::leading(coefficient).plus_or_minus(sum, !is_below) * size
         });
     Fixed::from(series + size).negated_if(is_below)
 }

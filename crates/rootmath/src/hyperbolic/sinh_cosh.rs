@@ -289,12 +289,7 @@ impl Approximate for Size {
         let small = down
             .fraction
             .shifted_far(up.exponent.abs_diff(down.exponent));
-        let twice = if self.is_odd {
-            up.fraction - small
-        } else {
-            up.fraction + small
-        };
-        let fraction = twice.shifted(0, 1);
+        let fraction = up.fraction.plus_or_minus(small, self.is_odd).shifted(0, 1);
         Approximation { fraction, ..up }
     }
 }

@@ -116,7 +116,7 @@ pub fn erf<const N: usize>(x: f64) -> Approximation<N> {
     for n in 1..=11 * N as u64 {
         term = (term * square).divided(0, n);
         let share = term.divided(0, 2 * n + 1);
-        sum = if n % 2 == 0 { sum + share } else { sum - share };
+        sum = sum.plus_or_minus(share, n % 2 == 1);
         slack += 3;
         if term == Fraction::ZERO {
             break;
