@@ -3,7 +3,6 @@
 use core::ops::Range;
 
 use crate::ShapeError;
-use crate::shape::misfit;
 
 /// A borrowed sparse matrix in compressed sparse row form, as SciPy and `sprs` store it.
 ///
@@ -204,19 +203,6 @@ impl<'a, T> Csr<'a, T> {
             ..self
         };
         (part(0..mid + 1), part(mid..self.rows() + 1))
-    }
-
-    /// Checks that two named vectors have one element for each row and for each column. Not part of the API.
-    #[doc(hidden)]
-    #[inline(always)]
-    #[track_caller]
-    pub fn check_sides(&self, by_row: (&str, usize), by_col: (&str, usize)) {
-        if self.cols != by_col.1 {
-            misfit(self.cols, "columns", by_col.0, by_col.1);
-        }
-        if self.rows() != by_row.1 {
-            misfit(self.rows(), "rows", by_row.0, by_row.1);
-        }
     }
 }
 

@@ -14,7 +14,8 @@ mod factor;
 pub mod kernels;
 mod matrix;
 mod matrix_mut;
-mod shape;
+#[doc(hidden)]
+pub mod shape;
 mod sparse;
 pub mod vector;
 

@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use crate::shape::{ShapeError, misfit};
+use crate::shape::ShapeError;
 
 /// A borrowed row-major matrix. Its shape is checked once, here; the view is `Copy` and is passed by
 /// value. Either dimension may be zero.
@@ -151,26 +151,6 @@ impl<'a, T> Matrix<'a, T> {
             self.rows
         );
         &self.data[r * self.stride..][..self.cols]
-    }
-
-    /// Checks that the vector called `name` has one element for each row. Not part of the API.
-    #[doc(hidden)]
-    #[inline(always)]
-    #[track_caller]
-    pub fn check_rows(&self, name: &str, len: usize) {
-        if self.rows != len {
-            misfit(self.rows, "rows", name, len);
-        }
-    }
-
-    /// Checks that the vector called `name` has one element for each column. Not part of the API.
-    #[doc(hidden)]
-    #[inline(always)]
-    #[track_caller]
-    pub fn check_cols(&self, name: &str, len: usize) {
-        if self.cols != len {
-            misfit(self.cols, "columns", name, len);
-        }
     }
 
     /// The first `mid` rows and the rest.

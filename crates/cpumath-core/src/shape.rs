@@ -1,6 +1,6 @@
 //! Errors and panics about the sizes of arguments.
 
-use core::fmt;
+use core::fmt::{self, Display};
 
 /// Why a [`Sparse`](crate::Sparse), a [`Matrix`](crate::Matrix) or a [`Csr`](crate::Csr) could not be made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,7 +73,7 @@ pub enum ShapeError {
     },
 }
 
-impl fmt::Display for ShapeError {
+impl Display for ShapeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Entries { values, indices } => write!(f, "{values} values but {indices} indices"),
@@ -122,6 +122,28 @@ impl fmt::Display for ShapeError {
 
 impl core::error::Error for ShapeError {}
 
+/// Checks that two arguments have one length. Each comes as its name and its length.
+///
+/// # Panics
+/// At the caller's line, with both names and both lengths, if they differ.
+///
+/// ```should_panic
+/// cpumath_core::shape::check_lengths(("x", 3), ("y", 4)); // "lengths of x and y differ: 3 and 4"
+/// ```
+#[inline(always)]
+#[track_caller]
+pub fn check_lengths(first: (impl Display, usize), second: (impl Display, usize)) {
+    #[cold]
+    #[inline(never)]
+    #[track_caller]
+    fn fail(first: impl Display, second: impl Display, first_len: usize, second_len: usize) -> ! {
+        mismatch(&format_args!("{first} and {second}"), first_len, second_len)
+    }
+    if first.1 != second.1 {
+        fail(first.0, second.0, first.1, second.1);
+    }
+}
+
 /// Checks that two lengths agree. `names` says what they are the lengths of.
 ///
 /// # Panics
@@ -130,24 +152,16 @@ impl core::error::Error for ShapeError {}
 /// ```should_panic
 /// cpumath_core::same_length("x and y", 3, 4); // "lengths of x and y differ: 3 and 4"
 /// ```
-#[inline(always)]
+#[inline]
 #[track_caller]
 pub fn same_length(names: &str, first: usize, second: usize) {
     if first != second {
-        mismatch(names, first, second);
+        mismatch(&names, first, second);
     }
 }
 
 #[cold]
-#[inline(never)]
 #[track_caller]
-fn mismatch(names: &str, first: usize, second: usize) -> ! {
+fn mismatch(names: &dyn Display, first: usize, second: usize) -> ! {
     panic!("lengths of {names} differ: {first} and {second}")
-}
-
-#[cold]
-#[inline(never)]
-#[track_caller]
-pub(crate) fn misfit(count: usize, lines: &str, name: &str, len: usize) -> ! {
-    panic!("m has {count} {lines} but {name} has length {len}")
 }

@@ -49,11 +49,11 @@ macro_rules! with_kernels {
                 dot_sparse(s: Sparse<'_, T>, y: &[T]; watched: Watch<'_>) -> T
                     { same!(s.dim, y) } par signed_sum(s);
                 matvec_sparse(m: Matrix<'_, T>, s: Sparse<'_, T>, y: &mut [T])
-                    { m.check_cols("s", s.dim()); m.check_rows("y", y.len()) } par rows(m, y; s);
+                    { same!(s.dim, m.cols); same!(y.len, m.rows) } par rows(m, y; s);
                 matvec_csr(m: Csr<'_, T>, x: &[T], y: &mut [T])
-                    { m.check_sides(("y", y.len()), ("x", x.len())) } par sparse_rows(m, y);
+                    { same!(x.len, m.cols); same!(y.len, m.rows) } par sparse_rows(m, y);
                 add_scaled_rows(m: Csr<'_, T>, x: &[T], d: &mut [T])
-                    { m.check_sides(("x", x.len()), ("d", d.len())) };
+                    { same!(d.len, m.cols); same!(x.len, m.rows) };
                 zero_items(indices: &[u32], cols: usize, stride: usize, d: &mut [T]) {} panics ShapeError;
             }
             Element for [
@@ -76,11 +76,11 @@ macro_rules! with_kernels {
                 variance(x: &[T]) -> Option<T::Wide> {};
 
                 matvec(m: Matrix<'_, T>, x: &[T], y: &mut [T::Wide])
-                    { m.check_cols("x", x.len()); m.check_rows("y", y.len()) } par rows(m, y; x);
+                    { same!(x.len, m.cols); same!(y.len, m.rows) } par rows(m, y; x);
                 matvec_transposed(m: Matrix<'_, T>, x: &[T], y: &mut [T::Wide]; watched: Watch<'_>)
-                    { m.check_rows("x", x.len()); m.check_cols("y", y.len()) } par columns(m, x, y);
+                    { same!(x.len, m.rows); same!(y.len, m.cols) } par columns(m, x, y);
                 dist_sq_rows(m: Matrix<'_, T>, x: &[T], y: &mut [T::Wide])
-                    { m.check_cols("x", x.len()); m.check_rows("y", y.len()) } par rows(m, y; x);
+                    { same!(x.len, m.cols); same!(y.len, m.rows) } par rows(m, y; x);
                 matmul(#[as_factor] a: Factor<'_, T>, #[as_factor] b: Factor<'_, T>, c: MatrixMut<'_, T::Wide>)
                     { a.check_product(&b, &c) } par product(a, b, c);
             }
@@ -88,17 +88,14 @@ macro_rules! with_kernels {
     };
 }
 
-/// Checks that two slices, or a sparse vector's dimension and a slice, have one length.
+/// Checks that two slices, or other sizes of two arguments, agree.
 macro_rules! same {
-    ($first:ident, $second:ident) => {
-        same!($first.len, $second)
-    };
-    ($first:ident.$len:ident, $second:ident) => {
-        cpumath_core::same_length(
-            concat!(stringify!($first), " and ", stringify!($second)),
-            $first.$len(),
-            $second.len(),
-        )
+    (@ $name:ident.cols) => { (concat!("a row of ", stringify!($name)), $name.cols()) };
+    (@ $name:ident.rows) => { (concat!("a column of ", stringify!($name)), $name.rows()) };
+    (@ $name:ident.$len:ident) => { (stringify!($name), $name.$len()) };
+    (@ $name:ident) => { same!(@ $name.len) };
+    ($first:ident $(.$a:ident)?, $second:ident $(.$b:ident)?) => {
+        cpumath_core::shape::check_lengths(same!(@ $first $(.$a)?), same!(@ $second $(.$b)?))
     };
 }
 

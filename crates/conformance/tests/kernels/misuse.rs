@@ -145,30 +145,33 @@ fn a_matrix_product_names_the_side_that_does_not_fit() {
     let s = |dim| Sparse::new(&[], &[], dim).unwrap();
     let (x, y) = (|len| vec![0.0; len], |len| vec![0.0; len]);
     let panics = [
-        (panic_of(|| matvec(m, &x(7), &mut y(2))), "3 columns but x"),
+        (
+            panic_of(|| matvec(m, &x(7), &mut y(2))),
+            "x and a row of m differ: 7 and 3",
+        ),
         (
             panic_of(|| par::matvec(m, &x(3), &mut y(7))),
-            "2 rows but y",
+            "y and a column of m differ: 7 and 2",
         ),
         (
             panic_of(|| dist_sq_rows(m, &x(7), &mut y(2))),
-            "3 columns but x",
+            "x and a row of m differ: 7 and 3",
         ),
         (
             panic_of(|| matvec_sparse(m, s(7), &mut y(2))),
-            "3 columns but s",
+            "s and a row of m differ: 7 and 3",
         ),
         (
             panic_of(|| matvec_transposed(m, &x(7), &mut y(3))),
-            "2 rows but x",
+            "x and a column of m differ: 7 and 2",
         ),
         (
             panic_of(|| matvec_transposed(m, &x(2), &mut y(7))),
-            "3 columns but y",
+            "y and a row of m differ: 7 and 3",
         ),
     ];
     for (panic, due) in panics {
-        assert_eq!(panic.unwrap().message, format!("m has {due} has length 7"));
+        assert_eq!(panic.unwrap().message, format!("lengths of {due}"));
     }
 }
 

@@ -6,6 +6,7 @@ use super::operands::{MAX_LANES, keep_first};
 use super::order::{DEPTH, split_point};
 use super::overflow::{self, Probe, Watch};
 use super::scratch::Aligned;
+use crate::shape::check_lengths;
 use crate::vector::{Lanes, Vector};
 use crate::{Element, Float, Matrix};
 
@@ -47,8 +48,8 @@ pub fn watched_matvec_transposed<S: Lanes<T::Wide>, T: Element>(
     y: &mut [T::Wide],
     watch: Watch<'_>,
 ) {
-    m.check_rows("x", x.len());
-    m.check_cols("y", y.len());
+    check_lengths(("x", x.len()), ("a column of m", m.rows()));
+    check_lengths(("y", y.len()), ("a row of m", m.cols()));
     let all_finite = if y.len() <= NARROW_STRIP && x.len() <= DEPTH {
         narrow_block(s, &m, x, y)
     } else {

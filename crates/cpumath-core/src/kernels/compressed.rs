@@ -13,6 +13,7 @@ use super::overflow::{self, Probe, is_finite};
 use super::rows::fold_each;
 use super::sums::signed;
 use crate::csr::{Columns, Indices};
+use crate::shape::check_lengths;
 use crate::vector::{Lanes, Vector};
 use crate::{Csr, CsrIndex, Float};
 
@@ -27,7 +28,8 @@ use crate::{Csr, CsrIndex, Float};
 /// ```
 #[inline(always)]
 pub fn matvec_csr<S: Lanes<T>, T: Float>(s: S, m: Csr<'_, T>, x: &[T], y: &mut [T]) {
-    m.check_sides(("y", y.len()), ("x", x.len()));
+    check_lengths(("x", x.len()), ("a row of m", m.cols()));
+    check_lengths(("y", y.len()), ("a column of m", m.rows()));
     match m.indices {
         Indices::Narrow(indices) => rows(
             s,
@@ -286,7 +288,8 @@ fn long_row<S: Lanes<T>, T: Float, I: CsrIndex>(s: S, row: Terms<'_, T, I>) -> T
 /// ```
 #[inline(always)]
 pub fn add_scaled_rows<S: Lanes<T>, T: Float>(_: S, m: Csr<'_, T>, x: &[T], d: &mut [T]) {
-    m.check_sides(("x", x.len()), ("d", d.len()));
+    check_lengths(("d", d.len()), ("a row of m", m.cols()));
+    check_lengths(("x", x.len()), ("a column of m", m.rows()));
     // Each update may depend on the one before, so vectors have nothing to add.
     match m.indices {
         Indices::Narrow(indices) => scatter(&m, Columns::known(indices, d.len()), x, d),

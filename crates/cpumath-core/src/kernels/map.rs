@@ -4,8 +4,9 @@ use core::mem::take;
 
 use super::enter::enter;
 use super::operands::{MAX_LANES, keep_first};
+use crate::shape::check_lengths;
 use crate::vector::{Lanes, Vector};
-use crate::{Element, Float, same_length};
+use crate::{Element, Float};
 
 /// Registers handled in one turn of the main loop.
 const UNROLL: usize = 16;
@@ -167,10 +168,10 @@ impl<'a, A: Element, B: Element<Wide = A::Wide>, const I: usize, const O: usize>
     fn new(inputs: [&'a [A]; I], outputs: [&'a mut [B]; O]) -> Self {
         let len = outputs[0].len();
         for i in 0..I {
-            same_length("input and output", inputs[i].len(), len);
+            check_lengths(("an input", inputs[i].len()), ("the output", len));
         }
         for o in 1..O {
-            same_length("the outputs", len, outputs[o].len());
+            check_lengths(("an output", len), ("another", outputs[o].len()));
         }
         // Cutting every slice to the same length lets the compiler drop the bounds checks.
         Self { inputs, outputs }.take(len)

@@ -7,6 +7,7 @@ use super::order;
 use super::overflow::{self, Probe, is_finite};
 use super::sums::{long_signed_sum, signed, squared_difference};
 use super::tree;
+use crate::shape::check_lengths;
 use crate::vector::{Lanes, Vector};
 use crate::{Element, Float, Matrix, Sparse};
 
@@ -62,8 +63,8 @@ pub fn matvec_sparse<S: Lanes<T>, T: Float>(
     sparse: Sparse<'_, T>,
     y: &mut [T],
 ) {
-    m.check_cols("s", sparse.dim());
-    m.check_rows("y", y.len());
+    check_lengths(("s", sparse.dim()), ("a row of m", m.cols()));
+    check_lengths(("y", y.len()), ("a column of m", m.rows()));
     if sparse.values().len() > order::block_len::<T>() {
         for (r, y) in y.iter_mut().enumerate() {
             *y = long_signed_sum(s, Gathered(sparse, m.row(r)), None);
@@ -103,8 +104,8 @@ fn each_row<S: Lanes<T::Wide>, T: Element, const PROBE: bool>(
     y: &mut [T::Wide],
     term: impl Fn((Wide<S, T>, Wide<S, T>)) -> Wide<S, T> + Copy,
 ) -> bool {
-    m.check_cols("x", x.len());
-    m.check_rows("y", y.len());
+    check_lengths(("x", x.len()), ("a row of m", m.cols()));
+    check_lengths(("y", y.len()), ("a column of m", m.rows()));
     match order::split_point(x.len(), order::block_len::<T::Wide>()) {
         Some(mid) => long_rows::<S, T, PROBE>(s, m, x, y, term, mid),
         None => short_rows::<S, T, PROBE>(s, m, x, y, term),

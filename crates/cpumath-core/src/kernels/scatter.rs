@@ -4,9 +4,10 @@
 use super::elementwise::shrink;
 use super::enter::enter;
 use super::operands::STREAM_AHEAD;
+use crate::shape::check_lengths;
 use crate::sparse::first_out_of_range;
 use crate::vector::{Lanes, Scalar, Token, Vector};
-use crate::{Float, ShapeError, Sparse, same_length};
+use crate::{Float, ShapeError, Sparse};
 
 /// Cells written in one turn of the loop.
 const UNROLL: usize = 8;
@@ -168,7 +169,7 @@ fn scatter<S: Lanes<T>, T: Float, const O: usize>(
         #[inline(always)]
         move || {
             for o in 0..O {
-                same_length("s and the output", sparse.dim(), outputs[o].len());
+                check_lengths(("s", sparse.dim()), ("the output", outputs[o].len()));
                 outputs[o] = &mut core::mem::take(&mut outputs[o])[..sparse.dim()];
             }
             let turn = UNROLL / O;

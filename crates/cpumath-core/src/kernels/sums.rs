@@ -5,8 +5,9 @@ use super::operands::{Centred, Gathered, Signed};
 use super::order::block_len;
 use super::overflow::{self, Watch};
 use super::tree;
+use crate::shape::check_lengths;
 use crate::vector::{Lanes, Vector};
-use crate::{Element, Float, Sparse, same_length};
+use crate::{Element, Float, Sparse};
 
 /// Σx.
 ///
@@ -98,7 +99,7 @@ pub fn watched_dot<S: Lanes<T::Wide>, T: Element>(
     y: &[T],
     watch: Watch<'_>,
 ) -> T::Wide {
-    same_length("x and y", x.len(), y.len());
+    check_lengths(("x", x.len()), ("y", y.len()));
     signed_sum(s, (x, y), watch)
 }
 
@@ -110,7 +111,7 @@ pub fn watched_dot<S: Lanes<T::Wide>, T: Element>(
 /// ```
 #[inline(always)]
 pub fn dist_sq<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T], y: &[T]) -> T::Wide {
-    same_length("x and y", x.len(), y.len());
+    check_lengths(("x", x.len()), ("y", y.len()));
     tree::sum(s, (x, y), squared_difference())
 }
 
@@ -134,7 +135,7 @@ pub fn watched_dot_sparse<S: Lanes<T>, T: Float>(
     y: &[T],
     watch: Watch<'_>,
 ) -> T {
-    same_length("s and y", sparse.dim(), y.len());
+    check_lengths(("s", sparse.dim()), ("y", y.len()));
     signed_sum(s, Gathered(sparse.rebuilt(), y), watch)
 }
 

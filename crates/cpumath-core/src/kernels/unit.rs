@@ -10,8 +10,9 @@ use super::overflow::is_finite;
 use super::rows::column;
 use super::sums::sum_sq;
 use super::tree;
+use crate::shape::check_lengths;
 use crate::vector::{Lanes, Pair, Scalar, Vector};
-use crate::{Element, Float, MatrixMut, same_length};
+use crate::{Element, Float, MatrixMut};
 
 /// The longest vector that is summed without vector loads.
 const FEW: usize = 8;
@@ -27,7 +28,7 @@ const LONG: usize = 128;
 /// ```
 #[inline(always)]
 pub fn cosine_similarity<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T], y: &[T]) -> T::Wide {
-    same_length("x and y", x.len(), y.len());
+    check_lengths(("x", x.len()), ("y", y.len()));
     let [xy, xx, yy] = tree::sums(
         s,
         (x, y),
