@@ -154,7 +154,9 @@ mod tests {
     use ulp_check::Function;
 
     use super::*;
-    use crate::testing::{Budget, check_slack, check_tiers, in_each_table, in_triple_words};
+    use crate::testing::{
+        Budget, Long, budgets, check_slack, check_tiers, in_each_table, in_triple_words,
+    };
 
     #[test]
     fn every_tier_keeps_its_bound() {
@@ -170,9 +172,12 @@ mod tests {
             [470.0 * 2_f64.powi(-48), 470.0 * U / 2_f64.powi(26)],
             |x: T, N| { (x.lane(0) > least()).then(|| reduce::<_, T, N>(x).exp_minus_one()) }
         );
-        in_triple_words!(function, |x| (x.lane(0) > least())
+        // The maximum passes over the NaN at 0.
+        let budget = |x: f64, y: f64| (budgets::exponential(x) * (x.exp() / y).abs()).max(0.0);
+        in_triple_words!(function, budget, |x| (x.lane(0) > least())
             .then(|| exp_triple::exp_minus_one(reduce(x))));
-        check_slack(function, Expm1, |x| {
+        let definition = |x: Long| x.exp() - 1.0;
+        check_slack(function, Expm1, definition, |x| {
             (1e-18..100.0).contains(&x.abs()).then_some(Size(x))
         });
     }

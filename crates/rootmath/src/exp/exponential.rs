@@ -266,7 +266,8 @@ mod tests {
     use super::*;
     use crate::tables::steps::Powers;
     use crate::testing::{
-        Budget, Claim, Claims, Fused, Probe, cases, check_slack, check_tiers, in_triple_words,
+        Budget, Claim, Claims, Fused, Long, Probe, budgets, cases, check_slack, check_tiers,
+        in_triple_words,
     };
 
     fn quick<T: Powers<N>, const N: usize>(base: Base, x: T) -> Option<Claim> {
@@ -278,8 +279,9 @@ mod tests {
         let (kernel, base) = (Exponential::<BASE>, Base::ALL[BASE]);
         let by_lanes = [2_f64.powf(-44.95), 2_f64.powf(-39.7)];
         check_tiers(function, kernel, Budget::ByLanes(by_lanes));
-        // Eight roundings of the table's defect.
-        let budgets = [8.0 * 2_f64.powi(-48), 8.0 * U / 2_f64.powi(26)];
+        // Eight roundings of λ, which in `f64` is nearly all the table's defect.
+        let lambda = Reduced::<Fused, f32, 32>::low_bound(base);
+        let budgets = [8.0 * f32::U * lambda, 8.0 * U / 2_f64.powi(26)];
         let mut probe = Probe::new(std::format!("{function} in pairs of f32"), 0.2);
         for (x, exact) in cases::<f32>(function) {
             let claims = [quick::<f32, 8>(base, x), quick::<f32, 32>(base, x)];
@@ -295,11 +297,14 @@ mod tests {
             ];
             probe.check(&x, exact, Budget::Relative(budgets[1]), claims);
         }
-        in_triple_words!(function, |x| exp_triple::exp(
+        let budget = |_, y: f64| budgets::exponential(y.ln());
+        in_triple_words!(function, budget, |x| exp_triple::exp(
             base,
             Exponential::<BASE>::reduce(x)
         ));
-        check_slack(function, kernel, |x| {
+        let ln_base = [Long::from(1.0), Long::from(2.0).ln(), Long::from(10.0).ln()][BASE].clone();
+        let definition = |x: Long| (x * ln_base.clone()).exp();
+        check_slack(function, kernel, definition, |x| {
             (x.abs() > 1e-18).then_some(Power(base, x))
         });
     }

@@ -239,7 +239,7 @@ mod tests {
     use ulp_check::Function;
 
     use super::*;
-    use crate::testing::{check_slack, check_tiers, in_each_table, in_triple_words};
+    use crate::testing::{Long, budgets, check_slack, check_tiers, in_each_table, in_triple_words};
 
     fn check<const ODD: bool>(function: Function) {
         check_tiers(function, Area::<ODD>, 2_f64.powf(-41.55));
@@ -252,13 +252,12 @@ mod tests {
                     .then(|| Area::<ODD>::argument::<_, T, N>(x).ln(ABSOLUTE_ERROR))
             }
         );
-        in_triple_words!(function, |x| (x.lane(0) >= tiny::limit()).then(|| Area::<
-            ODD,
-        >::argument(
-            x
-        )
-        .ln_in_triple_words(ABSOLUTE_ERROR)));
-        check_slack(function, Area::<ODD>, |x| {
+        let budget = |_, y: f64| budgets::logarithm(y) + 30.0 * U * U / y;
+        in_triple_words!(function, budget, |x| (x.lane(0) >= tiny::limit())
+            .then(|| Area::<ODD>::argument(x).ln_in_triple_words(ABSOLUTE_ERROR)));
+        let definition =
+            |x: Long| ((x.clone().square() + if ODD { 1.0 } else { -1.0 }).sqrt() + x.abs()).ln();
+        check_slack(function, Area::<ODD>, definition, |x| {
             let (a, is_odd) = (x.abs(), ODD);
             (a >= tiny::limit()).then_some(Size { a, is_odd })
         });

@@ -154,7 +154,7 @@ mod tests {
     use ulp_check::Function;
 
     use super::*;
-    use crate::testing::{check_slack, check_tiers, in_each_table, in_triple_words};
+    use crate::testing::{Long, budgets, check_slack, check_tiers, in_each_table, in_triple_words};
 
     #[test]
     fn every_tier_keeps_its_bound() {
@@ -168,9 +168,11 @@ mod tests {
                 (x.lane(0) >= tiny::limit()).then(|| argument::<_, T, N>(x).ln(ABSOLUTE_ERROR))
             }
         );
-        in_triple_words!(function, |x| (x.lane(0) >= tiny::limit())
+        let budget = |_, y: f64| budgets::logarithm(2.0 * y) + 54.0 * U * U / (2.0 * y);
+        in_triple_words!(function, budget, |x| (x.lane(0) >= tiny::limit())
             .then(|| argument(x).ln_in_triple_words(ABSOLUTE_ERROR)));
-        check_slack(function, Atanh, |x| {
+        let definition = |x: Long| ((x.clone() + 1.0) / (-x + 1.0)).ln() / 2.0;
+        check_slack(function, Atanh, definition, |x| {
             (x.abs() >= tiny::limit()).then_some(Size(x.abs()))
         });
     }

@@ -299,7 +299,7 @@ mod tests {
     use ulp_check::Function;
 
     use super::*;
-    use crate::testing::{check_slack, check_tiers, in_each_table, in_triple_words};
+    use crate::testing::{Long, budgets, check_slack, check_tiers, in_each_table, in_triple_words};
 
     fn check<const ODD: bool>(function: Function, wide: f64, gain: f64) {
         check_tiers(function, Hyperbolic::<ODD>, wide.exp2());
@@ -308,9 +308,21 @@ mod tests {
         in_each_table!(function, budgets, |x: T, N| {
             (x.lane(0) >= tiny::limit()).then(|| Hyperbolic::<ODD>::enclosure(reduce::<_, T, N>(x)))
         });
-        in_triple_words!(function, |x| (x.lane(0) >= tiny::limit())
+        // The gain is the slope in E, times e^x over the result.
+        let budget = |x: f64, _| {
+            let less_one = -(-x).exp_m1();
+            let gain = if ODD {
+                2.0 / -(-2.0 * x).exp_m1()
+            } else {
+                2.0 * less_one / (1.0 + (-2.0 * x).exp())
+            };
+            gain * budgets::exponential(x) + 127.0 * U * U
+        };
+        in_triple_words!(function, budget, |x| (x.lane(0) >= tiny::limit())
             .then(|| Hyperbolic::<ODD>::triple(reduce(x))));
-        check_slack(function, Hyperbolic::<ODD>, |x| {
+        let definition =
+            |x: Long| (x.clone().exp() + (-x).exp() * if ODD { -1.0 } else { 1.0 }) / 2.0;
+        check_slack(function, Hyperbolic::<ODD>, definition, |x| {
             let (a, is_odd) = (x.abs(), ODD);
             (a >= tiny::limit()).then_some(Size { a, is_odd })
         });

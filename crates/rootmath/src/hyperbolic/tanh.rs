@@ -189,7 +189,7 @@ mod tests {
 
     use super::*;
     use crate::testing::{
-        Budget, Probe, cases, check_slack, check_tiers, each_kind, in_triple_words,
+        Budget, Long, Probe, budgets, cases, check_slack, check_tiers, each_kind, in_triple_words,
     };
 
     #[test]
@@ -204,8 +204,11 @@ mod tests {
             let claims = each_kind!(s => enclosure(reduce(Vector::splat(s, x))));
             probe.check(&x, exact, budget, claims);
         }
-        in_triple_words!(function, |x| is_plain(x.lane(0)).then(|| triple(reduce(x))));
-        check_slack(function, Tanh, |x| {
+        let budget = |x: f64, y: f64| budgets::exponential(2.0 * x) / (2.0 * y) + 47.0 * U * U;
+        in_triple_words!(function, budget, |x| is_plain(x.lane(0))
+            .then(|| triple(reduce(x))));
+        let definition = |x: Long| Long::from(-2.0) / ((x * 2.0).exp() + 1.0) + 1.0;
+        check_slack(function, Tanh, definition, |x| {
             is_plain(x.abs()).then_some(Size(x.abs()))
         });
     }

@@ -154,7 +154,9 @@ mod tests {
     use ulp_check::Function;
 
     use super::*;
-    use crate::testing::{Budget, check_slack, check_tiers, in_each_table, in_triple_words};
+    use crate::testing::{
+        Budget, budgets, check_slack, check_tiers, in_each_table, in_triple_words,
+    };
 
     #[test]
     fn every_tier_keeps_its_bound() {
@@ -170,7 +172,12 @@ mod tests {
             [81.0 * 2_f64.powi(-44), 9.0 * 2_f64.powi(-89)],
             |x: T, N| { enclosure::<_, T, N>(Factored::of_one_plus(x)) }
         );
-        in_triple_words!(function, |x| triple(x));
-        check_slack(function, Log1p, |x| (x.abs() > 1e-18).then_some(Size(x)));
+        in_triple_words!(function, |_, y| budgets::logarithm(y), |x| triple(x));
+        check_slack(
+            function,
+            Log1p,
+            |x| (x + 1.0).ln(),
+            |x| (x.abs() > 1e-18).then_some(Size(x)),
+        );
     }
 }

@@ -208,7 +208,9 @@ mod tests {
     use ulp_check::Function;
 
     use super::*;
-    use crate::testing::{Budget, check_slack, check_tiers, in_each_table, in_triple_words};
+    use crate::testing::{
+        Budget, Long, budgets, check_slack, check_tiers, in_each_table, in_triple_words,
+    };
 
     fn check<const BASE: usize>(function: Function) {
         check_tiers(
@@ -222,8 +224,12 @@ mod tests {
             [12.0 * 2_f64.powi(-44), 12.0 * 2_f64.powi(-89)],
             |x: T, N| { Logarithm::<BASE>::enclosure(Factored::<_, T, N>::of_any(x)) }
         );
-        in_triple_words!(function, |x| Logarithm::<BASE>::triple(x));
-        check_slack(function, Logarithm::<BASE>, |x| {
+        let budget =
+            |x: f64, _| budgets::logarithm(x.ln()) + if BASE == 0 { 0.0 } else { 30.0 * U * U };
+        in_triple_words!(function, budget, |x| Logarithm::<BASE>::triple(x));
+        let ln_base = [Long::from(1.0), Long::from(2.0).ln(), Long::from(10.0).ln()][BASE].clone();
+        let definition = |x: Long| x.ln() / ln_base.clone();
+        check_slack(function, Logarithm::<BASE>, definition, |x| {
             Some(Size(Base::ALL[BASE], x))
         });
     }

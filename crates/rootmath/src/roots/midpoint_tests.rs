@@ -169,6 +169,20 @@ fn midpoints_are_decided_on_vectors() {
     check::<_, 3>(Function::Rnorm4d, Rnorm {});
 }
 
+/// The least coordinate leaves this norm within the doubt of a midpoint, but not on it.
+#[test]
+fn a_norm_with_a_tiny_coordinate_is_not_taken_for_a_tie() {
+    let input = [0xbf80_1d08, 0xbf2d_f4be, 0x3974_72db].map(f32::from_bits);
+    let expected = oracle::rounded(Function::Norm3d, &input, 0);
+    assert_eq!(expected.to_bits() % 2, 1, "a tie would round to even");
+    for result in [
+        settled::<_, _, _, 2>(Scalar, Norm {}, &input),
+        settled::<_, _, _, 2>(Pair(Fused), Norm {}, &input),
+    ] {
+        assert!(result.is_none_or(|result| result == expected), "{result:?}");
+    }
+}
+
 /// Results with every number of bits, of which many are midpoints of the next finer grid.
 #[test]
 fn subnormal_norms_are_rounded_once_on_vectors() {

@@ -158,7 +158,7 @@ mod tests {
 
     use super::*;
     use crate::special::probes::in_both_tiers;
-    use crate::testing::{check_slack, check_tiers};
+    use crate::testing::{Long, check_slack, check_tiers};
 
     #[test]
     fn every_tier_keeps_its_bound() {
@@ -169,7 +169,7 @@ mod tests {
             Erf::head(x).fast(&ERF, false),
             Erf::head(x).middle(&ERF)
         ));
-        check_slack(function, Erf, |x| {
+        check_slack(function, Erf, Long::erf, |x| {
             (x.abs() <= MOST).then_some(Size(x.abs()))
         });
     }

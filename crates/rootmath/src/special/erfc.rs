@@ -132,7 +132,7 @@ mod tests {
 
     use super::*;
     use crate::special::probes::in_both_tiers;
-    use crate::testing::{check_slack, check_tiers};
+    use crate::testing::{Long, check_slack, check_tiers};
 
     #[test]
     fn every_tier_keeps_its_bound() {
@@ -151,7 +151,8 @@ mod tests {
                 )
             });
         }
-        check_slack(function, Erfc, |x| {
+        let definition = |x: Long| -x.erf() + 1.0;
+        check_slack(function, Erfc, definition, |x| {
             (x > LEAST && x.abs() > 1e-18).then_some(Value(x))
         });
     }

@@ -180,7 +180,7 @@ mod tests {
 
     use super::*;
     use crate::special::probes::in_both_tiers;
-    use crate::testing::{check_slack, check_tiers};
+    use crate::testing::{Long, check_slack, check_tiers};
 
     #[test]
     fn every_tier_keeps_its_bound() {
@@ -197,7 +197,8 @@ mod tests {
                 )
             });
         }
-        check_slack(function, Gelu, |x| {
+        let definition = |x: Long| ((x.clone() / Long::from(2.0).sqrt()).erf() + 1.0) * x / 2.0;
+        check_slack(function, Gelu, definition, |x| {
             (x <= MOST && x.abs() > 1e-18).then_some(Size(x))
         });
     }

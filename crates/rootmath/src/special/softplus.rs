@@ -325,7 +325,7 @@ mod tests {
     use ulp_check::Function;
 
     use super::*;
-    use crate::testing::{check_slack, check_tiers, in_each_table, in_triple_words};
+    use crate::testing::{Long, budgets, check_slack, check_tiers, in_each_table, in_triple_words};
 
     fn is_usual<S: Simd<T>, T: Width>(x: Vector<S, T>) -> bool {
         (x.le(most(x)) & !is_in_tail(x)).all()
@@ -335,16 +335,22 @@ mod tests {
     fn every_tier_keeps_its_bound() {
         let function = Function::Softplus;
         check_tiers(function, Softplus, 2_f64.powf(-38.85));
-        // Nine roundings of a low word of one quantum and ε, in a result of 2^−7.
+        // Nine roundings of a low word of one quantum and ε, in a result of 2^−7. In `f64` nine of
+        // the exponential's table defect come to more.
         in_each_table!(
             function,
-            [153.0 * 2_f64.powi(-44), 9.0 * 2_f64.powi(-89)],
+            [153.0 * 2_f64.powi(-44), 9.0 * 2_f64.powi(-79)],
             |x: T, N| {
                 is_usual(x).then(|| OnePlus::<_, T>::paired::<N>(x).ln::<N>().enclosure())
             }
         );
-        in_triple_words!(function, |x| is_usual(x).then(|| triple(precise_power(x))));
-        check_slack(function, Softplus, |x| (x < 40.0).then_some(Value(x)));
+        let budget = |x, y| budgets::exponential(x) + budgets::logarithm(y) + 2048.0 * U * U;
+        in_triple_words!(function, budget, |x| is_usual(x)
+            .then(|| triple(precise_power(x))));
+        let definition = |x: Long| (x.exp() + 1.0).ln();
+        check_slack(function, Softplus, definition, |x| {
+            (x < 40.0).then_some(Value(x))
+        });
     }
 
     #[test]
@@ -355,7 +361,9 @@ mod tests {
                 .all()
                 .then(|| tail(Power::<_, T>::with_table::<N>(x, margin::<T>(true))).enclosure())
         });
-        in_triple_words!(function, |x| is_in_tail(x)
+        // The omitted E/2.
+        let budget = |x, _| budgets::exponential(x) + 2_f64.powi(-82);
+        in_triple_words!(function, budget, |x| is_in_tail(x)
             .all()
             .then(|| tail(precise_power(x)).triple()));
     }

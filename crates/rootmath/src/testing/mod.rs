@@ -1,6 +1,8 @@
 //! What the unit tests share.
 
 mod arcs;
+pub mod budgets;
+mod long;
 mod operands;
 mod probe;
 mod samples;
@@ -9,6 +11,7 @@ mod tiers;
 mod tokens;
 
 pub use arcs::aligned;
+pub use long::Long;
 pub(crate) use operands::check_double_words;
 pub use operands::{double_word, fractions, scaled};
 pub use probe::{Budget, Claim, Claims, Probe};

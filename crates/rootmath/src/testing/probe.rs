@@ -6,6 +6,7 @@
 //! 1. The exact result lies between the ends.
 //! 2. The ends are as far apart as the derivation says. Samples cannot show that for a term which
 //!    only the worst alignment of roundings reaches, so the test states that [`Budget`] again.
+//!    A budget that is far below the radius on every input would test nothing, and is refused.
 //! 3. Some input comes within a stated share of an end, which shows that the inputs probe the bound.
 
 use core::fmt::Debug;
@@ -81,12 +82,7 @@ impl<S: Simd<T>, T: Width> Claims for TripleWord<S, T> {
                 0.0,
                 0.0,
             ],
-            // The oracle has 128 bits.
-            radius: self
-                .error
-                .lane(0)
-                .to_f64()
-                .max(base.abs() * 2_f64.powi(-124)),
+            radius: self.error.lane(0).to_f64(),
             of_step: 0.0,
             u: T::U,
         })
@@ -122,13 +118,21 @@ impl From<f64> for Budget {
     }
 }
 
-/// Collects the checks of one fast path. Dropping it checks the third demand, and prints the largest
-/// share of the radius that each kind of token has used.
+/// Collects the checks of one fast path. Dropping it checks what some input must do, and prints the
+/// largest share of the radius that each kind of token has used.
 pub struct Probe {
     name: String,
     reach: f64,
     worst: Vec<f64>,
+    /// The largest share of a radius that its budget has accounted for.
+    explained: f64,
 }
+
+/// The share of the radius that a budget must account for, on some input.
+const LEAST_EXPLAINED: f64 = 1.0 / 16.0;
+
+/// A relative error that the oracle's 128 bits cannot measure.
+const RESOLUTION: f64 = 1.0 / (1_u128 << 124) as f64;
 
 impl Probe {
     /// Each kind of token must use at least the share `reach` of the radius, on some input.
@@ -137,6 +141,7 @@ impl Probe {
             name: name.into(),
             reach,
             worst: Vec::new(),
+            explained: 0.0,
         }
     }
 
@@ -162,23 +167,25 @@ impl Probe {
             };
             let centre = base + (offset[0] + offset[2]);
             let mut radius = radius / centre.abs();
-            let is_wide_enough = match budget {
-                Budget::Relative(least) => radius >= least,
-                Budget::ByLanes(least) => radius >= least[kind / 2],
+            let (width, least) = match budget {
+                Budget::Relative(least) => (radius, least),
+                Budget::ByLanes(least) => (radius, least[kind / 2]),
                 Budget::OfStep(least) => {
                     radius = radius.max(of_step * u / 4.0);
-                    of_step >= least
+                    (of_step, least)
                 }
             };
             let name = &self.name;
             assert!(
-                is_wide_enough,
-                "{name}, kind {kind}: too narrow at {input:?}"
+                width >= least,
+                "{name}, kind {kind}: too narrow at {input:?}, {width:e} against {least:e}"
             );
+            // The maximum passes over the NaN of 0/0.
+            self.explained = self.explained.max(least / width);
 
             let scale = (centre.abs().log2() - exact.round::<f64>().abs().log2()).round();
             let parts = [base, offset[0], offset[1], offset[2], offset[3]];
-            let share = exact.scaled(scale as i32).relative_error(&parts) / radius;
+            let share = exact.scaled(scale as i32).relative_error(&parts) / radius.max(RESOLUTION);
             assert!(
                 share <= 1.0,
                 "{name}, kind {kind}: {share} of the bound at {input:?}"
@@ -190,12 +197,57 @@ impl Probe {
 
 impl Drop for Probe {
     fn drop(&mut self) {
-        let Self { name, reach, worst } = self;
-        std::println!("{name}: {worst:.3?}");
+        let Self {
+            name,
+            reach,
+            worst,
+            explained,
+        } = self;
+        std::println!("{name}: {worst:.3?}, budget {explained:.3}");
         let is_probed = !worst.is_empty() && worst.iter().all(|share| share >= reach);
         assert!(
             is_probed || std::thread::panicking(),
             "{name} used only {worst:?} of its bound"
         );
+        assert!(
+            *explained >= LEAST_EXPLAINED || std::thread::panicking(),
+            "{name}: the budget is empty, at most {explained:e} of the radius"
+        );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Probes the claim 1 ± 10^−6 about a number that is `error` above 1.
+    fn probe(error: f64, budget: f64) {
+        let claim = Claim {
+            base: 1.0,
+            offset: [0.0; 4],
+            radius: 1e-6,
+            of_step: 0.0,
+            u: f64::U,
+        };
+        let (exact, budget) = (Exact::from(1.0 + error), Budget::Relative(budget));
+        Probe::new("one", 0.1).check(&1.0, exact, budget, [Some(claim)]);
+    }
+
+    #[test]
+    #[should_panic = "of the bound"]
+    fn a_result_outside_the_ends_is_refused() {
+        probe(2e-6, 9e-7);
+    }
+
+    #[test]
+    #[should_panic = "too narrow"]
+    fn a_radius_below_its_budget_is_refused() {
+        probe(5e-7, 2e-6);
+    }
+
+    #[test]
+    #[should_panic = "the budget is empty"]
+    fn an_empty_budget_is_refused() {
+        probe(5e-7, 0.0);
     }
 }

@@ -6,6 +6,7 @@ use std::{format, vec};
 use cpumath_simd::vector::{Pair, Scalar, Vector};
 use ulp_check::{Check, Distribution, Exact, Function, oracle, same_value};
 
+use super::long::Long;
 use super::probe::{Budget, Probe};
 use super::samples::{Tested, inputs, scattered};
 use super::slack::{integer, share_between, share_of_slack};
@@ -126,20 +127,28 @@ pub fn check_last_tier<T: Tested, const N: usize>(
 }
 
 /// Checks the last tier's series and short approximations against its longest, and that against the oracle's
-/// 128 bits. `number` gives the size of the result, where the last tier approximates it.
+/// 128 bits. On some arguments all its 384 bits are checked against the function's `definition`.
+/// `number` gives the size of the result, where the last tier approximates it.
 pub fn check_slack<F: Elementary, A: Approximate>(
     function: Function,
     _: F,
+    definition: impl Fn(Long) -> Long,
     number: impl Fn(f64) -> Option<A>,
 ) {
-    let mut worst = 0.0_f64;
-    for (x, exact) in cases::<f64>(function) {
-        let Some(number) = number(x) else { continue };
+    let (mut worst, mut worst_long) = (0.0_f64, 0.0_f64);
+    let all = cases::<f64>(function).into_iter();
+    let approximated = all.filter_map(|(x, exact)| Some((x, exact, number(x)?)));
+    for (i, (x, exact, number)) in approximated.enumerate() {
         let share = share_of_slack::<2>(&number).max(share_of_slack::<3>(&number));
         assert!(share < 1.0, "{function}({x:e}) uses {share} of its slack");
         worst = worst.max(share);
 
         let long = number.approximate::<6>();
+        if i % 41 == 0 {
+            let share = definition(x.into()).share_of_slack(long);
+            assert!(share < 1.0, "{function}({x:e}) in 384 bits: {share}");
+            worst_long = worst_long.max(share);
+        }
         if let Some(size) = F::SERIES.and_then(|series| series.size(x)) {
             let share = share_between(size, long);
             assert!(share < 1.0, "{function}({x:e}) by its series: {share}");
@@ -157,8 +166,9 @@ pub fn check_slack<F: Elementary, A: Approximate>(
             "{function}({x:e}) is off by {error:e}"
         );
     }
-    std::println!("{function}, last tier: {worst:.3}");
-    assert!(worst > 0.01, "{function} used only {worst} of its slack");
+    std::println!("{function}, last tier: {worst:.3}, in 384 bits {worst_long:.3}");
+    let least = worst.min(worst_long);
+    assert!(least > 0.01, "{function} used only {least} of its slack");
 }
 
 /// Probes a fast path in double words with each type and table, fused and (in `f64`) not. The two
@@ -188,15 +198,17 @@ macro_rules! in_each_table {
     }};
 }
 
-/// Probes a middle tier, whose expression gives a `TripleWord` or an `Option` of one.
+/// Probes a middle tier, whose expression gives a `TripleWord` or an `Option` of one. The budget
+/// maps an argument and its result to the least relative radius.
 macro_rules! in_triple_words {
-    ($function:expr, |$x:ident| $triple:expr) => {{
+    ($function:expr, $budget:expr, |$x:ident| $triple:expr) => {{
         use cpumath_simd::vector::Vector;
         use $crate::testing::{Budget, Probe, cases, each_kind};
         let mut probe = Probe::new(std::format!("{} in triple words", $function), 0.1);
+        let budget: &dyn Fn(f64, f64) -> f64 = &$budget;
         for (x, exact) in cases::<f64>($function) {
             let claims = each_kind!(s => { let $x = Vector::splat(s, x); $triple });
-            probe.check(&x, exact, Budget::Relative(0.0), claims);
+            probe.check(&x, exact, Budget::Relative(budget(x, exact.round())), claims);
         }
     }};
 }

@@ -191,8 +191,8 @@ mod tests {
     use super::*;
     use crate::tables::for_arcs::{ARCS_F32, ARCS_F64_SHORT};
     use crate::testing::{
-        Budget, Claims, Fused, Probe, Tested, aligned, cases, check_slack, check_tiers, each_kind,
-        scattered,
+        Budget, Claims, Fused, Long, Probe, Tested, aligned, budgets, cases, check_slack,
+        check_tiers, each_kind, scattered,
     };
 
     /// The usual cases, those where the sides change places, and those where the root is least accurate.
@@ -240,11 +240,15 @@ mod tests {
             middle.check(
                 &x,
                 exact,
-                Budget::Relative(0.0),
+                Budget::Relative(budgets::arc(exact.round(), &ARCS_F64.asin, &ASIN_LONG)),
                 each_kind!(s => triple(arc(s, x, COSINE), Vector::splat(s, x))),
             );
         }
-        check_slack(function, OnCircle::<COSINE>, |x| {
+        let definition = |x: Long| {
+            let root = (-x.clone().square() + 1.0).sqrt();
+            if COSINE { root.atan2(x) } else { x.atan2(root) }
+        };
+        check_slack(function, OnCircle::<COSINE>, definition, |x| {
             (x.abs() > 1e-18).then(|| Angle::on_circle(x, COSINE))
         });
     }

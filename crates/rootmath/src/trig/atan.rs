@@ -130,8 +130,11 @@ mod tests {
 
     use super::*;
     use crate::cores::arc_fixed::Angle;
+    use crate::tables::for_arcs::{ARCS_F64, ATAN_LONG};
     use crate::tables::steps::Arcs;
-    use crate::testing::{aligned, check_slack, check_tiers, in_each_table, in_triple_words};
+    use crate::testing::{
+        aligned, budgets, check_slack, check_tiers, in_each_table, in_triple_words,
+    };
 
     fn arc<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Option<Arc<S, T, N>> {
         let (like, size) = (x.lane(0).to_f64(), x.lane(0).magnitude());
@@ -143,11 +146,18 @@ mod tests {
     fn every_tier_keeps_its_bound() {
         let function = Function::Atan;
         check_tiers(function, Atan, 2_f64.powf(-36.25));
-        // Eight roundings of a low word of 2^−23 or 2^−51, in a result of 2^−6.
-        in_each_table!(function, [2_f64.powi(-38), 2_f64.powi(-95)], |x: T, N| {
+        // Eight roundings of a low word of 2^−23 in a result of 2^−6, and in `f64` the root's error,
+        // which every enclosure includes.
+        in_each_table!(function, [2_f64.powi(-38), 2_f64.powi(-82)], |x: T, N| {
             arc::<_, T, N>(x).map(|arc| arc.enclosure(&<T as Arcs<N>>::ARCS.atan))
         });
-        in_triple_words!(function, |x| arc(x).map(arc_triple::of_point));
-        check_slack(function, Atan, |x| Some(Angle::of_point(x, 1.0)));
+        let budget = |_, y| budgets::arc(y, &ARCS_F64.atan, &ATAN_LONG);
+        in_triple_words!(function, budget, |x| arc(x).map(arc_triple::of_point));
+        check_slack(
+            function,
+            Atan,
+            |x| x.atan2(1.0),
+            |x| Some(Angle::of_point(x, 1.0)),
+        );
     }
 }

@@ -213,9 +213,12 @@ mod tests {
     use ulp_check::{Distribution, Function, oracle, same_value};
 
     use super::*;
+    use crate::arith::Approximate;
     use crate::cores::arc_fixed::Angle;
+    use crate::tables::for_arcs::ATAN_LONG;
     use crate::testing::{
-        Budget, Fused, Probe, Tested, aligned, check_last_tier, each_kind, inputs, share_of_slack,
+        Budget, Fused, Long, Probe, Tested, aligned, budgets, check_last_tier, each_kind, inputs,
+        share_of_slack,
     };
 
     const FUNCTION: Function = Function::Atan2;
@@ -254,15 +257,28 @@ mod tests {
         for (y, x) in points::<f64>().filter(|&(y, x)| !is_on_axis(y, x)) {
             let exact = oracle::exact(FUNCTION, &[y, x], 0);
             let claims = each_kind!(s => arc(s, y, x).enclosure(f));
-            fast.check(&(y, x), exact, Budget::Relative(2_f64.powi(-95)), claims);
+            fast.check(&(y, x), exact, Budget::Relative(2_f64.powi(-82)), claims);
             let claims = each_kind!(s => arc_triple::of_point(arc(s, y, x)));
-            middle.check(&(y, x), exact, Budget::Relative(0.0), claims);
+            let budget = Budget::Relative(budgets::arc(exact.round(), f, &ATAN_LONG));
+            middle.check(&(y, x), exact, budget, claims);
             let angle = Angle::of_point(y, x);
             worst = worst.max(share_of_slack::<2>(&angle).max(share_of_slack::<3>(&angle)));
         }
         assert!((0.01..1.0).contains(&worst), "{worst} of the slack");
         check_last_tier::<f32, 1>(FUNCTION, Atan2);
         check_last_tier::<f64, 1>(FUNCTION, Atan2);
+    }
+
+    #[test]
+    fn all_384_bits_of_the_last_tier_are_right() {
+        for (y, x) in points::<f64>()
+            .filter(|&(y, x)| !is_on_axis(y, x))
+            .step_by(41)
+        {
+            let long = Angle::of_point(y, x).approximate();
+            let share = Long::from(y).atan2(x).share_of_slack(long);
+            assert!(share < 1.0, "atan2({y:e}, {x:e}): {share}");
+        }
     }
 
     /// Quotients of (k + 1/2) least subnormals and their neighbours, up to the least normal number.

@@ -198,7 +198,7 @@ pub(super) mod tests {
 
     use super::*;
     use crate::arith::Enclosure;
-    use crate::testing::{check_slack, check_tiers};
+    use crate::testing::{Long, check_slack, check_tiers};
     use crate::trig::arguments::tests::{in_double_words, in_far_wide_lanes};
     use crate::width::U;
 
@@ -230,7 +230,8 @@ pub(super) mod tests {
             holds.all().then(|| signed(angle, COSINE, Grid::Coarse))
         });
         in_far_wide_lanes!(function, WIDE, |x| far_in_steps(x, 1.0, COSINE).sin());
-        check_slack(function, OfRadians::<COSINE>, |x| {
+        let definition = |x: Long| if COSINE { x.cos() } else { x.sin() };
+        check_slack(function, OfRadians::<COSINE>, definition, |x| {
             (x.abs() >= TINY).then(|| size(Octant::of_radians(x.abs()), COSINE))
         });
     }

@@ -189,7 +189,7 @@ mod tests {
     use ulp_check::Function;
 
     use super::*;
-    use crate::testing::{check_slack, check_tiers, in_triple_words};
+    use crate::testing::{Long, check_slack, check_tiers, in_triple_words};
     use crate::trig::arguments::tests::in_double_words;
     use crate::trig::sine::tests::{WIDE, signed, size};
 
@@ -202,7 +202,14 @@ mod tests {
                 grid
             )));
         }
-        check_slack(function, OfHalfTurns::<COSINE>, |x| {
+        let definition = |x: Long| {
+            if COSINE {
+                (x * Long::pi()).cos()
+            } else {
+                (x * Long::pi()).sin()
+            }
+        };
+        check_slack(function, OfHalfTurns::<COSINE>, definition, |x| {
             let octant = (x.abs() < 1.0 / U).then(|| Octant::of_half_turns(x.abs()))?;
             Some(size(octant.ok()?, COSINE))
         });
@@ -212,7 +219,7 @@ mod tests {
     fn every_tier_keeps_its_bound() {
         of_half_turns::<false>(Function::Sinpi);
         of_half_turns::<true>(Function::Cospi);
-        in_triple_words!(Function::Sinpi, |x| {
+        in_triple_words!(Function::Sinpi, |_, _| 0.46 * U * U, |x| {
             (0.0..power_of_two(LEAST))
                 .contains(&x.lane(0))
                 .then(|| pi_times_significand(x))

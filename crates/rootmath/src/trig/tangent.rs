@@ -127,7 +127,7 @@ mod tests {
     use ulp_check::Function;
 
     use super::*;
-    use crate::testing::{check_slack, check_tiers};
+    use crate::testing::{Long, check_slack, check_tiers};
     use crate::trig::arguments::tests::{in_double_words, in_far_wide_lanes};
 
     #[test]
@@ -145,7 +145,8 @@ mod tests {
             holds.all().then(|| angle.tan(Grid::Coarse))
         });
         in_far_wide_lanes!(function, 1.535e-12, |x| far_in_steps(x, 2.0, false).tan());
-        check_slack(function, Tan, |x| {
+        let definition = |x: Long| x.clone().sin() / x.cos();
+        check_slack(function, Tan, definition, |x| {
             (x.abs() >= TINY).then(|| Size(Octant::of_radians(x.abs())))
         });
     }

@@ -74,7 +74,7 @@ fn reported_faults_at_every_length_and_position() {
         concat!(env!("CARGO_MANIFEST_DIR"), "/tests/all/reported"),
         &places,
     );
-    assert!(count >= 41, "{count}");
+    assert!(count >= 45, "{count}");
 }
 
 /// For targets that `verify-ulp` does not run on.

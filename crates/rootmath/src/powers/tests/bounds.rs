@@ -123,6 +123,12 @@ fn powers_and_roots_in_pairs_of_f32_keep_their_bound() {
     }
 }
 
+/// |p|·s·(s/4 + `roundings`·u), as a share of a result that is within 1/1000 of 1.
+fn series_budget<T: Width>(p: f64, delta: f64, roundings: f64) -> f64 {
+    let s = p.abs() + 3.0 * delta.abs();
+    0.999 * p.abs() * s * (s / 4.0 + roundings * T::U)
+}
+
 #[test]
 fn the_series_next_to_one_keeps_its_bound() {
     fn check<T: Width>(function: Function) {
@@ -141,12 +147,15 @@ fn the_series_next_to_one_keeps_its_bound() {
                 let (power, holds) = near_one::series(x, y, function == Function::Rootn);
                 holds.all().then_some(power)
             });
-            probe.check(
-                &(x, y),
-                oracle(function, x.to_f64(), y.to_f64()),
-                Budget::Relative(0.0),
-                claims,
-            );
+            let (x, y) = (x.to_f64(), y.to_f64());
+            let p = (x - 1.0)
+                * if function == Function::Rootn {
+                    1.0 / y
+                } else {
+                    y
+                };
+            let budget = Budget::Relative(series_budget::<T>(p, x - 1.0, 4.0));
+            probe.check(&(x, y), oracle(function, x, y), budget, claims);
         }
     }
     for function in [Function::Pow, Function::Rootn] {
@@ -167,8 +176,11 @@ fn the_series_next_to_a_short_base_keeps_its_bound() {
             let (power, holds) = near_short::series(Vector::splat(s, x), Vector::splat(s, y));
             holds.all().then_some(power)
         });
+        let epsilon = (x - bases[i % 9]) / bases[i % 9];
+        // The series' own 4 roundings, and the 2.4, 1.2 and 2.4 that this method adds.
+        let budget = series_budget::<f64>(y * epsilon, epsilon, 10.0) + 3.99 * U * U * U;
         let exact = oracle(Function::Pow, x, y);
-        probe.check(&(x, y), exact, Budget::Relative(0.0), claims);
+        probe.check(&(x, y), exact, Budget::Relative(budget), claims);
     }
 }
 

@@ -7,7 +7,9 @@ use ulp_check::{Check, Function};
 use super::shared::{FUNCTIONS, SEED, oracle, regular_inputs};
 use crate::arith::{Approximate, Approximation, Format};
 use crate::powers::exact_power::{Exponent, Power, exact};
+use crate::powers::rules::Family;
 use crate::testing::{integer, share_of_slack};
+use crate::width::Width;
 
 fn approximate<const N: usize>(x: f64, y: Exponent) -> Approximation<N> {
     Power(x, y).approximate()
@@ -100,4 +102,27 @@ fn a_midpoint_is_never_settled_by_approximation() {
     let format = Format::of::<f64>();
     assert_eq!(approximate::<2>(3.0, y).settle(format), None);
     assert_eq!(approximate::<6>(3.0, y).settle(format), None);
+}
+
+/// Half the least subnormal is a tie that rounds to 0. Its base may have up to ten square roots.
+#[test]
+fn every_power_of_two_that_ties_with_zero_is_found() {
+    fn check<T: Width>() {
+        let tie = f64::from(-T::BIAS - T::FRACTION_BITS as i32);
+        for e in (0..=T::BIAS.ilog2() + 1).flat_map(|k| [1 << k, -1 << k]) {
+            if e <= T::BIAS {
+                let (x, y) = (
+                    f64::power_of_two(e / 2) * f64::power_of_two(e - e / 2),
+                    tie / f64::from(e),
+                );
+                assert_eq!(
+                    exact(Family::Pow, Format::of::<T>(), x, y),
+                    0.0,
+                    "{x:e}^{y}"
+                );
+            }
+        }
+    }
+    check::<f32>();
+    check::<f64>();
 }

@@ -5,6 +5,7 @@ use cpumath_core::vector::{Isa, Pair, Scalar, Simd, Vector};
 use ulp_check::{Function, oracle, same_value};
 
 use crate::driver::{Kernel, Middle};
+use crate::powers::near_one;
 use crate::powers::one_exponent::{LIMIT, OneExponent, plain_power};
 use crate::powers::pow::RealExponent;
 use crate::powers::rules::Family;
@@ -110,6 +111,46 @@ fn bases_next_to_short_numbers_are_settled_by_the_middle_tier() {
             assert!(result.settled.all(), "{x}^{y}");
             let expected = oracle::rounded(Function::Pow, &[x, y], 0);
             assert_eq!(result.value.lane(0), expected, "{x}^{y}");
+        }
+    }
+}
+
+/// For b = 2^e and a rounded y = n/e, the product e·y rounds to n, but b^y is not 2^n.
+#[test]
+fn the_middle_tier_takes_no_rounded_product_for_an_integer() {
+    let mut settled = 0;
+    for (e, n) in [(3, 7), (4, 9), (10, 31), (-49, 100), (64, 301), (91, 298)] {
+        let (b, y) = (f64::power_of_two(e), f64::from(n) / f64::from(e));
+        for steps in -40..=40 {
+            let x = f64::from_bits(b.to_bits().wrapping_add_signed(steps));
+            let lanes = |x| Vector::splat(Pair(Fused), x);
+            let result = RealExponent::Pow.middle(lanes(x), [lanes(y)]);
+            if result.settled.all() {
+                let expected = oracle::rounded(Function::Pow, &[x, y], 0);
+                assert_eq!(result.value.lane(0), expected, "{x:e}^{y}");
+                settled += 1;
+            }
+        }
+    }
+    // The quotients by 4 and 64 are exact.
+    assert_eq!(settled, 2 * 81);
+}
+
+/// An `f32` holds such an n only roughly. That is harmless, as a power is then out of the reach of
+/// the series next to 1, and a root rounds to 1.
+#[test]
+fn the_series_next_to_one_needs_no_exact_integer_above_two_to_the_24() {
+    for n in [(1 << 24) + 1, -(1 << 24) - 1, i32::MAX] {
+        for x in (1..=300).flat_map(|k| [k, -k]) {
+            let x = f32::from_bits(1_f32.to_bits().wrapping_add_signed(x));
+            let [lanes, y] = [x, n as f32].map(|x| Vector::splat(Scalar, x));
+            assert!(!near_one::round(lanes, y, false).settled.all(), "{x}^{n}");
+            let root = near_one::round(lanes, y, true);
+            let expected = oracle::rounded(Function::Rootn, &[x], n);
+            assert!(
+                !root.settled.all() || root.value.lane(0) == expected,
+                "{x} {n}"
+            );
         }
     }
 }
