@@ -1,7 +1,8 @@
 //! The transposed matrix product: one sum for each column, while reading along the rows.
 
 use super::cache::CACHE_LINE;
-use super::enter::enter;
+use super::enter::{enter, outline};
+use super::label;
 use super::operands::{MAX_LANES, keep_first};
 use super::order::{DEPTH, split_point};
 use super::overflow::{self, Probe, Watch};
@@ -51,7 +52,12 @@ pub fn watched_matvec_transposed<S: Lanes<T::Wide>, T: Element>(
     check_lengths(("x", x.len()), ("a column of m", m.rows()));
     check_lengths(("y", y.len()), ("a row of m", m.cols()));
     let all_finite = if y.len() <= NARROW_STRIP && x.len() <= DEPTH {
-        narrow_block(s, &m, x, y)
+        let (m, y) = (&m, &mut *y);
+        enter(
+            s,
+            #[inline(always)]
+            move || narrow_block(s, m, x, y),
+        )
     } else {
         strips(s, &m, x, y)
     };
@@ -123,20 +129,17 @@ fn strip<S: Lanes<T::Wide>, T: Element>(
             }
         }
         Some(mid) => (sweep.join)(sweep, m, x, y, mid),
-        None if sweep.narrow => narrow_leaf(sweep, m, x, y),
+        None if sweep.narrow => {
+            let s = sweep.s;
+            outline(
+                s,
+                label::matvec_transposed,
+                #[inline(always)]
+                move || narrow_block(s, m, x, y),
+            )
+        }
         None => wide_block(sweep.s, m, x, y),
     }
-}
-
-/// Out of line, so that the recursion does not repeat its stack frame.
-#[inline(never)]
-fn narrow_leaf<S: Lanes<T::Wide>, T: Element>(
-    sweep: &Sweep<S, T>,
-    m: &Matrix<'_, T>,
-    x: &[T],
-    y: &mut [T::Wide],
-) -> bool {
-    narrow_block(sweep.s, m, x, y)
 }
 
 #[inline(never)]
@@ -156,10 +159,11 @@ fn join_blocks<S: Lanes<T::Wide>, T: Element, const WIDTH: usize>(
     add_lower(sweep.s, lower, y)
 }
 
-#[inline(never)]
+#[inline(always)]
 fn add_lower<S: Lanes<T>, T: Float>(s: S, lower: &[T], y: &mut [T]) -> bool {
-    enter(
+    outline(
         s,
+        label::matvec_transposed,
         #[inline(always)]
         move || {
             let (width, lower) = (Vector::<S, T>::LANES, &lower[..y.len()]);
@@ -181,15 +185,16 @@ fn add_lower<S: Lanes<T>, T: Float>(s: S, lower: &[T], y: &mut [T]) -> bool {
 
 /// Four whole blocks side by side, for columns that fit one register: a single chain of additions
 /// would leave the adders waiting. With `PLAIN`, the spare lanes sum what follows each row.
-#[inline(never)]
+#[inline(always)]
 fn four_blocks<S: Lanes<T::Wide>, T: Element, const PLAIN: bool>(
     s: S,
     m: &Matrix<'_, T>,
     x: &[T],
     y: &mut [T::Wide],
 ) -> bool {
-    enter(
+    outline(
         s,
+        label::matvec_transposed,
         #[inline(always)]
         move || {
             let (m, x) = (*m, &x[..4 * DEPTH]);
@@ -233,30 +238,24 @@ fn narrow_block<S: Lanes<T::Wide>, T: Element>(
     x: &[T],
     y: &mut [T::Wide],
 ) -> bool {
-    enter(
-        s,
-        #[inline(always)]
-        move || {
-            let width = Vector::<S, T::Wide>::LANES;
-            let (m, mut col, mut probe) = (*m, 0, Probe::new(s));
-            while col + 4 * width <= y.len() {
-                tile::<S, T, 4, false>(s, m, x, col, &mut y[col..][..4 * width], &mut probe);
-                col += 4 * width;
-            }
-            if col + 2 * width <= y.len() {
-                tile::<S, T, 2, false>(s, m, x, col, &mut y[col..][..2 * width], &mut probe);
-                col += 2 * width;
-            }
-            if col + width <= y.len() {
-                tile::<S, T, 1, false>(s, m, x, col, &mut y[col..][..width], &mut probe);
-                col += width;
-            }
-            if const { Vector::<S, T::Wide>::LANES > 1 } && col < y.len() {
-                tile::<S, T, 1, true>(s, m, x, col, &mut y[col..], &mut probe);
-            }
-            probe.all_finite()
-        },
-    )
+    let width = Vector::<S, T::Wide>::LANES;
+    let (m, mut col, mut probe) = (*m, 0, Probe::new(s));
+    while col + 4 * width <= y.len() {
+        tile::<S, T, 4, false>(s, m, x, col, &mut y[col..][..4 * width], &mut probe);
+        col += 4 * width;
+    }
+    if col + 2 * width <= y.len() {
+        tile::<S, T, 2, false>(s, m, x, col, &mut y[col..][..2 * width], &mut probe);
+        col += 2 * width;
+    }
+    if col + width <= y.len() {
+        tile::<S, T, 1, false>(s, m, x, col, &mut y[col..][..width], &mut probe);
+        col += width;
+    }
+    if const { Vector::<S, T::Wide>::LANES > 1 } && col < y.len() {
+        tile::<S, T, 1, true>(s, m, x, col, &mut y[col..], &mut probe);
+    }
+    probe.all_finite()
 }
 
 /// Sums `N` registers' worth of columns, which start at `col`.
@@ -296,15 +295,16 @@ fn tile<S: Lanes<T::Wide>, T: Element, const N: usize, const RAGGED: bool>(
 }
 
 /// At most [`DEPTH`] long rows, added in order. The sums stay in the first-level cache.
-#[inline(never)]
+#[inline(always)]
 fn wide_block<S: Lanes<T::Wide>, T: Element>(
     s: S,
     m: &Matrix<'_, T>,
     x: &[T],
     y: &mut [T::Wide],
 ) -> bool {
-    enter(
+    outline(
         s,
+        label::matvec_transposed,
         #[inline(always)]
         move || {
             y.fill(Float::ZERO);

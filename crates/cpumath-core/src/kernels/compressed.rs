@@ -6,7 +6,8 @@
 use core::ops::Range;
 
 use super::block::{halve, one_block};
-use super::enter::enter;
+use super::enter::outline;
+use super::label;
 use super::operands::{MAX_LANES, Operands, STREAM_AHEAD, Signed, keep_first};
 use super::order::{block_len, split_point};
 use super::overflow::{self, Probe, is_finite};
@@ -113,6 +114,8 @@ impl<T: Float, I: CsrIndex> Operands<T> for Terms<'_, T, I> {
 }
 
 impl<T: Float, I: CsrIndex> Signed<T> for Terms<'_, T, I> {
+    type Label = label::matvec_csr;
+
     #[inline(always)]
     fn term<S: Lanes<T>>(term: Vector<S, T>) -> Vector<S, T> {
         term
@@ -142,15 +145,16 @@ fn rows<S: Lanes<T>, T: Float, I: CsrIndex>(
 }
 
 /// The rows' plain sums, and whether all are finite. A row of more than one block gets a NaN.
-#[inline(never)]
+#[inline(always)]
 fn first_pass<S: Lanes<T>, T: Float, I: CsrIndex>(
     s: S,
     starts: Indices<'_>,
     all: &Terms<'_, T, I>,
     y: &mut [T],
 ) -> bool {
-    enter(
+    outline(
         s,
+        label::matvec_csr,
         #[inline(always)]
         move || {
             let (width, zero) = (Vector::<S, T>::LANES, Vector::splat(s, T::ZERO));

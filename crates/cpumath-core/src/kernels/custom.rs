@@ -1,5 +1,6 @@
 //! The kernels' own loops, for steps that another crate supplies. Not part of the API.
 
+use super::label;
 pub use super::map::{map_long, map_short};
 use super::operands::{Operands, keep_first};
 pub use super::scratch::with_scratch;
@@ -17,6 +18,7 @@ pub fn sum<S: Lanes<E::Wide>, E: Element, const N: usize>(
 ) -> E::Wide {
     tree::sum(
         s,
+        label::formula_sum,
         inputs,
         #[inline(always)]
         move |(loaded, count)| match count {

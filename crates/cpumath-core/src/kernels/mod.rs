@@ -27,6 +27,8 @@ pub mod custom;
 mod elementwise;
 mod enter;
 mod extremes;
+#[doc(hidden)]
+pub mod label;
 mod map;
 mod moments;
 mod operands;

@@ -11,10 +11,12 @@
 //! below 1.6c·u. Where it is not, m moves by δ, to within a rounding of μ, and the step is repeated. The
 //! data are floats, so now δ ≤ σ up to that error, and the relative error is below 4.9c·u.
 
+use super::enter::outline;
 use super::extremes::max_abs_diff;
+use super::label;
 use super::operands::Centred;
 use super::overflow::is_finite;
-use super::sums::{sum, sum_sq_diff};
+use super::sums::sum;
 use super::tree;
 use crate::vector::Lanes;
 use crate::{Element, Float};
@@ -25,13 +27,20 @@ use crate::{Element, Float};
 /// # use cpumath_core::{kernels, vector::Scalar};
 /// assert_eq!(kernels::mean(Scalar, &[3.0f32, -4.0]), Some(-0.5));
 /// ```
-#[inline(never)]
+#[inline(always)]
 pub fn mean<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T]) -> Option<T::Wide> {
-    let first = x.first()?.widen();
-    let total = s.enter(
+    outline(
+        s,
+        label::mean,
         #[inline(always)]
-        move || sum(s, x),
-    );
+        move || checked_mean(s, x),
+    )
+}
+
+#[inline(always)]
+fn checked_mean<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T]) -> Option<T::Wide> {
+    let first = x.first()?.widen();
+    let total = sum(s, x);
     let mut mean = T::Wide::from_f64(total.to_f64() / x.len() as f64);
     if total.magnitude() == Float::INFINITY {
         mean = mean_of_huge(s, x);
@@ -45,9 +54,15 @@ pub fn mean<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T]) -> Option<T::Wide> {
     })
 }
 
-#[inline(never)]
+#[inline(always)]
 fn is_constant<S: Lanes<T::Wide>, T: Element>(s: S, first: T::Wide, x: &[T]) -> bool {
-    x[x.len() / 2].widen() == first && max_abs_diff(s, first, x) == Float::ZERO
+    x[x.len() / 2].widen() == first
+        && outline(
+            s,
+            label::mean,
+            #[inline(always)]
+            move || max_abs_diff(s, first, x),
+        ) == Float::ZERO
 }
 
 #[cold]
@@ -74,7 +89,14 @@ pub fn variance<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T]) -> Option<T::Wide>
     if !is_finite(mean) {
         return Some(Float::NAN);
     }
-    let square = sum_sq_diff(s, mean, x).to_f64() / x.len() as f64;
+    let squares = tree::sum(
+        s,
+        label::variance,
+        Centred(x, mean),
+        #[inline(always)]
+        |d| d * d,
+    );
+    let square = squares.to_f64() / x.len() as f64;
     let is_centred = mean.to_f64() * mean.to_f64() / 1024.0 <= square;
     Some(Float::from_f64(if is_centred && square.is_finite() {
         square
@@ -118,6 +140,7 @@ fn moments<S: Lanes<T::Wide>, T: Element>(
 ) -> [f64; 2] {
     let sums = tree::long_sums(
         s,
+        label::variance,
         Centred(x, centre),
         #[inline(always)]
         move |d| [d * factor, (d * factor) * (d * factor)],

@@ -1,6 +1,7 @@
 //! What a reduction reads: slices, centred slices, gathered cells, and pairs of these.
 
-use crate::vector::{Lanes, Vector};
+use super::label;
+use crate::vector::{Label, Lanes, Vector};
 use crate::{Element, Float, Sparse};
 
 /// The most lanes that a register has.
@@ -163,10 +164,15 @@ impl<T: Float> Operands<T> for Gathered<'_, T> {
 
 /// Operands whose terms may have either sign.
 pub(super) trait Signed<T: Float>: Operands<T> {
+    /// The kernel that sums them.
+    type Label: Label;
+
     fn term<S: Lanes<T>>(loaded: Self::Loaded<S>) -> Vector<S, T>;
 }
 
 impl<E: Element> Signed<E::Wide> for &[E] {
+    type Label = label::sum;
+
     #[inline(always)]
     fn term<S: Lanes<E::Wide>>(x: Self::Loaded<S>) -> Vector<S, E::Wide> {
         x
@@ -174,6 +180,8 @@ impl<E: Element> Signed<E::Wide> for &[E] {
 }
 
 impl<E: Element> Signed<E::Wide> for (&[E], &[E]) {
+    type Label = label::dot;
+
     #[inline(always)]
     fn term<S: Lanes<E::Wide>>((x, y): Self::Loaded<S>) -> Vector<S, E::Wide> {
         x * y
@@ -181,6 +189,8 @@ impl<E: Element> Signed<E::Wide> for (&[E], &[E]) {
 }
 
 impl<T: Float> Signed<T> for Gathered<'_, T> {
+    type Label = label::dot_sparse;
+
     #[inline(always)]
     fn term<S: Lanes<T>>((value, cell): Self::Loaded<S>) -> Vector<S, T> {
         value * cell

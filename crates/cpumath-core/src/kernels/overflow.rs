@@ -8,7 +8,8 @@
 
 use core::sync::atomic::{AtomicBool, Ordering};
 
-use super::enter::enter;
+use super::enter::outline;
+use super::label;
 use super::operands::{Operands, Signed};
 use super::order::{self, DEPTH, headroom, split_point};
 use crate::vector::{Lanes, Scalar, Vector};
@@ -73,8 +74,9 @@ pub(super) fn checked<S: Lanes<T>, T: Float, O: Signed<T>>(
 fn recover<S: Lanes<T>, T: Float, O: Signed<T>>(s: S, operands: O, watch: Watch<'_>) -> T {
     // Scaled terms cannot overflow. So if some are not finite, every order gives the same NaN or
     // infinity, fused or not.
-    let any_order = enter(
+    let any_order = outline(
         s,
+        label::overflow_scan,
         #[inline(always)]
         move || {
             let factor = Vector::splat(s, T::power_of_two(-headroom(operands.len())));
@@ -144,7 +146,7 @@ fn rescale_outputs<T: Element>(
 }
 
 /// A bound on the finite magnitudes in `runs` runs of `len` elements, which start `stride` apart.
-#[inline(never)]
+#[inline(always)]
 fn ceiling<S: Lanes<T::Wide>, T: Element>(
     s: S,
     data: &[T],
@@ -152,8 +154,9 @@ fn ceiling<S: Lanes<T::Wide>, T: Element>(
     len: usize,
     stride: usize,
 ) -> T::Wide {
-    enter(
+    outline(
         s,
+        label::overflow_scan,
         #[inline(always)]
         move || {
             // Adding one to the exponent field gives the next power of two, and wraps infinities

@@ -1,14 +1,14 @@
 //! Kernels that give one sum for each row of a matrix.
 
 use super::block::{fold, one_block};
-use super::enter::enter;
+use super::enter::{enter, outline};
+use super::label;
 use super::operands::{Gathered, MAX_LANES};
 use super::order;
 use super::overflow::{self, Probe, is_finite};
 use super::sums::{long_signed_sum, signed, squared_difference};
-use super::tree;
 use crate::shape::check_lengths;
-use crate::vector::{Lanes, Vector};
+use crate::vector::{Label, Lanes, Vector};
 use crate::{Element, Float, Matrix, Sparse};
 
 /// y = M·x.
@@ -22,7 +22,7 @@ use crate::{Element, Float, Matrix, Sparse};
 /// ```
 #[inline(always)]
 pub fn matvec<S: Lanes<T::Wide>, T: Element>(s: S, m: Matrix<'_, T>, x: &[T], y: &mut [T::Wide]) {
-    if !each_row::<S, T, true>(s, &m, x, y, signed::<S, _, (&[T], &[T])>()) {
+    if !each_row::<S, T, true>(s, label::matvec, &m, x, y, signed::<S, _, (&[T], &[T])>()) {
         overflow::recover_product(s, m, false, x, y, None);
     }
 }
@@ -43,7 +43,7 @@ pub fn dist_sq_rows<S: Lanes<T::Wide>, T: Element>(
     x: &[T],
     y: &mut [T::Wide],
 ) {
-    each_row::<S, T, false>(s, &m, x, y, squared_difference());
+    each_row::<S, T, false>(s, label::dist_sq_rows, &m, x, y, squared_difference());
 }
 
 /// y = M·s.
@@ -99,6 +99,7 @@ type Wide<S, T> = Vector<S, <T as Element>::Wide>;
 #[inline(always)]
 fn each_row<S: Lanes<T::Wide>, T: Element, const PROBE: bool>(
     s: S,
+    label: impl Label,
     m: &Matrix<'_, T>,
     x: &[T],
     y: &mut [T::Wide],
@@ -107,8 +108,8 @@ fn each_row<S: Lanes<T::Wide>, T: Element, const PROBE: bool>(
     check_lengths(("x", x.len()), ("a row of m", m.cols()));
     check_lengths(("y", y.len()), ("a column of m", m.rows()));
     match order::split_point(x.len(), order::block_len::<T::Wide>()) {
-        Some(mid) => long_rows::<S, T, PROBE>(s, m, x, y, term, mid),
-        None => short_rows::<S, T, PROBE>(s, m, x, y, term),
+        Some(mid) => long_rows::<S, T, PROBE>(s, label, m, x, y, term, mid),
+        None => short_rows::<S, T, PROBE>(s, label, m, x, y, term),
     }
 }
 
@@ -116,6 +117,7 @@ fn each_row<S: Lanes<T::Wide>, T: Element, const PROBE: bool>(
 #[inline(never)]
 fn long_rows<S: Lanes<T::Wide>, T: Element, const PROBE: bool>(
     s: S,
+    label: impl Label,
     m: &Matrix<'_, T>,
     x: &[T],
     y: &mut [T::Wide],
@@ -129,8 +131,8 @@ fn long_rows<S: Lanes<T::Wide>, T: Element, const PROBE: bool>(
         (rows, rest) = rest.split_rows(y.len());
         let (left, right) = rows.split_cols(mid);
         let later = &mut [Float::ZERO; MAX_LANES][..y.len()];
-        each_row::<S, T, PROBE>(s, &left, &x[..mid], y, term);
-        each_row::<S, T, PROBE>(s, &right, &x[mid..], later, term);
+        each_row::<S, T, PROBE>(s, label, &left, &x[..mid], y, term);
+        each_row::<S, T, PROBE>(s, label, &right, &x[mid..], later, term);
         for r in 0..y.len() {
             y[r] += later[r];
             all_finite &= is_finite(y[r]);
@@ -143,6 +145,7 @@ fn long_rows<S: Lanes<T::Wide>, T: Element, const PROBE: bool>(
 #[inline(always)]
 fn short_rows<S: Lanes<T::Wide>, T: Element, const PROBE: bool>(
     s: S,
+    label: impl Label,
     m: &Matrix<'_, T>,
     x: &[T],
     y: &mut [T::Wide],
@@ -151,34 +154,36 @@ fn short_rows<S: Lanes<T::Wide>, T: Element, const PROBE: bool>(
     let (batches, rest) = y.split_at_mut(y.len() - y.len() % Wide::<S, T>::LANES);
     let all_finite = match (m.cols(), m.stride()) {
         _ if batches.is_empty() => true,
-        (2, 2) => points::<S, T, 2, PROBE>(s, m.data(), x, batches, term),
-        (3, 3) => points::<S, T, 3, PROBE>(s, m.data(), x, batches, term),
-        (4, 4) => points::<S, T, 4, PROBE>(s, m.data(), x, batches, term),
-        _ => batch::<S, T, PROBE>(s, m, x, batches, term),
+        (2, 2) => points::<S, T, 2, PROBE>(s, label, m.data(), x, batches, term),
+        (3, 3) => points::<S, T, 3, PROBE>(s, label, m.data(), x, batches, term),
+        (4, 4) => points::<S, T, 4, PROBE>(s, label, m.data(), x, batches, term),
+        _ => batch::<S, T, PROBE>(s, label, m, x, batches, term),
     };
     if const { Wide::<S, T>::LANES > 1 } && !rest.is_empty() {
-        return all_finite & last_rows(s, m, x, rest, term);
+        return all_finite & last_rows(s, label, m, x, rest, term);
     }
     all_finite
 }
 
 /// The rows that do not fill a batch, one at a time.
-#[inline(never)]
+#[inline(always)]
 fn last_rows<S: Lanes<T::Wide>, T: Element>(
     s: S,
+    label: impl Label,
     m: &Matrix<'_, T>,
     x: &[T],
     y: &mut [T::Wide],
     term: impl Fn((Wide<S, T>, Wide<S, T>)) -> Wide<S, T> + Copy,
 ) -> bool {
-    enter(
+    outline(
         s,
+        label,
         #[inline(always)]
         move || {
             let (first, mut all_finite) = (m.rows() - y.len(), true);
             for r in 0..y.len() {
                 let row = &m.row(first + r)[..x.len()];
-                y[r] = tree::sum(s, (row, x), term);
+                y[r] = fold(one_block(s, (row, x), term));
                 all_finite &= is_finite(y[r]);
             }
             all_finite
@@ -187,16 +192,18 @@ fn last_rows<S: Lanes<T::Wide>, T: Element>(
 }
 
 /// As many rows at a time as a register has lanes.
-#[inline(never)]
+#[inline(always)]
 fn batch<S: Lanes<T::Wide>, T: Element, const PROBE: bool>(
     s: S,
+    label: impl Label,
     m: &Matrix<'_, T>,
     x: &[T],
     y: &mut [T::Wide],
     term: impl Fn((Wide<S, T>, Wide<S, T>)) -> Wide<S, T> + Copy,
 ) -> bool {
-    enter(
+    outline(
         s,
+        label,
         #[inline(always)]
         move || {
             let (width, data, stride) = (Wide::<S, T>::LANES, m.data(), m.stride());
@@ -232,16 +239,18 @@ fn batch<S: Lanes<T::Wide>, T: Element, const PROBE: bool>(
 }
 
 /// Packed rows of `C` ≤ 4 columns, with one row in each lane.
-#[inline(never)]
+#[inline(always)]
 fn points<S: Lanes<T::Wide>, T: Element, const C: usize, const PROBE: bool>(
     s: S,
+    label: impl Label,
     data: &[T],
     x: &[T],
     y: &mut [T::Wide],
     term: impl Fn((Wide<S, T>, Wide<S, T>)) -> Wide<S, T> + Copy,
 ) -> bool {
-    enter(
+    outline(
         s,
+        label,
         #[inline(always)]
         move || {
             let mut probe = Probe::new(s);

@@ -28,7 +28,14 @@ const STORE_AHEAD: usize = 16;
 /// ```
 #[inline(always)]
 pub fn add_sparse<S: Lanes<T>, T: Float>(s: S, sparse: Sparse<'_, T>, d: &mut [T]) {
-    add_scaled_sparse(s, T::ONE, sparse, d);
+    scatter(
+        s,
+        T::ONE,
+        sparse,
+        [d],
+        #[inline(always)]
+        |term, [d]| [d + term],
+    );
 }
 
 /// d\[k\] += a·s\[i\], for each entry i at position k.

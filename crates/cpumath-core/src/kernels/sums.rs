@@ -1,6 +1,7 @@
 //! Sums, dot products and distances: each is a term, summed in the one [`order`](super::order).
 
 use super::block::single;
+use super::label;
 use super::operands::{Centred, Gathered, Signed};
 use super::order::block_len;
 use super::overflow::{self, Watch};
@@ -34,7 +35,7 @@ pub fn watched_sum<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T], watch: Watch<'_
 /// ```
 #[inline(always)]
 pub fn sum_sq<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T]) -> T::Wide {
-    tree::sum(s, x, square())
+    tree::sum(s, label::sum_sq, x, square())
 }
 
 /// Σ|x|.
@@ -47,6 +48,7 @@ pub fn sum_sq<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T]) -> T::Wide {
 pub fn sum_abs<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T]) -> T::Wide {
     tree::sum(
         s,
+        label::sum_abs,
         x,
         #[inline(always)]
         |x| x.abs(),
@@ -61,7 +63,7 @@ pub fn sum_abs<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T]) -> T::Wide {
 /// ```
 #[inline(always)]
 pub fn sum_sq_diff<S: Lanes<T::Wide>, T: Element>(s: S, m: T::Wide, x: &[T]) -> T::Wide {
-    tree::sum(s, Centred(x, m), square())
+    tree::sum(s, label::sum_sq_diff, Centred(x, m), square())
 }
 
 /// Σ|x − m|.
@@ -74,6 +76,7 @@ pub fn sum_sq_diff<S: Lanes<T::Wide>, T: Element>(s: S, m: T::Wide, x: &[T]) -> 
 pub fn sum_abs_diff<S: Lanes<T::Wide>, T: Element>(s: S, m: T::Wide, x: &[T]) -> T::Wide {
     tree::sum(
         s,
+        label::sum_abs_diff,
         Centred(x, m),
         #[inline(always)]
         |x| x.abs(),
@@ -112,7 +115,7 @@ pub fn watched_dot<S: Lanes<T::Wide>, T: Element>(
 #[inline(always)]
 pub fn dist_sq<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T], y: &[T]) -> T::Wide {
     check_lengths(("x", x.len()), ("y", y.len()));
-    tree::sum(s, (x, y), squared_difference())
+    tree::sum(s, label::dist_sq, (x, y), squared_difference())
 }
 
 /// Σs\[i\]·y\[k\], over each entry i at position k.
@@ -145,7 +148,7 @@ fn signed_sum<S: Lanes<T>, T: Float, O: Signed<T>>(s: S, operands: O, watch: Wat
     if operands.len() > block_len::<T>() {
         return long_signed_sum(s, operands.split_at(operands.len()).0, watch);
     }
-    let first = tree::sum(s, operands, signed::<S, T, O>());
+    let first = tree::sum(s, O::Label::default(), operands, signed::<S, T, O>());
     overflow::checked(s, first, operands, watch)
 }
 
@@ -155,7 +158,12 @@ pub(super) fn long_signed_sum<S: Lanes<T>, T: Float, O: Signed<T>>(
     operands: O,
     watch: Watch<'_>,
 ) -> T {
-    let [first] = tree::long_sums(s, operands, single(signed::<S, T, O>()));
+    let [first] = tree::long_sums(
+        s,
+        O::Label::default(),
+        operands,
+        single(signed::<S, T, O>()),
+    );
     overflow::checked(s, first, operands, watch)
 }
 

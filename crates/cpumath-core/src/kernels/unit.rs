@@ -3,8 +3,9 @@
 //! Both try the plain sums first. If a sum of squares overflowed, or is so small that underflow may
 //! have cost it accuracy, they start again on the data scaled by a power of two.
 
-use super::enter::enter;
+use super::enter::outline;
 use super::extremes::max_abs;
+use super::label;
 use super::map::{map, map_long};
 use super::overflow::is_finite;
 use super::rows::column;
@@ -31,6 +32,7 @@ pub fn cosine_similarity<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T], y: &[T]) 
     check_lengths(("x", x.len()), ("y", y.len()));
     let [xy, xx, yy] = tree::sums(
         s,
+        label::cosine_similarity,
         (x, y),
         #[inline(always)]
         |(x, y)| [x * y, x * x, y * y],
@@ -88,20 +90,27 @@ pub fn normalize<S: Lanes<T>, T: Float>(s: S, d: &mut [T]) {
 fn divide_by_multiplying<S: Lanes<T>, T: Float>(s: S, length: T, d: &mut [T]) {
     let inverse = T::ONE / length;
     let least = T::power_of_two(5 + 2 * T::FRACTION_BITS as i32 - T::BIAS) * (length + T::ONE);
-    map_long::<_, T, T, 0, 1>(
-        Pair(s),
-        [],
-        [d],
+    outline(
+        s,
+        label::normalize,
         #[inline(always)]
-        move |[], [d]| {
-            // The float just below a zero's magnitude is a NaN.
-            if d.abs().int_sub(d.word(1)).lt(d.constant(least)).any() {
-                return [d / length];
-            }
-            let rough = d * inverse;
-            [rough
-                .mul_sub(d.constant(length), d)
-                .neg_mul_add(d.constant(inverse), rough)]
+        move || {
+            map_long::<_, T, T, 0, 1>(
+                Pair(s),
+                [],
+                [d],
+                #[inline(always)]
+                move |[], [d]| {
+                    // The float just below a zero's magnitude is a NaN.
+                    if d.abs().int_sub(d.word(1)).lt(d.constant(least)).any() {
+                        return [d / length];
+                    }
+                    let rough = d * inverse;
+                    [rough
+                        .mul_sub(d.constant(length), d)
+                        .neg_mul_add(d.constant(inverse), rough)]
+                },
+            )
         },
     );
 }
@@ -126,11 +135,12 @@ pub fn normalize_rows<S: Lanes<T>, T: Float>(s: S, m: MatrixMut<'_, T>) {
     }
 }
 
-#[inline(never)]
+#[inline(always)]
 fn one_by_one<S: Lanes<T>, T: Float>(s: S, mut m: MatrixMut<'_, T>) {
     let m = &mut m;
-    enter(
+    outline(
         s,
+        label::normalize,
         #[inline(always)]
         move || {
             for r in 0..m.rows() {
@@ -141,10 +151,11 @@ fn one_by_one<S: Lanes<T>, T: Float>(s: S, mut m: MatrixMut<'_, T>) {
 }
 
 /// Packed rows of `C` ≤ 4 columns, with one row's length in each lane.
-#[inline(never)]
+#[inline(always)]
 fn unit_points<S: Lanes<T>, T: Float, const C: usize>(s: S, data: &mut [T]) {
-    enter(
+    outline(
         s,
+        label::normalize,
         #[inline(always)]
         move || {
             let (width, zero) = (Vector::<S, T>::LANES, Vector::splat(s, T::ZERO));
@@ -244,6 +255,7 @@ fn scaled_sums<S: Lanes<T::Wide>, T: Element>(
 ) -> [T::Wide; 3] {
     tree::long_sums(
         s,
+        label::cosine_similarity,
         (x, y),
         #[inline(always)]
         move |(x, y)| {
@@ -277,7 +289,13 @@ fn safe_range<T: Float>() -> (T, T) {
 /// finite, and `None` if it is zero.
 #[inline(never)]
 fn rescaling<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T]) -> Option<T::Wide> {
-    let (largest, bias) = (max_abs(s, x), T::Wide::BIAS);
+    let largest = outline(
+        s,
+        label::overflow_scan,
+        #[inline(always)]
+        move || max_abs(s, x),
+    );
+    let bias = T::Wide::BIAS;
     let exponent = (largest.to_word() >> T::Wide::FRACTION_BITS) as i32 - bias;
     let factor = Float::power_of_two((-exponent).max(1 - bias));
     (largest != Float::ZERO).then_some(if exponent > bias { Float::NAN } else { factor })

@@ -38,13 +38,17 @@ mod operators;
 mod pair;
 mod scalar;
 mod simd;
+mod token;
 
 pub use convert::Isa;
 pub use lanes::Vector;
 pub use mask::Mask;
 pub use pair::Pair;
 pub use scalar::{OneLane, Scalar};
-pub use simd::{Simd, Token};
+pub use simd::Simd;
+#[doc(hidden)]
+pub use token::Label;
+pub use token::Token;
 
 /// A whole back end, seen from code that is generic over the float type `T`.
 pub trait Lanes<T: crate::Float>: Isa + Simd<T> {}

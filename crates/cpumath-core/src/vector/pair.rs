@@ -1,6 +1,6 @@
 //! Two registers used as one.
 
-use super::{Isa, Simd, Token};
+use super::{Isa, Label, Simd, Token};
 use crate::Float;
 
 /// A back end with twice the lanes of `S`.
@@ -12,10 +12,21 @@ pub struct Pair<S>(pub S);
 
 impl<S: Token> Token for Pair<S> {
     const FUSED: bool = S::FUSED;
+    const ID: u8 = S::ID;
 
     #[inline(always)]
     fn enter<R>(self, f: impl FnOnce() -> R) -> R {
         self.0.enter(f)
+    }
+
+    #[inline(always)]
+    fn enter_as<L: Label, R>(self, f: impl FnOnce() -> R) -> R {
+        self.0.enter_as::<L, R>(f)
+    }
+
+    #[inline(always)]
+    fn downcast<P: Token>(self) -> Option<P> {
+        self.0.downcast()
     }
 
     #[inline(always)]

@@ -18,7 +18,7 @@ use super::sse2::shift_count;
 impl Token for Avx2 {
     const FUSED: bool = true;
 
-    token_methods!(is_baseline: false);
+    token_methods!(Avx2, is_baseline: false);
 
     #[inline(always)]
     fn prefetch<T>(self, value: *const T) {
@@ -240,6 +240,12 @@ pub struct SingleFma(pub(super) Avx2);
 
 impl Token for SingleFma {
     const FUSED: bool = true;
+    const ID: u8 = Avx2::ID;
+
+    #[inline(always)]
+    fn downcast<P: Token>(self) -> Option<P> {
+        self.0.downcast()
+    }
 
     #[inline(always)]
     fn enter<R>(self, f: impl FnOnce() -> R) -> R {

@@ -18,7 +18,7 @@ use super::{Avx2, Avx512};
 impl Token for Avx512 {
     const FUSED: bool = true;
 
-    token_methods!(is_baseline: false);
+    token_methods!(Avx512, is_baseline: false);
 
     #[inline(always)]
     fn prefetch<T>(self, value: *const T) {

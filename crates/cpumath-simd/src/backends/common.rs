@@ -27,7 +27,14 @@ macro_rules! primitives {
 
 /// Implements the methods of `Token` that are the same for every pulp token.
 macro_rules! token_methods {
-    (is_baseline: $is_baseline:literal) => {
+    ($token:ident, is_baseline: $is_baseline:literal) => {
+        const ID: u8 = super::Slot::$token as u8;
+
+        #[inline(always)]
+        fn enter_as<L: cpumath_core::vector::Label, R>(self, f: impl FnOnce() -> R) -> R {
+            super::named::enter_as::<Self, L, R>(self, f)
+        }
+
         #[inline(always)]
         fn enter<R>(self, f: impl FnOnce() -> R) -> R {
             // All code has the baseline's instructions. A function in between would be optimised

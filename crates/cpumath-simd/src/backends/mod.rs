@@ -7,6 +7,7 @@
 mod avx2;
 mod avx512;
 mod common;
+pub mod named;
 mod neon;
 mod simd128;
 mod sse2;

@@ -17,7 +17,7 @@ use super::common::{primitives, token_methods};
 impl Token for Neon {
     const FUSED: bool = true;
 
-    token_methods!(is_baseline: false);
+    token_methods!(Neon, is_baseline: false);
 }
 
 impl Simd<f32> for Neon {
@@ -223,6 +223,12 @@ pub struct SingleNeon(pub(super) Neon);
 
 impl Token for SingleNeon {
     const FUSED: bool = true;
+    const ID: u8 = Neon::ID;
+
+    #[inline(always)]
+    fn downcast<P: Token>(self) -> Option<P> {
+        self.0.downcast()
+    }
 
     #[inline(always)]
     fn enter<R>(self, f: impl FnOnce() -> R) -> R {

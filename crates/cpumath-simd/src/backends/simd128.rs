@@ -13,7 +13,7 @@ use super::common::{primitives, token_methods};
 impl Token for Simd128 {
     const FUSED: bool = false;
 
-    token_methods!(is_baseline: true);
+    token_methods!(Simd128, is_baseline: true);
 }
 
 /// The primitives that do not depend on the type of the lanes.

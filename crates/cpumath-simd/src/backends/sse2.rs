@@ -13,7 +13,7 @@ use super::common::{primitives, token_methods};
 impl Token for Sse2 {
     const FUSED: bool = false;
 
-    token_methods!(is_baseline: true);
+    token_methods!(Sse2, is_baseline: true);
 
     #[inline(always)]
     fn prefetch<T>(self, value: *const T) {

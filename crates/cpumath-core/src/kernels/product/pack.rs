@@ -3,7 +3,8 @@
 use core::hint::black_box;
 
 use super::super::cache::prefetch_at;
-use super::super::enter::enter;
+use super::super::enter::outline;
+use super::super::label;
 use super::super::operands::MAX_LANES;
 use super::ranges;
 use crate::vector::{Lanes, Vector};
@@ -59,15 +60,16 @@ pub(super) fn copied<'a, S: Lanes<T::Wide>, T: Element>(
 }
 
 /// Writes the factor's columns in panels of `panel`, a whole number of registers. Each is row-major.
-#[inline(never)]
+#[inline(always)]
 pub(super) fn pack<S: Lanes<T::Wide>, T: Element>(
     s: S,
     factor: &Factor<'_, T>,
     panel: usize,
     out: &mut [T::Wide],
 ) {
-    enter(
+    outline(
         s,
+        label::matmul_pack,
         #[inline(always)]
         move || {
             let (width, m) = (Vector::<S, T::Wide>::LANES, factor.stored);

@@ -2,7 +2,8 @@
 //! square of it is transposed in registers and used at once.
 
 use super::super::cache::{CACHE_LINE, prefetch_at};
-use super::super::enter::enter;
+use super::super::enter::outline;
+use super::super::label;
 use super::super::operands::MAX_LANES;
 use super::super::order::PRODUCT_BLOCK;
 use super::super::scratch::{Aligned, with_scratch};
@@ -45,7 +46,7 @@ pub(super) fn product<S: Lanes<T::Wide>, T: Element>(
     );
 }
 
-#[inline(never)]
+#[inline(always)]
 fn block<S: Lanes<T::Wide>, T: Element>(
     s: S,
     a: &Matrix<'_, T::Wide>,
@@ -54,8 +55,9 @@ fn block<S: Lanes<T::Wide>, T: Element>(
     join: Join,
     turns: bool,
 ) {
-    enter(
+    outline(
         s,
+        label::matmul,
         #[inline(always)]
         move || {
             let (width, a, m) = (Vector::<S, T::Wide>::LANES, *a, *m);

@@ -3,7 +3,8 @@
 use core::hint::black_box;
 
 use super::super::cache::{CACHE_LINE, prefetch_at};
-use super::super::enter::enter;
+use super::super::enter::outline;
+use super::super::label;
 use crate::vector::{Lanes, Simd, Vector};
 use crate::{Factor, Float, Matrix, MatrixMut};
 
@@ -133,8 +134,9 @@ fn bands<S: Lanes<T>, T: Float, const R: usize, const TURNED: bool>(
     mut row: usize,
     end: usize,
 ) -> usize {
-    enter(
+    outline(
         s,
+        label::matmul,
         #[inline(always)]
         move || {
             let (width, panel) = (Vector::<S, T>::LANES, panel_width::<S, T>());
@@ -316,14 +318,15 @@ pub(super) fn put<S: Lanes<T>, T: Float, const RAGGED: bool>(
 }
 
 /// C += `other`.
-#[inline(never)]
+#[inline(always)]
 pub(super) fn add_matrix<S: Lanes<T>, T: Float>(
     s: S,
     other: &mut MatrixMut<'_, T>,
     c: &mut MatrixMut<'_, T>,
 ) {
-    enter(
+    outline(
         s,
+        label::matmul,
         #[inline(always)]
         move || {
             for r in 0..c.rows() {
