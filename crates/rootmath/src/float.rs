@@ -42,11 +42,16 @@ pub trait OnVectors: cpumath_core::Float {
     fn lanes_with_floats<F: OfFloats<N>, S: Isa, const N: usize>(
         x: Of<S, Self>,
         rest: [Of<S, Self>; N],
+        active: u64,
     ) -> Of<S, Self>;
     #[doc(hidden)]
-    fn lanes_with_integer<F: OfIntegers<1>, S: Isa>(x: Of<S, Self>, n: i32) -> Of<S, Self>;
+    fn lanes_with_integer<F: OfIntegers<1>, S: Isa>(
+        x: Of<S, Self>,
+        n: i32,
+        active: u64,
+    ) -> Of<S, Self>;
     #[doc(hidden)]
-    fn lanes_of_twins<F: OfTwins, S: Isa>(x: Of<S, Self>) -> [Of<S, Self>; 2];
+    fn lanes_of_twins<F: OfTwins, S: Isa>(x: Of<S, Self>, active: u64) -> [Of<S, Self>; 2];
 }
 
 macro_rules! float {
@@ -68,17 +73,22 @@ macro_rules! float {
             fn lanes_with_floats<F: OfFloats<N>, S: Isa, const N: usize>(
                 x: Of<S, Self>,
                 rest: [Of<S, Self>; N],
+                active: u64,
             ) -> Of<S, Self> {
-                on_lanes::function::<F, S, Self, Self, N>(x, rest)
+                on_lanes::function::<F, S, Self, Self, N>(x, rest, active)
             }
             #[inline(always)]
-            fn lanes_with_integer<F: OfIntegers<1>, S: Isa>(x: Of<S, Self>, n: i32) -> Of<S, Self> {
+            fn lanes_with_integer<F: OfIntegers<1>, S: Isa>(
+                x: Of<S, Self>,
+                n: i32,
+                active: u64,
+            ) -> Of<S, Self> {
                 let n = x.constant(crate::driver::Lane::to_lane(n));
-                on_lanes::function::<F, S, Self, i32, 1>(x, [n])
+                on_lanes::function::<F, S, Self, i32, 1>(x, [n], active)
             }
             #[inline(always)]
-            fn lanes_of_twins<F: OfTwins, S: Isa>(x: Of<S, Self>) -> [Of<S, Self>; 2] {
-                on_lanes::twins::<F, S, Self>(x)
+            fn lanes_of_twins<F: OfTwins, S: Isa>(x: Of<S, Self>, active: u64) -> [Of<S, Self>; 2] {
+                on_lanes::twins::<F, S, Self>(x, active)
             }
         }
     };

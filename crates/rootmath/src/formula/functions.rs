@@ -27,10 +27,10 @@ macro_rules! method {
     // The instruction is correctly rounded.
     (@call $x:ident, sqrt, $function:ty,) => { $x.0.sqrt() };
     (@call $x:ident, $name:ident, $function:ty, $n:ident: i32) => {
-        T::lanes_with_integer::<$function, L>($x.0, $n)
+        T::lanes_with_integer::<$function, L>($x.0, $n, u64::MAX)
     };
     (@call $x:ident, $name:ident, $function:ty, $($arg:ident: T),*) => {
-        T::lanes_with_floats::<$function, L, _>($x.0, [$($x.beside($arg)),*])
+        T::lanes_with_floats::<$function, L, _>($x.0, [$($x.beside($arg)),*], u64::MAX)
     };
 }
 
@@ -52,7 +52,7 @@ impl<L: Lanes, T: Float> Value<L, T> {
     #[inline(always)]
     #[must_use]
     pub fn sincos(self) -> (Self, Self) {
-        let [sin, cos] = T::lanes_of_twins::<crate::trig::sincos::Sincos, L>(self.0);
+        let [sin, cos] = T::lanes_of_twins::<crate::trig::sincos::Sincos, L>(self.0, u64::MAX);
         (Self(sin), Self(cos))
     }
 
