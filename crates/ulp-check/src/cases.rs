@@ -14,7 +14,7 @@ use std::{
 };
 
 /// An input and its correctly rounded result. It displays as its line in a case file.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Case {
     /// The function.
     pub function: Function,
@@ -97,7 +97,7 @@ impl fmt::Display for Case {
 }
 
 /// A case and where it was read.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Line {
     /// The file.
@@ -133,7 +133,8 @@ impl Line {
 }
 
 /// Why cases could not be read.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct CaseError {
     /// The file or directory, if the cases came from one.
     pub path: Option<PathBuf>,

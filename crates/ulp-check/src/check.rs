@@ -5,7 +5,7 @@ use crate::{
     settings::{IN_FLIGHT, Settings},
     subject::TypedPanel,
 };
-use std::{marker::PhantomData, ops::RangeBounds};
+use std::{fmt, marker::PhantomData, ops::RangeBounds};
 
 /// Judges implementations of one function in the type `T`.
 ///
@@ -22,6 +22,14 @@ use std::{marker::PhantomData, ops::RangeBounds};
 pub struct Check<'a, T> {
     settings: Settings<'a>,
     float: PhantomData<T>,
+}
+
+impl<T> fmt::Debug for Check<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Check")
+            .field(&self.settings.name())
+            .finish_non_exhaustive()
+    }
 }
 
 impl<'a, T: Float> Check<'a, T> {

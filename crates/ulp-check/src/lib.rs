@@ -26,6 +26,7 @@
 //!
 //! Everything works on `f32` and `f64` and, with the feature `half`, on `f16` and `bf16`.
 
+#![warn(missing_debug_implementations)]
 #![cfg_attr(
     not(all(feature = "exp-log", feature = "trig", feature = "special")),
     allow(

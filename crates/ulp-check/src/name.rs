@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// A name that is not among the valid ones, which the message lists.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct UnknownName(String);
 
 impl fmt::Display for UnknownName {

@@ -5,6 +5,7 @@ use std::{fmt, str::FromStr};
 
 /// A table of limits by function and format.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Profile {
     /// Correct rounding everywhere.
     #[default]
@@ -19,7 +20,7 @@ pub enum Profile {
 
 impl Profile {
     /// Every profile.
-    pub const ALL: [Self; 4] = [
+    pub const ALL: &[Self] = &[
         Self::Exact,
         Self::Hip,
         Self::OpenClFull,
@@ -67,6 +68,6 @@ impl FromStr for Profile {
     type Err = UnknownName;
 
     fn from_str(text: &str) -> Result<Self, UnknownName> {
-        name::find("profile", &Self::ALL, text)
+        name::find("profile", Self::ALL, text)
     }
 }

@@ -4,7 +4,7 @@ use crate::{Case, Format, Function, Limit};
 use std::fmt;
 
 /// The verdict on one subject.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Outcome {
     /// At least one input was tried, and every result was acceptable.
     Pass,
@@ -18,6 +18,7 @@ pub enum Outcome {
 
 /// One input and what the subject made of it. Floats are bit patterns.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Finding {
     /// The format of the floats.
     pub format: Format,
@@ -41,6 +42,7 @@ pub struct Finding {
 
 /// The largest error among the inputs whose first argument is in a range.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Bin {
     /// The least value in the range.
     pub low: f64,
@@ -53,6 +55,7 @@ pub struct Bin {
 /// The result of checking one subject. It does not depend on the number of threads.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use = "a report does nothing unless it is read; see `assert_passed`"]
+#[non_exhaustive]
 pub struct Report {
     /// The subject's name.
     pub subject: String,

@@ -2,6 +2,7 @@
 
 /// The arguments of a function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Shape {
     /// One float.
     Unary,

@@ -5,6 +5,7 @@ use crate::{
     batch::{Rows, narrow},
     cpu::{self, vectorised},
 };
+use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 type Evaluate<'a, T> = dyn Fn(&Batch<T>, &mut [T]) -> Result<(), String> + Sync + 'a;
@@ -14,6 +15,14 @@ pub struct Subject<'a, T> {
     pub(crate) name: String,
     pub(crate) flushes: bool,
     evaluate: Box<Evaluate<'a, T>>,
+}
+
+impl<T> fmt::Debug for Subject<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Subject")
+            .field(&self.name)
+            .finish_non_exhaustive()
+    }
 }
 
 impl<'a, T: Float> Subject<'a, T> {

@@ -157,7 +157,8 @@ pub(crate) fn operations() -> Vec<&'static str> {
         .filter(|op| op.is_kernel())
         .map(|op| op.name);
     Function::ALL
-        .into_iter()
+        .iter()
+        .copied()
         .map(Function::name)
         .chain(kernels)
         .collect()

@@ -85,7 +85,7 @@ fn check_method<T: Tested, M: Method<N>, const N: usize>(
     budget: f64,
 ) {
     let mut probe = Probe::new(format!("{function} {}", T::FORMAT), 0.001);
-    for input in inputs::<T>(function, &Distribution::ALL, 1000) {
+    for input in inputs::<T>(function, Distribution::ALL, 1000) {
         let exact = oracle::exact(function, &input, 0);
         let claims = everywhere(Estimate(method, &input));
         probe.check(&input, exact, Budget::OfStep(budget), claims);
@@ -289,7 +289,7 @@ fn the_safe_range_has_exact_ends() {
 fn square_sums_and_their_roots_are_within_their_bounds() {
     fn check<T: Tested>(square_sum: fn(Backend, &[T]) -> SquareSum) {
         let mut probe = Probe::new(format!("norm {}", T::FORMAT), 0.001);
-        let mut vectors = inputs::<T>(Function::Norm, &Distribution::ALL, 40);
+        let mut vectors = inputs::<T>(Function::Norm, Distribution::ALL, 40);
         let long = inputs::<T>(Function::Cbrt, &[Distribution::OpenCl], 40_000).concat();
         // Growth forces a block to be added again; decay leaves a bias that is far too large.
         for rate in [0.0, 1e-3, -1e-3] {

@@ -18,7 +18,7 @@ use crate::driver::{self, Elementary, Tiers};
 /// Arguments of every kind, and small ones, with their exact results. Left out are results that are
 /// not normal numbers, and arguments so tiny that a radius in proportion to them would underflow.
 pub fn cases<T: Tested>(function: Function) -> Vec<(T, Exact)> {
-    let drawn = inputs::<T>(function, &Distribution::ALL, 400).concat();
+    let drawn = inputs::<T>(function, Distribution::ALL, 400).concat();
     let small = scattered(1500).map(|(a, b)| (2.0 * a - 1.0) * (-12.0 * b * b).exp2());
     let near = small.flat_map(|x| [x, 1.0 + x]).map(T::from_f64);
     let least = T::power_of_two(3 * T::DIGITS as i32 - T::BIAS);
@@ -46,7 +46,7 @@ pub fn check_tiers<F: Elementary>(function: Function, kernel: F, budget: impl In
         probe.check(&x, exact, budget, claims);
     }
 
-    for x in inputs::<f64>(function, &Distribution::ALL, 400).concat() {
+    for x in inputs::<f64>(function, Distribution::ALL, 400).concat() {
         if !F::special(Vector::splat(Scalar, x)).settled.all() {
             let expected = oracle::rounded(function, &[x], 0);
             let (plain, fused) = (

@@ -224,7 +224,7 @@ mod tests {
     const FUNCTION: Function = Function::Atan2;
 
     fn points<T: Tested>() -> impl Iterator<Item = (T, T)> {
-        let all = inputs::<T>(FUNCTION, &Distribution::ALL, 1000);
+        let all = inputs::<T>(FUNCTION, Distribution::ALL, 1000);
         all.into_iter().map(|point| (point[0], point[1]))
     }
 

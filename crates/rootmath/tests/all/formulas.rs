@@ -16,7 +16,8 @@ fn arguments<T: ulp_check::Float>(function: Function) -> [Vec<T>; 4] {
     };
     let mut columns = [const { Vec::new() }; 4];
     for batch in Distribution::ALL
-        .into_iter()
+        .iter()
+        .copied()
         .flat_map(|kind| random(kind).batches::<T>(function))
     {
         for (k, column) in columns.iter_mut().enumerate() {

@@ -20,7 +20,7 @@ fn draw<T: Float>(function: Function, distribution: Distribution, count: u64) ->
 
 /// Spreads each short vector over a long one, so that it meets every block and the tail.
 fn check_long_norms<T: Real + Float + Default>() {
-    for kind in Distribution::ALL {
+    for &kind in Distribution::ALL {
         for (case, (short, length)) in draw::<T>(Function::Norm, kind, 12).into_iter().enumerate() {
             let stride = 1 + 20_000 / short.len().max(1);
             let mut x = vec![T::default(); short.len() * stride + case];

@@ -78,12 +78,13 @@ fn compare<T: Float>(mpfr: &Mpfr, function: Function, samples: u64) -> usize {
         let distributions = ulp_check::Distribution::ALL;
         let count = samples.div_ceil(distributions.len() as u64);
         sources = distributions
-            .map(|distribution| Inputs::Random {
+            .iter()
+            .map(|&distribution| Inputs::Random {
                 distribution,
                 count,
                 seed: 0,
             })
-            .into();
+            .collect();
         sources.extend([Inputs::Difficult, Inputs::AllOnes { longest: 1000 }]);
     }
     if Inputs::Exhaustive.count(function, format) == 1 << 16 {

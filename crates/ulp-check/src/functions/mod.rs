@@ -36,11 +36,9 @@ macro_rules! functions {
             $($(#[$doc])* $(#[cfg(feature = $feature)])? $variant = Place::$variant as isize,)*
         }
 
-        const LISTED: &[Function] = &[$($(#[cfg(feature = $feature)])? Function::$variant),*];
-
         impl Function {
-            /// Every function. The array grows as functions are added.
-            pub const ALL: [Self; LISTED.len()] = *LISTED.first_chunk().unwrap();
+            /// Every function of the features that are on.
+            pub const ALL: &[Self] = &[$($(#[cfg(feature = $feature)])? Self::$variant),*];
 
             pub(crate) const fn record(self) -> &'static Record {
                 match self {$(
@@ -188,6 +186,6 @@ impl FromStr for Function {
     type Err = UnknownName;
 
     fn from_str(text: &str) -> Result<Self, UnknownName> {
-        name::find("function", &Self::ALL, text)
+        name::find("function", Self::ALL, text)
     }
 }

@@ -19,6 +19,7 @@ pub(crate) const BATCH_LEN: usize = 2048;
 
 /// A set of inputs. One that does not apply to a function or type is empty for it.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Inputs {
     /// Seeded random inputs, the same on every machine.
     Random {
@@ -118,7 +119,7 @@ impl Inputs {
         } else {
             samples
         };
-        all.extend(Distribution::ALL.map(|distribution| {
+        all.extend(Distribution::ALL.iter().map(|&distribution| {
             let count = match distribution {
                 // These often need big numbers, and repeat themselves in a long run.
                 Distribution::Difficult | Distribution::Exact | Distribution::NearMidpoint => {

@@ -9,6 +9,7 @@ use crate::{
 
 /// A way to draw random inputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Distribution {
     /// Uniform bit patterns, NaNs included.
     Bits,
@@ -32,20 +33,17 @@ pub enum Distribution {
 
 impl Distribution {
     /// Every distribution.
-    pub const ALL: [Self; 9] = {
-        use Distribution::*;
-        [
-            Bits,
-            Exponents,
-            Similar,
-            Spread,
-            Extremes,
-            OpenCl,
-            Difficult,
-            Exact,
-            NearMidpoint,
-        ]
-    };
+    pub const ALL: &[Self] = &[
+        Self::Bits,
+        Self::Exponents,
+        Self::Similar,
+        Self::Spread,
+        Self::Extremes,
+        Self::OpenCl,
+        Self::Difficult,
+        Self::Exact,
+        Self::NearMidpoint,
+    ];
 }
 
 /// Leaves the next input in the sampler.

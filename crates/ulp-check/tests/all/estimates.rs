@@ -11,9 +11,10 @@ fn largest_error<T: Float>(function: Function) -> f64 {
         600
     };
     let mut largest = 0_f64;
-    let mut sets = Distribution::ALL
-        .map(|distribution| random(distribution, count))
-        .to_vec();
+    let mut sets: Vec<_> = Distribution::ALL
+        .iter()
+        .map(|&distribution| random(distribution, count))
+        .collect();
     sets.extend((function.shape() == Shape::Unary).then_some(Inputs::Difficult));
     for inputs in sets {
         for (floats, n) in each_input::<T>(&inputs, function) {
@@ -50,7 +51,7 @@ fn derived(function: Function) -> [f64; 2] {
 
 #[test]
 fn estimates_stay_within_their_derived_errors() {
-    for function in Function::ALL {
+    for &function in Function::ALL {
         let errors = [
             largest_error::<f32>(function),
             largest_error::<f64>(function),

@@ -20,7 +20,7 @@ fn under<'a, T: Float>(profile: Profile, function: Function) -> Check<'a, T> {
 
 #[test]
 fn without_a_fault_every_profile_passes() {
-    for profile in Profile::ALL {
+    for &profile in Profile::ALL {
         for function in [Sqrt, Cbrt, Hypot, Pow, Pown] {
             plant(under::<f32>(profile, function), function, |_, _| {}).assert_passed();
             plant(under::<f64>(profile, function), function, |_, _| {}).assert_passed();
@@ -45,7 +45,7 @@ fn one_wrong_bit_on_one_input() {
 
 #[test]
 fn a_wrong_sign_of_zero() {
-    for profile in Profile::ALL {
+    for &profile in Profile::ALL {
         let report = under::<f32>(profile, Sqrt).values(|a, _| a[0].sqrt().abs());
         assert!(
             report.to_string().contains("wrong sign of zero"),
@@ -64,7 +64,7 @@ fn a_wrong_sign_of_zero() {
 
 #[test]
 fn a_special_value_one_step_off() {
-    for profile in Profile::ALL {
+    for &profile in Profile::ALL {
         let report = plant(under::<f32>(profile, Pow), Pow, |batch, out| {
             out.iter_mut()
                 .zip(batch.y())
@@ -85,7 +85,7 @@ fn flush(x: f32) -> f32 {
 
 #[test]
 fn flushed_subnormals_fail_unless_declared() {
-    for profile in Profile::ALL {
+    for &profile in Profile::ALL {
         for function in [Hypot, Pow] {
             let reads = |a: &[f32], n| oracle::rounded(function, &[flush(a[0]), flush(a[1])], n);
             let writes = |a: &[f32], n| flush(oracle::rounded(function, a, n));

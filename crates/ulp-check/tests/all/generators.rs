@@ -21,7 +21,7 @@ fn share<T>(items: &[T], test: impl Fn(&T) -> bool) -> f64 {
 #[test]
 fn constructed_inputs_hit_what_they_aim_at() {
     fn in_type<T: Float>(nearness: f64) {
-        for function in Function::ALL {
+        for &function in Function::ALL {
             let name = format!("{} {function}", T::FORMAT);
             let exact = errors::<T>(Distribution::Exact, function);
             assert!(
@@ -152,7 +152,7 @@ fn sweeps_count_up_without_gaps() {
 
 #[test]
 fn a_seed_decides_the_inputs() {
-    for distribution in Distribution::ALL {
+    for &distribution in Distribution::ALL {
         let draw = |seed| {
             format!(
                 "{:?}",

@@ -177,7 +177,7 @@ const LIMITS: &str = "
 #[test]
 fn profiles_hold_the_published_limits() {
     use {Format::*, Profile::*};
-    for function in Function::ALL {
+    for &function in Function::ALL {
         let (name, unlimited) = (format!("{function} "), format!("{function} - - - - - - -"));
         let mut rows = LIMITS.lines().map(str::trim);
         let row = rows

@@ -173,8 +173,8 @@ fn the_series_agree_with_integer_roots() {
 }
 
 fn screen_agrees_with_big_numbers<T: Float>() {
-    for function in Function::ALL {
-        let sources = Distribution::ALL.map(|distribution| {
+    for &function in Function::ALL {
+        let sources = Distribution::ALL.iter().map(|&distribution| {
             random(
                 distribution,
                 if function.shape() == Shape::Vector {

@@ -174,6 +174,7 @@ unsafe fn call<F: Copy>(entry: Entry, shape: Shape, a: &[F], n: i32) -> F {
                     a.as_ptr(),
                 )
             }
+            _ => unreachable!("C has no function of the shape {shape:?}"),
         }
     }
 }

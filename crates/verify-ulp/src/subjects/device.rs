@@ -27,6 +27,7 @@ fn arguments(shape: Shape) -> &'static str {
         Shape::Quaternary => "x[i], x[len + i], x[2 * len + i], x[3 * len + i]",
         Shape::WithInteger => "x[i], n[i]",
         Shape::Vector => "n[i + 1] - n[i], x + n[i]",
+        _ => unreachable!("no device has a function of the shape {shape:?}"),
     }
 }
 

@@ -31,7 +31,7 @@ static PLANTED: LazyLock<String> = LazyLock::new(|| {
 
 #[test]
 fn the_workspace_has_a_passing_row_for_each_function_type_and_back_end() {
-    let names = Function::ALL.map(|function| function.name()).join(",");
+    let names = Vec::from_iter(Function::ALL.iter().map(|function| function.name())).join(",");
     let ran = run(&format!("--function {names},dot --samples 300 --json"));
     assert_eq!(ran.status, 0, "{}", ran.err);
     let rows = ran.rows();

@@ -22,7 +22,7 @@ pub fn regular_inputs<T: Float + ulp_check::Float>(
     count: u64,
 ) -> Vec<(T, f64)> {
     let mut pairs = Vec::new();
-    for distribution in Distribution::ALL {
+    for &distribution in Distribution::ALL {
         let inputs = Inputs::Random {
             distribution,
             count,
