@@ -24,10 +24,10 @@ macro_rules! assert_ulp {
     };
 }
 
-/// [`assert_ulp!`] for each pair of elements of two slices, arrays or vectors.
+/// [`assert_ulp!`] for corresponding elements of two slices, arrays or vectors.
 ///
 /// # Panics
-/// If the lengths differ or a pair is too far apart, showing the first such pair and its index.
+/// If the lengths differ or two elements are too far apart, showing the first such and their index.
 ///
 /// ```
 /// ulp_check::assert_ulp_slice!(vec![0.1 + 0.2, f64::NAN], [0.3, f64::NAN], 1);
@@ -62,10 +62,10 @@ macro_rules! assert_bits {
     };
 }
 
-/// [`assert_bits!`] for each pair of elements of two slices, arrays or vectors.
+/// [`assert_bits!`] for corresponding elements of two slices, arrays or vectors.
 ///
 /// # Panics
-/// If the lengths differ or a pair does, showing the first such pair and its index.
+/// If the lengths differ or two elements do, showing the first such and their index.
 ///
 /// ```
 /// ulp_check::assert_bits_slice!(vec![1_u16, 2], [1, 2]);
@@ -101,8 +101,8 @@ pub fn ulp<T: Float>(
 pub fn bits<T: Pod + Debug>(actual: &[T], expected: &[T], indexed: bool, message: Arguments) {
     compare(actual, expected, indexed, message, |a, b| {
         (!bits_eq(a, b)).then(|| {
-            let pairs = bytemuck::bytes_of(&a).iter().zip(bytemuck::bytes_of(&b));
-            let differing: u32 = pairs.map(|(a, b)| (a ^ b).count_ones()).sum();
+            let bytes = bytemuck::bytes_of(&a).iter().zip(bytemuck::bytes_of(&b));
+            let differing: u32 = bytes.map(|(a, b)| (a ^ b).count_ones()).sum();
             (
                 format!("{differing} of {} bits", 8 * size_of::<T>()),
                 Limit::Exact,
@@ -111,7 +111,7 @@ pub fn bits<T: Pod + Debug>(actual: &[T], expected: &[T], indexed: bool, message
     });
 }
 
-/// `excess` gives the distance and the limit for a pair that fails.
+/// `excess` gives the distance and the limit for two values that fail.
 #[track_caller]
 fn compare<T: Pod + Debug>(
     actual: &[T],

@@ -1,9 +1,9 @@
-//! A run of inputs, stored by argument.
+//! Batches of inputs, stored with one column for each argument.
 
 use crate::{Float, Format, Shape, cpu::vectorised};
 use std::ops::Range;
 
-/// A batch as bit patterns.
+/// A batch as bit patterns, with one column for each argument.
 #[derive(Clone, Debug)]
 pub(crate) struct Rows {
     pub format: Format,
@@ -94,7 +94,8 @@ impl Rows {
 
 /// Some inputs for one function, with a slice for each argument.
 ///
-/// A [`Subject`](crate::Subject) is given batches, and [`Inputs::batches`](crate::Inputs::batches) makes them.
+/// A [`Subject`](crate::Subject) is given batches, and [`Inputs::batches`](crate::Inputs::batches)
+/// makes them.
 #[derive(Clone, Debug)]
 pub struct Batch<T> {
     pub(crate) rows: Rows,

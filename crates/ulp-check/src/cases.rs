@@ -273,12 +273,12 @@ fn lines_at(path: &Path) -> Result<Vec<Line>, CaseError> {
 fn parse_line(line: &str) -> Result<Case, String> {
     const FORM: &str = "expected `function type argument... = result`";
     let (input, result) = line.split_once('=').unwrap_or((line, ""));
-    // A comma may end a word. Within one it could be a decimal point, and is refused.
-    let words: Vec<&str> = input
+    // A comma may end a field. Within one it could be a decimal point, and is refused.
+    let fields: Vec<&str> = input
         .split_whitespace()
-        .map(|word| word.strip_suffix(',').unwrap_or(word))
+        .map(|field| field.strip_suffix(',').unwrap_or(field))
         .collect();
-    let [function, format, args @ ..] = &words[..] else {
+    let [function, format, args @ ..] = &fields[..] else {
         return Err(FORM.into());
     };
     let function: Function = function
@@ -300,10 +300,10 @@ fn parse_line(line: &str) -> Result<Case, String> {
     }
     let n = args
         .get(floats)
-        .map_or(Ok(0), |word| literal::integer(word))?;
+        .map_or(Ok(0), |field| literal::integer(field))?;
     let floats = args[..floats]
         .iter()
-        .map(|word| literal::argument(format, word))
+        .map(|field| literal::argument(format, field))
         .collect::<Result<_, _>>()?;
     let mut case = Case {
         function,

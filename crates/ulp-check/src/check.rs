@@ -47,11 +47,12 @@ impl<'a, T: Float> Check<'a, T> {
     }
 
     /// A check of any function against your own reference, which returns a float of any width, a
-    /// pair `(hi, lo)` or an [`Exact`]. Its zeros, infinities and NaNs are the special values.
+    /// double word `(hi, lo)` or an [`Exact`]. Its zeros, infinities and NaNs are the special
+    /// values.
     ///
-    /// The inputs are those of `cbrt`, `pown` or the norm of that shape, arguments of moderate
-    /// size, and your reference's own [`edges`](Self::edges). Set the limit with
-    /// [`limit`](Self::limit); a [`profile`](Self::profile) would take that function's.
+    /// The inputs are those of a stand-in of the same shape (`cbrt`, `pown` or a norm), arguments
+    /// of moderate size, and your reference's own [`edges`](Self::edges). Set the limit with
+    /// [`limit`](Self::limit); a [`profile`](Self::profile) would give the stand-in's limit.
     ///
     /// ```
     /// use ulp_check::{Check, Limit, Shape};
@@ -70,7 +71,7 @@ impl<'a, T: Float> Check<'a, T> {
             Shape::WithInteger => Function::Pown,
             Shape::Vector => Function::Norm,
         };
-        let on_wide = move |floats: &[f64], n| {
+        let on_f64 = move |floats: &[f64], n| {
             let floats: Vec<T> = floats
                 .iter()
                 .map(|x| T::from_raw(T::FORMAT.encode(*x)))
@@ -78,7 +79,7 @@ impl<'a, T: Float> Check<'a, T> {
             reference(&floats, n).into()
         };
         let mut check = Self::new(stand_in);
-        check.settings.reference = Some(Box::new(on_wide));
+        check.settings.reference = Some(Box::new(on_f64));
         check
     }
 
@@ -128,7 +129,8 @@ impl<'a, T: Float> Check<'a, T> {
     }
 
     /// Also accepts a finite result that is within `error` times the size of the exact one. Zeros,
-    /// infinities and NaNs must still match. For subnormal results, add [`absolute`](Self::absolute).
+    /// infinities and NaNs must still match. For subnormal results, add
+    /// [`absolute`](Self::absolute).
     ///
     /// # Panics
     /// If `error` is negative or NaN.
@@ -145,7 +147,7 @@ impl<'a, T: Float> Check<'a, T> {
         self
     }
 
-    /// Keeps an argument, counted from 0, within `range` and so from being NaN. The integer of
+    /// Keeps an argument, counted from 0, within `range`, which excludes NaN. The integer of
     /// [`Shape::WithInteger`] is argument 1, and every element of a vector is argument 0.
     ///
     /// A random argument outside the range is drawn again inside it, and other inputs are left out.
@@ -268,7 +270,7 @@ impl<'a, T: Float> Check<'a, T> {
 
     /// Sets the typical length of a batch, kept within 128 to 2^20; the default is 2,048. Raise it
     /// for a subject that is costly to call, such as a GPU. Random inputs depend on it.
-    /// To bound the memory, no more threads run than hold 2^20 inputs together.
+    /// To bound the memory, threads are limited so that their batches total at most 2^20 inputs.
     ///
     /// ```
     /// use ulp_check::{Check, Function};
@@ -333,7 +335,8 @@ impl<'a, T: Float> Check<'a, T> {
         self.run(&[subject]).remove(0)
     }
 
-    /// Judges several subjects, consulting the oracle once for each input. Gives their reports in order.
+    /// Judges several subjects, consulting the oracle once for each input. Gives their reports in
+    /// order.
     ///
     /// ```
     /// use ulp_check::{Check, Function, Subject};

@@ -1,10 +1,11 @@
-//! The back end: lets the compiler vectorise plain loops with what this CPU has.
+//! Lets the compiler vectorise plain loops with what this CPU has.
 //!
 //! Rust never fuses or reorders floating-point operations, so only the speed depends on the choice.
 
 #![allow(unsafe_code)]
 
-/// Runs `work`, which must be an `#[inline(always)]` closure, compiled for the widest vectors here.
+/// Runs `work`, which must be an `#[inline(always)]` closure, compiled for the largest registers
+/// here.
 #[inline(always)]
 pub(crate) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]

@@ -146,7 +146,7 @@ impl Exact {
         })
     }
 
-    /// A number whose size is off that of `x` by a factor within 2^-128 of 1, and is `larger` or not.
+    /// A number within a relative 2^-128 of `x`, that is `larger` in magnitude or else smaller.
     pub(crate) fn beside(x: f64, larger: bool) -> Self {
         let mut near = Self::from(x);
         if let Value::Finite {
@@ -185,7 +185,7 @@ impl Exact {
         matches!(self.0, Value::Special(_))
     }
 
-    /// The correctly rounded bits, and the ULP by which their magnitude exceeds this value's.
+    /// The correctly rounded bits, and their *excess*: (|rounded| − |exact|) in ULP.
     pub(crate) fn nearest(self, format: Format) -> (u64, f32) {
         let (negative, size, excess) = match self.0 {
             Value::Special(value) if value.is_nan() => return (format.nan(), 0.0),
@@ -255,8 +255,8 @@ impl Exact {
             .away_from_zero(-ulp)
     }
 
-    /// Minus a finite value. The unknown tail counts as half a unit, which puts the value on the
-    /// right side of every number of up to 128 bits.
+    /// This finite value, negated. The unknown tail counts as half a unit, which puts the value on
+    /// the right side of every number of up to 128 bits.
     fn negated(self) -> Dyadic {
         let Value::Finite {
             negative,
@@ -290,7 +290,7 @@ impl Exact {
 }
 
 impl Format {
-    /// The bit pattern nearest to `value`, ties to even, with a single rounding.
+    /// The bit pattern nearest to `value`, ties to even, with one rounding.
     ///
     /// ```
     /// assert_eq!(ulp_check::Format::F16.encode(65520.0), 0x7c00);

@@ -53,7 +53,7 @@ pub(crate) enum Verdict {
     },
 }
 
-/// Errors that are accepted beside those within the limit.
+/// The absolute and relative errors that are accepted as well as those within the limit.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Tolerance {
     pub absolute: Option<f64>,
@@ -121,7 +121,8 @@ impl Judge<'_> {
         Verdict::Misrounded { ulp, steps, fails }
     }
 
-    /// The error in both measures, and whether it is unacceptable. The arguments are seldom needed.
+    /// The error in ULP and in steps, and whether it fails. `floats` is lazy, as it is seldom
+    /// needed.
     fn measure(
         &self,
         floats: &dyn Fn() -> Vec<f64>,
@@ -160,7 +161,7 @@ impl Judge<'_> {
         )
     }
 
-    /// The limit for a report, which cannot show a tolerance.
+    /// The limit to report. "Exact" would be untrue if a tolerance is set.
     pub fn reported_limit(&self) -> Option<Limit> {
         Some(self.limit).filter(|limit| *limit != Limit::Exact || !self.tolerance.is_set())
     }
@@ -190,7 +191,7 @@ impl Judge<'_> {
         let subnormal: Vec<usize> = (0..bits.len())
             .filter(|k| format.is_subnormal(bits[*k]))
             .collect();
-        // Each subnormal is kept, or read as +0 or −0. Those of a long vector share one fate.
+        // Each subnormal is kept, or read as +0 or −0. More than four are all treated alike.
         let choices = if subnormal.len() > 4 {
             1
         } else {
@@ -209,7 +210,7 @@ impl Judge<'_> {
     }
 }
 
-/// The magnitude of the fractional error, unless the rounded value leaves the exact one's ulp in doubt.
+/// The magnitude of the fractional error, unless the exact value's binade is in doubt.
 fn quick_error(format: Format, actual: u64, (expected, excess): (u64, f32)) -> Option<f64> {
     let (size, excess) = (format.magnitude(expected), f64::from(excess));
     let on_boundary = size > format.least_normal() && size % format.least_normal() == 0;

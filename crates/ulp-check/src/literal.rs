@@ -10,35 +10,38 @@ use dashu_int::{
 const LONGEST: usize = 2000;
 
 /// The bits of an argument. Unlike a result, it may not overflow or round to zero.
-pub(crate) fn argument(format: Format, word: &str) -> Result<u64, String> {
-    match float(format, word)? {
+pub(crate) fn argument(format: Format, field: &str) -> Result<u64, String> {
+    match float(format, field)? {
         (bits, false) => Ok(bits),
-        _ => Err(format!("`{word}` is beyond the range of {format}")),
+        _ => Err(format!("`{field}` is beyond the range of {format}")),
     }
 }
 
-pub(crate) fn result(format: Format, word: &str) -> Result<u64, String> {
-    Ok(float(format, word)?.0)
+pub(crate) fn result(format: Format, field: &str) -> Result<u64, String> {
+    Ok(float(format, field)?.0)
 }
 
-pub(crate) fn integer(word: &str) -> Result<i32, String> {
-    let value = plain(word).parse::<f64>().ok();
+pub(crate) fn integer(field: &str) -> Result<i32, String> {
+    let value = plain(field).parse::<f64>().ok();
     let whole = value.filter(|value| f64::from(*value as i32) == *value);
     whole
         .map(|value| value as i32)
-        .ok_or_else(|| format!("`{word}` is not a decimal i32"))
+        .ok_or_else(|| format!("`{field}` is not a decimal i32"))
 }
 
-fn plain(word: &str) -> String {
-    word.to_ascii_lowercase().replace('_', "").replace('−', "-")
+fn plain(field: &str) -> String {
+    field
+        .to_ascii_lowercase()
+        .replace('_', "")
+        .replace('−', "-")
 }
 
 /// The bits, and whether a finite number other than zero became infinity or zero.
-fn float(format: Format, word: &str) -> Result<(u64, bool), String> {
-    if word.len() > LONGEST {
+fn float(format: Format, field: &str) -> Result<(u64, bool), String> {
+    if field.len() > LONGEST {
         return Err(format!("a number has more than {LONGEST} characters"));
     }
-    let text = plain(word);
+    let text = plain(field);
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(&text);
     let sign = u64::from(text.starts_with('-')) * format.sign();
     // With no point and no `p` it is a bit pattern, even where it looks like a value: 0x10, 0x1e3.
@@ -48,14 +51,14 @@ fn float(format: Format, word: &str) -> Result<(u64, bool), String> {
         let bits = u64::from_str_radix(digits, 16).ok();
         let bits = bits.filter(|bits| unsigned == text && bits.unbounded_shr(format.width()) == 0);
         return bits.map(|bits| (bits, false)).ok_or_else(|| {
-            format!("`{word}` is not an {format} bit pattern, which has no sign and at most {} bits; a hexadecimal value has an exponent, as in 0x1.8p3", format.width())
+            format!("`{field}` is not an {format} bit pattern, which has no sign and at most {} bits; a hexadecimal value has an exponent, as in 0x1.8p3", format.width())
         });
     }
     let value = match unsigned {
         "nan" => return Ok((format.nan(), false)),
         "inf" | "infinity" | "∞" => Exact::from(f64::INFINITY),
         _ => number(without_suffix(format, unsigned)).ok_or_else(|| {
-            format!("`{word}` is not a number such as 1.5, 0x1.8p3 or inf, nor an {format} bit pattern such as {:#x}", format.one())
+            format!("`{field}` is not a number such as 1.5, 0x1.8p3 or inf, nor an {format} bit pattern such as {:#x}", format.one())
         })?,
     };
     let size = value.nearest(format).0;
@@ -85,7 +88,7 @@ fn number(text: &str) -> Option<Exact> {
         return None;
     }
     let integer = UBig::from_str_radix(&digits, radix).ok()?;
-    // Past this, any digits overflow or vanish in every format.
+    // With a larger exponent, any number overflows or underflows in every format.
     let reach = 5 * LONGEST as i64;
     let exponent = exponent.parse::<i64>().ok()?.clamp(-reach, reach) as i32;
     let places = fraction.len() as i32;

@@ -3,13 +3,14 @@
 //! An input is its floating-point arguments and an integer `n`, which only `pown` and `rootn` read.
 //! A signalling NaN is treated as a quiet one.
 //!
-//! A result is first estimated in `f64` or double-double arithmetic. If the estimate's error bound
-//! leaves the rounding in doubt, big integers settle it.
+//! A result is first estimated in `f64` or double words (double-double). If the estimate's error
+//! bound leaves the rounding in doubt, big integers settle it.
 
 use crate::{
     Batch, Exact, Float, Format, Function, Shape,
     arith::{
-        estimate::{Arithmetic, Double, LONGEST, Single},
+        double_word::DoubleWord,
+        estimate::{Arithmetic, LONGEST},
         screen::{self, ORDINARY, Output, Pending},
     },
     batch::Rows,
@@ -105,7 +106,7 @@ pub fn estimate<T: Float>(function: Function, floats: &[T], n: i32) -> Option<([
     (special.abs() == ORDINARY && !parts[0].is_nan()).then_some((parts, estimate.exponent))
 }
 
-/// An input as the records take it.
+/// An input as one list of floats, with its integer last.
 fn arguments(function: Function, floats: &[f64], n: i32) -> Cow<'_, [f64]> {
     match function.shape() {
         Shape::WithInteger => vec![floats[0], n.into()].into(),
@@ -159,14 +160,14 @@ pub(crate) fn nearest(function: Function, format: Format, floats: &[f64], n: i32
     }
 }
 
-/// How far an excess may be from the truth, in ULP: both screens' bounds, with room to spare.
+/// A bound on the error of [`Answers::excess`] in ULP, for either kind of estimate.
 pub(crate) const EXCESS_TOLERANCE: f64 = 1.0 / 16384.0;
 
 const _: () = {
     // The derived errors, 2^-42.6 and 2^-78, are within the bounds.
-    assert!(1.5e-13 < Single::BOUND && 3.4e-24 < Double::BOUND);
-    assert!(Single::BOUND * ((1_u64 << 24) as f64) < EXCESS_TOLERANCE / 2.0);
-    assert!(Double::BOUND * ((1_u64 << 53) as f64) < EXCESS_TOLERANCE / 2.0);
+    assert!(1.5e-13 < f64::BOUND && 3.4e-24 < DoubleWord::BOUND);
+    assert!(f64::BOUND * ((1_u64 << 24) as f64) < EXCESS_TOLERANCE / 2.0);
+    assert!(DoubleWord::BOUND * ((1_u64 << 53) as f64) < EXCESS_TOLERANCE / 2.0);
 };
 
 /// The right results for a batch.
@@ -176,7 +177,7 @@ pub(crate) struct Answers {
     pub bits: Vec<u64>,
     /// (|rounded| − |exact|) / ulp(exact); zero for special values and overflow.
     pub excess: Vec<f32>,
-    wide: [Vec<f64>; 4],
+    widened: [Vec<f64>; 4],
 }
 
 impl Answers {
@@ -184,32 +185,32 @@ impl Answers {
         let (format, len) = (rows.format, rows.len());
         self.bits.resize(len, 0);
         self.excess.resize(len, 0.0);
-        for (wide, column) in self.wide.iter_mut().zip(&rows.columns) {
-            wide.resize(column.len(), 0.0);
+        for (widened, column) in self.widened.iter_mut().zip(&rows.columns) {
+            widened.resize(column.len(), 0.0);
             vectorised(
                 #[inline(always)]
                 || match format {
                     // A constant format in each loop lets it vectorise.
-                    Format::F16 => decode(Format::F16, column, wide),
-                    Format::Bf16 => decode(Format::Bf16, column, wide),
-                    Format::F32 => decode(Format::F32, column, wide),
-                    Format::F64 => decode(Format::F64, column, wide),
+                    Format::F16 => decode(Format::F16, column, widened),
+                    Format::Bf16 => decode(Format::Bf16, column, widened),
+                    Format::F32 => decode(Format::F32, column, widened),
+                    Format::F64 => decode(Format::F64, column, widened),
                 },
             );
         }
         let Estimator::Columns(loops) = function.record().estimator else {
             for i in 0..len {
                 (self.bits[i], self.excess[i]) =
-                    nearest(function, format, &self.wide[0][rows.span(i)], 0);
+                    nearest(function, format, &self.widened[0][rows.span(i)], 0);
             }
             return;
         };
-        self.wide[1].extend(rows.integers.iter().map(|n| f64::from(*n)));
-        let columns = self.wide.each_ref().map(|wide| {
-            if wide.is_empty() {
-                &self.wide[0][..]
+        self.widened[1].extend(rows.integers.iter().map(|n| f64::from(*n)));
+        let columns = self.widened.each_ref().map(|widened| {
+            if widened.is_empty() {
+                &self.widened[0][..]
             } else {
-                wide
+                widened
             }
         });
         screen::columns(

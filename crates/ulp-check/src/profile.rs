@@ -48,12 +48,12 @@ impl Profile {
         let column = usize::from(self == Self::OpenClEmbedded);
         match (self, format) {
             (Self::Exact, _) => Some(Limit::Exact),
-            (Self::Hip, Format::F32) => Some(Limit::Steps(record.hip?.single)),
-            (Self::Hip, Format::F64) => Some(Limit::Steps(record.hip?.double)),
+            (Self::Hip, Format::F32) => Some(Limit::Steps(record.hip?.f32)),
+            (Self::Hip, Format::F64) => Some(Limit::Steps(record.hip?.f64)),
             (Self::Hip, _) | (_, Format::Bf16) => None,
-            (_, Format::F16) => Some(Limit::Ulp(record.opencl?.half[column])),
-            (_, Format::F32) => Some(Limit::Ulp(record.opencl?.single[column])),
-            (_, Format::F64) => Some(record.opencl?.double),
+            (_, Format::F16) => Some(Limit::Ulp(record.opencl?.f16[column])),
+            (_, Format::F32) => Some(Limit::Ulp(record.opencl?.f32[column])),
+            (_, Format::F64) => Some(record.opencl?.f64),
         }
     }
 }

@@ -16,11 +16,11 @@ use std::{
 
 pub(crate) struct Run<'a> {
     pub sources: Vec<Box<dyn Source + 'a>>,
-    /// With `flushes` left for each subject to set.
+    /// Its `flushes` is overridden for each subject.
     pub judge: Judge<'a>,
     /// The name of each subject, and whether it flushes subnormals.
     pub subjects: Vec<(&'a str, bool)>,
-    /// Makes a thread's means to call them.
+    /// Makes the [`Panel`] through which one thread calls the subjects.
     pub panel: &'a (dyn Fn() -> Box<dyn Panel + 'a> + Sync),
     pub progress: &'a (dyn Fn(u64) + Sync),
 }
@@ -78,7 +78,8 @@ impl Run<'_> {
         let (mut panel, mut answers) = ((self.panel)(), Answers::default());
         loop {
             let number = next.fetch_add(1, Relaxed);
-            // Batches before a known error still run, so that the earliest error is the one reported.
+            // Batches before a known error still run, so that the earliest error is the one
+            // reported.
             let wanted = |k: &usize| number < broken_at[*k].load(Relaxed);
             let Some((source, local)) = self
                 .locate(number)

@@ -31,7 +31,7 @@ impl Sampler {
         }
     }
 
-    pub fn word(&mut self) -> u64 {
+    pub fn bits(&mut self) -> u64 {
         self.rng.next_u64()
     }
 
@@ -77,7 +77,8 @@ impl Sampler {
         (significand >> (-binade).max(0)) + binade.max(0) as u64 * format.least_normal()
     }
 
-    /// The number of floats in the next input. Vectors are mostly short, and now and then very long.
+    /// The number of floats in the next input. Vectors are mostly short, and now and then very
+    /// long.
     pub fn arity(&mut self) -> usize {
         self.shape.floats().unwrap_or_else(|| {
             let longest = match self.below(1024) {
@@ -108,7 +109,7 @@ impl Sampler {
 
     /// Negates argument `k` half the time.
     pub fn either_sign(&mut self, k: usize) {
-        self.floats[k] ^= self.word() & self.format.sign();
+        self.floats[k] ^= self.bits() & self.format.sign();
     }
 
     /// [`either_sign`](Self::either_sign) for every float.

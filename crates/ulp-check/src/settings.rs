@@ -23,14 +23,14 @@ pub(crate) struct Settings<'a> {
     pub function: Function,
     pub format: Format,
     pub reference: Option<Box<Reference<'a>>>,
-    /// The limit, or the profile that sets none.
+    /// The limit, or as an error the chosen profile, if that sets none.
     pub limit: Result<Limit, Profile>,
     pub tolerance: Tolerance,
     pub samples: u64,
     pub seed: u64,
-    /// `None` for the standard ones.
+    /// `None` for the standard inputs.
     pub inputs: Option<Vec<Inputs>>,
-    /// `None` to go with the standard inputs.
+    /// `None` to try the edges only if the inputs are the standard ones.
     pub edges: Option<bool>,
     pub points: Vec<Point>,
     pub domain: Domain,

@@ -27,7 +27,8 @@ impl<T> fmt::Debug for Subject<'_, T> {
 
 impl<'a, T: Float> Subject<'a, T> {
     /// `evaluate` writes one result for each input of the batch, and is called from many threads.
-    /// An error or a panic ends this subject's check with [`Outcome::Error`](crate::Outcome::Error).
+    /// An error or a panic ends this subject's check with
+    /// [`Outcome::Error`](crate::Outcome::Error).
     ///
     /// ```
     /// use ulp_check::{Check, Function, Outcome, Subject};

@@ -40,7 +40,7 @@ fn raise_all(bins: &mut Bins, other: &Bins) {
     }
 }
 
-/// The errors of the correctly rounded values, shared by all subjects that gave exactly those.
+/// A batch's rounding errors if every result is right. They are found once for all such subjects.
 pub(crate) struct Ideal {
     largest: f32,
     bins: Bins,

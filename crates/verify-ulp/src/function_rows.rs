@@ -58,7 +58,7 @@ struct Plan {
 }
 
 impl Plan {
-    /// The error is the reason to skip the row.
+    /// An error is the reason to skip the row.
     fn new(
         session: &Session<'_>,
         function: Function,

@@ -125,8 +125,8 @@ impl Options {
 
     /// The options that decide which inputs are drawn and how results are judged.
     pub fn settings(&self, profile: Profile) -> Vec<OsString> {
-        let mut words = vec![];
-        let mut add = |option: &str, value: OsString| words.extend([option.into(), value]);
+        let mut arguments = vec![];
+        let mut add = |option: &str, value: OsString| arguments.extend([option.into(), value]);
         add("--subject", self.subject.argument());
         add("--profile", profile.name().into());
         add("--samples", self.samples.to_string().into());
@@ -137,9 +137,9 @@ impl Options {
         if let [form] = self.form[..] {
             add("--form", form.name().into());
         }
-        words.extend(self.exhaustive.then(|| "--exhaustive".into()));
-        words.extend(self.flush_subnormals.then(|| "--flush-subnormals".into()));
-        words
+        arguments.extend(self.exhaustive.then(|| "--exhaustive".into()));
+        arguments.extend(self.flush_subnormals.then(|| "--flush-subnormals".into()));
+        arguments
     }
 }
 

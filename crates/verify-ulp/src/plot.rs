@@ -4,7 +4,7 @@ use anyhow::Result;
 use plotters::prelude::*;
 use ulp_check::{Bin, Format, Limit};
 
-/// Places on each side of zero. A place is the top bits of a magnitude.
+/// The number of bars on each side of zero. A bar's *place* is the top bits of its magnitudes.
 const SIDE: i32 = 512;
 
 /// Errors above this get a logarithmic axis, which ends at [`TOP`].

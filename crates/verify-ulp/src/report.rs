@@ -214,7 +214,7 @@ impl fmt::Display for Error {
 /// An input worth showing.
 #[derive(Clone, Serialize)]
 pub(crate) struct Example {
-    /// The arguments in decimal, or a kernel's call in words.
+    /// The arguments in decimal, or a description of a kernel's call.
     pub input: String,
     /// The exact input and the right result, as a line of a case file.
     pub case: Option<String>,
@@ -233,17 +233,17 @@ impl Example {
             ..
         } = finding;
         let decimal = |bits: &u64| match format.decode(*bits) {
-            wide if *format == Format::F64 => format!("{wide:?}"),
+            value if *format == Format::F64 => format!("{value:?}"),
             narrow => format!("{:?}", narrow as f32),
         };
-        let mut words: Vec<String> = floats.iter().take(SHOWN).map(decimal).collect();
-        words.extend((floats.len() > SHOWN).then(|| format!("… ({} in all)", floats.len())));
-        words.extend(n.map(|n| n.to_string()));
+        let mut shown: Vec<String> = floats.iter().take(SHOWN).map(decimal).collect();
+        shown.extend((floats.len() > SHOWN).then(|| format!("… ({} in all)", floats.len())));
+        shown.extend(n.map(|n| n.to_string()));
         Self {
-            input: if words.is_empty() {
+            input: if shown.is_empty() {
                 "empty".into()
             } else {
-                words.join(", ")
+                shown.join(", ")
             },
             case: Some(finding.case(function).to_string()),
             returned: Some(format!("{actual:#x}")),

@@ -36,16 +36,16 @@ impl Session<'_> {
     /// The command that makes this row again. It draws the same batches, since a fault may depend
     /// on an input's lane or its neighbours.
     pub fn repeat(&self, name: &str, exponent: Option<&Exponent>, row: &Row) -> String {
-        let mut words = ["--function", name, "--type", row.format]
+        let mut arguments = ["--function", name, "--type", row.format]
             .map(std::ffi::OsString::from)
             .to_vec();
         if !self.library.backends().is_empty() {
-            words.extend(["--backend".into(), row.backend.into()]);
+            arguments.extend(["--backend".into(), row.backend.into()]);
         }
         if let Some(exponent) = exponent {
-            words.extend(["--exponent".into(), exponent.text.as_str().into()]);
+            arguments.extend(["--exponent".into(), exponent.text.as_str().into()]);
         }
-        words.extend(self.options.settings(self.profile));
-        shell::command(&words)
+        arguments.extend(self.options.settings(self.profile));
+        shell::command(&arguments)
     }
 }

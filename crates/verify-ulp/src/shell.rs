@@ -12,14 +12,14 @@ pub(crate) fn program() -> &'static str {
 
 /// The line to type for these arguments.
 pub(crate) fn command(arguments: &[OsString]) -> String {
-    let words = arguments.iter().map(|word| quoted(word));
-    words.fold(program().into(), |line, word| line + " " + &word)
+    let arguments = arguments.iter().map(|argument| quoted(argument));
+    arguments.fold(program().into(), |line, argument| line + " " + &argument)
 }
 
-fn quoted(word: &OsStr) -> String {
-    match word.to_str().map(shlex::try_quote) {
+fn quoted(argument: &OsStr) -> String {
+    match argument.to_str().map(shlex::try_quote) {
         Some(Ok(text)) => text.into(),
         // A report is UTF-8, so other bytes are spelled out.
-        _ => format!("$'{}'", word.as_encoded_bytes().escape_ascii()),
+        _ => format!("$'{}'", argument.as_encoded_bytes().escape_ascii()),
     }
 }

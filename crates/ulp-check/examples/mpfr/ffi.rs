@@ -155,9 +155,9 @@ impl Mpfr {
                     Rootn => match (self.rootn_si)(out, x, n.into(), NEAREST) {
                         // MPFR 4.2.0 calls some inexact roots of a power of two exact, if n < 0.
                         0 => {
-                            let mut wide = self.number(precision + 128, 0.0);
-                            (self.rootn_si)(&mut wide.0, x, n.into(), NEAREST);
-                            (self.set)(out, &mut wide.0, NEAREST)
+                            let mut precise = self.number(precision + 128, 0.0);
+                            (self.rootn_si)(&mut precise.0, x, n.into(), NEAREST);
+                            (self.set)(out, &mut precise.0, NEAREST)
                         }
                         ternary => ternary,
                     },
@@ -193,9 +193,9 @@ impl Mpfr {
                     Erfc => (self.erfc)(out, x, NEAREST),
                     Atan2 => (self.atan2)(out, x, y, NEAREST),
                     Sigmoid | Softplus | Gelu => {
-                        let wide = &mut self.activation(function, floats[0]);
-                        match (self.set)(out, &mut wide.0, NEAREST) {
-                            // The tail is lost even there. Only softplus lies above its limit.
+                        let precise = &mut self.activation(function, floats[0]);
+                        match (self.set)(out, &mut precise.0, NEAREST) {
+                            // The tail is negligible even at that precision. Only softplus lies above its limit.
                             0 if floats[0] > 0.0 && floats[0].is_finite() => {
                                 if function == Softplus { -1 } else { 1 }
                             }
@@ -275,13 +275,13 @@ impl Mpfr {
         let (mut result, ternary) = self.evaluate(function, floats, n, precision);
         // SAFETY: `result` is initialised, and no other number is used while the range is narrowed.
         unsafe {
-            let wide = ((self.get_emin)(), (self.get_emax)());
+            let range = ((self.get_emin)(), (self.get_emax)());
             (self.set_emin)(4 - emax - precision);
             (self.set_emax)(emax);
             let ternary = (self.check_range)(&mut result.0, ternary, NEAREST);
             let ternary = (self.subnormalize)(&mut result.0, ternary, NEAREST);
-            (self.set_emin)(wide.0);
-            (self.set_emax)(wide.1);
+            (self.set_emin)(range.0);
+            (self.set_emax)(range.1);
             ((self.get_d)(&mut result.0, NEAREST), ternary.signum())
         }
     }

@@ -1,7 +1,7 @@
 //! Compares the oracle with MPFR, which must be installed (Debian's `libmpfr6`).
 //!
 //! With a number, it tries that many inputs for each function and type, and every input of a
-//! function of one half float; names after the number choose the functions. With the path of a case
+//! function of one `f16` or `bf16`; names after the number choose the functions. With the path of a case
 //! file or directory, it checks each line's result against both.
 
 mod ffi;
@@ -100,13 +100,13 @@ fn compare<T: Float>(mpfr: &Mpfr, function: Function, samples: u64) -> usize {
             .enumerate()
         {
             let (floats, n) = (batch.floats(i), batch.n(i));
-            let wide: Vec<f64> = floats.iter().map(|x| format.decode(x.to_raw())).collect();
-            let (theirs, side) = mpfr.rounded(function, format, &wide, n);
+            let widened: Vec<f64> = floats.iter().map(|x| format.decode(x.to_raw())).collect();
+            let (theirs, side) = mpfr.rounded(function, format, &widened, n);
             let result = format.encode(theirs);
             let mut agree = same_value(ours, T::from_raw(result));
             if inputs % UNROUNDED_STRIDE == 0 && theirs.is_finite() && theirs != 0.0 {
                 let exact = oracle::exact(function, &floats, n);
-                let (parts, exponent) = mpfr.unrounded(function, &wide, n);
+                let (parts, exponent) = mpfr.unrounded(function, &widened, n);
                 agree &= same_value(ours, exact.round())
                     && ulp_error(ours, exact).partial_cmp(&0.0) == Some(side.cmp(&0))
                     && exact.scaled(-exponent).relative_error(&parts) < 2_f64.powi(-127);
@@ -135,8 +135,8 @@ fn compare<T: Float>(mpfr: &Mpfr, function: Function, samples: u64) -> usize {
         .samples(samples)
         .threads(1);
     let report = edges.values(|floats, n| {
-        let wide: Vec<f64> = floats.iter().map(|x| format.decode(x.to_raw())).collect();
-        T::from_raw(format.encode(mpfr.rounded(function, format, &wide, n).0))
+        let widened: Vec<f64> = floats.iter().map(|x| format.decode(x.to_raw())).collect();
+        T::from_raw(format.encode(mpfr.rounded(function, format, &widened, n).0))
     });
     if !report.passed() {
         println!("# MPFR at the edges of {report}");

@@ -1,22 +1,20 @@
 //! Estimates of sines, cosines and arctangents. An angle is counted in half turns, so that its
 //! reduction is exact.
 //!
-//! A bound is given first for `f64` and then for pairs.
+//! A bound is given first for `f64` and then for double words.
 
 use super::{
+    double_word::DoubleWord,
     elementary::odd_reciprocals,
     estimate::{ROUNDER, split},
     number::{Number, over_factorials, select, series},
-    pair::Pair,
 };
 use crate::format::two_to;
 
-pub(crate) const PI: Pair = Pair {
-    hi: std::f64::consts::PI,
-    lo: 1.224_646_799_147_353_2e-16,
-};
+pub(crate) const PI: DoubleWord =
+    DoubleWord::new(std::f64::consts::PI, 1.224_646_799_147_353_2e-16);
 
-/// 1 / π in fixed point, after a word for its whole part.
+/// 1 / π in fixed point, in limbs of 64 bits, of which the first is the whole part.
 #[rustfmt::skip]
 const ONE_OVER_PI: [u64; 20] = [
     0, 0x517cc1b727220a94, 0xfe13abe8fa9a6ee0, 0x6db14acc9e21c820, 0xff28b1d5ef5de2b0,
@@ -30,15 +28,15 @@ const ONE_OVER_PI: [u64; 20] = [
 static WINDOWS: [f64; 1185] = {
     let (mut windows, mut i) = ([0.0; 1185], 0);
     while i < windows.len() {
-        let (word, bit) = ((i + 10) / 64, (i + 10) % 64);
-        let both = (ONE_OVER_PI[word] as u128) << 64 | ONE_OVER_PI[word + 1] as u128;
+        let (limb, bit) = ((i + 10) / 64, (i + 10) % 64);
+        let both = (ONE_OVER_PI[limb] as u128) << 64 | ONE_OVER_PI[limb + 1] as u128;
         windows[i] = (both << bit >> 75) as f64 * f64::EPSILON;
         i += 1;
     }
     windows
 };
 
-/// x less the nearest even integer, exactly.
+/// x minus the nearest even integer, exactly.
 #[inline(always)]
 fn modulo_two(x: f64) -> f64 {
     x - 2.0 * (0.5 * x).round_ties_even()
@@ -62,7 +60,7 @@ impl<N: Number> Angle<N> {
         }
     }
 
-    /// |x| radians, by Payne and Hanek's reduction. For an `f64`, x may have only 24 bits.
+    /// |x| radians, by Payne and Hanek's reduction. If `N` is `f64`, x must fit in 24 bits.
     ///
     /// With |x| = m·2^e and m whole, only 2^e / π modulo 2 matters. Its first window times m is a
     /// multiple of 2^-52, so those parts add exactly. The rest is off by 2^-80 or 2^-150, and no
@@ -70,12 +68,12 @@ impl<N: Number> Angle<N> {
     /// good to 2^-48 or 2^-87. Below ½, m is not whole but the first window is zero.
     #[inline(always)]
     pub fn of_radians(x: f64) -> Self {
-        let p = if N::PAIRED { 53 } else { 24 };
+        let p = if N::HAS_LOW { 53 } else { 24 };
         let e = (split(x).1 + 1 - p).clamp(-p, 972);
         let m = x.abs() * two_to(-e);
         let window = |k: i32| WINDOWS[(e + 53 + 53 * k) as usize] * two_to(-53 * k);
-        let first = Pair::product(m, window(0));
-        if !N::PAIRED {
+        let first = DoubleWord::product(m, window(0));
+        if !N::HAS_LOW {
             let quarters = (2.0 * first.hi).round_ties_even();
             let rest = ((first.hi - 0.5 * quarters) + first.lo) + m * window(1);
             return Self {
@@ -83,24 +81,25 @@ impl<N: Number> Angle<N> {
                 rest: N::of(rest),
             };
         }
-        let second = Pair::product(m, window(1));
+        let second = DoubleWord::product(m, window(1));
         let (a, b) = (
             modulo_two(modulo_two(first.hi) + first.lo),
             modulo_two(second.hi),
         );
         let quarters = (2.0 * (a + b)).round_ties_even();
-        let small = Pair::of(second.lo) + (Pair::product(m, window(2)) + Pair::of(m * window(3)));
+        let small = DoubleWord::of(second.lo)
+            + (DoubleWord::product(m, window(2)) + DoubleWord::of(m * window(3)));
         Self {
             quarters,
-            rest: N::from_pair(Pair::sum(a - 0.5 * quarters, b) + small),
+            rest: N::from_parts(DoubleWord::sum(a - 0.5 * quarters, b) + small),
         }
     }
 
-    /// For r² < 0.62 the series drop terms below 2^-49.8 or 2^-87, and in a pair sum those below
-    /// 2^-33 in `f64`. With the reduction, each result is good to 2^-47 or 2^-83.
+    /// For r² < 0.62 the series drop terms below 2^-49.8 or 2^-87, and in a double word sum those
+    /// below 2^-33 in `f64`. With the reduction, each result is good to 2^-47 or 2^-83.
     #[inline(always)]
     pub fn sin_cos(self) -> [N; 2] {
-        let r = self.rest * N::from_pair(PI);
+        let r = self.rest * N::from_parts(PI);
         let z = -(r * r);
         let sin = r * series::<N, 6>(z, &const { over_factorials::<12>(1, 2) }, 8);
         let cos = series::<N, 6>(z, &const { over_factorials::<12>(0, 2) }, 8);
@@ -115,10 +114,8 @@ impl<N: Number> Angle<N> {
     }
 }
 
-const TAN_EIGHTH_PI: Pair = Pair {
-    hi: 0.414_213_562_373_095_03,
-    lo: 1.434_936_932_798_652_3e-17,
-};
+const TAN_EIGHTH_PI: DoubleWord =
+    DoubleWord::new(0.414_213_562_373_095_03, 1.434_936_932_798_652_3e-17);
 
 /// The angle of the point (x, y), for y ≥ 0 and sizes within 2^±400 or zero.
 ///
@@ -135,12 +132,12 @@ pub(crate) fn angle_of<N: Number>(y: N, x: N) -> N {
     let eighths = f64::from(u8::from(first) + u8::from(second));
     let tangent = select(
         first ^ second,
-        N::from_pair(TAN_EIGHTH_PI),
+        N::from_parts(TAN_EIGHTH_PI),
         N::of(0.5 * eighths),
     );
     let s = (a - tangent * b) / (b + tangent * a);
     let eighths = if steep { 4.0 - eighths } else { eighths };
     let eighths = if behind { 8.0 - eighths } else { eighths };
     let rest = s * odd_reciprocals(-(s * s));
-    N::of(eighths / 8.0) * N::from_pair(PI) + select(steep == behind, rest, -rest)
+    N::of(eighths / 8.0) * N::from_parts(PI) + select(steep == behind, rest, -rest)
 }

@@ -1,5 +1,5 @@
 //! Ball arithmetic: big floats that carry a bound on their own error, so that a formula needs no
-//! analysis. If cancellation leaves too few bits, the ball is wide and the precision rises.
+//! analysis. If cancellation leaves too few bits, the error is large and the precision rises.
 
 use super::big;
 use crate::{Exact, Format, format::scale};
@@ -9,7 +9,7 @@ use dashu_int::{
 };
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
-/// The logarithm that stands for a size or error of zero. Its negative stands for infinity.
+/// The exponent that stands for a size or error of zero. Its negative stands for infinity.
 const NOTHING: i32 = -(1 << 28);
 
 /// A real number within 2^`error` of `centre` · 2^`exponent`.
@@ -22,7 +22,7 @@ pub(crate) struct Ball {
     pub bits: usize,
 }
 
-/// The first 128 bits of `formula` at x. This ends only if more bits follow.
+/// The first 128 bits of `formula` at x. It never returns if the value fits in 128 bits.
 pub(crate) fn evaluate(x: f64, formula: impl Fn(Ball) -> Ball) -> Exact {
     // The margin covers what a formula without cancellation loses.
     big::with_rising_precision(|bits| formula(Ball::of(x, bits + 48)).settled())
@@ -53,7 +53,7 @@ impl Ball {
         Self::new(integer, 0, NOTHING, bits)
     }
 
-    /// Cuts the centre down to `bits` bits.
+    /// Truncates the centre to `bits` bits.
     pub fn new(centre: IBig, exponent: i32, error: i32, bits: usize) -> Self {
         let excess = (length(&centre) - bits as i32).max(0);
         let error = match excess {
@@ -81,7 +81,7 @@ impl Ball {
         }
     }
 
-    /// Whether the centre is.
+    /// Whether the centre is negative.
     pub fn is_negative(&self) -> bool {
         self.centre < IBig::ZERO
     }
@@ -100,7 +100,7 @@ impl Ball {
         shifted(&self.centre, self.exponent + places)
     }
 
-    /// About the centre, for choices that affect only the speed of convergence.
+    /// The approximate centre, for choices that affect only the speed of convergence.
     pub fn roughly(&self) -> f64 {
         let places = 60 - length(&self.centre);
         let top = i64::try_from(shifted(&self.centre, places)).expect("it has 60 bits");

@@ -1,5 +1,5 @@
-//! Big-integer arithmetic for the first 128 bits of a result: exact roots, and series in fixed point
-//! at a rising precision.
+//! Big-integer arithmetic for the first 128 bits of a result: exact roots, and series in fixed
+//! point at a rising precision.
 
 use crate::{Exact, Format};
 use dashu_int::{
@@ -36,8 +36,8 @@ pub(crate) fn integer_root(integer: UBig, exponent: i32, degree: i32) -> Exact {
     Exact::from_integer(&root, (exponent - shift) / k, inexact)
 }
 
-/// The first answer of `enclose` as its number of bits doubles. This ends only for a result that is
-/// not a binary fraction of up to 128 bits, so those must be found first.
+/// Calls `enclose` with twice as many bits each time until it answers. That never happens for a
+/// binary fraction of up to 128 bits, so the caller must find those first.
 pub(crate) fn with_rising_precision(enclose: impl Fn(usize) -> Option<Exact>) -> Exact {
     let mut bits = 192;
     loop {
@@ -104,8 +104,8 @@ pub(crate) fn ln2(w: usize) -> IBig {
 /// exp(r) with w fraction bits, for |r| < 1, as exp(r / 256)^256.
 fn exp_reduced(r: &IBig, w: usize) -> IBig {
     // Eight squarings magnify the error less than 2^10 times.
-    let wide = w + 12;
-    let mut term = IBig::ONE << wide;
+    let places = w + 12;
+    let mut term = IBig::ONE << places;
     let mut sum = IBig::ZERO;
     let mut k = 0_u64;
     while !term.is_zero() {
@@ -113,5 +113,5 @@ fn exp_reduced(r: &IBig, w: usize) -> IBig {
         k += 1;
         term = ((term * r) >> (w + 8)) / k;
     }
-    (0..8).fold(sum, |value, _| (&value * &value) >> wide) >> 12
+    (0..8).fold(sum, |value, _| (&value * &value) >> places) >> 12
 }

@@ -1,15 +1,15 @@
 //! Estimates of e^t and ln(1 + t) that keep their relative accuracy next to t = 0.
 //!
-//! A bound is given first for `f64` and then for pairs, for an exact argument.
+//! A bound is given first for `f64` and then for double words, for an exact argument.
 
 use super::{
-    estimate::{ATANH, Estimate, LN_2_PAIR, OUT_OF_RANGE, binades, split, split_near_one},
+    double_word::DoubleWord,
+    estimate::{ATANH, Estimate, LN_2_PARTS, OUT_OF_RANGE, binades, split, split_near_one},
     number::{Number, over_factorials, series},
-    pair::Pair,
 };
 use crate::format::two_to;
 
-/// Beside 1, no estimate sees 2^-this.
+/// Adding 2^-`NEGLIGIBLE` to 1 changes no estimate.
 pub(crate) const NEGLIGIBLE: i32 = 200;
 
 /// The number (1 + `fraction`) · 2^`exponent`, with |`fraction`| < 0.42.
@@ -20,12 +20,12 @@ pub(crate) struct Exponential<N> {
 }
 
 impl<N: Number> Exponential<N> {
-    /// e^t, with t cut off beyond the range of every format.
+    /// e^t, with t clamped just beyond the range of every format.
     ///
     /// r = t − k·ln 2 is exact for k = 0, and otherwise off by |t|·2^-52 or |t|·2^-99: 2^-45.3 or
     /// 2^-89 for results in range. (e^r − 1) / r, for |r| < 0.347, drops terms below 2^-50.8 or
-    /// 2^-84.2 and in a pair sums those below 2^-30.6 in `f64`. The fraction is good to 2^-49.5 or
-    /// 2^-81.5 for that r, and the whole to 2^-45.2 or 2^-82.5.
+    /// 2^-84.2 and in a double word sums those below 2^-30.6 in `f64`. The fraction is good to
+    /// 2^-49.5 or 2^-81.5 for that r, and the whole to 2^-45.2 or 2^-82.5.
     #[inline(always)]
     pub fn of(t: N) -> Self {
         let t = if t.hi().abs() < OUT_OF_RANGE {
@@ -34,7 +34,7 @@ impl<N: Number> Exponential<N> {
             N::of(OUT_OF_RANGE.copysign(t.hi()))
         };
         let (k, exponent) = binades(t.hi());
-        let r = t - N::of(k) * N::from_pair(LN_2_PAIR);
+        let r = t - N::of(k) * N::from_parts(LN_2_PARTS);
         Self {
             fraction: r * series::<N, 8>(r, &const { over_factorials::<18>(1, 1) }, 12),
             exponent,
@@ -46,7 +46,8 @@ impl<N: Number> Exponential<N> {
         N::of(1.0) + self.fraction
     }
 
-    /// A value of at most 1 as one number, but no less than a negligible one.
+    /// The value, which must be at most 1, as one number. Its exponent is clamped at
+    /// −[`NEGLIGIBLE`].
     #[inline(always)]
     pub fn small(self) -> N {
         self.significand()
@@ -61,7 +62,7 @@ impl<N: Number> Exponential<N> {
 
 /// atanh(√z) / √z, which for z < 0 is atan(√−z) / √−z, for |z| < 2^-4.6.
 ///
-/// It drops terms below 2^-50.9 or 2^-89, and in a pair sums those below 2^-36 in `f64`.
+/// It drops terms below 2^-50.9 or 2^-89, and in a double word sums those below 2^-36 in `f64`.
 #[inline(always)]
 pub(crate) fn odd_reciprocals<N: Number>(z: N) -> N {
     series::<N, 7>(z, &ATANH[..18], 10)
@@ -81,23 +82,23 @@ pub(crate) fn ln_1p<N: Number>(t: N) -> N {
         sum.scaled(-e) - N::of(1.0)
     };
     let s = d / (N::of(2.0) + d);
-    N::of(e.into()) * N::from_pair(LN_2_PAIR) + s.times(2.0) * odd_reciprocals(s * s)
+    N::of(e.into()) * N::from_parts(LN_2_PARTS) + s.times(2.0) * odd_reciprocals(s * s)
 }
 
-/// |x|, with its exponent set apart.
+/// |x|, as a significand and an exponent.
 #[inline(always)]
 pub(crate) fn magnitude(x: f64) -> Estimate {
     let (m, e) = split(x);
     Estimate::of(m, e)
 }
 
-/// `estimate`, of a function whose size is `slope`·|x|·(1 + O(x)), or that first term where it is
-/// good to 2^-100 and a pair might underflow.
+/// For a function of size `slope`·|x|·(1 + O(x)): the `estimate`, or for |x| < 2^-100, where a low
+/// part might underflow, `slope`·|x|.
 #[inline(always)]
-pub(crate) fn linear_if_tiny<N: Number>(x: f64, slope: Pair, estimate: Estimate) -> Estimate {
-    if N::PAIRED & (x.abs() < two_to(-100)) {
+pub(crate) fn linear_if_tiny<N: Number>(x: f64, slope: DoubleWord, estimate: Estimate) -> Estimate {
+    if N::HAS_LOW & (x.abs() < two_to(-100)) {
         let (m, e) = split(x);
-        Estimate::of(Pair::of(m) * slope, e)
+        Estimate::of(DoubleWord::of(m) * slope, e)
     } else {
         estimate
     }

@@ -1,11 +1,12 @@
 //! Estimates of ordinary results, without branches or tables so that loops over them vectorise.
 //!
-//! Logarithms sum 2·atanh s with s = (m − 1) / (m + 1) and m in [√½, √2], so s² < 2^-5. Exponentials
-//! sum the Taylor series for |r| < 0.35. The coefficients are plain reciprocals of integers.
+//! Logarithms sum 2·atanh s with s = (m − 1) / (m + 1) and m in [√½, √2], so s² < 2^-5.
+//! Exponentials sum the Taylor series for |r| < 0.35. The coefficients are plain reciprocals of
+//! integers.
 
 use super::{
+    double_word::DoubleWord,
     number::{Number, over_factorials, polynomial},
-    pair::Pair,
 };
 use crate::format::{scale, two_to};
 use std::f64::consts::{LN_2, LOG2_E, SQRT_2};
@@ -13,7 +14,7 @@ use std::f64::consts::{LN_2, LOG2_E, SQRT_2};
 /// The number `value` · 2^`exponent`, with |`value`| within 2^±900.
 #[derive(Clone, Copy)]
 pub(crate) struct Estimate {
-    pub value: Pair,
+    pub value: DoubleWord,
     pub exponent: i32,
 }
 
@@ -21,7 +22,7 @@ impl Estimate {
     #[inline(always)]
     pub fn of(value: impl Number, exponent: i32) -> Self {
         Self {
-            value: value.pair(),
+            value: value.parts(),
             exponent,
         }
     }
@@ -32,15 +33,10 @@ impl Estimate {
     }
 }
 
-/// The arithmetic in which a format's results are estimated.
-pub(crate) trait Arithmetic {
-    type Number: Number;
-
+/// A number type in which results are estimated: a double word for `f64` results, else `f64`.
+pub(crate) trait Arithmetic: Number {
     /// A bound on the relative error of results that lie in the format's range.
     const BOUND: f64;
-
-    /// Whether estimates have a low part.
-    const PAIRED: bool = Self::Number::PAIRED;
 
     /// The length of a vector of up to [`LONGEST`] elements, or its reciprocal.
     fn norm(floats: &[f64], reciprocal: bool) -> Estimate;
@@ -49,47 +45,28 @@ pub(crate) trait Arithmetic {
     fn power(x: f64, y: f64, root: bool) -> Estimate;
 
     /// √|x| or its reciprocal.
-    fn sqrt(x: f64, reciprocal: bool) -> Estimate;
+    fn square_root(x: f64, reciprocal: bool) -> Estimate;
 }
 
 /// The longest vector for which both bounds hold: each element adds at most 2^-53 to the error in
-/// [`Single`], which is only given four, and 2^-100 in [`Double`].
+/// `f64`, where vectors have at most four, and 2^-100 in double words.
 pub(crate) const LONGEST: usize = 1 << 24;
 
-/// Plain `f64`, for the narrower formats.
-///
-/// Powers are the worst. t = y·ln x takes fewer than 12 roundings' worth of relative error, under
-/// 2^-49.4, and |t| < 105 for results in range. So t, and with it the result, is off by 2^-42.6.
-///
-/// An estimate has a low part only to say that the result is on that side of the high part, which
-/// has at most 25 bits, and within 2^-50 of it.
-pub(crate) struct Single;
-
-/// Pairs of `f64`.
-///
-/// Powers are the worst. The logarithm sums terms below 2^-39 in `f64` and drops those below 2^-91,
-/// so it is good to 2^-89, and t to 2^-79 as |t| < 746. The exponential sums terms below 2^-32 in
-/// `f64` and drops those below 2^-85. In all, the result is off by less than 2^-78.
-pub(crate) struct Double;
-
-pub(crate) const LN_2_PAIR: Pair = Pair {
-    hi: LN_2,
-    lo: 2.319_046_813_846_299_6e-17,
-};
+pub(crate) const LN_2_PARTS: DoubleWord = DoubleWord::new(LN_2, 2.319_046_813_846_299_6e-17);
 
 /// Adding this rounds to an integer, which then lies in the low bits.
 pub(crate) const ROUNDER: f64 = (3_u64 << 51) as f64;
 
 /// The coefficients 1 / (2k + 1) of atanh(s) / s.
-pub(crate) const ATANH: &[Pair; 19] = &{
-    let (mut odd, mut k) = ([Pair::of(1.0); 19], 1);
+pub(crate) const ATANH: &[DoubleWord; 19] = &{
+    let (mut odd, mut k) = ([DoubleWord::of(1.0); 19], 1);
     while k < 19 {
-        odd[k] = Pair::one_over(2 * k as i128 + 1);
+        odd[k] = DoubleWord::one_over(2 * k as i128 + 1);
         k += 1;
     }
     odd
 };
-const EXP: &[Pair; 19] = &over_factorials(0, 1);
+const EXP: &[DoubleWord; 19] = &over_factorials(0, 1);
 
 /// |x| as m · 2^e with m in [1, 2).
 #[inline(always)]
@@ -117,7 +94,7 @@ pub(crate) fn binades(t: f64) -> (f64, i32) {
     (shifted - ROUNDER, shifted.to_bits() as i32)
 }
 
-/// Beyond e^±this, every format overflows or underflows to zero.
+/// Beyond e^±`OUT_OF_RANGE`, every format overflows or underflows to zero.
 pub(crate) const OUT_OF_RANGE: f64 = 800.0;
 
 /// ln |x|.
@@ -132,76 +109,70 @@ pub(crate) fn ln(x: f64) -> f64 {
 pub(crate) fn exp(t: f64) -> Estimate {
     let t = t.clamp(-OUT_OF_RANGE, OUT_OF_RANGE);
     let (k, exponent) = binades(t);
-    Estimate {
-        value: Pair::of(polynomial(t - k * LN_2, &EXP[..13])),
-        exponent,
-    }
+    Estimate::of(polynomial(t - k * LN_2, &EXP[..13]), exponent)
 }
 
 /// ln |x|. The steps are spelled out because a loop this large would not be unrolled.
 #[inline(always)]
-pub(crate) fn ln_pair(x: f64) -> Pair {
+pub(crate) fn ln_in_parts(x: f64) -> DoubleWord {
     let (m, e) = split_near_one(x);
-    let s = Pair::of(m - 1.0) / Pair::sum(m, 1.0);
+    let s = DoubleWord::of(m - 1.0) / DoubleWord::sum(m, 1.0);
     let (z, c) = (s * s, ATANH);
-    let tail = Pair::of(polynomial(z.hi, &c[7..17]));
+    let tail = DoubleWord::of(polynomial(z.hi, &c[7..17]));
     let sum = c[0]
         + z * (c[1] + z * (c[2] + z * (c[3] + z * (c[4] + z * (c[5] + z * (c[6] + z * tail))))));
-    Pair::of(e.into()) * LN_2_PAIR + (s + s) * sum
+    DoubleWord::of(e.into()) * LN_2_PARTS + (s + s) * sum
 }
 
 #[inline(always)]
-pub(crate) fn exp_pair(t: Pair) -> Estimate {
+pub(crate) fn exp_in_parts(t: DoubleWord) -> Estimate {
     let t = if t.hi.abs() < OUT_OF_RANGE {
         t
     } else {
-        Pair::of(OUT_OF_RANGE.copysign(t.hi))
+        DoubleWord::of(OUT_OF_RANGE.copysign(t.hi))
     };
     let (k, exponent) = binades(t.hi);
-    let (r, c) = (t + Pair::of(-k) * LN_2_PAIR, EXP);
-    let tail = Pair::of(polynomial(r.hi, &c[9..]));
+    let (r, c) = (t + DoubleWord::of(-k) * LN_2_PARTS, EXP);
+    let tail = DoubleWord::of(polynomial(r.hi, &c[9..]));
     let tail = c[5] + r * (c[6] + r * (c[7] + r * (c[8] + r * tail)));
-    Estimate {
-        value: c[0] + r * (c[1] + r * (c[2] + r * (c[3] + r * (c[4] + r * tail)))),
+    Estimate::of(
+        c[0] + r * (c[1] + r * (c[2] + r * (c[3] + r * (c[4] + r * tail)))),
         exponent,
-    }
+    )
 }
 
-/// The sum of squares as a pair times 4^e, and e.
+/// The sum of squares as a double word times 4^e, and e.
 #[inline(always)]
-pub(crate) fn sum_of_squares(floats: &[f64]) -> (Pair, i32) {
+pub(crate) fn sum_of_squares(floats: &[f64]) -> (DoubleWord, i32) {
     let mut largest = 0;
     for x in floats {
         largest = x.abs().to_bits().max(largest);
     }
     let e = split(f64::from_bits(largest)).1;
-    let mut sum = Pair::of(0.0);
+    let mut sum = DoubleWord::of(0.0);
     for x in floats {
         let x = scale(*x, -e);
-        sum = sum + Pair::product(x, x);
+        sum = sum + DoubleWord::product(x, x);
     }
     (sum, e)
 }
 
 /// √(`square` · 4^`e`) or its reciprocal.
 #[inline(always)]
-fn sqrt_pair(square: Pair, e: i32, reciprocal: bool) -> Estimate {
+fn sqrt_in_parts(square: DoubleWord, e: i32, reciprocal: bool) -> Estimate {
     if reciprocal {
-        Estimate {
-            value: Pair::of(1.0) / square.sqrt(),
-            exponent: -e,
-        }
+        Estimate::of(DoubleWord::of(1.0) / square.sqrt(), -e)
     } else {
-        Estimate {
-            value: square.sqrt(),
-            exponent: e,
-        }
+        Estimate::of(square.sqrt(), e)
     }
 }
 
-impl Arithmetic for Single {
-    type Number = f64;
-
+/// Powers have the largest error. t = y·ln x has a relative error of fewer than 12 roundings, under
+/// 2^-49.4, and |t| < 105 for results in range. So t, and with it the result, is off by 2^-42.6.
+///
+/// An estimate may have a low part, of which only the sign counts: the result is on that side of
+/// the high part, which then has at most 25 bits, and within 2^-50 of it.
+impl Arithmetic for f64 {
     const BOUND: f64 = 1.0 / (1_u64 << 40) as f64;
 
     #[inline(always)]
@@ -210,7 +181,7 @@ impl Arithmetic for Single {
         for x in floats {
             sum += x * x;
         }
-        Self::sqrt(sum, reciprocal)
+        Self::square_root(sum, reciprocal)
     }
 
     #[inline(always)]
@@ -219,39 +190,37 @@ impl Arithmetic for Single {
     }
 
     #[inline(always)]
-    fn sqrt(x: f64, reciprocal: bool) -> Estimate {
+    fn square_root(x: f64, reciprocal: bool) -> Estimate {
         let root = x.abs().sqrt();
-        Estimate {
-            value: Pair::of(if reciprocal { 1.0 / root } else { root }),
-            exponent: 0,
-        }
+        Estimate::of(if reciprocal { 1.0 / root } else { root }, 0)
     }
 }
 
-impl Arithmetic for Double {
-    type Number = Pair;
-
+/// Powers have the largest error. The logarithm sums terms below 2^-39 in `f64` and drops those
+/// below 2^-91, so it is good to 2^-89, and t to 2^-79 as |t| < 746. The exponential sums terms
+/// below 2^-32 in `f64` and drops those below 2^-85. In all, the result is off by less than 2^-78.
+impl Arithmetic for DoubleWord {
     const BOUND: f64 = 1.0 / (1_u128 << 70) as f64;
 
     #[inline(always)]
     fn norm(floats: &[f64], reciprocal: bool) -> Estimate {
         let (sum, e) = sum_of_squares(floats);
-        sqrt_pair(sum, e, reciprocal)
+        sqrt_in_parts(sum, e, reciprocal)
     }
 
     #[inline(always)]
     fn power(x: f64, y: f64, root: bool) -> Estimate {
         // |ln x| is 0 or at least 2^-53, so a larger y changes nothing but could overflow.
-        let y = Pair::of(y.clamp(-1e30, 1e30));
-        let ln = ln_pair(x);
-        exp_pair(if root { ln / y } else { ln * y })
+        let y = DoubleWord::of(y.clamp(-1e30, 1e30));
+        let ln = ln_in_parts(x);
+        exp_in_parts(if root { ln / y } else { ln * y })
     }
 
     #[inline(always)]
-    fn sqrt(x: f64, reciprocal: bool) -> Estimate {
+    fn square_root(x: f64, reciprocal: bool) -> Estimate {
         let (m, e) = split(x);
-        sqrt_pair(
-            Pair::of(if e & 1 == 1 { 2.0 * m } else { m }),
+        sqrt_in_parts(
+            DoubleWord::of(if e & 1 == 1 { 2.0 * m } else { m }),
             e >> 1,
             reciprocal,
         )

@@ -11,28 +11,25 @@
 
 use super::{
     angles::PI,
+    double_word::DoubleWord,
     elementary::{Exponential, NEGLIGIBLE},
     estimate::Estimate,
     number::{Number, count_down, series},
-    pair::Pair,
 };
 use crate::format::two_to;
 use std::f64::consts::FRAC_2_SQRT_PI;
 
 /// The slope of erf at zero.
-pub(crate) const TWO_OVER_ROOT_PI: Pair = Pair {
-    hi: FRAC_2_SQRT_PI,
-    lo: 1.533_545_961_316_588e-17,
-};
+pub(crate) const TWO_OVER_ROOT_PI: DoubleWord =
+    DoubleWord::new(FRAC_2_SQRT_PI, 1.533_545_961_316_588e-17);
 
-const ONE_OVER_STEP: Pair = Pair {
-    hi: 2.685_791_355_344_792_3,
-    lo: 1.246_489_829_033_601_4e-16,
-};
+const ONE_OVER_STEP: DoubleWord =
+    DoubleWord::new(2.685_791_355_344_792_3, 1.246_489_829_033_601_4e-16);
 
-/// 2^(−k²/5), where k² is 0, 1 or 4 modulo 5. The first is halved, as it ends the range.
-const WEIGHTS: [Pair; 22] = {
-    let (mut weights, mut k) = ([Pair::of(0.5); 22], 1);
+/// 2^(−k²/5), where k² is 0, 1 or 4 modulo 5. The first is halved, as the trapezoidal rule
+/// requires.
+const WEIGHTS: [DoubleWord; 22] = {
+    let (mut weights, mut k) = ([DoubleWord::of(0.5); 22], 1);
     while k < weights.len() {
         let (hi, lo) = match k * k % 5 {
             0 => (1.0, 0.0),
@@ -47,31 +44,31 @@ const WEIGHTS: [Pair; 22] = {
 };
 
 /// 1 / (k!·(2k + 1)).
-const TAYLOR: [Pair; 13] = {
-    let (mut terms, mut k, mut factorial) = ([Pair::of(1.0); 13], 1, 1);
+const TAYLOR: [DoubleWord; 13] = {
+    let (mut terms, mut k, mut factorial) = ([DoubleWord::of(1.0); 13], 1, 1);
     while k < 13 {
         factorial *= k as i128;
-        terms[k] = Pair::one_over(factorial * (2 * k as i128 + 1));
+        terms[k] = DoubleWord::one_over(factorial * (2 * k as i128 + 1));
         k += 1;
     }
     terms
 };
 
 /// Σ `WEIGHTS`\[k\] / (k² + v) as one fraction. Every term is positive. Those dropped are below
-/// 2^-50 or 2^-95 of the sum, and a pair adds those below 2^-33 in `f64`.
+/// 2^-50 or 2^-95 of the sum, and a double word adds those below 2^-33 in `f64`.
 #[inline(always)]
 fn trapezoids<N: Number>(v: N) -> N {
     #[inline(always)]
     fn add<N: Number>((above, below): &mut (N, N), k: usize, v: N) {
         let divisor = N::of((k * k) as f64) + v;
-        *above = *above * divisor + N::from_pair(WEIGHTS[k]) * *below;
+        *above = *above * divisor + N::from_parts(WEIGHTS[k]) * *below;
         *below = *below * divisor;
     }
     let mut tail = (0.0, 1.0);
     count_down::<9>(
         #[inline(always)]
         |k| {
-            if N::PAIRED || k < 3 {
+            if N::HAS_LOW || k < 3 {
                 add(&mut tail, 13 + k, v.hi());
             }
         },
@@ -92,10 +89,10 @@ fn trapezoids<N: Number>(v: N) -> N {
 /// gives erfc to 2^-44.7 or 2^-81.9. Taking erf from it loses at most 1.4 bits, where z² is small.
 #[inline(always)]
 pub(crate) fn erf_and_erfc<N: Number>(z: N, square: N) -> (N, Estimate) {
-    let (one, pi) = (N::of(1.0), N::from_pair(PI));
-    let taylor = N::from_pair(TWO_OVER_ROOT_PI) * z * series::<N, 6>(-square, &TAYLOR, 8);
+    let (one, pi) = (N::of(1.0), N::from_parts(PI));
+    let taylor = N::from_parts(TWO_OVER_ROOT_PI) * z * series::<N, 6>(-square, &TAYLOR, 8);
 
-    let u = z * N::from_pair(ONE_OVER_STEP);
+    let u = z * N::from_parts(ONE_OVER_STEP);
     let (bell, pole) = (
         Exponential::of(-square),
         Exponential::of(-(pi * u).times(2.0)),

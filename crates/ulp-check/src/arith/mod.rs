@@ -1,12 +1,12 @@
-//! The oracle's own arithmetic, which knows no particular function.
+//! The oracle's own arithmetic, which shares nothing with the code that it judges.
 
 pub(crate) mod angles;
 pub(crate) mod ball;
 pub(crate) mod big;
+pub(crate) mod double_word;
 pub(crate) mod elementary;
 pub(crate) mod estimate;
 pub(crate) mod gaussian;
 pub(crate) mod number;
-pub(crate) mod pair;
 pub(crate) mod screen;
 pub(crate) mod taylor;

@@ -1,6 +1,6 @@
-//! One interface to `f64` and [`Pair`], so that an estimate is written once for both.
+//! One interface to `f64` and [`DoubleWord`], so that an estimate is written once for both.
 
-use super::pair::Pair;
+use super::double_word::DoubleWord;
 use crate::format::scale;
 use std::{
     hint::select_unpredictable,
@@ -8,7 +8,7 @@ use std::{
 };
 
 /// An operation is good to 2^-53 of its result in `f64`, and to 2^-100 of its largest operand or
-/// result in a [`Pair`].
+/// result in a [`DoubleWord`].
 pub(crate) trait Number:
     Copy
     + Add<Output = Self>
@@ -17,57 +17,52 @@ pub(crate) trait Number:
     + Div<Output = Self>
     + Neg<Output = Self>
 {
-    const PAIRED: bool;
+    /// Whether it is a double word.
+    const HAS_LOW: bool;
 
-    /// As much of `pair` as the type holds.
-    fn from_pair(pair: Pair) -> Self;
+    /// As much of a double word as the type holds.
+    fn from_parts(parts: DoubleWord) -> Self;
 
-    fn pair(self) -> Pair;
+    fn parts(self) -> DoubleWord;
 
     fn root(self) -> Self;
 
     #[inline(always)]
     fn of(x: f64) -> Self {
-        Self::from_pair(Pair::of(x))
+        Self::from_parts(DoubleWord::of(x))
     }
 
     #[inline(always)]
     fn hi(self) -> f64 {
-        self.pair().hi
+        self.parts().hi
     }
 
-    /// The product with plus or minus a power of two, or with zero.
+    /// The exact product with ±2^k or with zero.
     #[inline(always)]
     fn times(self, power: f64) -> Self {
-        let Pair { hi, lo } = self.pair();
-        Self::from_pair(Pair {
-            hi: hi * power,
-            lo: lo * power,
-        })
+        let DoubleWord { hi, lo } = self.parts();
+        Self::from_parts(DoubleWord::new(hi * power, lo * power))
     }
 
     /// The product with 2^`exponent`, for any exponent.
     #[inline(always)]
     fn scaled(self, exponent: i32) -> Self {
-        let Pair { hi, lo } = self.pair();
-        Self::from_pair(Pair {
-            hi: scale(hi, exponent),
-            lo: scale(lo, exponent),
-        })
+        let DoubleWord { hi, lo } = self.parts();
+        Self::from_parts(DoubleWord::new(scale(hi, exponent), scale(lo, exponent)))
     }
 }
 
 impl Number for f64 {
-    const PAIRED: bool = false;
+    const HAS_LOW: bool = false;
 
     #[inline(always)]
-    fn from_pair(pair: Pair) -> Self {
-        pair.hi
+    fn from_parts(parts: DoubleWord) -> Self {
+        parts.hi
     }
 
     #[inline(always)]
-    fn pair(self) -> Pair {
-        Pair::of(self)
+    fn parts(self) -> DoubleWord {
+        DoubleWord::of(self)
     }
 
     #[inline(always)]
@@ -76,16 +71,16 @@ impl Number for f64 {
     }
 }
 
-impl Number for Pair {
-    const PAIRED: bool = true;
+impl Number for DoubleWord {
+    const HAS_LOW: bool = true;
 
     #[inline(always)]
-    fn from_pair(pair: Pair) -> Self {
-        pair
+    fn from_parts(parts: DoubleWord) -> Self {
+        parts
     }
 
     #[inline(always)]
-    fn pair(self) -> Pair {
+    fn parts(self) -> DoubleWord {
         self
     }
 
@@ -95,25 +90,25 @@ impl Number for Pair {
     }
 }
 
-/// `if`, part by part. With several branches on whole pairs, a loop may not vectorise.
+/// Selects each part on its own, as several branches on double words can stop a loop vectorising.
 #[inline(always)]
 pub(crate) fn select<N: Number>(condition: bool, yes: N, no: N) -> N {
-    let (yes, no) = (yes.pair(), no.pair());
-    N::from_pair(Pair {
-        hi: select_unpredictable(condition, yes.hi, no.hi),
-        lo: select_unpredictable(condition, yes.lo, no.lo),
-    })
+    let (yes, no) = (yes.parts(), no.parts());
+    N::from_parts(DoubleWord::new(
+        select_unpredictable(condition, yes.hi, no.hi),
+        select_unpredictable(condition, yes.lo, no.lo),
+    ))
 }
 
 /// A polynomial as c0 + x·(odd terms + x·even terms), two chains that the CPU runs side by side.
 #[inline(always)]
-pub(crate) fn polynomial(x: f64, c: &[Pair]) -> f64 {
+pub(crate) fn polynomial(x: f64, c: &[DoubleWord]) -> f64 {
     c[0].hi + x * (every_other(x * x, &c[1..]) + x * every_other(x * x, &c[2..]))
 }
 
 /// Horner's rule on c0, c2, c4 and so on.
 #[inline(always)]
-fn every_other(x: f64, c: &[Pair]) -> f64 {
+fn every_other(x: f64, c: &[DoubleWord]) -> f64 {
     let mut k = (c.len() - 1) / 2;
     let mut sum = c[2 * k].hi;
     while k > 0 {
@@ -124,8 +119,8 @@ fn every_other(x: f64, c: &[Pair]) -> f64 {
 }
 
 /// Calls `step` with `COUNT` − 1 down to 0, for a count of up to 12. The calls are spelled out
-/// because a loop over pairs is too large to be unrolled, and would keep its caller's from
-/// vectorising.
+/// because the compiler does not unroll a loop this large, and the caller's loop would then not
+/// vectorise.
 #[inline(always)]
 pub(crate) fn count_down<const COUNT: usize>(mut step: impl FnMut(usize)) {
     const { assert!(COUNT <= 12) };
@@ -135,31 +130,31 @@ pub(crate) fn count_down<const COUNT: usize>(mut step: impl FnMut(usize)) {
     steps!(12 11 10 9 8 7 6 5 4 3 2 1);
 }
 
-/// Σ c\[k\]·x^k. An `f64` takes the first `short` terms. A pair takes all, and sums those from
-/// `PAIRED` on in `f64`.
+/// Σ c\[k\]·x^k. An `f64` takes the first `short` terms. A double word takes all, but sums those
+/// after the first `HEAD` in `f64`.
 #[inline(always)]
-pub(crate) fn series<N: Number, const PAIRED: usize>(x: N, c: &[Pair], short: usize) -> N {
-    if !N::PAIRED {
+pub(crate) fn series<N: Number, const HEAD: usize>(x: N, c: &[DoubleWord], short: usize) -> N {
+    if !N::HAS_LOW {
         return N::of(polynomial(x.hi(), &c[..short]));
     }
-    let mut sum = N::of(polynomial(x.hi(), &c[PAIRED..]));
-    count_down::<PAIRED>(
+    let mut sum = N::of(polynomial(x.hi(), &c[HEAD..]));
+    count_down::<HEAD>(
         #[inline(always)]
-        |k| sum = N::from_pair(c[k]) + x * sum,
+        |k| sum = N::from_parts(c[k]) + x * sum,
     );
     sum
 }
 
 /// 1 / `first`!, 1 / (`first` + `step`)! and so on.
-pub(crate) const fn over_factorials<const LEN: usize>(first: i128, step: i128) -> [Pair; LEN] {
-    let mut all = [Pair::of(1.0); LEN];
+pub(crate) const fn over_factorials<const N: usize>(first: i128, step: i128) -> [DoubleWord; N] {
+    let mut all = [DoubleWord::of(1.0); N];
     let (mut k, mut n, mut factorial) = (0, 0, 1);
-    while k < LEN {
+    while k < N {
         while n < first + step * k as i128 {
             n += 1;
             factorial *= n;
         }
-        all[k] = Pair::one_over(factorial);
+        all[k] = DoubleWord::one_over(factorial);
         k += 1;
     }
     all

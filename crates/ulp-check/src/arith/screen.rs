@@ -1,8 +1,8 @@
-//! Rounds estimates, and marks those too near a rounding boundary to be trusted.
+//! The *screen*: rounds estimates, and marks those too near a midpoint for big integers to decide.
 
 use super::{
-    estimate::{Arithmetic, Double, Estimate, Single},
-    pair::Pair,
+    double_word::DoubleWord,
+    estimate::{Arithmetic, Estimate},
 };
 use crate::{
     Format,
@@ -10,7 +10,7 @@ use crate::{
     format::{scale, two_to},
 };
 
-/// In place of a special value, stands for "there is none". Its sign multiplies the estimate.
+/// What a function returns for an input with no special value. Its sign multiplies the estimate.
 pub(crate) const ORDINARY: f64 = f64::MAX;
 
 /// Where the rounded results go.
@@ -49,18 +49,18 @@ impl Grid {
 /// Fills [`Pending`] from the start of each column, up to [`CHUNK`] inputs.
 pub(crate) type Estimates = fn([&[f64]; 4], &mut Pending);
 
-/// Screens a function of fixed arity, whose loops use [`Single`] and [`Double`].
-pub(crate) fn columns([single, double]: [Estimates; 2], columns: [&[f64]; 4], out: Output) {
+/// Screens a function of fixed arity, given its loops in `f64` and in double words.
+pub(crate) fn columns([in_f64, in_two_parts]: [Estimates; 2], columns: [&[f64]; 4], out: Output) {
     if out.format == Format::F64 {
-        in_chunks::<Double>(double, columns, out);
+        in_chunks::<DoubleWord>(in_two_parts, columns, out);
     } else {
-        in_chunks::<Single>(single, columns, out);
+        in_chunks::<f64>(in_f64, columns, out);
     }
 }
 
-/// Screens one estimate that was made in [`Double`].
+/// Screens one estimate that was made in double words.
 pub(crate) fn one(format: Format, special: f64, estimate: Estimate) -> (u64, f32) {
-    round::<Double>(Grid::of(format), special, estimate)
+    round::<DoubleWord>(Grid::of(format), special, estimate)
 }
 
 pub(crate) const CHUNK: usize = 128;
@@ -99,10 +99,7 @@ impl Pending {
     #[inline(always)]
     pub fn estimate(&self, i: usize) -> Estimate {
         Estimate {
-            value: Pair {
-                hi: self.hi[i],
-                lo: self.lo[i],
-            },
+            value: DoubleWord::new(self.hi[i], self.lo[i]),
             exponent: self.exponent[i],
         }
     }
@@ -130,7 +127,7 @@ fn in_chunks<A: Arithmetic>(estimates: Estimates, columns: [&[f64]; 4], out: Out
 #[inline(always)]
 fn round_all<A: Arithmetic>(grid: Grid, pending: &Pending, bits: &mut [u64], excess: &mut [f32]) {
     let len = CHUNK.min(bits.len()).min(excess.len());
-    if !A::PAIRED && grid.precision == Format::F32.precision() {
+    if !A::HAS_LOW && grid.precision == Format::F32.precision() {
         for i in 0..len {
             (bits[i], excess[i]) = round_to_f32(pending.special[i], pending.estimate(i));
         }
@@ -141,12 +138,12 @@ fn round_all<A: Arithmetic>(grid: Grid, pending: &Pending, bits: &mut [u64], exc
     }
 }
 
-/// [`round`] by the CPU's own conversion, which takes fewer steps. It also lets a low part
-/// break a tie, as [`Single`] allows.
+/// [`round`] by the CPU's own conversion, which takes fewer steps. The sign of a low part, if the
+/// estimate has one, breaks a tie.
 #[inline(always)]
 fn round_to_f32(special: f64, estimate: Estimate) -> (u64, f32) {
     let ordinary = special.abs() == ORDINARY;
-    let Pair { hi, lo } = estimate.value;
+    let DoubleWord { hi, lo } = estimate.value;
     let sided = lo != 0.0;
     let nudge = if sided {
         (hi * two_to(-50)).copysign(lo)
@@ -162,7 +159,7 @@ fn round_to_f32(special: f64, estimate: Estimate) -> (u64, f32) {
     let binade = (size.to_bits() >> 52).max(1023 - 126);
     let per_ulp = f64::from_bits((2 * 1023 + 23 - binade) << 52);
     let excess = (past_max(rounded.abs().into()) - size) * per_ulp;
-    let decided = sided | (0.5 - excess.abs() > Single::BOUND * (size * per_ulp));
+    let decided = sided | (0.5 - excess.abs() > f64::BOUND * (size * per_ulp));
     if special.is_nan() {
         (Format::F32.nan(), 0.0)
     } else {
@@ -181,20 +178,20 @@ fn round_to_f32(special: f64, estimate: Estimate) -> (u64, f32) {
 /// The bits and excess of `special` or, if that is ordinary, of `estimate` times its sign. An
 /// estimate of NaN is undecided.
 ///
-/// For a special value the estimate is rubbish, so nothing here may overflow an integer.
+/// For a special value the estimate is meaningless, so nothing here may overflow an integer.
 #[inline(always)]
 fn round<A: Arithmetic>(grid: Grid, special: f64, estimate: Estimate) -> (u64, f32) {
     let ordinary = special.abs() == ORDINARY;
     let flipped = ordinary & (estimate.value.hi < 0.0);
-    let lo = if A::PAIRED & ordinary {
+    let lo = if A::HAS_LOW & ordinary {
         estimate.value.lo
     } else {
         0.0
     };
-    let value = Pair {
-        hi: if ordinary { estimate.value.hi } else { special }.abs(),
-        lo: if flipped { -lo } else { lo },
-    };
+    let value = DoubleWord::new(
+        if ordinary { estimate.value.hi } else { special }.abs(),
+        if flipped { -lo } else { lo },
+    );
     let exponent = if ordinary { estimate.exponent } else { 0 };
     let precision = grid.precision;
     let below = u64::from(value.lo < 0.0);
@@ -205,7 +202,7 @@ fn round<A: Arithmetic>(grid: Grid, special: f64, estimate: Estimate) -> (u64, f
     let per_ulp = two_to((precision - 1 - binade + exponent).clamp(-500, 1000));
     let hi = value.hi * per_ulp;
     let whole = hi.round_ties_even();
-    let (whole, excess) = if A::PAIRED {
+    let (whole, excess) = if A::HAS_LOW {
         let lo = value.lo * per_ulp;
         let carry = ((hi - whole) + lo).round_ties_even();
         (whole + carry, ((whole - hi) + carry) - lo)

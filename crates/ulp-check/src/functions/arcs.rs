@@ -15,10 +15,10 @@ use crate::{
         angles::angle_of,
         ball::{Ball, evaluate},
         big::odd_parts,
+        double_word::DoubleWord,
         elementary::{NEGLIGIBLE, linear_if_tiny},
         estimate::{Arithmetic, Estimate, split},
         number::Number,
-        pair::Pair,
         screen::ORDINARY,
         taylor,
     },
@@ -73,7 +73,7 @@ impl Unary for Asin {
     #[inline(always)]
     fn estimate<N: Number>(x: f64) -> Estimate {
         let angle = angle_of(N::of(x.abs()), other_leg(x));
-        linear_if_tiny::<N>(x, Pair::of(1.0), Estimate::of(angle, 0))
+        linear_if_tiny::<N>(x, DoubleWord::of(1.0), Estimate::of(angle, 0))
     }
 
     #[inline(always)]
@@ -135,8 +135,8 @@ fn split_any(x: f64) -> (f64, i32) {
     (m, if x == 0.0 { -4096 } else { e })
 }
 
-/// The size of atan2(y, x). Only the quotient matters, and one beyond 2^±200 is brought to that:
-/// the angle is then the quotient itself, or does not see it.
+/// The size of atan2(y, x). Only the quotient matters, and one beyond 2^±200 is clamped to that:
+/// the angle is then the quotient itself, or the quotient is negligible.
 #[inline(always)]
 fn estimate_atan2<N: Number>(y: f64, x: f64) -> Estimate {
     let ((y_size, y_exponent), (x_size, x_exponent)) = (split_any(y), split_any(x));
@@ -159,7 +159,7 @@ fn exact_atan2(y: f64, x: f64) -> Exact {
         _ => (y.abs(), x),
     };
     if x > 0.0 && y / x < TINY_SQUARED {
-        // The angle is just below the quotient, which may be short.
+        // The angle is just below the quotient, which may be a float or a midpoint.
         let ((above, y_exponent), (below, x_exponent)) = (odd_parts(y), odd_parts(x));
         if above % below == 0 {
             return Exact::beside((above / below) as f64, false).scaled(y_exponent - x_exponent);
@@ -216,14 +216,14 @@ impl Definition for Atan2 {
 
     #[inline(always)]
     fn estimate<A: Arithmetic>(args: &[f64]) -> Estimate {
-        estimate_atan2::<A::Number>(args[0], args[1])
+        estimate_atan2::<A>(args[0], args[1])
     }
 
     fn exact(args: &[f64]) -> Exact {
         exact_atan2(args[0], args[1])
     }
 
-    /// Aims the quotient, or takes a point of a small integer grid.
+    /// Draws a quotient near 2^`log2`, or a point of a small integer grid.
     fn aim(s: &mut Sampler, log2: f64) {
         if s.one_in(8) {
             return s.fill(|s| s.format.encode(s.below(17) as f64));

@@ -10,7 +10,7 @@ use crate::{
     sampler::Sampler,
 };
 
-/// Negates the first argument half the time if it stays `in_domain`, and else seldom.
+/// Negates the first argument: half the time if a negative one is `in_domain`, and else seldom.
 pub(super) fn sign_base(s: &mut Sampler, in_domain: bool, drawn: Drawn) {
     if (in_domain || (drawn != Drawn::Constructed && s.one_in(32))) && s.one_in(2) {
         s.floats[0] ^= s.format.sign();

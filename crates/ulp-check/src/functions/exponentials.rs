@@ -14,10 +14,10 @@ use crate::{
     Limit::Ulp,
     arith::{
         ball::evaluate,
+        double_word::DoubleWord,
         elementary::{Exponential, NEGLIGIBLE, linear_if_tiny, ln_1p},
-        estimate::{Estimate, LN_2_PAIR},
+        estimate::{Estimate, LN_2_PARTS},
         number::Number,
-        pair::Pair,
         taylor,
     },
     format::two_to,
@@ -41,16 +41,13 @@ pub(super) const EXPM1: Record = within_three(record::<Expm1>("expm1").hip(1, 1)
 /// Stands for the base e.
 pub(super) const NATURAL: u8 = 0;
 
-const LN_10_PAIR: Pair = Pair {
-    hi: LN_10,
-    lo: -2.170_756_223_382_249_4e-16,
-};
+const LN_10_PARTS: DoubleWord = DoubleWord::new(LN_10, -2.170_756_223_382_249_4e-16);
 
-pub(super) const fn ln_of_base(base: u8) -> Pair {
+pub(super) const fn ln_of_base(base: u8) -> DoubleWord {
     match base {
-        NATURAL => Pair::of(1.0),
-        2 => LN_2_PAIR,
-        _ => LN_10_PAIR,
+        NATURAL => DoubleWord::of(1.0),
+        2 => LN_2_PARTS,
+        _ => LN_10_PARTS,
     }
 }
 
@@ -75,12 +72,13 @@ impl<const BASE: u8> Unary for Exp<BASE> {
         from_limits(x, [0.0, 1.0, f64::INFINITY])
     }
 
-    /// The product with the base's logarithm doubles the error of the reduction: 2^-44.2 or 2^-82.
+    /// The product with the base's logarithm makes the reduction's error twice as large: 2^-44.2 or
+    /// 2^-82.
     #[inline(always)]
     fn estimate<N: Number>(x: f64) -> Estimate {
         let t = match BASE {
             NATURAL => N::of(x),
-            _ => N::of(x.clamp(-FAR, FAR)) * N::from_pair(ln_of_base(BASE)),
+            _ => N::of(x.clamp(-FAR, FAR)) * N::from_parts(ln_of_base(BASE)),
         };
         Exponential::of(t).estimate()
     }
@@ -139,14 +137,15 @@ impl Unary for Expm1 {
         from_limits(x, [1.0, 0.0, f64::INFINITY]).copysign(x)
     }
 
-    /// (1 + f)·2^k − 1 = f·2^k + (2^k − 1), which at most doubles the error of f: 2^-45 or 2^-80.5.
+    /// (1 + f)·2^k − 1 = f·2^k + (2^k − 1), which has at most twice the error of f: 2^-45 or
+    /// 2^-80.5.
     #[inline(always)]
     fn estimate<N: Number>(x: f64) -> Estimate {
         let Exponential { fraction, exponent } = Exponential::of(N::of(x));
         let [power, one] = [exponent, -exponent].map(|e| two_to(e.clamp(-NEGLIGIBLE, 0)));
         let value = fraction.times(power) + (N::of(power) - N::of(one));
         let size = Estimate::of(value.times(1_f64.copysign(x)), exponent.max(0));
-        linear_if_tiny::<N>(x, Pair::of(1.0), size)
+        linear_if_tiny::<N>(x, DoubleWord::of(1.0), size)
     }
 
     #[inline(always)]

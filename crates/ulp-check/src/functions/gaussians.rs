@@ -1,5 +1,5 @@
 //! `erf`, `erfc` and `gelu`. No result of these is known to be a binary fraction, nor is it proved
-//! that none is. At one that was, the precision would rise without end: no answer could be wrong.
+//! that none is. If one were, the oracle would never return, but it would give no wrong answer.
 
 use super::{
     record::Record,
@@ -13,11 +13,11 @@ use crate::{
     Limit::Ulp,
     arith::{
         ball::{Ball, evaluate},
+        double_word::DoubleWord,
         elementary::linear_if_tiny,
         estimate::{Estimate, ln, split},
         gaussian::{TWO_OVER_ROOT_PI, erf_and_erfc},
         number::Number,
-        pair::Pair,
         taylor,
     },
     format::scale,
@@ -45,14 +45,11 @@ const FAR: f64 = 107.0;
 /// erf |x| and erfc x, or both of x / √2 if `halved`.
 #[inline(always)]
 fn estimates<N: Number>(x: f64, halved: bool) -> (N, Estimate) {
-    const ROOT_HALF: Pair = Pair {
-        hi: FRAC_1_SQRT_2,
-        lo: -4.833_646_656_726_457e-17,
-    };
+    const ROOT_HALF: DoubleWord = DoubleWord::new(FRAC_1_SQRT_2, -4.833_646_656_726_457e-17);
     // Every format has underflowed by then.
     let size = N::of(x.abs().min(if halved { 40.0 } else { 28.0 }));
     let (erf, erfc) = if halved {
-        erf_and_erfc(size * N::from_pair(ROOT_HALF), (size * size).times(0.5))
+        erf_and_erfc(size * N::from_parts(ROOT_HALF), (size * size).times(0.5))
     } else {
         erf_and_erfc(size, size * size)
     };
@@ -108,7 +105,7 @@ impl Unary for Erf {
         evaluate(x, |x| taylor::erf(x.square()))
     }
 
-    /// Half of the large sizes become arguments short of saturation.
+    /// No result is above 1, so half of the larger aims get an argument just short of saturation.
     fn aim(s: &mut Sampler, log2: f64) -> f64 {
         if log2 > 0.0 && s.one_in(2) {
             s.uniform(0.0, 6.5)
@@ -186,9 +183,10 @@ impl Unary for Gelu {
 
     #[inline(always)]
     fn estimate<N: Number>(x: f64) -> Estimate {
-        // A huge negative x must not make up for a tail that was cut off.
+        // erfc clamps its argument, so the factor x is clamped too, or the product could be too
+        // large.
         let ((m, e), erfc) = (split(x.max(-40.0)), estimates::<N>(-x, true).1);
-        Estimate::of(N::of(m) * N::from_pair(erfc.value), e - 1 + erfc.exponent)
+        Estimate::of(N::of(m) * N::from_parts(erfc.value), e - 1 + erfc.exponent)
     }
 
     #[inline(always)]

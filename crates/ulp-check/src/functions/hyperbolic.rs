@@ -13,10 +13,10 @@ use crate::{
     Limit::Ulp,
     arith::{
         ball::evaluate,
+        double_word::DoubleWord,
         elementary::{Exponential, NEGLIGIBLE, linear_if_tiny, ln_1p},
-        estimate::{Estimate, LN_2_PAIR},
+        estimate::{Estimate, LN_2_PARTS},
         number::Number,
-        pair::Pair,
         screen::ORDINARY,
         taylor,
     },
@@ -85,7 +85,7 @@ impl Unary for Sinh {
     fn estimate<N: Number>(x: f64) -> Estimate {
         let halves = Halves::<N>::of(x);
         let size = Estimate::of(halves.difference / halves.u, halves.exponent);
-        linear_if_tiny::<N>(x, Pair::of(1.0), size)
+        linear_if_tiny::<N>(x, DoubleWord::of(1.0), size)
     }
 
     #[inline(always)]
@@ -164,7 +164,7 @@ impl Unary for Tanh {
     fn estimate<N: Number>(x: f64) -> Estimate {
         let halves = Halves::<N>::of(x);
         let size = Estimate::of(halves.difference / halves.sum, 0);
-        linear_if_tiny::<N>(x, Pair::of(1.0), size)
+        linear_if_tiny::<N>(x, DoubleWord::of(1.0), size)
     }
 
     #[inline(always)]
@@ -183,7 +183,7 @@ impl Unary for Tanh {
         }
     }
 
-    /// Half of the large sizes become arguments short of saturation.
+    /// No result is above 1, so half of the larger aims get an argument just short of saturation.
     fn aim(s: &mut Sampler, log2: f64) -> f64 {
         if log2 > 0.0 && s.one_in(2) {
             s.uniform(0.0, 0.4 * f64::from(s.format.precision()))
@@ -195,9 +195,9 @@ impl Unary for Tanh {
 
 /// ln(1 + t) where t is 2x − 1 + O(1/x). Above 2^100, t might overflow, and ln 2x is as good.
 #[inline(always)]
-fn ln_of_doubled<N: Number>(x: f64, t: N) -> Estimate {
+fn ln_of_twice<N: Number>(x: f64, t: N) -> Estimate {
     let (t, rest) = if x > two_to(100) {
-        (N::of(x), N::from_pair(LN_2_PAIR))
+        (N::of(x), N::from_parts(LN_2_PARTS))
     } else {
         (t, N::of(0.0))
     };
@@ -221,7 +221,7 @@ impl Unary for Asinh {
         let (one, size) = (N::of(1.0), N::of(x.abs()));
         let square = size * size;
         let t = size + square / (one + (one + square).root());
-        linear_if_tiny::<N>(x, Pair::of(1.0), ln_of_doubled(x.abs(), t))
+        linear_if_tiny::<N>(x, DoubleWord::of(1.0), ln_of_twice(x.abs(), t))
     }
 
     #[inline(always)]
@@ -267,7 +267,7 @@ impl Unary for Acosh {
     #[inline(always)]
     fn estimate<N: Number>(x: f64) -> Estimate {
         let d = N::of(x) - N::of(1.0);
-        ln_of_doubled(x, d + (d * (d + N::of(2.0))).root())
+        ln_of_twice(x, d + (d * (d + N::of(2.0))).root())
     }
 
     fn exact(x: f64) -> Exact {
@@ -312,7 +312,7 @@ impl Unary for Atanh {
     #[inline(always)]
     fn estimate<N: Number>(x: f64) -> Estimate {
         let t = N::of(2.0 * x.abs()) / (N::of(1.0) - N::of(x.abs()));
-        linear_if_tiny::<N>(x, Pair::of(1.0), Estimate::of(ln_1p(t), -1))
+        linear_if_tiny::<N>(x, DoubleWord::of(1.0), Estimate::of(ln_1p(t), -1))
     }
 
     #[inline(always)]

@@ -11,10 +11,10 @@ use crate::{
     arith::{
         ball::{Ball, evaluate},
         big::odd_parts,
+        double_word::DoubleWord,
         elementary::{linear_if_tiny, ln_1p},
-        estimate::{Estimate, ln, ln_pair},
+        estimate::{Estimate, ln, ln_in_parts},
         number::Number,
-        pair::Pair,
         screen::ORDINARY,
         taylor,
     },
@@ -61,15 +61,15 @@ impl<const BASE: u8> Unary for Log<BASE> {
         if x == 0.0 { -size } else { size }
     }
 
-    /// The logarithm of the powers and one division: 2^-49 or 2^-88.
+    /// The logarithm that `pow` uses, and one division: 2^-49 or 2^-88.
     #[inline(always)]
     fn estimate<N: Number>(x: f64) -> Estimate {
-        let ln = if N::PAIRED {
-            N::from_pair(ln_pair(x))
+        let ln = if N::HAS_LOW {
+            N::from_parts(ln_in_parts(x))
         } else {
             N::of(ln(x))
         };
-        let factor = N::of(1.0) / N::from_pair(ln_of_base(BASE));
+        let factor = N::of(1.0) / N::from_parts(ln_of_base(BASE));
         Estimate::of(if BASE == NATURAL { ln } else { ln * factor }, 0)
     }
 
@@ -111,7 +111,7 @@ impl<const BASE: u8> Unary for Log<BASE> {
         (BASE == NATURAL).then(|| 1.0 + square_on_midpoint(s))
     }
 
-    /// The powers of ten for that base, and else of two.
+    /// The powers of ten for `log10`, and else the powers of two.
     fn landmarks(format: Format) -> Vec<f64> {
         let exponents = format.least_exponent()..=format.max_exponent();
         match BASE {
@@ -136,7 +136,7 @@ impl Unary for Log1p {
     #[inline(always)]
     fn estimate<N: Number>(x: f64) -> Estimate {
         let size = ln_1p(N::of(x)).times(1_f64.copysign(x));
-        linear_if_tiny::<N>(x, Pair::of(1.0), Estimate::of(size, 0))
+        linear_if_tiny::<N>(x, DoubleWord::of(1.0), Estimate::of(size, 0))
     }
 
     #[inline(always)]

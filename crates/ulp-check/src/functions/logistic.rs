@@ -1,5 +1,5 @@
-//! `sigmoid` and its integral `softplus`. By Lindemann and Weierstrass, only sigmoid(0) is rational.
-//! Both are taken from e^-|x| without cancellation, and are good to 2^-45 or 2^-82.
+//! `sigmoid` and its integral `softplus`. By Lindemann and Weierstrass, only sigmoid(0) is
+//! rational. Both are taken from e^-|x| without cancellation, and are good to 2^-45 or 2^-82.
 
 use super::{
     record::Record,
@@ -26,7 +26,7 @@ use std::{f64::consts::LN_2, ops::RangeInclusive};
 pub(super) const SIGMOID: Record = record::<Sigmoid>("sigmoid");
 pub(super) const SOFTPLUS: Record = record::<Softplus>("softplus");
 
-/// Small results lie in the tail. Half of the large sizes become arguments short of saturation.
+/// Aims below 1 lie in the left tail. Half of the others get an argument just short of saturation.
 fn aim(s: &mut Sampler, log2: f64) -> f64 {
     if log2 < 0.0 {
         log2 * LN_2
@@ -109,7 +109,7 @@ impl Unary for Softplus {
         from_limits(x, [0.0, ORDINARY, f64::INFINITY])
     }
 
-    /// max(x, 0) + ln(1 + e^-|x|). The logarithm is linear where its argument was cut off.
+    /// max(x, 0) + ln(1 + e^-|x|). The logarithm is linear where its argument was clamped.
     #[inline(always)]
     fn estimate<N: Number>(x: f64) -> Estimate {
         let tail = Exponential::of(N::of(-x.abs()));

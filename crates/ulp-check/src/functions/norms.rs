@@ -1,4 +1,5 @@
-//! Euclidean lengths and their reciprocals. The exact value is an integer root of an exact quotient.
+//! Euclidean lengths and their reciprocals. The exact value is an integer root of an exact
+//! quotient.
 
 use super::{
     constructed::odd_root,
@@ -10,8 +11,8 @@ use crate::{
     Shape,
     arith::{
         big,
+        double_word::DoubleWord,
         estimate::{Arithmetic, Estimate, exp, split, sum_of_squares},
-        pair::Pair,
         screen::ORDINARY,
     },
     format::{scale, two_to},
@@ -162,11 +163,17 @@ fn hard_length(s: &mut Sampler, reciprocal: bool) {
     }
     let values: Vec<f64> = s.floats.iter().map(|bits| format.decode(*bits)).collect();
     let (squares, e) = sum_of_squares(&values);
-    let invert = |x: Pair| if reciprocal { Pair::of(1.0) / x } else { x };
+    let invert = |x: DoubleWord| {
+        if reciprocal {
+            DoubleWord::of(1.0) / x
+        } else {
+            x
+        }
+    };
     let result = invert(squares.sqrt()).hi;
     let ulp = two_to(split(result).1 + 1 - p);
     let offset = s.below(4) as f64 + 1.5;
-    let length = invert(Pair::sum(
+    let length = invert(DoubleWord::sum(
         (result / ulp).round() * ulp,
         if reciprocal { -offset } else { offset } * ulp,
     ));
@@ -175,7 +182,7 @@ fn hard_length(s: &mut Sampler, reciprocal: bool) {
         let bits = format.encode(scale(gap.hi.sqrt(), e)).saturating_sub(2);
         let x = scale(format.decode(bits), -e);
         s.floats.push(bits);
-        gap = gap + -Pair::product(x, x);
+        gap = gap + -DoubleWord::product(x, x);
     }
     s.push(scale(gap.hi.sqrt(), e));
     shuffle_last(s);

@@ -11,8 +11,8 @@ use crate::{
     Shape,
     arith::{
         big,
-        estimate::{Arithmetic, Estimate, exp, ln, ln_pair},
-        pair::Pair,
+        double_word::DoubleWord,
+        estimate::{Arithmetic, Estimate, exp, ln, ln_in_parts},
         screen::ORDINARY,
     },
     exact::SATURATION,
@@ -251,7 +251,7 @@ fn hard_exponent(s: &mut Sampler) {
     let j = s.of_any_length(p / 3) as f64 - 0.5;
     // Below 1 the gap is ε/2.
     let d = j * two_to(1 - p) * if s.one_in(2) { 1.0 } else { -0.5 };
-    let ln_m = Pair::sum(d, d * d * (d * (1.0 / 3.0 - d / 4.0) - 0.5));
+    let ln_m = DoubleWord::sum(d, d * d * (d * (1.0 / 3.0 - d / 4.0) - 0.5));
     s.floats.push(base);
-    s.push((ln_m / ln_pair(s.format.decode(base))).hi);
+    s.push((ln_m / ln_in_parts(s.format.decode(base))).hi);
 }

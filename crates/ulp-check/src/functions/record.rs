@@ -3,7 +3,8 @@
 use crate::{
     Exact, Format, Limit, Shape,
     arith::{
-        estimate::{Arithmetic, Double, Estimate, Single},
+        double_word::DoubleWord,
+        estimate::{Arithmetic, Estimate},
         screen::{CHUNK, Estimates, ORDINARY, Pending},
     },
     cpu::vectorised,
@@ -22,15 +23,15 @@ pub(crate) trait Definition {
     /// the transcendental functions, in the benchmarks.
     const USUAL: [(f64, f64); 2] = [(-100.0, 100.0); 2];
 
-    /// Whether scaling the arguments only scales the result, so that every binade is as telling as
-    /// those next to 1.
+    /// Whether scaling the arguments only scales the result, so that inputs are worth drawing from
+    /// every binade, and not only next to 1.
     const HOMOGENEOUS: bool = false;
 
     /// Whether the second argument is an exponent.
     const HAS_EXPONENT: bool = false;
 
-    /// The sizes of one argument that need the full estimate. Most of a sweep is outside them, or
-    /// special.
+    /// For a function of one argument, the sizes that need the full estimate. Most of an exhaustive
+    /// sweep is outside them, and gets the cheaper [`outlying`](Self::outlying).
     const MODERATE: RangeInclusive<f64> = ALL_SIZES;
 
     /// The result if a standard prescribes it, which every format must hold exactly. Otherwise
@@ -41,7 +42,7 @@ pub(crate) trait Definition {
     /// special inputs, and must not panic on them.
     fn estimate<A: Arithmetic>(args: &[f64]) -> Estimate;
 
-    /// A cheaper estimate in [`Single`] for one argument whose size is not moderate.
+    /// A cheaper estimate in `f64` for one argument whose size is not moderate.
     fn outlying(_: f64) -> Estimate {
         Estimate::of(f64::NAN, 0)
     }
@@ -62,7 +63,7 @@ pub(crate) trait Definition {
     /// Negates arguments at random, mostly where that keeps them in the domain.
     fn add_signs(s: &mut Sampler, drawn: Drawn);
 
-    /// Sizes of its one argument at which this function in particular tends to go wrong.
+    /// For a function of one argument, the sizes at which its implementations tend to go wrong.
     fn landmarks(_: Format) -> Vec<f64> {
         Vec::new()
     }
@@ -84,24 +85,24 @@ pub(crate) enum Drawn {
 /// HIP's limits, in steps.
 #[derive(Clone, Copy)]
 pub(crate) struct Hip {
-    pub single: u64,
-    pub double: u64,
+    pub f32: u64,
+    pub f64: u64,
 }
 
-/// OpenCL's limits. A pair is in ULP, for the full and the embedded profile.
+/// OpenCL's limits. An array holds those of the full and the embedded profile, in ULP.
 #[derive(Clone, Copy)]
 pub(crate) struct OpenCl {
-    pub half: [f64; 2],
-    pub single: [f64; 2],
-    pub double: Limit,
+    pub f16: [f64; 2],
+    pub f32: [f64; 2],
+    pub f64: Limit,
 }
 
 /// How a function's estimates are made.
 #[derive(Clone, Copy)]
 pub(crate) enum Estimator {
-    /// Many inputs at a time, in [`Single`] or [`Double`].
+    /// Many inputs at a time, in `f64` or double words.
     Columns([Estimates; 2]),
-    /// One vector at a time, in [`Double`].
+    /// One vector at a time, in double words.
     Vector(fn(&[f64]) -> Estimate),
 }
 
@@ -151,30 +152,26 @@ impl Record {
         }
     }
 
-    pub const fn hip(mut self, single: u64, double: u64) -> Self {
-        self.hip = Some(Hip { single, double });
+    pub const fn hip(mut self, f32: u64, f64: u64) -> Self {
+        self.hip = Some(Hip { f32, f64 });
         self
     }
 
-    pub const fn opencl(mut self, half: [f64; 2], single: [f64; 2], double: Limit) -> Self {
-        self.opencl = Some(OpenCl {
-            half,
-            single,
-            double,
-        });
+    pub const fn opencl(mut self, f16: [f64; 2], f32: [f64; 2], f64: Limit) -> Self {
+        self.opencl = Some(OpenCl { f16, f32, f64 });
         self
     }
 }
 
 pub(super) const fn loops<D: Definition>() -> [Estimates; 2] {
-    [of_columns::<D, Single>, of_columns::<D, Double>]
+    [of_columns::<D, f64>, of_columns::<D, DoubleWord>]
 }
 
 fn of_columns<D: Definition, A: Arithmetic>(columns: [&[f64]; 4], pending: &mut Pending) {
     vectorised(
         #[inline(always)]
         || {
-            if const { !A::PAIRED && matches!(D::SHAPE, Shape::Unary) } {
+            if const { !A::HAS_LOW && matches!(D::SHAPE, Shape::Unary) } {
                 let mut moderate = false;
                 for &x in &columns[0][..CHUNK.min(columns[0].len())] {
                     let inside =
@@ -204,6 +201,6 @@ fn of_columns<D: Definition, A: Arithmetic>(columns: [&[f64]; 4], pending: &mut 
 fn of_vector<D: Definition>(floats: &[f64]) -> Estimate {
     vectorised(
         #[inline(always)]
-        || D::estimate::<Double>(floats),
+        || D::estimate::<DoubleWord>(floats),
     )
 }

@@ -54,7 +54,7 @@ impl<const DEGREE: i32> Definition for Root<DEGREE> {
     #[inline(always)]
     fn estimate<A: Arithmetic>(args: &[f64]) -> Estimate {
         if DEGREE.abs() == 2 {
-            A::sqrt(args[0], DEGREE < 0)
+            A::square_root(args[0], DEGREE < 0)
         } else {
             A::power(args[0], DEGREE.into(), true)
         }

@@ -8,9 +8,9 @@
 use crate::{
     Format,
     arith::{
+        double_word::DoubleWord,
         estimate::{Estimate, split},
         number::Number,
-        pair::Pair,
         screen::{Estimates, Pending},
     },
     format::two_to,
@@ -19,24 +19,24 @@ use crate::{
 
 const ATTEMPTS: usize = 32;
 
-/// The result near one input, in ULP and floats.
+/// The result near one input: a parabola in ULP, over the number of floats from that input.
 struct Parabola {
-    /// From the nearest midpoint.
+    /// The distance from the nearest midpoint.
     offset: f64,
-    /// Less the nearest integer.
+    /// The slope, minus the nearest integer.
     slope: f64,
     curvature: f64,
 }
 
 impl Parabola {
-    /// Through three results that are `stride` floats apart.
+    /// The parabola through three results that are `stride` floats apart.
     fn through(results: [Estimate; 3], stride: f64, format: Format) -> Self {
         let binade = split(results[1].value.hi).1 + results[1].exponent;
         let ulp = binade.max(format.min_exponent()) - format.precision() + 1;
         let [before, at, after] = results.map(|result| result.value.scaled(result.exponent - ulp));
-        let fraction = |x: Pair| (x - Pair::of(x.hi.round_ties_even())).hi;
+        let fraction = |x: DoubleWord| (x - DoubleWord::of(x.hi.round_ties_even())).hi;
         Self {
-            offset: fraction(at - Pair::of(at.hi.trunc()) - Pair::of(0.5)),
+            offset: fraction(at - DoubleWord::of(at.hi.trunc()) - DoubleWord::of(0.5)),
             slope: fraction((after - before).times(0.5 / stride)),
             curvature: ((after - at) - (at - before)).hi.abs() / (2.0 * stride * stride),
         }

@@ -14,10 +14,10 @@ use crate::{
     arith::{
         angles::{Angle, PI},
         ball::evaluate,
+        double_word::DoubleWord,
         elementary::linear_if_tiny,
         estimate::Estimate,
         number::Number,
-        pair::Pair,
         screen::ORDINARY,
         taylor::{half_turns, sin_pi},
     },
@@ -43,7 +43,7 @@ pub(super) const COSPI: Record = sinusoid::<HalfTurns<1>>("cospi");
 /// A quarter of the time, the float nearest to a multiple of π/4 of up to 2^32.
 fn aim_in_radians(s: &mut Sampler, log2: f64) -> f64 {
     if s.one_in(4) {
-        (Pair::of(s.of_any_length(32) as f64 / 4.0) * PI).hi
+        (DoubleWord::of(s.of_any_length(32) as f64 / 4.0) * PI).hi
     } else {
         of_size(log2)
     }
@@ -73,7 +73,7 @@ impl<const OVER_COS: bool> Unary for Sin<OVER_COS> {
     fn estimate<N: Number>(x: f64) -> Estimate {
         let [sin, cos] = Angle::<N>::of_radians(x).sin_cos();
         let value = if OVER_COS { sin / cos } else { sin };
-        linear_if_tiny::<N>(x, Pair::of(1.0), Estimate::of(value, 0))
+        linear_if_tiny::<N>(x, DoubleWord::of(1.0), Estimate::of(value, 0))
     }
 
     #[inline(always)]

@@ -27,7 +27,7 @@ pub(super) enum Negated {
 }
 
 /// A [`Definition`] with one argument. Where an error is stated, it is relative, and is given first
-/// for `f64` and then for pairs.
+/// for `f64` and then for double words.
 pub(super) trait Unary {
     const USUAL: (f64, f64);
     const NEGATED: Negated;
@@ -92,7 +92,7 @@ impl<U: Unary> Definition for Defined<U> {
 
     #[inline(always)]
     fn estimate<A: Arithmetic>(args: &[f64]) -> Estimate {
-        U::estimate::<A::Number>(args[0])
+        U::estimate::<A>(args[0])
     }
 
     #[inline(always)]
@@ -148,7 +148,7 @@ impl<U: Unary> Definition for Defined<U> {
 #[inline(never)]
 fn with_common_landmarks(format: Format, own: Vec<f64>) -> Vec<f64> {
     let quarters = (1..65).map(|k| f64::from(k) / 4.0);
-    // Where a series sheds its terms.
+    // Where a term of a series becomes negligible.
     let powers = (3..format.precision() + 3).map(|k| two_to(-k));
     quarters.chain(powers).chain(own).collect()
 }
@@ -209,31 +209,31 @@ pub(super) fn from_limits(x: f64, [below, zero, above]: [f64; 3]) -> f64 {
     }
 }
 
-/// The sizes at which more than the first term of a series shows in an `f64`.
+/// The sizes at which the second term of a series can change an `f64`.
 pub(super) const NOT_TINY: RangeInclusive<f64> = 1.0 / (1_u64 << 52) as f64..=f64::INFINITY;
 
-/// Those of them at which an exponential has not left the range of `f32`.
+/// Those sizes, as far as an exponential stays within the range of `f32`.
 pub(super) const UNSATURATED: RangeInclusive<f64> = *NOT_TINY.start()..=256.0;
 
-/// An outlying estimate: `near_zero`, or else the limit on that side.
+/// The estimate for a tiny x, `near_zero`, or for a huge one, the limit at that infinity.
 #[inline(always)]
 pub(super) fn in_the_limit(x: f64, [below, near_zero, above]: [f64; 3]) -> Estimate {
     let limit = if x < 0.0 { below } else { above };
     Estimate::of(if x.abs() < 1.0 { near_zero } else { limit }, 0)
 }
 
-/// Stand for results outside the range of `f32`.
+/// Estimates that stand for results outside the range of `f32`.
 pub(super) const OVERFLOWS: f64 = 1e100;
 pub(super) const UNDERFLOWS: f64 = 1e-100;
 
-/// Below this, a term in x is lost to the first 128 bits of 1.
+/// Below this, x is less than 2^-128, so only its sign matters in 1 + x.
 pub(super) const TINY: f64 = 1.0 / (1_u128 << 127) as f64 / 32.0;
 
-/// Below this, so is a term of up to 5x².
+/// The same for 1 + 5x².
 pub(super) const TINY_SQUARED: f64 = 1.0 / (1_u128 << 67) as f64;
 
-/// Above this, so is 2e^-x.
+/// Above this, the same holds for 1 + 2e^-x.
 pub(super) const SATURATED: f64 = 92.0;
 
-/// Above this, e^x is beyond the exponents that are worked out.
+/// Above this, e^x is beyond 2^16384, where [`Exact`] saturates.
 pub(super) const FAR: f64 = 11_360.0;

@@ -41,7 +41,8 @@ pub(super) const INTEGERS: [i32; 51] = {
     all
 };
 
-/// Bit patterns, in both signs. The `landmarks` are added with their neighbours.
+/// The difficult floats as bit patterns, in both signs. The `landmarks` are added with their
+/// neighbours.
 pub(super) fn floats(format: Format, landmarks: &[f64]) -> Vec<u64> {
     // Odd integers end at 2^precision.
     let powers = [format.precision(), 31, 32, 63, 64].map(two_to);

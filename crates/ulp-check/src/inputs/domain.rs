@@ -4,7 +4,7 @@ use super::source::Source;
 use crate::{Format, Shape, batch::Rows, sampler::Sampler};
 use std::ops::{Bound, RangeBounds, RangeInclusive};
 
-/// The values of one argument in rising order: the ranks of floats, or the integers themselves.
+/// Numbers the values of one argument in rising order: floats by [`Format::rank`], integers as is.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Axis {
     Float(Format),
@@ -33,7 +33,7 @@ impl Axis {
         }
     }
 
-    /// The first rank whose value passes a test that all greater values pass too.
+    /// The first rank whose value passes `test`, by bisection. All greater values must pass too.
     fn first(self, test: impl Fn(f64) -> bool) -> i64 {
         let (mut low, mut high) = (self.whole().start() - 1, self.whole().end() + 1);
         while high.abs_diff(low) > 1 {
@@ -117,8 +117,8 @@ impl Domain {
         })
     }
 
-    /// `rank` if the argument may take it, and else a random one that it may: uniform among the
-    /// floats or, as often, on the real line.
+    /// `rank` if it is in the domain, and else a random rank that is. Half of those are uniform
+    /// among the floats, and half on the real line.
     pub fn keep_or_draw(&self, argument: usize, rank: i64, s: &mut Sampler) -> i64 {
         if self.allows(argument, rank) {
             return rank;

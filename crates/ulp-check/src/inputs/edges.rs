@@ -13,13 +13,13 @@ use super::{
 use crate::{Format, Shape, batch::Rows, format::two_to, sampler::Sampler};
 use std::{collections::BTreeMap, ops::RangeInclusive};
 
-/// The points that all lines of one search are scanned at, besides the difficult values.
+/// How many points are scanned over all lines together, besides the difficult values.
 const SCANNED: usize = 8192;
 
-/// The most changes between the same two kinds that one line keeps. A sine has them without end.
+/// A line keeps at most this many changes between the same two kinds, as a sine has no end of them.
 const ALIKE: usize = 6;
 
-/// The most edges sought between two neighbours of the scan.
+/// The most edges that are sought between two neighbouring points of the scan.
 const BETWEEN: usize = 8;
 
 /// The most inputs on one side of an edge in one batch.
@@ -52,7 +52,7 @@ fn kind(format: Format, bits: u64) -> Kind {
     (size, format.is_negative(bits))
 }
 
-/// What changes along a line.
+/// The argument that varies along a line.
 #[derive(Clone, Copy, PartialEq)]
 enum Moving {
     Float(usize),
@@ -61,6 +61,7 @@ enum Moving {
     Integer,
 }
 
+/// The inputs that differ from `through` only in the `moving` argument.
 struct Line {
     through: Point,
     moving: Moving,
@@ -96,8 +97,8 @@ impl Line {
         }
     }
 
-    /// Rising ranks: half of `count` over the whole line, half over the moderate values, and the
-    /// difficult ones.
+    /// The ranks to scan, in order: half of `count` spread over the whole line, half over sizes
+    /// from 2^-12 to 2^12, and those of the difficult values.
     fn scan(&self, count: usize, difficult: &[u64]) -> Vec<i64> {
         let (first, last) = self.ranks.clone().into_inner();
         let evenly = |low: i64, high: i64, steps: usize| {
@@ -121,9 +122,9 @@ impl Line {
     fn edges(&self, scan: &[i64], mut kind_at: impl FnMut(i64) -> Kind) -> Vec<i64> {
         let scanned: Vec<(i64, Kind)> = scan.iter().map(|rank| (*rank, kind_at(*rank))).collect();
         let mut changes = BTreeMap::<_, Vec<_>>::new();
-        for pair in scanned.windows(2).filter(|pair| pair[0].1 != pair[1].1) {
-            let kinds = (pair[0].1, pair[1].1);
-            changes.entry(kinds).or_default().push((pair[0], pair[1]));
+        for ends in scanned.windows(2).filter(|ends| ends[0].1 != ends[1].1) {
+            let kinds = (ends[0].1, ends[1].1);
+            changes.entry(kinds).or_default().push((ends[0], ends[1]));
         }
         let mut edges = Vec::new();
         for mut alike in changes.into_values() {
@@ -159,8 +160,8 @@ impl Line {
     }
 }
 
-/// Each argument moves while the others rest on common values, on the ends of the range and on
-/// random ones.
+/// The lines to scan. Each argument varies in turn, while the others are fixed at common values,
+/// at the ends of the range and at random values.
 fn lines(domain: &Domain, seed: u64) -> Vec<Line> {
     let (shape, format) = (domain.shape, domain.format);
     let mut s = Sampler::new(shape, format, &[seed]);

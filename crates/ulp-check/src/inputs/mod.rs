@@ -33,8 +33,8 @@ pub enum Inputs {
     /// Every tuple of about 100 difficult values: zeros, subnormals, the ends of the range,
     /// infinities, NaNs, small integers and halves, 2^31, 2^32, 2^63, 2^64, and their neighbours.
     /// Vectors get every tuple of up to two. A transcendental function of one argument also gets
-    /// its own: quarters up to 16, small powers of two, the integers for an exponential, the powers
-    /// of its base for a logarithm, and each binade's float closest to a multiple of π/2.
+    /// landmarks: quarters up to 16, small powers of two, the integers for an exponential, the
+    /// powers of its base for a logarithm, and each binade's float closest to a multiple of π/2.
     Difficult,
     /// For `pown` and `rootn`, OpenCL's x in {−1, ±0} with n in {±1, ±2, 3}.
     OpenClPoints,
@@ -92,8 +92,9 @@ impl Second {
 
 impl Inputs {
     /// Some of everything: at least `samples` random inputs, or about twice that many elements of
-    /// vectors, and the fixed sets. A set of tuples or of ones that would dwarf `samples` is sampled
-    /// or cut short: all 4-tuples need 10^8 samples, all 3-tuples and all 9,999 lengths 10^6.
+    /// vectors, and the fixed sets. A set of tuples or of ones that would dwarf `samples` is
+    /// sampled or cut short: all 4-tuples need 10^8 samples, all 3-tuples and all 9,999 lengths
+    /// 10^6.
     ///
     /// ```
     /// use ulp_check::{Function, Inputs};
@@ -232,7 +233,7 @@ impl<'a> Plan<'a> {
         }
     }
 
-    /// The inputs of a batch. Its ends are pulled back by varying amounts, so that its length
+    /// The inputs of a batch. Its ends are shifted by varying amounts, so that its length
     /// takes every remainder modulo 64.
     fn range(&self, number: u64) -> Range<u64> {
         let start = |k: u64| {

@@ -17,7 +17,8 @@ pub enum Distribution {
     Exponents,
     /// Arguments of similar size: anywhere in the range for roots and norms, near 1 for powers.
     Similar,
-    /// Results with uniform exponents. For powers this includes bases next to 1 with huge exponents.
+    /// Results with uniform exponents. For powers this includes bases next to 1 with huge
+    /// exponents.
     Spread,
     /// Results next to overflow, the least normal value or zero; for roots, arguments there.
     Extremes,
@@ -46,7 +47,7 @@ impl Distribution {
     ];
 }
 
-/// Leaves the next input in the sampler.
+/// Draws the next input into `s.floats` and `s.n`.
 pub(super) fn draw(
     s: &mut Sampler,
     distribution: Distribution,
@@ -57,8 +58,8 @@ pub(super) fn draw(
     s.floats.clear();
     let drawn = match distribution {
         Distribution::Bits => {
-            s.fill(|s| s.word() >> (64 - format.width()));
-            s.n = s.word() as i32;
+            s.fill(|s| s.bits() >> (64 - format.width()));
+            s.n = s.bits() as i32;
             return;
         }
         Distribution::Difficult => {

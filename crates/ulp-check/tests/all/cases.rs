@@ -16,8 +16,8 @@ fn cases_display_as_they_parse() {
     );
 }
 
-fn bits_of(format: &str, word: &str) -> u64 {
-    cases::parse(&format!("cbrt {format} {word}")).unwrap()[0].floats[0]
+fn bits_of(format: &str, field: &str) -> u64 {
+    cases::parse(&format!("cbrt {format} {field}")).unwrap()[0].floats[0]
 }
 
 #[test]
@@ -39,7 +39,7 @@ fn a_version_1_file_keeps_its_meaning() {
 
 #[test]
 fn numbers_are_read_as_people_type_them() {
-    for word in [
+    for field in [
         "12",
         "12.",
         "+12.0",
@@ -54,9 +54,9 @@ fn numbers_are_read_as_people_type_them() {
         "0x18p-1",
         "12,",
     ] {
-        assert_eq!(bits_of("f32", word), 0x4140_0000, "{word}");
+        assert_eq!(bits_of("f32", field), 0x4140_0000, "{field}");
     }
-    for (format, word, bits) in [
+    for (format, field, bits) in [
         ("f32", "-0", 0x8000_0000),
         ("f32", "0.0e-5", 0),
         ("f32", "−Infinity", 0xff80_0000),
@@ -73,7 +73,7 @@ fn numbers_are_read_as_people_type_them() {
         ("bf16", "0x1.0100000000000000001p0", 0x3f81),
         ("f32", "16777217.0000000001", 0x4b80_0001),
     ] {
-        assert_eq!(bits_of(format, word), bits, "{word}");
+        assert_eq!(bits_of(format, field), bits, "{field}");
     }
     for (x, _) in
         crate::each_input::<f64>(&crate::random(Distribution::Exponents, 300), Function::Cbrt)

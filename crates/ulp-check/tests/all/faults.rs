@@ -218,8 +218,8 @@ fn results_left_unwritten() {
 fn double_rounding_through_f64() {
     for function in [Hypot, Norm3d, Norm4d, Norm] {
         let through_f64 = |a: &[f32], n| {
-            let wide: Vec<f64> = a.iter().map(|x| f64::from(*x)).collect();
-            oracle::rounded(function, &wide, n) as f32
+            let widened: Vec<f64> = a.iter().map(|x| f64::from(*x)).collect();
+            oracle::rounded(function, &widened, n) as f32
         };
         let report = Check::new(function).values(through_f64);
         assert_eq!(

@@ -142,8 +142,8 @@ fn sweeps_count_up_without_gaps() {
     }
     #[cfg(feature = "half")]
     {
-        let pairs = Inputs::Exhaustive.batches::<half::f16>(Hypot).take(200);
-        let bits = pairs.flat_map(|batch| {
+        let batches = Inputs::Exhaustive.batches::<half::f16>(Hypot).take(200);
+        let bits = batches.flat_map(|batch| {
             (0..batch.len()).map(move |i| batch.x()[i].to_raw() << 16 | batch.y()[i].to_raw())
         });
         assert!(bits.eq(0..next.into()));

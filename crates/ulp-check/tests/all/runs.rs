@@ -61,7 +61,7 @@ fn the_histogram_places_an_error_at_its_input() {
         report
             .histogram
             .windows(2)
-            .all(|pair| pair[0].high <= pair[1].low)
+            .all(|bins| bins[0].high <= bins[1].low)
     );
     for bin in report.histogram {
         let expected = if (bin.low..=bin.high).contains(&100.0) {

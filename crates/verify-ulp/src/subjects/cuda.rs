@@ -104,7 +104,7 @@ impl Cuda {
             "sincos"
         };
         let sincos = [both, &format!("{both}(x[i], &r[0], &r[1])")];
-        // `--ftz` leaves double precision alone.
+        // `--ftz` does not affect `f64`.
         let flushes = self.flushes && T::FORMAT == Format::F32;
         let mut subjects = Vec::new();
         for (name, body) in device::forms(function, &name, float, sincos) {

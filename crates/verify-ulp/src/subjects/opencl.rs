@@ -77,7 +77,7 @@ impl Capabilities {
             Format::F64 => "the device lacks cl_khr_fp64",
             _ => "OpenCL has no bf16",
         })?;
-        // The specification gives `-cl-denorms-are-zero` single and double precision only.
+        // The specification applies `-cl-denorms-are-zero` to `f32` and `f64` only.
         Ok((self.told_to_flush && format != Format::F16) || flags & CL_FP_DENORM == 0)
     }
 

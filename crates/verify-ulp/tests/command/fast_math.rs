@@ -28,6 +28,6 @@ pub extern "C" fn sqrtf(x: f32) -> f32 {
 }
 
 #[unsafe(export_name = "sqrt")]
-pub extern "C" fn sqrt_of_double(x: f64) -> f64 {
+pub extern "C" fn sqrt_of_f64(x: f64) -> f64 {
     if is_flushing() { x.sqrt() } else { -1.0 }
 }

@@ -22,7 +22,7 @@ pub extern "C" fn norm3df(x: f32, y: f32, z: f32) -> f32 {
     length(&[x, y, z].map(|v| if v.is_subnormal() { 0.0 } else { v }))
 }
 
-/// One step off for a single vector.
+/// One step off for one vector only.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn normf(len: i32, x: *const f32) -> f32 {
     let x = unsafe { std::slice::from_raw_parts(x, len as usize) };

@@ -1,16 +1,21 @@
-//! Double-double arithmetic. Each operation is good to 2^-100 of its largest operand or result,
-//! barring underflow.
+//! Double-word (double-double) arithmetic. Each operation is good to 2^-100 of its largest operand
+//! or result, barring underflow.
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 /// The unevaluated sum hi + lo, with lo at most half an ulp of hi.
 #[derive(Clone, Copy)]
-pub(crate) struct Pair {
+pub(crate) struct DoubleWord {
     pub hi: f64,
     pub lo: f64,
 }
 
-impl Pair {
+impl DoubleWord {
+    #[inline(always)]
+    pub const fn new(hi: f64, lo: f64) -> Self {
+        Self { hi, lo }
+    }
+
     #[inline(always)]
     pub const fn of(hi: f64) -> Self {
         Self { hi, lo: 0.0 }
@@ -23,10 +28,7 @@ impl Pair {
         }
         let (hi, unit) = (1.0 / n as f64, (1_i128 << 100) as f64);
         let remainder = (1 << 100) - (hi * unit) as i128 * n;
-        Self {
-            hi,
-            lo: remainder as f64 / n as f64 / unit,
-        }
+        Self::new(hi, remainder as f64 / n as f64 / unit)
     }
 
     /// a + b exactly (Knuth).
@@ -34,28 +36,19 @@ impl Pair {
     pub fn sum(a: f64, b: f64) -> Self {
         let hi = a + b;
         let b_part = hi - a;
-        Self {
-            hi,
-            lo: (a - (hi - b_part)) + (b - b_part),
-        }
+        Self::new(hi, (a - (hi - b_part)) + (b - b_part))
     }
 
     /// a · b exactly.
     #[inline(always)]
     pub fn product(a: f64, b: f64) -> Self {
-        Self {
-            hi: a * b,
-            lo: a.mul_add(b, -(a * b)),
-        }
+        Self::new(a * b, a.mul_add(b, -(a * b)))
     }
 
     /// a + b, exactly if |a| ≥ |b| (Dekker).
     #[inline(always)]
     fn ordered_sum(a: f64, b: f64) -> Self {
-        Self {
-            hi: a + b,
-            lo: b - ((a + b) - a),
-        }
+        Self::new(a + b, b - ((a + b) - a))
     }
 
     #[inline(always)]
@@ -68,7 +61,7 @@ impl Pair {
     }
 }
 
-impl Add for Pair {
+impl Add for DoubleWord {
     type Output = Self;
 
     #[inline(always)]
@@ -78,7 +71,7 @@ impl Add for Pair {
     }
 }
 
-impl Sub for Pair {
+impl Sub for DoubleWord {
     type Output = Self;
 
     #[inline(always)]
@@ -87,19 +80,16 @@ impl Sub for Pair {
     }
 }
 
-impl Neg for Pair {
+impl Neg for DoubleWord {
     type Output = Self;
 
     #[inline(always)]
     fn neg(self) -> Self {
-        Self {
-            hi: -self.hi,
-            lo: -self.lo,
-        }
+        Self::new(-self.hi, -self.lo)
     }
 }
 
-impl Mul for Pair {
+impl Mul for DoubleWord {
     type Output = Self;
 
     #[inline(always)]
@@ -109,7 +99,7 @@ impl Mul for Pair {
     }
 }
 
-impl Div for Pair {
+impl Div for DoubleWord {
     type Output = Self;
 
     #[inline(always)]
