@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs `embed` with the real model. Fails if a vector changes with the batch, the threads or the back
-# end, or if a missing or different model is accepted.
+# end, if a long line needs much memory, if a failed write leaves a file, or if a missing or different
+# model is accepted.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -19,6 +20,14 @@ expect() {
     return 1
 }
 
+# Runs a command under the `ulimit` option $1 with the value $2. A write past a limit fails.
+limited() (
+    ulimit "$1" "$2"
+    trap '' XFSZ
+    exec "${@:3}"
+)
+
+cargo test -p programs --features embed --example embed
 cargo build -p programs --features embed --example embed
 embed=target/debug/examples/embed
 export HF_HUB_CACHE=$PWD/target/models
@@ -36,6 +45,30 @@ done
 printf '\xef\xbb\xbf\r\n  %s \r\n' "$(sed -n 3p "$sentences")" >"$work/one.txt"
 expect 0 'lines 1,' "$embed" --model "$model" "$work/one.txt" "$work/one.tsv"
 sed -n 3p "$work/all.tsv" | cmp - "$work/one.tsv"
+
+# Long lines, in 300 MB of which loading the model takes 200: words, one word, and a gap between two.
+long_lines() {
+    head -c "$1" < <(yes 'bread and' | tr '\n' ' ')
+    printf '\nfresh '
+    head -c "$1" /dev/zero | tr '\0' a
+    printf ' bread\nfresh'
+    head -c "$1" /dev/zero | tr '\0' ' '
+    printf 'bread\n'
+}
+long_lines 30000000 >"$work/long.txt"
+printf '%s\nfresh [UNK] bread\nfresh bread\n' "$(printf 'bread and %.0s' {1..127})" >"$work/short.txt"
+expect 0 'line 1 is cut' limited -d 300000 "$embed" --model "$model" --threads 1 "$work"/long.{txt,tsv}
+expect 0 'lines 3,' "$embed" --model "$model" "$work"/short.{txt,tsv}
+cmp "$work"/{long,short}.tsv
+
+mkdir "$work/full"
+expect 1 'cannot write' limited -f 8 "$embed" --model "$model" "$sentences" "$work/full/all.tsv"
+rmdir "$work/full"
+printf 'one\ntw\0o\n' >"$work/nul.txt"
+expect 1 'line 2 has a NUL' "$embed" --model "$model" "$work/nul.txt"
+home=$(getent passwd "$UID" | cut -d: -f6)
+expect 0 "using $home/.cache/huggingface/hub/" \
+    env -u HOME -u HF_HOME -u HF_HUB_CACHE -u HUGGINGFACE_HUB_CACHE -u XDG_CACHE_HOME "$embed"
 
 expect 1 'cannot create' "$embed" --model "$model" "$sentences" "$work/one.tsv"
 expect 1 "$work/tokenizer.json" "$embed" --model "$work"

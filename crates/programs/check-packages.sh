@@ -17,9 +17,16 @@ fail() {
     exit 1
 }
 
-# The README's first command builds all of these.
-count=$(cargo tree -p programs -e normal,build,dev --prefix none | cut -d' ' -f1,2 | sort -u | wc -l)
-((count <= 40)) || fail "the examples depend on $count packages, and the limit is 40"
+# Fails if the examples of the package $1 build from more than $2 packages.
+limit_packages() {
+    local count
+    count=$(cargo tree -p "$1" -e normal,build,dev --prefix none | cut -d' ' -f1,2 | sort -u | wc -l)
+    ((count <= $2)) || fail "$1 depends on $count packages, and the limit is $2"
+}
+limit_packages programs 40
+# The README's first command builds these.
+limit_packages programs-base 25
+[[ $(cargo tree -p programs-base -e normal,build,dev) != *rootmath* ]] || fail "programs-base depends on rootmath"
 
 # Makes the crate $1, whose manifest ends with standard input, and runs the README in it.
 run_readme() {

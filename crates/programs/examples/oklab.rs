@@ -122,8 +122,8 @@ fn scale_chroma<T: Light>(picture: &mut Picture, chroma: f32) -> usize {
 }
 
 fn pixels_changed(channels: usize, before: &[u16], after: &[u16]) -> usize {
-    let pairs = before.chunks(channels).zip(after.chunks(channels));
-    pairs.filter(|(before, after)| before != after).count()
+    let pixels = before.chunks(channels).zip(after.chunks(channels));
+    pixels.filter(|(before, after)| before != after).count()
 }
 
 /// The type that the conversion computes in.

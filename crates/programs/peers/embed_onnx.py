@@ -2,7 +2,8 @@
 
 python embed_onnx.py TEXT VECTORS [--batch N]
 
-Needs numpy, onnxruntime, tokenizers and huggingface_hub. Fails if an element is off by over 1e-5.
+Needs numpy, onnxruntime, huggingface_hub and tokenizers 1.0 or later. Fails if an element is off by
+over 1e-5.
 """
 
 import argparse
@@ -13,7 +14,7 @@ import numpy as np
 import numpy.typing as npt
 import onnxruntime
 from huggingface_hub import hf_hub_download
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer, Truncation
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 TOLERANCE = 1e-5
@@ -21,9 +22,10 @@ TOLERANCE = 1e-5
 
 def embed(lines: list[str], batch: int) -> npt.NDArray[np.float32]:
     """The lines' vectors. Batches are of similar lengths, so that they need little padding."""
-    tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
-    tokenizer.enable_truncation(256)
-    tokenizer.no_padding()
+    settings = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
+    settings.truncation = Truncation(256)
+    settings.padding = None
+    tokenizer = settings.compile()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     session = onnxruntime.InferenceSession(hf_hub_download(MODEL, "onnx/model.onnx"), options)

@@ -1,7 +1,7 @@
 //! PNG files as plain samples.
 
-use std::fs::{self, File};
-use std::io::{Cursor, Read, Write};
+use std::fs::File;
+use std::io::{Cursor, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -35,14 +35,7 @@ impl Picture {
     /// If the file cannot be written, or exists: nothing is ever replaced.
     pub fn write(&self, path: &Path) -> Result<()> {
         let bytes = self.encode()?;
-        let failure = || format!("cannot write {}", path.display());
-        let mut file = File::create_new(path).with_context(failure)?;
-        let written = file.write_all(&bytes);
-        if written.is_err() {
-            // Half a picture would stand in the way of the next try.
-            let _ = fs::remove_file(path);
-        }
-        written.with_context(failure)
+        crate::write_new(path, |file| file.write_all(&bytes))
     }
 
     /// 1 for grey, 2 for grey and alpha, 3 for RGB and 4 for RGBA.
@@ -88,8 +81,8 @@ impl Picture {
         let colour = ColourChunks::read(&source, reader.info(), frame.color_type);
         let samples = match frame.bit_depth {
             BitDepth::Sixteen => {
-                let (pairs, _) = bytes.as_chunks();
-                pairs.iter().copied().map(u16::from_be_bytes).collect()
+                let (samples, _) = bytes.as_chunks();
+                samples.iter().copied().map(u16::from_be_bytes).collect()
             }
             _ => bytes.into_iter().map(u16::from).collect(),
         };

@@ -24,22 +24,22 @@ pub fn embed(model: &Model, sentences: &[Vec<u32>]) -> Vec<f32> {
         normalise(&model.norm, row);
     }
 
-    let (mut wide, mut change, mut mixed) = (Vec::new(), Vec::new(), vec![0.0; x.len()]);
+    let (mut projected, mut change, mut mixed) = (Vec::new(), Vec::new(), vec![0.0; x.len()]);
     for layer in &model.layers {
-        apply(&layer.attention, &x, &mut wide);
+        apply(&layer.attention, &x, &mut projected);
         let mut first = 0;
         for sentence in sentences {
             attend(
                 sentence.len(),
-                &wide[first * 3 * WIDTH..],
+                &projected[first * 3 * WIDTH..],
                 &mut mixed[first * WIDTH..],
             );
             first += sentence.len();
         }
         add_and_normalise(&layer.attended, &mixed, &mut change, &mut x);
-        apply(&layer.expansion, &x, &mut wide);
-        slice::gelu_in_place(&mut wide);
-        add_and_normalise(&layer.contraction, &wide, &mut change, &mut x);
+        apply(&layer.expansion, &x, &mut projected);
+        slice::gelu_in_place(&mut projected);
+        add_and_normalise(&layer.contraction, &projected, &mut change, &mut x);
     }
 
     // A sum has the direction of the mean.

@@ -3,11 +3,14 @@
 //! A line has the same bits alone or in any batch, on any number of threads and on every back end.
 
 mod encoder;
+mod hub;
+mod lines;
 mod model;
 mod plain;
+mod tokenizer;
 
-use std::fs::{self, File};
-use std::io::{BufWriter, Write};
+use std::fs::File;
+use std::io::{self, BufReader, Write};
 use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
@@ -18,7 +21,9 @@ use indicatif::ProgressBar;
 use programs::{hash, note, race, say};
 use rayon::prelude::*;
 
+use lines::Line;
 use model::{Model, WIDTH};
+use tokenizer::Tokenizer;
 
 mod flags {
     use std::path::PathBuf;
@@ -43,11 +48,16 @@ mod flags {
     }
 }
 
-/// The most bytes of text, and the most lines, whose vectors take 1.5 GiB.
+/// The largest input file.
 const MAX_BYTES: u64 = 1 << 30;
-const MAX_LINES: usize = 1 << 20;
+/// The default input, written for this project, and the default query with it.
+const SENTENCES: &[u8] = include_bytes!("../../data/sentences.txt");
+const QUERY: &str = "How do I bake bread?";
 
+#[allow(unsafe_code)]
 fn main() -> ExitCode {
+    // SAFETY: no other thread has started yet.
+    unsafe { hub::set_home() };
     programs::finish(run())
 }
 
@@ -62,35 +72,30 @@ fn run() -> Result<()> {
     rayon::ThreadPoolBuilder::new()
         .num_threads(args.threads.unwrap_or(0))
         .build_global()?;
-    let (text, query) = match &args.input {
-        Some(path) => (
-            read(path).with_context(|| format!("cannot read {}", path.display()))?,
+    let cannot_read = |path: &Path| format!("cannot read {}", path.display());
+    let input = match args.input.as_deref() {
+        Some(path) => Some((path, open(path).with_context(|| cannot_read(path))?)),
+        None => None,
+    };
+    if let Some(path) = &args.output {
+        programs::check_creatable(path)?;
+    }
+
+    let folder = args.model.as_deref();
+    let tokenizer = hub::load(folder, "tokenizer.json", Tokenizer::read)?;
+    let (lines, query) = match input {
+        Some((path, file)) => (
+            lines::read(file, &tokenizer).with_context(|| cannot_read(path))?,
             args.query,
         ),
         None => (
-            include_str!("../../data/sentences.txt").into(),
-            args.query.or(Some("How do I bake bread?".into())),
+            lines::read(SENTENCES, &tokenizer)?,
+            args.query.or(Some(QUERY.into())),
         ),
     };
-    let numbered = (1..).zip(programs::lines(&text).map(str::trim));
-    let lines: Vec<(u64, &str)> = numbered
-        .filter(|(_, line)| !line.is_empty())
-        .take(MAX_LINES + 1)
-        .collect();
-    ensure!(!lines.is_empty(), "there is no text to embed");
-    ensure!(
-        lines.len() <= MAX_LINES,
-        "there are more than {MAX_LINES} lines"
-    );
-    if let Some(path) = &args.output {
-        // Before the long job, so that it is not lost.
-        let probe = File::create_new(path).and_then(|_| fs::remove_file(path));
-        probe.with_context(|| format!("cannot create {}", path.display()))?;
-    }
-
-    let model = Model::load(args.model.as_deref())?;
+    let model = hub::load(folder, "model.safetensors", Model::read)?;
     let start = Instant::now();
-    let (vectors, tokens) = embed_all(&model, &lines, batch)?;
+    let (vectors, tokens) = embed_all(&tokenizer, &model, &lines, batch)?;
     let (time, threads) = (start.elapsed(), rayon::current_num_threads());
     note!(
         "all lines: {time:.2?} on {}, threads {threads}, tokens a second {:.0}",
@@ -98,7 +103,7 @@ fn run() -> Result<()> {
         tokens as f64 / time.as_secs_f64()
     );
     if let Some(path) = &args.output {
-        write(path, &vectors).with_context(|| format!("cannot write {}", path.display()))?;
+        programs::write_new(path, |file| write(file, &vectors))?;
     }
     say!(
         "embeddings: lines {}, tokens {tokens}, hash {}",
@@ -106,11 +111,11 @@ fn run() -> Result<()> {
         hash(&vectors)
     )?;
     if let Some(query) = query {
-        let query = encoder::embed(&model, &[model.tokenize(&query)?.0]);
+        let query = encoder::embed(&model, &[tokenizer.tokenize(&query)?.0]);
         search(&query, &vectors, &lines, args.top.unwrap_or(3))?;
     }
 
-    let first = [model.tokenize(lines[0].1)?.0];
+    let first = [tokenizer.tokenize(&lines[0].text)?.0];
     let (ours, plain) = race(
         "first line",
         || encoder::embed(&model, &first),
@@ -121,23 +126,22 @@ fn run() -> Result<()> {
     Ok(())
 }
 
-fn read(path: &Path) -> Result<String> {
+fn open(path: &Path) -> Result<BufReader<File>> {
+    let file = File::open(path)?;
     ensure!(
-        fs::metadata(path)?.len() <= MAX_BYTES,
+        file.metadata()?.len() <= MAX_BYTES,
         "it has more than {MAX_BYTES} bytes"
     );
-    let bytes = fs::read(path)?;
-    let text = encoding_rs::UTF_8.decode(&bytes);
-    let is_bad =
-        |line: &str| line.contains('\0') || text.2 && line.contains(char::REPLACEMENT_CHARACTER);
-    if let Some(line) = programs::lines(&text.0).position(is_bad) {
-        anyhow::bail!("line {} is not UTF-8 text", line + 1);
-    }
-    Ok(text.0.into_owned())
+    Ok(BufReader::new(file))
 }
 
 /// The vectors, one after the other, and the number of tokens.
-fn embed_all(model: &Model, lines: &[(u64, &str)], batch: usize) -> Result<(Vec<f32>, usize)> {
+fn embed_all(
+    tokenizer: &Tokenizer,
+    model: &Model,
+    lines: &[Line],
+    batch: usize,
+) -> Result<(Vec<f32>, usize)> {
     let mut vectors = vec![0.0; lines.len() * WIDTH];
     let progress = ProgressBar::new(lines.len() as u64);
     let batches = lines
@@ -145,9 +149,9 @@ fn embed_all(model: &Model, lines: &[(u64, &str)], batch: usize) -> Result<(Vec<
         .zip(vectors.par_chunks_mut(batch * WIDTH));
     let counts = batches.map(|(lines, vectors)| {
         let mut sentences = Vec::new();
-        for (number, line) in lines {
-            let (tokens, is_cut) = model
-                .tokenize(line)
+        for Line { number, text } in lines {
+            let (tokens, is_cut) = tokenizer
+                .tokenize(text)
                 .with_context(|| format!("line {number}"))?;
             if is_cut {
                 progress
@@ -165,8 +169,7 @@ fn embed_all(model: &Model, lines: &[(u64, &str)], batch: usize) -> Result<(Vec<
 }
 
 /// Each number has the fewest digits that give its bits back.
-fn write(path: &Path, vectors: &[f32]) -> Result<()> {
-    let mut file = BufWriter::new(File::create_new(path)?);
+fn write(file: &mut dyn Write, vectors: &[f32]) -> io::Result<()> {
     for vector in vectors.chunks(WIDTH) {
         writeln!(
             file,
@@ -174,10 +177,10 @@ fn write(path: &Path, vectors: &[f32]) -> Result<()> {
             Vec::from_iter(vector.iter().map(f32::to_string)).join("\t")
         )?;
     }
-    Ok(file.flush()?)
+    Ok(())
 }
 
-fn search(query: &[f32], vectors: &[f32], lines: &[(u64, &str)], top: usize) -> Result<()> {
+fn search(query: &[f32], vectors: &[f32], lines: &[Line], top: usize) -> Result<()> {
     let mut cosines = vec![0.0; lines.len()];
     simd::matvec(
         Matrix::new(vectors, lines.len(), WIDTH)?,
@@ -187,6 +190,8 @@ fn search(query: &[f32], vectors: &[f32], lines: &[(u64, &str)], top: usize) -> 
     let mut ranked = Vec::from_iter(cosines.iter().zip(lines));
     ranked.sort_by(|a, b| b.0.total_cmp(a.0));
     // Quoted, so that a control character in the text cannot reach the terminal.
-    (ranked.iter().take(top))
-        .try_for_each(|(cosine, (number, line))| say!("line {number}: cosine {cosine}, {line:?}"))
+    for (cosine, Line { number, text }) in ranked.into_iter().take(top) {
+        say!("line {number}: cosine {cosine}, {text:?}")?;
+    }
+    Ok(())
 }

@@ -33,6 +33,18 @@ fn with_features_that_tell_nothing_it_finds_the_entropy_of_the_labels() {
 }
 
 #[test]
+fn a_large_offset_merges_no_labels_or_features() {
+    let folder = Folder::new("offset");
+    let lines = "1700000001 1:1700000001\n1700000041 1:1700000041\n".repeat(50);
+    let file = folder.file("data", lines);
+    // The scaled features differ by d, so at the start the largest part of the gradient is d / 4.
+    let gradient = 40.0 / 1_700_000_041.0 / 4.0;
+    let args = [&file, "--tolerance", "1e-12", "--iterations", "0"];
+    refuses("logistic", &args, &format!("gradient still {gradient:.2e}"));
+    assert!(once("logistic", &[&file]).stdout.contains("2 classes"));
+}
+
+#[test]
 fn says_why_it_has_no_answer() {
     let folder = Folder::new("logistic-errors");
     refuses(

@@ -3,12 +3,10 @@
 //! Cargo rebuilds the examples for `cargo test [FILTER]`, but not for `cargo test --test programs`.
 
 mod console;
-mod kmeans;
-mod libsvm;
 mod logistic;
 mod nbody;
 mod oklab;
 mod options;
 mod pictures;
+#[path = "../../../programs-base/tests/programs/run.rs"]
 mod run;
-mod sdca;

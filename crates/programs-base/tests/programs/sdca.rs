@@ -33,15 +33,33 @@ fn solves_a_file_whose_answer_is_known() {
         );
     }
     assert!(
-        run.stdout.contains(&programs::hash(&[1.0f64, 0.0])),
+        run.stdout.contains(&programs_base::hash(&[1.0f64, 0.0])),
         "{}",
         run.stdout
     );
 }
 
 #[test]
-fn a_file_too_wide_for_dense_rows_trains_on_sparse_ones() {
-    let folder = Folder::new("wide");
+fn timestamps_keep_their_seconds() {
+    // With one feature x, scaled, the least objective is (Σy² − (Σxy)² / (Σx² + n·l2)) / 2n.
+    let (early, late) = (1_700_000_001.0, 1_700_000_041.0);
+    let x: f64 = early / late;
+    let least = (5.0 - (x + 2.0).powi(2) / (x * x + 1.0 + 2.0)) / 4.0;
+    let folder = Folder::new("timestamps");
+    let file = folder.file("data", format!("1 1:{early}\n2 1:{late}\n"));
+    let run = once(
+        "sdca",
+        &[&file, "--l1", "0", "--l2", "1", "--tolerance", "1e-13"],
+    );
+    // Equal timestamps would move it by 2·10^−9.
+    for layout in ["dense", "sparse"] {
+        assert!((figure(&run.stdout, layout, "objective") - least).abs() < 1e-11);
+    }
+}
+
+#[test]
+fn too_many_features_for_dense_rows_train_on_sparse_ones() {
+    let folder = Folder::new("many-features");
     let lines: String = (0..12_000).map(|i| format!("1 {i}:1\n")).collect();
     let file = folder.file("data", lines);
     let run = once("sdca", &[&file, "--l1", "0"]);

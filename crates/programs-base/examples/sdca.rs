@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
 use cpumath_simd::{self as simd, Sparse};
-use programs::{Dataset, hash, note, race, say};
+use programs_base::{Dataset, hash, note, race, say};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 
 mod flags {
@@ -31,7 +31,7 @@ mod flags {
 }
 
 fn main() -> ExitCode {
-    programs::finish(run())
+    programs_base::finish(run())
 }
 
 fn run() -> Result<()> {

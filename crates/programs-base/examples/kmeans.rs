@@ -1,10 +1,12 @@
-//! Lloyd's k-means, then each example's nearest neighbour by cosine similarity, in `f32`.
+//! Lloyd's k-means, then each example's nearest neighbour by cosine similarity.
+//!
+//! It computes in `f64`, as the features are not scaled: in `f32`, timestamps a minute apart are equal.
 
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use cpumath_simd::{self as simd, Matrix};
-use programs::{Dataset, hash, note, race, say};
+use programs_base::{Dataset, hash, note, race, say};
 
 const MAX_ITERATIONS: u32 = 300;
 
@@ -25,7 +27,7 @@ mod flags {
 }
 
 fn main() -> ExitCode {
-    programs::finish(run())
+    programs_base::finish(run())
 }
 
 fn run() -> Result<()> {
@@ -34,21 +36,22 @@ fn run() -> Result<()> {
     let (n, dim) = (data.examples.len(), data.features);
     let k = args.clusters.map_or(10, usize::from);
     let queries = args.queries.map_or(1000, usize::from).min(n);
-    ensure!(n >= 2, "a single example has no neighbour");
+    ensure!(n >= 2, "one example alone has no neighbour");
     ensure!(
         k <= n,
         "{n} examples cannot make {k} clusters: lower --clusters"
     );
-    let points: Vec<f32> = data.dense()?.into_iter().map(|x| x as f32).collect();
+    let points = data.dense()?;
     // A point or a centre is at most twice the largest norm from another.
-    let largest_total = 4.0 * n as f32 * simd::sum_sq(&points);
+    let largest_total = 4.0 * n as f64 * simd::sum_sq(&points);
     ensure!(
         largest_total.is_finite(),
-        "the features are too large for f32: scale them down"
+        "the features are too large for f64: scale them down"
     );
+    // Below this, the squares of the features' last digits underflow.
     ensure!(
-        simd::max_abs(&points) > 1e-15,
-        "the features are too small for f32: scale them up"
+        simd::max_abs(&points) > 1e-138,
+        "the features are too small for f64: scale them up"
     );
     say!("{n} examples, {dim} features")?;
 
@@ -82,14 +85,14 @@ fn run() -> Result<()> {
     );
     let label = |i: usize| data.examples[i].label;
     let alike =
-        |pairs: &[(usize, usize)]| pairs.iter().filter(|p| label(p.0) == label(p.1)).count();
+        |found: &[(usize, usize)]| found.iter().filter(|p| label(p.0) == label(p.1)).count();
     let row = |i: usize| &points[i * dim..][..dim];
     let similarity = |&(i, j): &(usize, usize)| simd::cosine_similarity(row(i), row(j));
-    let similarities: Vec<f32> = found.iter().map(similarity).collect();
+    let similarities: Vec<f64> = found.iter().map(similarity).collect();
     say!(
         "neighbours: same label {} of {queries}, mean similarity {}, hash {}",
         alike(&found),
-        simd::sum(&similarities) / queries as f32,
+        simd::sum(&similarities) / queries as f64,
         hash(&similarities)
     )?;
     note!("neighbours in plain Rust: same label {}", alike(&plain));
@@ -97,10 +100,10 @@ fn run() -> Result<()> {
 }
 
 struct Clusters {
-    centres: Vec<f32>,
+    centres: Vec<f64>,
     sizes: Vec<usize>,
     /// The sum of squared distances from the points to their centres.
-    inertia: f32,
+    inertia: f64,
     iterations: u32,
     settled: bool,
 }
@@ -111,12 +114,16 @@ fn spread(count: usize, n: usize) -> impl Iterator<Item = usize> {
 }
 
 /// Starts from k evenly spaced points. A cluster that loses all its points keeps its centre.
-fn cluster<M: Maths>(points: &[f32], dim: usize, k: usize) -> Clusters {
+///
+/// A centre moves by the mean of its points' differences from it. In a sum of the points themselves,
+/// a large common offset would round those differences away.
+fn cluster<M: Maths>(points: &[f64], dim: usize, k: usize) -> Clusters {
     let n = points.len() / dim;
     let starts = spread(k, n).flat_map(|i| &points[i * dim..][..dim]);
-    let mut centres: Vec<f32> = starts.copied().collect();
+    let mut centres: Vec<f64> = starts.copied().collect();
     let mut owners = vec![usize::MAX; n];
     let (mut distances, mut scratch) = (vec![0.0; n], vec![0.0; k]);
+    let mut difference = vec![0.0; dim];
     let mut iterations = 0;
     loop {
         let (mut totals, mut sizes) = (vec![0.0; k * dim], vec![0; k]);
@@ -126,7 +133,8 @@ fn cluster<M: Maths>(points: &[f32], dim: usize, k: usize) -> Clusters {
             let owner = M::nearest(rows, point, &mut scratch);
             settled &= owners[i] == owner;
             (owners[i], distances[i]) = (owner, scratch[owner]);
-            M::add(point, &mut totals[owner * dim..][..dim]);
+            M::sub_into(point, rows.row(owner), &mut difference);
+            M::add(&difference, &mut totals[owner * dim..][..dim]);
             sizes[owner] += 1;
         }
         iterations += 1;
@@ -142,52 +150,59 @@ fn cluster<M: Maths>(points: &[f32], dim: usize, k: usize) -> Clusters {
         }
         for ((centre, total), size) in centres.chunks_mut(dim).zip(totals.chunks(dim)).zip(sizes) {
             if size > 0 {
-                simd::scale_into(1.0 / size as f32, total, centre);
+                for (centre, total) in centre.iter_mut().zip(total) {
+                    *centre += total / size as f64;
+                }
             }
         }
     }
 }
 
-/// Pairs evenly spaced points, each with the other point whose direction is most like its own.
-fn neighbours<M: Maths>(points: &[f32], dim: usize, queries: usize) -> Vec<(usize, usize)> {
+/// Evenly spaced points, each with the other point whose direction is most like its own.
+fn neighbours<M: Maths>(points: &[f64], dim: usize, queries: usize) -> Vec<(usize, usize)> {
     let n = points.len() / dim;
     let mut units = points.to_vec();
     units.chunks_mut(dim).for_each(M::normalize);
     let units = Matrix::new(&units, n, dim).expect("there are n points");
     let mut scratch = vec![0.0; n];
-    let pairs = spread(queries, n).map(|i| (i, M::most_similar(units, i, &mut scratch)));
-    pairs.collect()
+    let found = spread(queries, n).map(|i| (i, M::most_similar(units, i, &mut scratch)));
+    found.collect()
 }
 
 /// The inner loops, once on the kernels and once in plain Rust to time against.
 trait Maths {
     /// The first of the nearest rows. Leaves each row's squared distance in `distances`.
-    fn nearest(rows: Matrix<f32>, x: &[f32], distances: &mut [f32]) -> usize;
+    fn nearest(rows: Matrix<f64>, x: &[f64], distances: &mut [f64]) -> usize;
     /// The first of the other rows with the largest dot product with row i.
-    fn most_similar(rows: Matrix<f32>, i: usize, dots: &mut [f32]) -> usize;
-    fn add(x: &[f32], total: &mut [f32]);
-    fn normalize(x: &mut [f32]);
+    fn most_similar(rows: Matrix<f64>, i: usize, dots: &mut [f64]) -> usize;
+    fn sub_into(x: &[f64], y: &[f64], difference: &mut [f64]);
+    fn add(x: &[f64], total: &mut [f64]);
+    fn normalize(x: &mut [f64]);
 }
 
 struct Simd;
 
 impl Maths for Simd {
-    fn nearest(rows: Matrix<f32>, x: &[f32], distances: &mut [f32]) -> usize {
+    fn nearest(rows: Matrix<f64>, x: &[f64], distances: &mut [f64]) -> usize {
         simd::dist_sq_rows(rows, x, distances);
         simd::argmin(distances).expect("there is a row")
     }
 
-    fn most_similar(rows: Matrix<f32>, i: usize, dots: &mut [f32]) -> usize {
+    fn most_similar(rows: Matrix<f64>, i: usize, dots: &mut [f64]) -> usize {
         simd::matvec(rows, rows.row(i), dots);
-        dots[i] = f32::NEG_INFINITY;
+        dots[i] = f64::NEG_INFINITY;
         simd::argmax(dots).expect("there is a row")
     }
 
-    fn add(x: &[f32], total: &mut [f32]) {
+    fn sub_into(x: &[f64], y: &[f64], difference: &mut [f64]) {
+        simd::sub_into(x, y, difference);
+    }
+
+    fn add(x: &[f64], total: &mut [f64]) {
         simd::add(x, total);
     }
 
-    fn normalize(x: &mut [f32]) {
+    fn normalize(x: &mut [f64]) {
         simd::normalize(x);
     }
 }
@@ -195,7 +210,7 @@ impl Maths for Simd {
 struct Plain;
 
 impl Maths for Plain {
-    fn nearest(rows: Matrix<f32>, x: &[f32], distances: &mut [f32]) -> usize {
+    fn nearest(rows: Matrix<f64>, x: &[f64], distances: &mut [f64]) -> usize {
         for (r, distance) in distances.iter_mut().enumerate() {
             *distance = rows
                 .row(r)
@@ -213,8 +228,8 @@ impl Maths for Plain {
         })
     }
 
-    fn most_similar(rows: Matrix<f32>, i: usize, _: &mut [f32]) -> usize {
-        let mut best = (i, f32::NEG_INFINITY);
+    fn most_similar(rows: Matrix<f64>, i: usize, _: &mut [f64]) -> usize {
+        let mut best = (i, f64::NEG_INFINITY);
         for r in (0..rows.rows()).filter(|&r| r != i) {
             let dot = rows
                 .row(r)
@@ -229,12 +244,18 @@ impl Maths for Plain {
         best.0
     }
 
-    fn add(x: &[f32], total: &mut [f32]) {
+    fn sub_into(x: &[f64], y: &[f64], difference: &mut [f64]) {
+        for ((difference, x), y) in difference.iter_mut().zip(x).zip(y) {
+            *difference = x - y;
+        }
+    }
+
+    fn add(x: &[f64], total: &mut [f64]) {
         total.iter_mut().zip(x).for_each(|(total, x)| *total += x);
     }
 
-    fn normalize(x: &mut [f32]) {
-        let norm = x.iter().map(|x| x * x).sum::<f32>().sqrt();
+    fn normalize(x: &mut [f64]) {
+        let norm = x.iter().map(|x| x * x).sum::<f64>().sqrt();
         if norm > 0.0 {
             x.iter_mut().for_each(|x| *x /= norm);
         }

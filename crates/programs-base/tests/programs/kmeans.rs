@@ -11,7 +11,7 @@ fn finds_scikit_learns_clusters_on_every_back_end() {
     );
     for (text, version) in [(&run.stdout, ""), (&run.stderr, " in plain Rust")] {
         let inertia = figure(text, &format!("k-means{version}"), "inertia");
-        assert!((inertia / 1_242_999.33 - 1.0).abs() < 1e-6, "{inertia}");
+        assert!((inertia / 1_242_999.33 - 1.0).abs() < 1e-8, "{inertia}");
         assert_eq!(
             figure(text, &format!("neighbours{version}"), "same label"),
             992.0
@@ -32,6 +32,33 @@ fn copes_with_an_empty_cluster_and_a_zero_vector() {
 }
 
 #[test]
+fn a_large_offset_changes_no_cluster() {
+    let folder = Folder::new("offset");
+    // The last two are timestamps in seconds and in microseconds.
+    for offset in [0u64, 1_000_000, 1_700_000_000, 1_700_000_000_000_000] {
+        for (values, inertia) in [([1, 1, 11, 11], 0.0), ([1, 3, 41, 43], 10_000.0)] {
+            let lines = values.map(|x| format!("0 1:{}\n", offset + x).repeat(2500));
+            let file = folder.file("data", lines.concat());
+            let run = once("kmeans", &[&file, "-k", "2", "--queries", "1"]);
+            assert!(run.stdout.contains("[5000, 5000]"), "{}", run.stdout);
+            assert_eq!(figure(&run.stdout, "k-means", "inertia"), inertia);
+            let plain = figure(&run.stderr, "k-means in plain Rust", "inertia");
+            assert_eq!(plain, inertia);
+        }
+    }
+}
+
+#[test]
+fn neighbours_are_told_apart_beside_a_large_feature() {
+    // All the cosines are within 10^−10 of 1.
+    let lines = [(1, 1), (2, 11), (1, 2), (2, 12)];
+    let lines = lines.map(|(label, x)| format!("{label} 1:1000000 2:{x}\n"));
+    let folder = Folder::new("directions");
+    let run = once("kmeans", &[&folder.file("data", lines.concat()), "-k", "1"]);
+    assert_eq!(figure(&run.stdout, "neighbours", "same label"), 4.0);
+}
+
+#[test]
 fn says_why_it_has_no_answer() {
     let folder = Folder::new("kmeans-errors");
     refuses("kmeans", &["-k", "1798"], "cannot make 1798 clusters");
@@ -43,12 +70,12 @@ fn says_why_it_has_no_answer() {
     );
     refuses(
         "kmeans",
-        &[&folder.file("huge", "1 1:1e30\n1 1:1\n"), "-k", "1"],
+        &[&folder.file("huge", "1 1:1e200\n1 1:1\n"), "-k", "1"],
         "too large",
     );
     refuses(
         "kmeans",
-        &[&folder.file("tiny", "1 1:1e-30\n1 2:1e-30\n"), "-k", "1"],
+        &[&folder.file("tiny", "1 1:1e-200\n1 2:1e-200\n"), "-k", "1"],
         "too small",
     );
 }

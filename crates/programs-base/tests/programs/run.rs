@@ -1,8 +1,8 @@
-//! Starts the examples and reads what they print.
+//! Starts the examples and reads what they print. The tests of `programs` use this file too.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
-use std::{env, fs};
+use std::{env, fs, io};
 
 use cpumath_simd::Backend;
 
@@ -68,6 +68,20 @@ pub fn refuses(example: &str, args: &[&str], reason: &str) {
     assert!(printed.stderr.contains(reason), "{}", printed.stderr);
 }
 
+/// Checks the exit status of a job, of `--help` and of a wrong option, when nobody reads the output.
+pub fn outlives_closed_pipes(example: &str, args: &[&str]) {
+    let closed = || io::pipe().unwrap().1;
+    for (args, code) in [(args, 0), (&["--help"], 0), (&["--unknown"], 2)] {
+        let mut command = command(example);
+        let status = command
+            .args(args)
+            .stdout(closed())
+            .stderr(closed())
+            .status();
+        assert_eq!(status.unwrap().code(), Some(code), "{example} {args:?}");
+    }
+}
+
 /// The number after `name` in the line that starts with `title` and a colon.
 #[track_caller]
 pub fn figure(text: &str, title: &str, name: &str) -> f64 {
@@ -98,6 +112,14 @@ impl Folder {
 
     pub fn path(&self, name: &str) -> String {
         self.0.join(name).to_str().unwrap().to_owned()
+    }
+
+    /// A path that is not UTF-8.
+    #[cfg(target_os = "linux")]
+    pub fn latin_1_path(&self, ending: &str) -> PathBuf {
+        use std::os::unix::ffi::OsStrExt;
+        let name = [b"caf\xe9", ending.as_bytes()].concat();
+        self.0.join(std::ffi::OsStr::from_bytes(&name))
     }
 
     pub fn file(&self, name: &str, contents: impl AsRef<[u8]>) -> String {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 /// A label and the features that are not zero.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,13 +48,10 @@ impl Dataset {
     /// whether indices count from 0 or 1, and a huge index costs no memory.
     ///
     /// # Errors
-    /// On the first malformed line, with its number, or if there is nothing to learn from.
+    /// On the first malformed line, with its number; on a compressed file; or if there is nothing to
+    /// learn from.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let text = encoding_rs::UTF_8.decode(bytes).0;
-        let mut examples = Vec::new();
-        for (number, line) in (1..).zip(crate::lines(&text)) {
-            examples.extend(parse_line(line).with_context(|| format!("line {number}"))?);
-        }
+        let mut examples = crate::libsvm::parse(bytes)?;
         ensure!(!examples.is_empty(), "there are no examples");
 
         let indices = examples.iter().flat_map(|example| &example.indices);
@@ -117,7 +114,7 @@ impl Dataset {
 }
 
 impl Example {
-    fn new(label: f64, features: impl IntoIterator<Item = (u32, f64)>) -> Self {
+    pub(crate) fn new(label: f64, features: impl IntoIterator<Item = (u32, f64)>) -> Self {
         let (indices, values) = features.into_iter().filter(|&(_, x)| x != 0.0).unzip();
         Self {
             label,
@@ -125,47 +122,4 @@ impl Example {
             values,
         }
     }
-}
-
-/// Gives `None` for a line that is blank or all comment.
-fn parse_line(line: &str) -> Result<Option<Example>> {
-    let data = line.split_once('#').map_or(line, |(data, _comment)| data);
-    // As a word of its own, a colon reads the same with and without space around it.
-    let data = data.replace(':', " : ");
-    let words: Vec<&str> = data.split_whitespace().collect();
-    let (label, pairs) = match words[..] {
-        [] => return Ok(None),
-        [_, ":", ..] => bail!("the label is missing"),
-        [label, ref pairs @ ..] => (finite(label).context("bad label")?, pairs),
-    };
-    let mut features = Vec::new();
-    for pair in pairs.chunks(3) {
-        let [index, ":", value] = *pair else {
-            bail!("expected index:value at {}", quoted(pair[0]));
-        };
-        // Files for ranking carry a query number, which is not a feature.
-        if index.eq_ignore_ascii_case("qid") {
-            continue;
-        }
-        let Ok(index) = index.parse::<u32>() else {
-            bail!("{} is not an index from 0 to {}", quoted(index), u32::MAX);
-        };
-        let value = finite(value).with_context(|| format!("bad value of feature {index}"))?;
-        features.push((index, value));
-    }
-    features.sort_by_key(|&(index, _)| index);
-    if let Some(twins) = features.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-        bail!("feature {} is given twice", twins[0].0);
-    }
-    Ok(Some(Example::new(label, features)))
-}
-
-fn finite(word: &str) -> Result<f64> {
-    let number = word.parse().ok().filter(|x: &f64| x.is_finite());
-    number.with_context(|| format!("{} is not a finite number such as -1.5", quoted(word)))
-}
-
-/// The start of a word, which in a file of another format can be megabytes long.
-fn quoted(word: &str) -> String {
-    format!("{:?}", format!("{word:.40}"))
 }
