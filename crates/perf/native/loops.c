@@ -44,14 +44,14 @@
                                                                                                    \
     typedef struct {                                                                               \
         T##_vector first, second;                                                                  \
-    } T##_pair;                                                                                    \
+    } T##_both;                                                                                    \
                                                                                                    \
-    static inline T##_vector store_second_##T(T##_pair pair, T *to, size_t count) {                \
-        memcpy(to, &pair.second, count * sizeof(T));                                               \
-        return pair.first;                                                                         \
+    static inline T##_vector store_second_##T(T##_both both, T *to, size_t count) {                \
+        memcpy(to, &both.second, count * sizeof(T));                                               \
+        return both.first;                                                                         \
     }                                                                                              \
                                                                                                    \
-    void twins_##T(T##_pair (*function)(T##_vector), size_t n, const T *x, T *out, T *other) {     \
+    void twins_##T(T##_both (*function)(T##_vector), size_t n, const T *x, T *out, T *other) {     \
         FOR_EACH_VECTOR(T, store_second_##T(function(load_##T(x + i, count)), other + i, count));  \
     }                                                                                              \
                                                                                                    \

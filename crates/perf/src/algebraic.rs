@@ -5,18 +5,24 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 
 use crate::structured::Structure;
-use crate::workload::POWERS;
+use crate::workload::{POWERS, Type, Workload};
 
-/// Replaces the usual inputs of the function `name` with ones of this kind.
-pub(crate) fn fill<T: Number>(case: &mut Case<T>, kind: Structure, name: &str, rng: &mut impl Rng) {
+/// Replaces the usual inputs of `workload` with ones of this kind.
+pub(crate) fn fill<T: Number>(
+    case: &mut Case<T>,
+    kind: Structure,
+    workload: &Workload,
+    rng: &mut impl Rng,
+) {
+    let (name, element) = (workload.operation.as_str(), workload.element);
     let columns = [&case.x, &case.y, &case.z, &case.w];
     let count = columns.iter().filter(|column| !column.is_empty()).count();
     for i in 0..case.x.len() {
         let usual = case.x[i].as_f64();
         let values = if POWERS.contains(&name) {
-            power::<T>(kind, name, usual, rng)
+            power(kind, name, element, usual, rng)
         } else {
-            coordinates::<T>(kind, (i, count), usual, rng)
+            coordinates::<T>(kind, element, (i, count), usual, rng)
         };
         for (column, value) in [&mut case.x, &mut case.y, &mut case.z, &mut case.w]
             .into_iter()
@@ -35,6 +41,7 @@ pub(crate) fn fill<T: Number>(case: &mut Case<T>, kind: Structure, name: &str, r
 /// The first `count` arguments of element `i` of a root or norm.
 fn coordinates<T: Number>(
     kind: Structure,
+    element: Type,
     (i, count): (usize, usize),
     usual: f64,
     rng: &mut impl Rng,
@@ -57,20 +64,13 @@ fn coordinates<T: Number>(
                 point
             }
         }
-        Structure::Ratios => [3.0, 4.0, 12.0, 84.0].map(|side| side * round(i as f64 * 0.1)),
-        Structure::Constant => {
-            [if T::DIGITS == f32::MANTISSA_DIGITS {
-                0.13
-            } else {
-                0.27
-            }; 4]
+        Structure::Ratios => {
+            // The norms of later elements would overflow `f16`.
+            let i = if element == Type::F16 { i % 4096 } else { i };
+            [3.0, 4.0, 12.0, 84.0].map(|side| side * round(i as f64 * 0.1))
         }
-        Structure::Masked => [
-            kind.draw("", T::DIGITS, (0.0, 1.0), rng),
-            usual,
-            usual,
-            usual,
-        ],
+        Structure::Constant => [if element == Type::F32 { 0.13 } else { 0.27 }; 4],
+        Structure::Masked => [kind.draw("", element, (0.0, 1.0), rng), usual, usual, usual],
         // One coordinate near 1 and the others near 0, or all alike.
         Structure::NextToOne => [
             kind,
@@ -78,22 +78,22 @@ fn coordinates<T: Number>(
             Structure::NearZero,
             Structure::NearZero,
         ]
-        .map(|kind| kind.draw("", T::DIGITS, (0.0, 1.0), rng)),
-        _ => [0; 4].map(|_| kind.draw("", T::DIGITS, (0.0, 1.0), rng)),
+        .map(|kind| kind.draw("", element, (0.0, 1.0), rng)),
+        _ => [0; 4].map(|_| kind.draw("", element, (0.0, 1.0), rng)),
     }
 }
 
 /// A base and an exponent, and two unused values.
-fn power<T: Number>(kind: Structure, name: &str, usual: f64, rng: &mut impl Rng) -> [f64; 4] {
+fn power(kind: Structure, name: &str, element: Type, usual: f64, rng: &mut impl Rng) -> [f64; 4] {
     let exponents = if name.ends_with('n') {
         [2.0, -2.0, 3.0, -3.0]
     } else {
         [1.5, -0.5, 2.5, -3.0]
     };
     let y = *exponents.choose(rng).expect("there are four");
-    let x = kind.draw(name, T::DIGITS, (0.0, 1.0), rng);
+    let x = kind.draw(name, element, (0.0, 1.0), rng);
     match kind {
-        // The results are subnormal, but for a root's.
+        // Makes the result subnormal. No root is, so there the argument stays subnormal.
         Structure::Subnormal if name != "rootn" => [x.powf(1.0 / y), y, 0.0, 0.0],
         Structure::Masked if x.is_finite() => [usual, y, 0.0, 0.0],
         _ => [x, y, 0.0, 0.0],

@@ -122,7 +122,7 @@ impl Checker {
                 || (their.is_nan() && our.is_nan())
                 || (our.is_finite() && (their - our).abs() <= self.tolerance * scale + self.least)
         };
-        match theirs.iter().zip(ours).position(|pair| !agrees(pair)) {
+        match theirs.iter().zip(ours).position(|both| !agrees(both)) {
             Some(i) => Err(format!("output {i} is {:e}, not {:e}", theirs[i], ours[i])),
             None => Ok(error),
         }

@@ -104,14 +104,11 @@ fn draw(domain: Domain, workload: &Workload, arg: Arg, rng: &mut impl Rng) -> f6
         (_, _, Arg::A | Arg::B) => SCALAR,
         (_, Variant::Exponent(exponent), Arg::Y | Arg::N) => exponent,
         (_, Variant::Squares, Arg::Y | Arg::N) => 2.0,
-        (_, Variant::Squares, _) => integer(8191.0),
+        (_, Variant::Squares, _) => integer(largest_base(workload.element, 2)),
+        (_, Variant::Cubes, Arg::Y | Arg::N) => 3.0,
+        (_, Variant::Cubes, _) => integer(largest_base(workload.element, 3)),
         (Domain::Uniform(lo, hi), Variant::Structured(kind), _) => {
-            let digits = if workload.element == Type::F64 {
-                f64::MANTISSA_DIGITS
-            } else {
-                f32::MANTISSA_DIGITS
-            };
-            kind.draw(&workload.operation, digits, (lo, hi), rng)
+            kind.draw(&workload.operation, workload.element, (lo, hi), rng)
         }
         (Domain::Uniform(lo, hi), Variant::SmallIntegers, _) => rng.random_range(lo..hi).round(),
         (Domain::Uniform(lo, hi), _, _) => rng.random_range(lo..hi),
@@ -125,6 +122,13 @@ fn draw(domain: Domain, workload: &Workload, arg: Arg, rng: &mut impl Rng) -> f6
         (Domain::Positive, _, _) => usual(rng).abs(),
         _ => usual(rng),
     }
+}
+
+/// The largest integer of the shortest length whose powers can have one bit more than the type
+/// holds. Such a power, if odd, is a midpoint.
+fn largest_base(element: Type, exponent: u32) -> f64 {
+    let digits = element.digits().min(f32::MANTISSA_DIGITS);
+    f64::from((2 << (digits / exponent)) - 1)
 }
 
 /// u·2^e, with u uniform in [−1, 1) and the integer e uniform in −14..=15.
@@ -163,14 +167,32 @@ pub fn case<T: Benched>(
             }
         }
         Variant::Structured(kind) if !matches!(domain, Domain::Uniform(..)) => {
-            algebraic::fill(&mut case, kind, &workload.operation, &mut values);
+            algebraic::fill(&mut case, kind, workload, &mut values);
         }
+        Variant::Infinity => case.x[workload.size / 2] = T::nearest(f64::INFINITY),
         Variant::Hardest => make_hardest(&mut case, operation, seed, cases)?,
         _ => {}
     }
     Ok(case)
 }
 
+/// Gives `widened` the inputs of `case`, which has the same shape.
+pub fn widen<T: Number>(case: &Case<T>, widened: &mut Case<f32>) {
+    for (from, to) in [
+        (&case.x, &mut widened.x),
+        (&case.y, &mut widened.y),
+        (&case.z, &mut widened.z),
+        (&case.w, &mut widened.w),
+        (&case.matrix, &mut widened.matrix),
+    ] {
+        for (to, from) in to.iter_mut().zip(from.iter()) {
+            *to = from.as_f64() as f32;
+        }
+    }
+    widened.n.copy_from_slice(&case.n);
+}
+
+/// Makes element `i` zero, negative or NaN, as the workload's variant says.
 fn spoil<T: Number>(case: &mut Case<T>, i: usize, workload: &Workload) {
     case.x[i] = T::nearest(match workload.variant {
         Variant::Zeros => 0.0,

@@ -19,3 +19,4 @@ pub mod shapes;
 pub mod structured;
 pub mod timing;
 pub mod workload;
+mod yardstick;

@@ -13,7 +13,7 @@ use crate::inputs;
 use crate::race::Settings;
 use crate::workload::{self, LARGE, SMALL, SWEPT, Suite, Type, Workload};
 
-/// Times every operation beside its peers, and judges the result against the project's targets.
+/// Times every operation beside its peers, and checks that they compute the same thing.
 ///
 /// Each filter takes a list with commas. CPUMATH_SEED (an integer or `random`) seeds the inputs.
 #[derive(Debug, Parser)]
@@ -133,7 +133,7 @@ impl Options {
         ensure!(
             !rows.is_empty(),
             "no row passes all the filters. Only sums, matrix kernels and rootmath take f16 \
-             and bf16, and only in the suite `matrix`; --help says what each suite holds"
+             and bf16, and only in the suites `matrix`, `forms` and `inputs`; --help says what each suite holds"
         );
         Ok(rows)
     }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow};
-use conformance::operations::{Arg, Kind, Number, Operation, Run, find};
+use conformance::operations::{Arg, Case, Kind, Number, Operation, Run, find};
 use cpumath_simd::Backend;
 use half::{bf16, f16};
 
@@ -13,9 +13,9 @@ use crate::checker::Checker;
 use crate::inputs;
 use crate::peers::{self, Benched, Call, Contender};
 use crate::report::{Error, Role, Row, Timing, column};
-use crate::shapes::Product;
 use crate::timing::{self, Effort, Spread, Timer};
 use crate::workload::{Family, Suite, Type, Variant, Workload};
+use crate::yardstick;
 
 /// From this size on, a kernel is compared with the bandwidth.
 const BANDWIDTH_FROM: usize = 1_000_000;
@@ -105,8 +105,8 @@ impl Race {
 }
 
 fn line_up<T: Benched>(workload: &Workload, settings: &Settings) -> Result<Race> {
-    let (operation, arena) = prepare::<T>(workload, settings)?;
-    let arena = Rc::new(RefCell::new(arena));
+    let (operation, case) = prepare::<T>(workload, settings)?;
+    let arena = Rc::new(RefCell::new(Arena::new(operation, case)));
     let contenders = contenders(&operation, workload, settings);
     let mut race = Race {
         entries: Vec::new(),
@@ -161,11 +161,12 @@ fn line_up<T: Benched>(workload: &Workload, settings: &Settings) -> Result<Race>
             timer,
         });
     };
-    if let Some((name, others)) = yardstick(workload) {
-        let timers = others.iter().map(|other| match other.element {
-            Type::F32 => alone::<f32>(other, settings),
-            _ => alone::<T>(other, settings),
-        });
+    if workload.element.is_half() {
+        let timer = in_f32(arena.borrow().case(), workload, settings)?;
+        add_reference(column::F32, timer);
+    }
+    if let Some((name, others)) = yardstick::of(workload) {
+        let timers = others.iter().map(|other| alone::<T>(other, settings));
         let mut timers = timers.collect::<Result<Vec<_>>>()?;
         let all = move |calls| timers.iter_mut().map(|timer| timer(calls)).sum();
         add_reference(name, Box::new(all) as Timer<'static>);
@@ -196,8 +197,16 @@ fn contenders<T: Benched>(
         backends.extend(&settings.others);
     }
     let mut contenders = ours(operation, workload, &backends);
+    if matches!(workload.variant, Variant::Squares | Variant::Exponent(2.0)) {
+        contenders.push(Contender {
+            name: column::SQUARE.to_owned(),
+            role: Role::Reference,
+            call: Call::Function(T::SQUARE, settings.backend),
+        });
+    }
     contenders.extend(match workload.variant {
-        // The peers are not judged on odd inputs, but the exact one has hardest inputs too.
+        // Unusual inputs are timed against our own usual speed. Only the hardest also meet a peer,
+        // as one that rounds correctly has slow paths for them too.
         Variant::Hardest => {
             let peers = peers::all(operation, workload, &backends).into_iter();
             peers.filter(|peer| peer.name == "CORE-MATH").collect()
@@ -211,13 +220,13 @@ fn contenders<T: Benched>(
 fn prepare<T: Benched>(
     workload: &Workload,
     settings: &Settings,
-) -> Result<(Operation<T>, Arena<T>)> {
+) -> Result<(Operation<T>, Case<T>)> {
     let operation = find::<T>(&workload.operation).context("no such operation")?;
     let case = inputs::case(&operation, workload, settings.seed, &settings.cases)?;
-    Ok((operation, Arena::new(operation, case)))
+    Ok((operation, case))
 }
 
-/// Goes through the free function where that runs on `backend`, as most callers would.
+/// Calls the free function if `backend` is the active one, as most callers would.
 fn call<T: Number>(backend: Backend, on_backend: Run<T>, free: Run<T>) -> Call<T> {
     let run = if backend == Backend::active() {
         free
@@ -263,67 +272,32 @@ fn ours<T: Number>(
     contenders
 }
 
-/// The functions whose slice form is compared with others of ours, and the column for those.
-const COMPARED_WITH: [(&str, &str, &[&str]); 8] = [
-    ("pown", column::POW, &["pow"]),
-    ("rootn", column::POW, &["pow"]),
-    ("sincos", column::SIN, &["sin"]),
-    ("sigmoid", column::EXP, &["exp"]),
-    ("softmax", column::EXP, &["exp"]),
-    ("log_sum_exp", column::EXP, &["exp"]),
-    ("softplus", column::EXP_AND_LOG1P, &["exp", "log1p"]),
-    ("gelu", column::ERFC, &["erfc"]),
-];
-
-/// The name of a column, and the workloads of ours whose total time this one is compared with.
-fn yardstick(workload: &Workload) -> Option<(&'static str, Vec<Workload>)> {
-    let usual = |operation: &str, element| Workload {
-        operation: operation.to_owned(),
-        element,
-        variant: Variant::Usual,
-        ..workload.clone()
-    };
-    let (name, element) = (workload.operation.as_str(), workload.element);
-    if workload.suite == Suite::Inputs || workload.variant == Variant::Misaligned {
-        Some((column::USUAL, vec![usual(name, element)]))
-    } else if element.is_half() && workload.family.is_kernel() {
-        Some((column::F32, vec![usual(name, Type::F32)]))
-    } else if workload.variant == Variant::Single {
-        None
-    } else if let Variant::Product(Product {
-        m: 1,
-        k,
-        n,
-        transposed,
-    }) = workload.variant
-    {
-        let (operation, cols) = if transposed[1] {
-            ("matvec", k)
-        } else {
-            ("matvec_transposed", n)
-        };
-        Some((
-            column::MATVEC,
-            vec![Workload {
-                variant: Variant::Columns(cols),
-                ..usual(operation, element)
-            }],
-        ))
-    } else {
-        let (_, column, others) = COMPARED_WITH.iter().find(|row| row.0 == name)?;
-        let others = others.iter().map(|other| Workload {
-            family: Family::Function,
-            ..usual(other, element)
-        });
-        Some((column, others.collect()))
-    }
+/// A timer for our call of `workload`, on buffers of its own.
+fn alone<T: Benched>(workload: &Workload, settings: &Settings) -> Result<Timer<'static>> {
+    let (operation, case) = prepare::<T>(workload, settings)?;
+    Ok(timer(operation, case, workload, settings))
 }
 
-/// A timer for our usual call, on buffers of its own.
-fn alone<T: Benched>(workload: &Workload, settings: &Settings) -> Result<Timer<'static>> {
-    let (operation, mut arena) = prepare::<T>(workload, settings)?;
-    let call = call(settings.backend, operation.run, operation.free);
-    Ok(timing::on_this_thread(move |calls| {
-        arena.time(&call, calls)
-    }))
+/// A timer for our `f32` call on the values of `case`, which is in a half type.
+fn in_f32<T: Benched>(
+    case: &Case<T>,
+    workload: &Workload,
+    settings: &Settings,
+) -> Result<Timer<'static>> {
+    let (operation, mut widened) = prepare::<f32>(workload, settings)?;
+    inputs::widen(case, &mut widened);
+    Ok(timer(operation, widened, workload, settings))
+}
+
+fn timer<T: Benched>(
+    operation: Operation<T>,
+    case: Case<T>,
+    workload: &Workload,
+    settings: &Settings,
+) -> Timer<'static> {
+    let call = ours(&operation, workload, &[settings.backend])
+        .remove(0)
+        .call;
+    let mut arena = Arena::new(operation, case);
+    timing::on_this_thread(move |calls| arena.time(&call, calls))
 }

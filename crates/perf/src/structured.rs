@@ -7,12 +7,13 @@ use rand::Rng;
 use serde::{Deserialize, Serialize};
 
 use crate::functions::{self, Domain};
+use crate::workload::Type;
 
 /// One kind. Where a function takes negative arguments, half of them are.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Structure {
-    /// Up to 64 halves of `EPSILON`, above the least argument if that is 1.
+    /// Within 32 `EPSILON` of 0, or of 1 for a function whose domain starts there.
     NearZero,
     /// Within 16 `EPSILON` of 1.
     NearOne,
@@ -22,7 +23,7 @@ pub enum Structure {
     UnitVectors,
     /// 3t, 4t, 12t and 84t, whose norms are 5t, 13t and 85t, for t = 0, 0.1, 0.2 and so on.
     Ratios,
-    /// One value, whose norm over 10,000 elements is a midpoint.
+    /// One value, whose norm over 10,000 elements is a midpoint in `f32` and `f64`.
     Constant,
     /// Powers of two from the whole normal range.
     PowersOfTwo,
@@ -32,8 +33,10 @@ pub enum Structure {
     Saturated,
     /// A third are −∞.
     Masked,
-    /// The results are subnormal, or else the arguments.
+    /// Subnormal results for a power or a function that decays, and else subnormal arguments.
     Subnormal,
+    /// Subnormal arguments for a function that decays.
+    SubnormalArguments,
     /// The first thousand multiples of π/2.
     QuarterTurns,
     /// Angles up to 2^30.
@@ -43,8 +46,8 @@ pub enum Structure {
 }
 
 impl Structure {
-    /// The kinds that mean something to the function `name`.
-    pub fn of(name: &str) -> Vec<Self> {
+    /// The kinds that mean something to the function `name` in the type `element`.
+    pub fn of(name: &str, element: Type) -> Vec<Self> {
         use Structure::*;
         if matches!(name, "norm" | "rnorm") {
             return vec![Constant, NextToOne, Ratios, Tiny, Masked, Subnormal];
@@ -65,42 +68,46 @@ impl Structure {
         });
         if matches!(name, "sin" | "cos" | "sincos" | "tan") {
             kinds.retain(|&kind| kind != PowersOfTwo);
-            kinds.extend([QuarterTurns, Phases, Huge]);
+            kinds.push(QuarterTurns);
+            // `f16` ends at 2^16.
+            if element != Type::F16 {
+                kinds.extend([Phases, Huge]);
+            }
+        }
+        if in_tail(name, 1.0).is_some() {
+            kinds.push(SubnormalArguments);
         }
         kinds
     }
 
-    /// An argument of `name` in a type of `digits` bits. Its usual ones lie in `lo..hi`.
-    pub fn draw(self, name: &str, digits: u32, (lo, hi): (f64, f64), rng: &mut impl Rng) -> f64 {
+    /// An argument of `name` in the type `element`. Its usual ones lie in `lo..hi`.
+    pub fn draw(self, name: &str, element: Type, (lo, hi): (f64, f64), rng: &mut impl Rng) -> f64 {
+        let (digits, binades) = (element.digits(), f64::from(element.binades()));
         let epsilon = 2f64.powi(1 - digits as i32);
-        let octaves = if digits == f64::MANTISSA_DIGITS {
-            1022.0
-        } else {
-            126.0
-        };
         let sign = if lo < 0.0 && rng.random() { -1.0 } else { 1.0 };
         let (usual, share) = (rng.random_range(lo..hi), rng.random::<f64>());
+        // e^−depth is subnormal.
+        let depth = (binades + share * f64::from(digits - 1)) * LN_2;
+        let subnormal = sign * (-depth).exp();
         match self {
             Self::NearZero => lo.floor().max(0.0) + sign * (share * 64.0).ceil() * epsilon / 2.0,
             Self::NearOne => sign * (1.0 + (share * 32.0 - 16.0).round() * epsilon),
             Self::NextToOne => sign * (1.0 + (share * 8.0 - 4.0).round() * epsilon / 2.0),
-            Self::PowersOfTwo => sign * ((2.0 * share - 1.0) * octaves).round().exp2(),
-            Self::Tiny => sign * (-octaves * (0.2 + 0.8 * share)).exp2(),
+            Self::PowersOfTwo => sign * ((2.0 * share - 1.0) * binades).round().exp2(),
+            Self::Tiny => sign * (-binades * (0.2 + 0.8 * share)).exp2(),
             Self::Saturated => usual * 100.0,
             Self::Masked if share < 1.0 / 3.0 => f64::NEG_INFINITY,
             Self::Masked | Self::UnitVectors | Self::Ratios | Self::Constant => usual,
-            Self::Subnormal => {
-                let depth = (octaves + share * f64::from(digits - 1)) * LN_2;
-                in_tail(name, depth).unwrap_or(sign * (-depth).exp())
-            }
+            Self::Subnormal => in_tail(name, depth).unwrap_or(subnormal),
+            Self::SubnormalArguments => subnormal,
             Self::QuarterTurns => sign * (share * 1000.0).round() * FRAC_PI_2,
             Self::Phases => sign * share * 2f64.powi(30),
-            Self::Huge => sign * (30.0 + share * (octaves - 30.0)).exp2(),
+            Self::Huge => sign * (30.0 + share * (binades - 30.0)).exp2(),
         }
     }
 }
 
-/// About where the size of a decaying function is e^−`depth`.
+/// Roughly the argument at which the function `name` decays to e^−`depth`, if it does.
 fn in_tail(name: &str, depth: f64) -> Option<f64> {
     Some(match name {
         "exp" | "sigmoid" | "softplus" => -depth,
@@ -126,6 +133,7 @@ impl fmt::Display for Structure {
             Self::Saturated => "saturated",
             Self::Masked => "masked",
             Self::Subnormal => "subnormal",
+            Self::SubnormalArguments => "subnormal arguments",
             Self::QuarterTurns => "quarter turns",
             Self::Phases => "phases",
             Self::Huge => "huge",

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::LazyLock;
 
 use clap::ValueEnum;
-use conformance::operations::{Arg, Kind, Number, Operation, Shape};
+use conformance::operations::{Arg, Kind, Model, Number, Operation, Shape};
 use half::{bf16, f16};
 use serde::{Deserialize, Serialize};
 
@@ -52,7 +52,7 @@ pub enum Suite {
     Matrix,
     /// Single-value calls, and one exponent for a whole slice
     Forms,
-    /// Zeros, negatives, NaN, small integers, structured data and the hardest inputs
+    /// Zeros, negatives, NaN, infinity, small integers, structured data and the hardest inputs
     Inputs,
     /// The kernels at 8 elements
     Tiny,
@@ -80,6 +80,26 @@ impl Type {
     pub fn is_half(self) -> bool {
         matches!(self, Self::F16 | Self::Bf16)
     }
+
+    /// The significant bits, the implicit one included.
+    pub fn digits(self) -> u32 {
+        match self {
+            Self::F32 => f32::MANTISSA_DIGITS,
+            Self::F64 => f64::MANTISSA_DIGITS,
+            Self::F16 => f16::MANTISSA_DIGITS,
+            Self::Bf16 => bf16::MANTISSA_DIGITS,
+        }
+    }
+
+    /// The binades of normal numbers below 1.
+    pub fn binades(self) -> i32 {
+        1 - match self {
+            Self::F32 => f32::MIN_EXP,
+            Self::F64 => f64::MIN_EXP,
+            Self::F16 => f16::MIN_EXP,
+            Self::Bf16 => bf16::MIN_EXP,
+        }
+    }
 }
 
 impl fmt::Display for Type {
@@ -88,7 +108,7 @@ impl fmt::Display for Type {
     }
 }
 
-/// Operations of one family share their peers and their targets.
+/// Operations of one family share their peers and their table in a report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Family {
@@ -131,7 +151,7 @@ impl Family {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Variant {
-    /// It does not.
+    /// The usual call on the usual inputs.
     Usual,
     /// One exponent for the whole slice.
     Exponent(f64),
@@ -145,8 +165,12 @@ pub enum Variant {
     Nan,
     /// Integers up to 100 or within the function's range, and integer exponents up to 10.
     SmallIntegers,
-    /// Integers up to 8191 squared, a tenth of which land on a midpoint of `f32`.
+    /// Integers to the power 2, of a size at which many results are midpoints. `f64` takes those of `f32`.
     Squares,
+    /// The same to the power 3.
+    Cubes,
+    /// One element of a sum, in the middle, is +∞.
+    Infinity,
     /// Structured data for a function or a norm.
     Structured(Structure),
     /// Only inputs whose result is next to a rounding boundary.
@@ -172,6 +196,8 @@ impl fmt::Display for Variant {
             Self::Nan => f.write_str("NaN"),
             Self::SmallIntegers => f.write_str("integers"),
             Self::Squares => f.write_str("squares"),
+            Self::Cubes => f.write_str("cubes"),
+            Self::Infinity => f.write_str("one infinity"),
             Self::Structured(kind) => kind.fmt(f),
             Self::Hardest => f.write_str("hardest"),
             Self::Misaligned => f.write_str("misaligned"),
@@ -259,34 +285,47 @@ fn rows_of<T: Number>(element: Type, swept: &[&str]) -> Vec<Workload> {
         };
         let both = &[SMALL, LARGE];
         add(Suite::Matrix, Variant::Usual, both);
-        if element.is_half() {
-            continue;
-        }
         if family == Family::Function {
-            add(Suite::Forms, Variant::Single, both);
-            for &exponent in functions::find(name).exponents {
+            if !element.is_half() {
+                add(Suite::Forms, Variant::Single, both);
+            }
+            let is_power = matches!(name, "pow" | "powr" | "pown");
+            let exponents = functions::find(name).exponents.iter().copied();
+            for exponent in is_power.then_some(2.0).into_iter().chain(exponents) {
                 add(Suite::Forms, Variant::Exponent(exponent), both);
             }
+            // One size is enough to show a cliff that only a half type has.
+            let sizes: &[usize] = if element.is_half() { &[MEDIUM] } else { both };
             for variant in [
                 Variant::Zeros,
                 Variant::Negatives,
                 Variant::Nan,
                 Variant::SmallIntegers,
             ] {
-                add(Suite::Inputs, variant, both);
+                add(Suite::Inputs, variant, sizes);
             }
-            if matches!(name, "pow" | "pown") {
-                add(Suite::Inputs, Variant::Squares, both);
+            if is_power {
+                add(Suite::Inputs, Variant::Squares, sizes);
+                add(Suite::Inputs, Variant::Cubes, sizes);
             }
-            for kind in Structure::of(name) {
+            for kind in Structure::of(name, element) {
                 add(Suite::Inputs, Variant::Structured(kind), &[MEDIUM]);
             }
-            add(Suite::Inputs, Variant::Hardest, &[SMALL]);
+            if !element.is_half() {
+                add(Suite::Inputs, Variant::Hardest, &[SMALL]);
+            }
         }
         if family == Family::Norm {
-            for kind in Structure::of(name) {
+            for kind in Structure::of(name, element) {
                 add(Suite::Inputs, Variant::Structured(kind), &[10_000]);
             }
+        }
+        let sums = !matches!(operation.kind, Kind::Kernel(Model::Loop(_)));
+        if family == Family::Dense && sums && !operation.takes(Arg::Update) {
+            add(Suite::Inputs, Variant::Infinity, &[SMALL, MEDIUM]);
+        }
+        if element.is_half() {
+            continue;
         }
         if family == Family::Matrix {
             for columns in [3, 16, 784] {

@@ -9,8 +9,7 @@ use clap::Parser;
 use perf::options::Options;
 use perf::race::Race;
 use perf::report::text::{self, Format};
-use perf::report::verdict::Level;
-use perf::report::{Report, baseline, files};
+use perf::report::{Report, baseline, files, summary};
 use perf::timing::Effort;
 use perf::{peers, processor};
 
@@ -43,6 +42,7 @@ fn run(options: &Options, faults: &mut Vec<Error>) -> Result<()> {
     if report.rows.is_empty() && !faults.is_empty() {
         return Ok(());
     }
+    let every_result_is_right = faults.is_empty();
     let comparison = earlier.map(|earlier| baseline::compare(&earlier, &report));
     let regressions = |format| match &comparison {
         Some(comparison) => text::regressions(comparison, format),
@@ -59,15 +59,15 @@ fn run(options: &Options, faults: &mut Vec<Error>) -> Result<()> {
         Err(_) => String::new(),
     };
     faults.extend(saved.err());
-    if options.publish {
+    if options.publish && every_result_is_right {
         faults.extend(files::publish(&report, &files::documentation()).err());
+    } else if options.publish {
+        faults.push(Error::msg("a run with a failed row is not published"));
     }
     let text = [
         text::conditions(&report),
         text::measurements(&report, Format::Terminal),
-        text::verdicts(&report, Format::Terminal),
-        text::misses(&report, Level::Floor, Format::Terminal),
-        text::peer_wins(&report, Format::Terminal),
+        summary::peer_wins(&report, Format::Terminal),
         text::rejections(&report, Format::Terminal),
         regressions(Format::Terminal),
         closing,

@@ -10,7 +10,7 @@ use conformance::operations::Operands;
 use conformance::operations::Outcome::{Index, Value};
 use num_traits::Float;
 
-use super::call::{Closure, Wide, done};
+use super::call::{Closure, Native, done};
 use super::native::Library;
 use super::plain::each_row;
 
@@ -55,7 +55,7 @@ unsafe fn routine<T, F: Copy>(library: &Library, name: &str) -> Option<F> {
 }
 
 /// The matrix product, in calls of at most `depth` terms.
-fn gemm<T: Wide>(library: &Library, depth: usize) -> Option<Closure<T>> {
+fn gemm<T: Native>(library: &Library, depth: usize) -> Option<Closure<T>> {
     // SAFETY: the type is that of `cblas.h`.
     let gemm = unsafe { routine::<T, Gemm<T>>(library, "?gemm") }?;
     Some(Box::new(move |o| {
@@ -96,7 +96,7 @@ fn gemm<T: Wide>(library: &Library, depth: usize) -> Option<Closure<T>> {
 }
 
 /// A sparse matrix times a vector, with a handle that is made for the call and not optimised.
-fn mkl_csr<T: Wide>(library: &Library) -> Option<Closure<T>> {
+fn mkl_csr<T: Native>(library: &Library) -> Option<Closure<T>> {
     type Handle = *mut std::ffi::c_void;
     type Create<T> = unsafe extern "C" fn(
         *mut Handle,
@@ -150,7 +150,7 @@ fn mkl_csr<T: Wide>(library: &Library) -> Option<Closure<T>> {
 }
 
 /// What standard BLAS can do.
-fn standard<T: Wide>(library: &Library, name: &str) -> Option<Closure<T>> {
+fn standard<T: Native>(library: &Library, name: &str) -> Option<Closure<T>> {
     let (zero, one) = (T::nearest(0.0), T::nearest(1.0));
     // SAFETY: the types are those of `cblas.h`. Each call passes a slice's own length, or that of a
     // slice as long, and a matrix's own shape.
@@ -230,7 +230,7 @@ fn standard<T: Wide>(library: &Library, name: &str) -> Option<Closure<T>> {
     }
 }
 
-pub(super) fn openblas<T: Wide>(
+pub(super) fn openblas<T: Native>(
     library: &Library,
     name: &str,
     held_to_avx2: bool,
@@ -265,7 +265,7 @@ pub(super) fn openblas<T: Wide>(
     }
 }
 
-pub(super) fn mkl<T: Wide>(library: &Library, name: &str) -> Option<Closure<T>> {
+pub(super) fn mkl<T: Native>(library: &Library, name: &str) -> Option<Closure<T>> {
     // SAFETY: the types are those of `mkl_cblas.h`. `Sparse` has checked that its indices lie
     // within its dimension, which is the length of the dense slices and fits an `int`.
     unsafe {

@@ -24,11 +24,11 @@ impl<T: Number> Call<T> {
     }
 }
 
-/// `f32` or `f64`, with the arithmetic that the peers are written in.
-pub trait Wide: Number + cpumath_simd::Float + num_traits::Float {}
+/// `f32` or `f64`: a type that the hardware computes in, with the arithmetic that the peers are written in.
+pub trait Native: Number + cpumath_simd::Float + num_traits::Float {}
 
-impl Wide for f32 {}
-impl Wide for f64 {}
+impl Native for f32 {}
+impl Native for f64 {}
 
 /// The outcome of a call that returns nothing.
 pub(super) fn done<W>((): ()) -> Outcome<W> {

@@ -19,20 +19,21 @@ mod plain;
 #[cfg(feature = "rten")]
 mod rten;
 mod vector_maths;
-mod widest;
 mod with_flags;
+mod yardsticks;
 
 use conformance::operations::{Number, Operation, Run};
 use cpumath_simd::Backend;
 use half::{bf16, f16};
+use rootmath::{Formula, formula};
 
 use crate::functions;
 use crate::report::{Role, column};
 use crate::workload::{Family, Suite, Variant, Workload};
 use vector_maths::Signature;
 
-pub use call::{Call, Closure, Wide};
-pub(crate) use widest::read_all;
+pub use call::{Call, Closure, Native};
+pub(crate) use yardsticks::read_all;
 
 /// One column of a row.
 pub struct Contender<T: Number> {
@@ -58,7 +59,10 @@ fn foreign<T: Number>(name: &str, run: Option<Closure<T>>) -> Option<Contender<T
 }
 
 /// An element type, with the peers that take it.
-pub trait Benched: Number<Wide: Wide> + ulp_check::Float {
+pub trait Benched: Number<Wide: Native> + ulp_check::Float {
+    /// Our formula `x * x`, which a power with the exponent 2 is timed beside.
+    const SQUARE: Run<Self>;
+
     /// The kernel `name` in each Rust peer, with the peer's column.
     fn kernels(name: &str) -> Vec<(&'static str, Option<Run<Self>>)>;
 
@@ -68,9 +72,13 @@ pub trait Benched: Number<Wide: Wide> + ulp_check::Float {
     }
 }
 
-macro_rules! full_width {
+macro_rules! native_types {
     ($($type:ident)*) => {$(
         impl Benched for $type {
+            const SQUARE: Run<Self> = |backend, o| {
+                call::done(formula!(|x: $type| x * x).on(backend).map([o.x], [&mut *o.d]))
+            };
+
             fn kernels(name: &str) -> Vec<(&'static str, Option<Run<Self>>)> {
                 vec![
                     (column::LOOP, plain::kernel(name)),
@@ -86,11 +94,15 @@ macro_rules! full_width {
         }
     )*};
 }
-full_width!(f32 f64);
+native_types!(f32 f64);
 
-macro_rules! half_width {
+macro_rules! half_types {
     ($($type:ident)*) => {$(
         impl Benched for $type {
+            const SQUARE: Run<Self> = |backend, o| {
+                call::done(formula!(|x: f32| x * x).on(backend).map([o.x], [&mut *o.d]))
+            };
+
             fn kernels(name: &str) -> Vec<(&'static str, Option<Run<Self>>)> {
                 vec![
                     (column::LOOP, plain::sum(name)),
@@ -101,7 +113,7 @@ macro_rules! half_width {
         }
     )*};
 }
-half_width!(f16 bf16);
+half_types!(f16 bf16);
 
 /// The peers of `workload`. Those that have a variant for each vector width come once for each of
 /// `backends`, of which the first is the one under comparison.
@@ -159,7 +171,7 @@ pub(crate) fn all<T: Benched>(
     peers
 }
 
-fn native_peers<T: Wide>(
+fn native_peers<T: Native>(
     operation: &Operation<T>,
     workload: &Workload,
     backends: &[Backend],
@@ -193,7 +205,7 @@ fn native_peers<T: Wide>(
         let run = mkl.and_then(|mkl| vector_maths::mkl(mkl, function.mkl, signature));
         peers.push(foreign("MKL", run));
     }
-    peers.push(widest::formula(name).map(|run| Contender {
+    peers.push(yardsticks::formula(name).map(|run| Contender {
         name: column::FORMULA.to_owned(),
         role: Role::Reference,
         call: Call::Function(run, backends[0]),

@@ -21,10 +21,10 @@ fn steps<T: conformance::operations::Number>(o: &Operands<'_, T>) -> [[isize; 2]
 
 /// One expression for `f32` and `f64`, with an item for each.
 macro_rules! both {
-    ($item:ident = $single:path, $double:path; |$o:ident| $body:expr) => {
+    ($item:ident = $for_f32:path, $for_f64:path; |$o:ident| $body:expr) => {
         Loops {
-            f32: both!(@ $item = $single, |$o| $body),
-            f64: both!(@ $item = $double, |$o| $body),
+            f32: both!(@ $item = $for_f32, |$o| $body),
+            f64: both!(@ $item = $for_f64, |$o| $body),
             ..Loops::default()
         }
     };

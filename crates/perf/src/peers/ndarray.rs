@@ -6,10 +6,10 @@ use ndarray::linalg::general_mat_vec_mul;
 use ndarray::{ArrayView2, Zip, aview_mut1, aview1};
 use num_traits::Float;
 
-use super::call::{Wide, done};
+use super::call::{Native, done};
 use super::plain::{each_row, shrink};
 
-pub(super) fn kernel<T: Wide>(name: &str) -> Option<Run<T>> {
+pub(super) fn kernel<T: Native>(name: &str) -> Option<Run<T>> {
     Some(match name {
         "add_scalar" => |_, o| done(aview_mut1(o.d).mapv_inplace(with(o.a, |a, d| d + a))),
         "scale" => |_, o| done(aview_mut1(o.d).mapv_inplace(with(o.a, |a, d| d * a))),
@@ -88,31 +88,31 @@ fn with<S: Copy, T>(scalars: S, f: impl Fn(S, T) -> T) -> impl Fn(T) -> T {
     move |element| f(scalars, element)
 }
 
-fn zip<T: Wide>(o: &mut Operands<'_, T>, f: impl Fn(T, T, T, T) -> T) -> Outcome<T> {
+fn zip<T: Native>(o: &mut Operands<'_, T>, f: impl Fn(T, T, T, T) -> T) -> Outcome<T> {
     let (a, b) = (o.a, o.b);
     done(aview_mut1(o.d).zip_mut_with(&aview1(o.x), move |d, &x| *d = f(a, b, *d, x)))
 }
 
-fn zip2<T: Wide>(o: &mut Operands<'_, T>, f: impl Fn(T, T, T) -> T) -> Outcome<T> {
+fn zip2<T: Native>(o: &mut Operands<'_, T>, f: impl Fn(T, T, T) -> T) -> Outcome<T> {
     let a = o.a;
     let all = Zip::from(&mut *o.d).and(o.x).and(o.y);
     done(all.for_each(move |d, &x, &y| *d = f(a, x, y)))
 }
 
-fn fold<W: Wide>(x: &[W], start: W, f: impl Fn(W, W) -> W) -> Outcome<W> {
+fn fold<W: Native>(x: &[W], start: W, f: impl Fn(W, W) -> W) -> Outcome<W> {
     Value(aview1(x).fold(start, |state, &x| f(state, x)))
 }
 
-fn position<W: Wide>(x: &[W], start: W, beats: impl Fn(W, W) -> bool) -> Outcome<W> {
+fn position<W: Native>(x: &[W], start: W, beats: impl Fn(W, W) -> bool) -> Outcome<W> {
     let keep = |best: (usize, W), i, &x: &W| if beats(x, best.1) { (i, x) } else { best };
     Index(Zip::indexed(x).fold((0, start), keep).0)
 }
 
-fn dot<W: Wide>(x: &[W], y: &[W]) -> W {
+fn dot<W: Native>(x: &[W], y: &[W]) -> W {
     aview1(x).dot(&aview1(y))
 }
 
-fn dist_sq<W: Wide>(x: &[W], y: &[W]) -> W {
+fn dist_sq<W: Native>(x: &[W], y: &[W]) -> W {
     let step = |sum, &x: &W, &y: &W| sum + (x - y) * (x - y);
     Zip::from(x).and(y).fold(W::default(), step)
 }
@@ -122,7 +122,7 @@ fn matrix<'a, T: Number>(o: &Operands<'a, T>) -> ArrayView2<'a, T> {
     ArrayView2::from_shape(shape, o.matrix.data()).expect("the rows have no gaps")
 }
 
-fn product<T: Wide>(matrix: ArrayView2<'_, T>, o: &mut Operands<'_, T>) -> Outcome<T> {
+fn product<T: Native>(matrix: ArrayView2<'_, T>, o: &mut Operands<'_, T>) -> Outcome<T> {
     let (one, zero) = (T::nearest(1.0), T::default());
     done(general_mat_vec_mul(
         one,

@@ -11,7 +11,7 @@ use numkong::{
     Angular, Dot, EachBlend, EachFMA, EachScale, EachSum, Euclidean, ReduceMinMax, ReduceMoments,
 };
 
-use super::call::{Wide, done};
+use super::call::{Native, done};
 use super::plain::each_row;
 
 /// NumKong's name for our type `T`.
@@ -44,7 +44,7 @@ const EQUAL: &str = "the lengths are equal";
 
 pub(super) fn kernel<T>(name: &str) -> Option<Run<T>>
 where
-    T: Wide + Twin<T> + ReduceMinMax<Output = T> + EachSum,
+    T: Native + Twin<T> + ReduceMinMax<Output = T> + EachSum,
     T: EachScale<Scalar = T> + EachBlend<Scalar = T> + EachFMA<Scalar = T>,
 {
     fn extremes<T: ReduceMinMax<Output = T>>(x: &[T]) -> (T, usize, T, usize) {
@@ -70,11 +70,11 @@ where
 }
 
 /// The kernels that take half-precision elements too.
-pub(super) fn sum<T: Number<Wide: Wide>, N: Twin<T>>(name: &str) -> Option<Run<T>> {
-    fn dot<T: Number<Wide: Wide>, N: Twin<T>>(x: &[T], y: &[T]) -> T::Wide {
+pub(super) fn sum<T: Number<Wide: Native>, N: Twin<T>>(name: &str) -> Option<Run<T>> {
+    fn dot<T: Number<Wide: Native>, N: Twin<T>>(x: &[T], y: &[T]) -> T::Wide {
         Number::nearest(N::dot(N::view(x), N::view(y)).expect(EQUAL).into())
     }
-    fn dist_sq<T: Number<Wide: Wide>, N: Twin<T>>(x: &[T], y: &[T]) -> T::Wide {
+    fn dist_sq<T: Number<Wide: Native>, N: Twin<T>>(x: &[T], y: &[T]) -> T::Wide {
         Number::nearest(N::sqeuclidean(N::view(x), N::view(y)).expect(EQUAL).into())
     }
     Some(match name {

@@ -5,9 +5,9 @@ use conformance::operations::Outcome::{self, Index, Value};
 use conformance::operations::{Number, Operands, Run};
 use num_traits::Float;
 
-use super::call::{Wide, done};
+use super::call::{Native, done};
 
-pub(super) fn kernel<T: Wide>(name: &str) -> Option<Run<T>> {
+pub(super) fn kernel<T: Native>(name: &str) -> Option<Run<T>> {
     Some(match name {
         "add_scalar" => |_, o| update(o, |a, _, d| d + a),
         "scale" => |_, o| update(o, |a, _, d| d * a),
@@ -112,7 +112,7 @@ pub(super) fn kernel<T: Wide>(name: &str) -> Option<Run<T>> {
 }
 
 /// The plain product on `libm`'s `fma`, in software.
-pub(super) fn with_software_fma<T: Wide>(name: &str) -> Option<Run<T>> {
+pub(super) fn with_software_fma<T: Native>(name: &str) -> Option<Run<T>> {
     (name == "matmul").then_some(|_, o| {
         product(o, |a, b, sum| match [a, b, sum].map(T::as_f64) {
             [a, b, sum] if size_of::<T>() == 4 => {
@@ -125,7 +125,7 @@ pub(super) fn with_software_fma<T: Wide>(name: &str) -> Option<Run<T>> {
 
 /// Each row of C takes `step` along each row of B.
 #[inline(always)]
-fn product<T: Wide>(o: &mut Operands<'_, T>, step: impl Fn(T, T, T) -> T) -> Outcome<T> {
+fn product<T: Native>(o: &mut Operands<'_, T>, step: impl Fn(T, T, T) -> T) -> Outcome<T> {
     let (size, a, b) = (o.size, o.matrix.data(), o.y);
     let (m, k, n) = (size.rows, size.cols, size.len);
     for (i, row) in o.out.chunks_mut(n).enumerate() {
@@ -150,22 +150,22 @@ fn product<T: Wide>(o: &mut Operands<'_, T>, step: impl Fn(T, T, T) -> T) -> Out
     Outcome::Nothing
 }
 
-fn normalize<T: Wide>(d: &mut [T]) {
+fn normalize<T: Native>(d: &mut [T]) {
     let factor = Float::recip(Float::sqrt(dot(d, d)));
     d.iter_mut().for_each(|d| *d *= factor);
 }
 
-fn mean<T: Wide>(x: &[T], term: impl Fn(T) -> T) -> T {
+fn mean<T: Native>(x: &[T], term: impl Fn(T) -> T) -> T {
     total(x, term) / T::nearest(x.len() as f64)
 }
 
-fn log_sum_exp<T: Wide>(x: &[T]) -> T {
+fn log_sum_exp<T: Native>(x: &[T]) -> T {
     let max = x.iter().copied().fold(T::neg_infinity(), Float::max);
     max + Float::ln(total(x, |x| Float::exp(x - max)))
 }
 
 /// The kernels that take half-precision elements too.
-pub(super) fn sum<T: Number<Wide: Wide>>(name: &str) -> Option<Run<T>> {
+pub(super) fn sum<T: Number<Wide: Native>>(name: &str) -> Option<Run<T>> {
     Some(match name {
         "sum" => |_, o| Value(total(o.x, |x| x)),
         "sum_sq" => |_, o| Value(total(o.x, square)),
@@ -221,19 +221,19 @@ fn map2<T: Number, Y: Copy>(
 }
 
 /// Sets each `d[i]` to `f(a, b, d[i])`.
-fn update<T: Wide>(o: &mut Operands<'_, T>, f: impl Fn(T, T, T) -> T) -> Outcome<T> {
+fn update<T: Native>(o: &mut Operands<'_, T>, f: impl Fn(T, T, T) -> T) -> Outcome<T> {
     let (a, b) = (o.a, o.b);
     done(o.d.iter_mut().for_each(|d| *d = f(a, b, *d)))
 }
 
 /// Sets each `d[i]` to `f(a, d[i], x[i])`.
-fn combine<T: Wide>(o: &mut Operands<'_, T>, f: impl Fn(T, T, T) -> T) -> Outcome<T> {
+fn combine<T: Native>(o: &mut Operands<'_, T>, f: impl Fn(T, T, T) -> T) -> Outcome<T> {
     let a = o.a;
     done(o.d.iter_mut().zip(o.x).for_each(|(d, &x)| *d = f(a, *d, x)))
 }
 
 /// Sets `d[k]` to `f(a, d[k], s)` for each sparse entry.
-fn scatter<T: Wide>(o: &mut Operands<'_, T>, f: impl Fn(T, T, T) -> T) -> Outcome<T> {
+fn scatter<T: Native>(o: &mut Operands<'_, T>, f: impl Fn(T, T, T) -> T) -> Outcome<T> {
     let (a, d) = (o.a, &mut *o.d);
     for (&k, &s) in o.sparse.indices().iter().zip(o.sparse.values()) {
         d[k as usize] = f(a, d[k as usize], s);
@@ -242,7 +242,7 @@ fn scatter<T: Wide>(o: &mut Operands<'_, T>, f: impl Fn(T, T, T) -> T) -> Outcom
 }
 
 /// Sets each `out[r]` to `f(row r, x)`.
-pub(super) fn each_row<T: Number<Wide: Wide>>(
+pub(super) fn each_row<T: Number<Wide: Native>>(
     o: &mut Operands<'_, T>,
     f: impl Fn(&[T], &[T]) -> T::Wide,
 ) -> Outcome<T::Wide> {
@@ -250,7 +250,7 @@ pub(super) fn each_row<T: Number<Wide: Wide>>(
     done((o.out.iter_mut().enumerate()).for_each(|(r, out)| *out = f(matrix.row(r), x)))
 }
 
-pub(super) fn shrink<W: Wide>(v: W, threshold: W) -> W {
+pub(super) fn shrink<W: Native>(v: W, threshold: W) -> W {
     if Float::abs(v) <= threshold {
         W::default()
     } else {
@@ -258,35 +258,35 @@ pub(super) fn shrink<W: Wide>(v: W, threshold: W) -> W {
     }
 }
 
-fn square<W: Wide>(x: W) -> W {
+fn square<W: Native>(x: W) -> W {
     x * x
 }
 
-fn add_up<W: Wide>(terms: impl Iterator<Item = W>) -> W {
+fn add_up<W: Native>(terms: impl Iterator<Item = W>) -> W {
     terms.fold(W::default(), |sum, term| sum + term)
 }
 
-fn total<T: Number<Wide: Wide>>(x: &[T], term: impl Fn(T::Wide) -> T::Wide) -> T::Wide {
+fn total<T: Number<Wide: Native>>(x: &[T], term: impl Fn(T::Wide) -> T::Wide) -> T::Wide {
     add_up(x.iter().map(|x| term(x.widen())))
 }
 
-fn dot<T: Number<Wide: Wide>>(x: &[T], y: &[T]) -> T::Wide {
+fn dot<T: Number<Wide: Native>>(x: &[T], y: &[T]) -> T::Wide {
     add_up(x.iter().zip(y).map(|(x, y)| x.widen() * y.widen()))
 }
 
-fn dist_sq<T: Number<Wide: Wide>>(x: &[T], y: &[T]) -> T::Wide {
+fn dist_sq<T: Number<Wide: Native>>(x: &[T], y: &[T]) -> T::Wide {
     add_up(x.iter().zip(y).map(|(x, y)| square(x.widen() - y.widen())))
 }
 
-fn gather<W: Wide>(indices: &[u32], values: &[W], y: &[W]) -> W {
+fn gather<W: Native>(indices: &[u32], values: &[W], y: &[W]) -> W {
     add_up(indices.iter().zip(values).map(|(&k, &s)| s * y[k as usize]))
 }
 
-fn largest<W: Wide>(x: &[W], size: impl Fn(W) -> W) -> W {
+fn largest<W: Native>(x: &[W], size: impl Fn(W) -> W) -> W {
     x.iter().map(|&x| size(x)).fold(W::default(), Float::max)
 }
 
-fn position<W: Wide>(x: &[W], beats: impl Fn(W, W) -> bool) -> usize {
+fn position<W: Native>(x: &[W], beats: impl Fn(W, W) -> bool) -> usize {
     let keep = |best: (usize, W), next: (usize, W)| if beats(next.1, best.1) { next } else { best };
     x.iter()
         .copied()

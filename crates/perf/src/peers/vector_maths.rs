@@ -10,7 +10,7 @@ use conformance::operations::{Arg, Operation};
 use cpumath_simd::Backend;
 
 use super::blas::{count, letter};
-use super::call::{Closure, Wide, done};
+use super::call::{Closure, Native, done};
 use super::native::{Libraries, Library, set_mkl_mode};
 use crate::functions::Function;
 
@@ -29,7 +29,7 @@ pub(super) enum Signature {
 }
 
 impl Signature {
-    pub(super) fn of<T: Wide>(operation: &Operation<T>, one_exponent: bool) -> Option<Self> {
+    pub(super) fn of<T: Native>(operation: &Operation<T>, one_exponent: bool) -> Option<Self> {
         match operation.args {
             [Arg::X, Arg::D] => Some(Self::Unary),
             [Arg::X, Arg::Y, Arg::D] if one_exponent => Some(Self::OneExponent),
@@ -40,9 +40,9 @@ impl Signature {
     }
 }
 
-/// The column of each library of functions on single vectors, and its call if it has `function` at
+/// The column of each library of functions that take one register, and its call if it has `function` at
 /// the width of `backend`.
-pub(super) fn at_width<T: Wide>(
+pub(super) fn at_width<T: Native>(
     libraries: &Libraries,
     function: &Function,
     signature: Signature,
@@ -108,7 +108,7 @@ pub(super) fn at_width<T: Wide>(
 ///
 /// `f` must take vectors of `T` as `signature` says, of the width that `loops` was built for, and
 /// the CPU must have the instructions of both.
-unsafe fn looped<T: Wide>(
+unsafe fn looped<T: Native>(
     loops: &Library,
     f: VectorFunction,
     signature: Signature,
@@ -148,7 +148,7 @@ type MklTwins<T> = unsafe extern "C" fn(c_int, *const T, *mut T, *mut T);
 type MklBinary<T, Y = *const T> = unsafe extern "C" fn(c_int, *const T, Y, *mut T);
 
 /// MKL's function `name` on whole slices, which must have this signature if it exists.
-pub(super) fn mkl<T: Wide>(
+pub(super) fn mkl<T: Native>(
     library: &Library,
     name: &str,
     signature: Signature,
@@ -187,7 +187,7 @@ pub(super) fn mkl<T: Wide>(
 }
 
 /// The kernel `name`, if BLAS lacks it and MKL's vector maths has it.
-pub(super) fn mkl_kernel<T: Wide>(library: &Library, name: &str) -> Option<Closure<T>> {
+pub(super) fn mkl_kernel<T: Native>(library: &Library, name: &str) -> Option<Closure<T>> {
     let in_place = |function| -> Option<Closure<T>> {
         set_mkl_mode(library)?;
         // SAFETY: as in `mkl`, and MKL lets the output be one of the inputs.

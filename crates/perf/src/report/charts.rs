@@ -9,13 +9,13 @@ use plotters::coord::combinators::{BindKeyPoints, IntoLogRange};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::{Error, Report, Role, Row, Timing, column};
+use super::{Error, Report, Role, Row, Timing, column, svg};
 use crate::workload::{Family, LARGE, SMALL, Suite, Type};
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
 const WIDTH: u32 = 960;
-const HEADER: u32 = 76;
+const HEADER: u32 = 94;
 const FONT: &str = "sans-serif";
 const INK: RGBColor = RGBColor(40, 40, 40);
 const GRID: RGBColor = RGBColor(228, 228, 228);
@@ -46,7 +46,7 @@ fn look(row: &Row, timing: &Timing) -> Option<(&'static str, RGBColor)> {
     } else {
         &timing.name
     };
-    // A default build is drawn only where it has our instructions, in the colour of the one with flags.
+    // Of a peer that is built twice, only the build with our back end's instructions is drawn.
     let with_flags = format!("{name} + flags");
     let name = match row.get(&with_flags) {
         Some(_) => return None,
@@ -99,11 +99,16 @@ fn page(
                 .map(|t| look(row, t))
         });
         let looks = looks.flatten().collect_vec();
-        let mut x = 22;
+        let (mut x, mut y) = (22, 62);
         for (name, colour) in COLOURS.iter().filter(|look| looks.contains(look)) {
-            root.draw(&Circle::new((x, 62), 5, colour.filled()))?;
-            root.draw_text(name, &text(15), (x + 9, 56))?;
-            x += 18 + 7 * name.len() as i32;
+            // The viewer chooses the font, so this allows for broad letters.
+            let width = 28 + 8 * name.len() as i32;
+            if x + width > WIDTH as i32 {
+                (x, y) = (22, y + 18);
+            }
+            root.draw(&Circle::new((x, y), 5, colour.filled()))?;
+            root.draw_text(name, &text(15), (x + 9, y - 6))?;
+            x += width;
         }
         let panels = root
             .margin(HEADER, 0, 0, 0)
@@ -113,7 +118,9 @@ fn page(
         }
         root.present()?;
     }
-    Ok(svg)
+    let font = format!(r#" font-family="{FONT}""#);
+    let ink = format!(r##" fill="#{:02X}{:02X}{:02X}""##, INK.0, INK.1, INK.2);
+    Ok(svg::compact(&svg, &[&font, &ink]))
 }
 
 /// A range on a logarithmic axis that holds `values` with some room.
@@ -223,9 +230,11 @@ fn speed(report: &Report) -> Result<String> {
             let (x0, y0) = area.get_base_pixel();
             area.draw_text(&label, &style, (left - x0 - 6, top - y0))?;
             // Staggered, so that peers of equal speed do not hide each other.
-            for (i, peer) in row.peers().enumerate() {
+            let peers = row
+                .peers()
+                .filter_map(|peer| Some((peer, look(row, peer)?.1)));
+            for (i, (peer, colour)) in peers.enumerate() {
                 let at = (peer.ratio.median, y + 0.1 * ((i % 3) as f64 - 1.0));
-                let colour = look(row, peer).map_or(INK, |look| look.1);
                 plot.draw(&Circle::new(at, 5, colour.mix(0.9).filled()))?;
             }
         }
@@ -240,8 +249,8 @@ fn speed(report: &Report) -> Result<String> {
 /// A colour and the points that are drawn in it.
 type Series = (RGBColor, Vec<(f64, f64)>);
 
-/// Draws `series` with nanoseconds per element upward: as lines if they have several points. The
-/// other axis has a name, and two values that it shows in any case.
+/// Draws `series` as lines, or as dots if they have one point. The y axis is nanoseconds per
+/// element. The x axis is called `x_name`, and spans at least `x_shown`.
 fn panel(
     area: &Area<'_>,
     row: &Row,

@@ -10,15 +10,16 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, ensure};
 
 use super::text::{self, Format::Markdown};
-use super::verdict::Level;
-use super::{Report, charts};
-use crate::workload::FULL_PLAN;
+use super::{Report, charts, summary};
+use crate::workload::{FULL_PLAN, Suite, Workload};
 
 const END: &str = "<!-- to here. -->\n";
 
 const JSON: &str = "results.json";
 const PREVIOUS: &str = "previous.json";
 const PAGE: &str = "results.md";
+/// The one page that is published beside the charts.
+const WINS: &str = "peer-wins.md";
 
 /// Where the new text of `path` waits until it is whole.
 fn draft(path: &Path) -> PathBuf {
@@ -53,29 +54,15 @@ fn probe<'a>(directory: &Path, names: impl IntoIterator<Item = &'a str>) -> Resu
     Ok(())
 }
 
-fn write_page_and_charts(report: &Report, directory: &Path, regressions: &str) -> Result<()> {
-    let page = [
-        "# Benchmark results\n\n",
-        &text::conditions(report),
-        "\n## Verdicts\n",
-        &text::verdicts(report, Markdown),
-        &text::misses(report, Level::Floor, Markdown),
-        &text::misses(report, Level::Aim, Markdown),
-        &text::peer_wins(report, Markdown),
-        &text::rejections(report, Markdown),
-        regressions,
-        "\n## Measurements\n",
-        &text::measurements(report, Markdown),
-    ];
-    write(&directory.join(PAGE), &page.concat())?;
+fn write_charts(report: &Report, directory: &Path) -> Result<()> {
     for (name, draw) in charts::ALL {
         write(&directory.join(name), &draw(report)?)?;
     }
     Ok(())
 }
 
-fn page_and_charts() -> impl Iterator<Item = &'static str> {
-    charts::ALL.map(|chart| chart.0).into_iter().chain([PAGE])
+fn chart_names() -> impl Iterator<Item = &'static str> {
+    charts::ALL.into_iter().map(|chart| chart.0)
 }
 
 /// Makes `directory`, and checks that [`save`] can write there. No file changes.
@@ -83,7 +70,7 @@ fn page_and_charts() -> impl Iterator<Item = &'static str> {
 /// # Errors
 /// If it cannot.
 pub fn prepare_to_save(directory: &Path) -> Result<()> {
-    probe(directory, page_and_charts().chain([JSON, PREVIOUS]))
+    probe(directory, chart_names().chain([PAGE, JSON, PREVIOUS]))
 }
 
 /// Writes `results.json`, `results.md` with `regressions` in it, and the charts. Another run
@@ -99,7 +86,19 @@ pub fn save(report: &Report, directory: &Path, regressions: &str) -> Result<()> 
         _ => Ok(()),
     };
     (set_aside.and_then(|()| write(&path, &json))).with_context(|| rescue(&json))?;
-    write_page_and_charts(report, directory, regressions)
+    let page = [
+        "# Benchmark results\n\n",
+        &text::conditions(report),
+        "\n## Summary\n",
+        &summary::headlines(report),
+        &summary::peer_wins(report, Markdown),
+        &text::rejections(report, Markdown),
+        regressions,
+        "\n## Measurements\n",
+        &text::measurements(report, Markdown),
+    ];
+    write(&directory.join(PAGE), &page.concat())?;
+    write_charts(report, directory)
 }
 
 /// Puts `json` somewhere else, and says where.
@@ -146,23 +145,49 @@ pub fn prepare_to_publish(docs: &Path, backend: &str) -> Result<[String; 2]> {
         .and_then(|(before, rest)| Some([before, rest.split_once(END)?.1]))
         .with_context(|| format!("{} lacks the lines\n{start}{END}", path.display()))?;
     probe(docs, ["benchmarks.md"])?;
-    probe(&docs.join(folder), page_and_charts())?;
+    probe(&docs.join(folder), chart_names().chain([WINS]))?;
     Ok(around.map(str::to_owned))
 }
 
-/// Replaces the marked part of `benchmarks.md` in `docs`, and the files in `benchmarks/` beside it.
+/// Whether the run has every suite, and every family, type and size of the suite `matrix`. Rows are
+/// not compared one by one, as a stored run lacks those that were added since.
+fn is_unfiltered(report: &Report) -> bool {
+    let kind = |w: &Workload| {
+        let in_matrix = (w.suite == Suite::Matrix).then_some((w.family, w.element, w.size));
+        (w.suite, in_matrix)
+    };
+    let was_run = |planned| report.rows.iter().any(|row| kind(&row.workload) == planned);
+    FULL_PLAN.iter().map(kind).all(was_run)
+}
+
+/// Replaces the marked part of `benchmarks.md` in `docs`, and in `benchmarks/` beside it the charts
+/// and the list of where a peer wins. The measurements themselves stay with the run.
 ///
 /// # Errors
 /// If the run is not complete, or as [`prepare_to_publish`].
 pub fn publish(report: &Report, docs: &Path) -> Result<()> {
     ensure!(
-        report.rows.iter().map(|row| &row.workload).eq(&*FULL_PLAN),
+        is_unfiltered(report),
         "only a run of every suite with no filter can be published"
     );
     let [before, after] = prepare_to_publish(docs, &report.backend)?;
     let (start, folder) = place(&report.backend);
-    let (conditions, headlines) = (text::conditions(report), text::headlines(report));
-    write_page_and_charts(report, &docs.join(folder), "")?;
+    let wins = [
+        &format!("# The `{}` run against its peers\n\n", report.backend),
+        &format!(
+            "On {}. Under each group of rows are the worst cells of the\n\
+             operations that a peer wins by more than a tenth.\n",
+            report.processor()
+        ),
+        &summary::peer_wins(report, Markdown),
+        &text::rejections(report, Markdown),
+    ];
+    write(
+        &docs.join(folder).join(WINS),
+        &wins.map(String::as_str).concat(),
+    )?;
+    write_charts(report, &docs.join(folder))?;
+    let (conditions, headlines) = (text::conditions(report), summary::headlines(report));
     let page = format!("{before}{start}\n{conditions}{headlines}\n{END}{after}");
     write(&docs.join("benchmarks.md"), &page)
 }

@@ -3,9 +3,9 @@
 pub mod baseline;
 mod charts;
 pub mod files;
-pub mod targets;
+pub mod summary;
+mod svg;
 pub mod text;
-pub mod verdict;
 
 use std::path::Path;
 use std::{fmt, fs};
@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use crate::timing::Spread;
 use crate::workload::Workload;
 
-/// The names of the columns that the code treats in a way of their own.
+/// The names of the columns that the code refers to.
 pub mod column {
     /// Our `par` form.
     pub const PAR: &str = "par";
@@ -50,7 +50,9 @@ pub mod column {
     pub const ERFC: &str = "our erfc";
     /// The one peer that promises only an absolute error.
     pub const RTEN: &str = "rten-vecmath";
-    /// Our kernel of the same name for `f32`.
+    /// Our formula that multiplies each element by itself.
+    pub const SQUARE: &str = "our x * x";
+    /// Our `f32` call on the values of a half type.
     pub const F32: &str = "our f32";
 }
 
@@ -68,7 +70,7 @@ pub struct Report {
     pub compiler: String,
     /// The seed of the inputs.
     pub seed: u64,
-    /// The back end that ratios and targets refer to.
+    /// The back end that ratios refer to.
     pub backend: String,
     /// Whether the run took fewer and shorter samples.
     pub quick: bool,

@@ -97,6 +97,29 @@ fn every_suite_runs() {
 }
 
 #[test]
+fn cliffs_have_rows_beside_their_yardsticks() {
+    let report = report("--quick -o pown,mean -t bf16 -s 256,65536 -b scalar", &[]);
+    for (label, yardsticks) in [
+        ("pown bf16 256 exponent 2", &["our f32", "our x * x"][..]),
+        (
+            "pown bf16 65536 squares",
+            &["our f32", "our x * x", "usual"],
+        ),
+        ("pown bf16 65536 cubes", &["our f32", "usual"]),
+        ("pown bf16 65536 subnormal", &["our f32", "usual"]),
+        ("mean bf16 65536 one infinity", &["our f32", "usual"]),
+    ] {
+        let row = report
+            .rows
+            .iter()
+            .find(|row| row.workload.to_string() == label);
+        for name in yardsticks {
+            assert!(row.expect(label).get(name).is_some(), "{label}: {name}");
+        }
+    }
+}
+
+#[test]
 fn filters_are_read_as_people_type_them() {
     let report = report(
         "--quick -o SUM -t F64 -s 1,000,003 -b scalar",
@@ -229,7 +252,7 @@ fn a_run_outlives_the_loss_of_its_directory() {
     assert_eq!(rows(&kept), rows(VERSION_1.as_ref()));
     assert!(!output.status.success());
     assert!(String::from_utf8_lossy(&output.stderr).contains(kept.to_str().unwrap()));
-    assert!(String::from_utf8_lossy(&output.stdout).contains("Targets"));
+    assert!(String::from_utf8_lossy(&output.stdout).contains("Where a peer wins"));
 }
 
 #[test]

@@ -2,4 +2,5 @@
 
 mod checks;
 mod command;
-mod verdicts;
+mod inputs;
+mod reports;

@@ -1,11 +1,9 @@
-//! Verdicts, comparisons and publishing, on made-up timings.
+//! Summaries, comparisons and publishing, on made-up timings.
 
 use std::fs;
 
-use perf::report::targets;
 use perf::report::text::{self, Format};
-use perf::report::verdict::{Level, Verdict};
-use perf::report::{Report, Role, Row, Timing, baseline, files};
+use perf::report::{Report, Role, Row, Timing, baseline, files, summary};
 use perf::timing::Spread;
 use perf::workload::FULL_PLAN;
 
@@ -44,68 +42,33 @@ fn report(wanted: impl Fn(&str) -> bool, ours: f64, sleef: Option<f64>) -> Repor
     }
 }
 
-fn verdict(subject: &str, level: Level, report: &Report) -> Verdict {
-    let targets = targets::all();
-    let target = targets
-        .iter()
-        .find(|t| (t.subject, t.level) == (subject, level));
-    target.unwrap().judge(report).verdict
-}
-
 #[test]
-fn a_target_is_met_only_if_all_its_cells_ran_and_reached_it() {
-    let cbrt = |rows: &str, sleef| {
-        verdict(
-            "cbrt",
-            Level::Floor,
-            &report(|row| row.starts_with(rows), 10.0, sleef),
-        )
+fn a_faster_peer_is_counted_and_its_clear_wins_named() {
+    let wins = |ratios: [f64; 5]| {
+        let rows = ["sqrt f32", "cbrt f32", "hypot f32", "pow f32", "pow f64"]
+            .map(|row| format!("{row} 256"));
+        let mut run = report(
+            |row| rows.iter().any(|wanted| wanted == row),
+            1.0,
+            Some(1.0),
+        );
+        run.rows.truncate(5);
+        for (row, ratio) in run.rows.iter_mut().zip(ratios) {
+            row.timings[1].ratio = Spread::of([ratio]);
+        }
+        summary::peer_wins(&run, Format::Terminal)
     };
-    assert_eq!(cbrt("cbrt", Some(30.0)), Verdict::Met);
-    assert_eq!(cbrt("cbrt", Some(29.9)), Verdict::Missed);
-    assert_eq!(cbrt("cbrt f32", Some(30.0)), Verdict::Incomplete);
-    assert_eq!(cbrt("cbrt f32", Some(29.9)), Verdict::Missed);
-    assert_eq!(cbrt("cbrt", None), Verdict::NotRun);
-    assert_eq!(cbrt("hypot", Some(30.0)), Verdict::NotRun);
-}
-
-#[test]
-fn upper_limits_and_means_are_judged_the_right_way_round() {
-    let all = |ours, sleef| report(|_| true, ours, Some(sleef));
-    assert_eq!(
-        verdict("Hardest inputs only", Level::Floor, &all(19e3, 1.0)),
-        Verdict::Met
-    );
-    assert_eq!(
-        verdict("Hardest inputs only", Level::Floor, &all(21e3, 1.0)),
-        Verdict::Missed
-    );
-    assert_eq!(
-        verdict("Dense kernels, 256", Level::Aim, &all(10.0, 21.0)),
-        Verdict::Met
-    );
-    assert_eq!(
-        verdict("Dense kernels, 256", Level::Aim, &all(10.0, 19.0)),
-        Verdict::Missed
-    );
-}
-
-#[test]
-fn every_target_has_cells() {
-    let empty = report(|_| false, 1.0, None);
-    for target in targets::all() {
-        assert!(target.judge(&empty).planned > 0, "{}", target.subject);
-    }
-}
-
-#[test]
-fn a_faster_peer_is_listed() {
-    let wins = |sleef| {
-        let report = report(|row| row == "pow f64 256", 10.0, Some(sleef));
-        text::peer_wins(&report, Format::Terminal)
-    };
-    assert!(wins(9.9).contains("SLEEF: `pow` f64 256 (0.99)"));
-    assert!(wins(10.0).contains("None."));
+    assert!(wins([1.0; 5]).ends_with("None.\n"));
+    assert!(wins([1.0, 0.99, 0.92, 2.0, 2.0]).ends_with("roots and powers: 2 of 5 rows\n"));
+    let lines = [
+        "5 of 5 rows",
+        "`pow` f64 256: SLEEF takes 0.50× our time",
+        "`hypot` f32 256: SLEEF takes 0.70× our time",
+        "`cbrt` f32 256: SLEEF takes 0.80× our time",
+        "By less, but over a tenth: `sqrt`\n",
+    ];
+    let text = wins([0.9, 0.8, 0.7, 0.6, 0.5]);
+    assert!(text.ends_with(&lines.join("\n  - ")), "{text}");
 }
 
 #[test]
@@ -145,7 +108,7 @@ fn headlines_give_the_mean_and_the_worst_cell() {
     );
     run.rows.truncate(2);
     run.rows[1].timings[1].ratio = Spread::of([0.5]);
-    let table = text::headlines(&run);
+    let table = summary::headlines(&run);
     assert!(
         table.contains("|SLEEF|2|2.00×|0.50×|`pow` f64 256|"),
         "{table}"
@@ -177,14 +140,14 @@ fn publishing_replaces_only_the_figures_and_needs_a_whole_run() {
     fs::copy(files::documentation().join("benchmarks.md"), &page).unwrap();
     let before = fs::read_to_string(&page).unwrap();
 
-    files::publish(
-        &report(|row| row.starts_with("dot"), 1.0, None),
-        docs.path(),
-    )
-    .unwrap_err();
+    for filter in ["dot", " f32 ", " 256"] {
+        let filtered = report(|row| row.contains(filter), 1.0, None);
+        files::publish(&filtered, docs.path()).unwrap_err();
+    }
     assert_eq!(fs::read_to_string(&page).unwrap(), before);
 
-    let whole = report(|_| true, 1.0, Some(2.0));
+    // A stored run lacks the rows that were added since.
+    let whole = report(|row| !row.contains("cubes"), 1.0, Some(2.0));
     files::publish(&whole, docs.path()).unwrap();
     let after = fs::read_to_string(&page).unwrap();
     assert!(after.contains("a CPU") && after.lines().next() == before.lines().next());
@@ -193,7 +156,7 @@ fn publishing_replaces_only_the_figures_and_needs_a_whole_run() {
     assert_eq!(fs::read_to_string(&page).unwrap(), after);
 
     // The two back ends leave each other's figures alone.
-    for (backend, cpu) in [("avx512", "the wide CPU"), ("avx2", "the narrow CPU")] {
+    for (backend, cpu) in [("avx512", "the newer CPU"), ("avx2", "the older CPU")] {
         let (backend, cpu) = (backend.into(), cpu.into());
         files::publish(
             &Report {
@@ -207,12 +170,14 @@ fn publishing_replaces_only_the_figures_and_needs_a_whole_run() {
     }
     let read = |file| fs::read_to_string(docs.path().join(file)).unwrap();
     assert!(
-        ["wide CPU", "narrow CPU"]
+        ["newer CPU", "older CPU"]
             .iter()
             .all(|cpu| read("benchmarks.md").contains(cpu))
     );
     assert!(
-        read("benchmarks/results.md").contains("wide CPU")
-            && read("benchmarks/avx2/results.md").contains("narrow CPU")
+        read("benchmarks/peer-wins.md").contains("newer CPU")
+            && read("benchmarks/avx2/peer-wins.md").contains("older CPU")
     );
+    let published = fs::read_dir(docs.path().join("benchmarks/avx2")).unwrap();
+    assert_eq!(published.count(), 4, "three charts and one page");
 }

@@ -8,7 +8,7 @@ use conformance::operations::Run;
 use cpumath_simd::Backend;
 use num_traits::Float;
 
-use super::call::Wide;
+use super::call::Native;
 
 /// Runs `job`, which must be inlined for this to have any effect.
 #[inline(always)]
@@ -37,8 +37,8 @@ fn vectorised<R>(backend: Backend, job: impl FnOnce() -> R) -> R {
 }
 
 /// The textbook formula of a root or norm, which overflows early and is not correctly rounded.
-pub(super) fn formula<T: Wide>(name: &str) -> Option<Run<T>> {
-    fn reciprocal_root<W: Wide>(x: W) -> W {
+pub(super) fn formula<T: Native>(name: &str) -> Option<Run<T>> {
+    fn reciprocal_root<W: Native>(x: W) -> W {
         Float::recip(Float::sqrt(x))
     }
     Some(match name {
@@ -59,12 +59,12 @@ pub(super) fn formula<T: Wide>(name: &str) -> Option<Run<T>> {
 }
 
 #[inline(always)]
-fn squares<W: Wide, const N: usize>(v: [W; N]) -> W {
+fn squares<W: Native, const N: usize>(v: [W; N]) -> W {
     v[1..].iter().fold(v[0] * v[0], |sum, &x| sum + x * x)
 }
 
 #[inline(always)]
-fn each<W: Wide, const N: usize>(
+fn each<W: Native, const N: usize>(
     backend: Backend,
     out: &mut [W],
     inputs: [&[W]; N],
