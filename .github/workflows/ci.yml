@@ -18,7 +18,7 @@ jobs:
           - os: ubuntu-24.04
             steps: rust test unoptimized sse2 wasm inlining
           - os: ubuntu-24.04-arm
-            steps: rust test unoptimized neon embed inlining
+            steps: rust test unoptimized neon embed hashes inlining
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
@@ -35,7 +35,7 @@ jobs:
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: rustup toolchain install stable --profile minimal --component clippy
-      - run: .ci/run avx512 features generated accuracy sizes packages
+      - run: .ci/run avx512 features generated accuracy hashes sizes packages
 
   msrv:
     runs-on: ubuntu-24.04

@@ -34,6 +34,11 @@ const TASKS: &[Task] = &[
         about: "Measure the error of this workspace, or of another maths library",
     },
     Task {
+        name: "f32-hashes",
+        package: "verify-ulp",
+        about: "Check all 2^32 results of each f32 function against its stored hash",
+    },
+    Task {
         name: "generate",
         package: "generate",
         about: "Write rootmath's tables and coefficients",

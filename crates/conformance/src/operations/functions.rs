@@ -1,10 +1,10 @@
 //! The rows for `rootmath`, made from its own list.
 
 use cpumath_core::Element;
-use rootmath::{par, slice};
+use rootmath::{Formula, formula, par, slice};
 
 use super::operands::each;
-use super::{Arg, Forms, Kind, Number, Operands, Operation, Outcome, Shape};
+use super::{Arg, Forms, Kind, Number, Operands, Operation, Outcome, Run, Shape};
 
 /// The [`Arg`] for a field of the operands.
 #[rustfmt::skip]
@@ -109,6 +109,30 @@ pub(super) fn all<T: Number>() -> Vec<Operation<T>> {
     all.splice(at..at, [norm!(norm), norm!(rnorm)]);
     let at = all.iter().take_while(|op| op.name != "tan").count();
     all.insert(at, sincos());
+    all
+}
+
+/// The name of each function of one argument, and its call as the only step of an `f32` formula.
+// Inlined so that only a program that uses the formulas has to compile them.
+#[inline]
+#[allow(clippy::unit_arg, reason = "as in the rows that macros make")]
+pub fn formulas() -> Vec<(&'static str, Run<f32>)> {
+    let mut all: Vec<(_, Run<f32>)> = vec![("sincos", |b, o| {
+        let both = formula!(|x: f32| {
+            let (sin, cos) = x.sincos();
+            [sin, cos]
+        });
+        Outcome::unit(both.on(b).map([o.x], [o.d, o.e]))
+    })];
+    macro_rules! push {
+        ($feature:tt $name:ident, $in_place:ident() $($other:tt)*) => {
+            all.push((stringify!($name), |b, o| {
+                Outcome::unit(formula!(|x: f32| x.$name()).on(b).map([o.x], [o.d]))
+            }));
+        };
+        ($($more_arguments:tt)*) => {};
+    }
+    rootmath::for_each_function!(push);
     all
 }
 

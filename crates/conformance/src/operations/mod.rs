@@ -28,6 +28,7 @@ mod values;
 
 pub use case::{Buffer, Case, Results};
 pub use exact::Reference;
+pub use functions::formulas;
 pub use model::{Approximation, Expected, Model, Term};
 pub use number::Number;
 pub use operands::{Arg, Operands, Outcome, Run};

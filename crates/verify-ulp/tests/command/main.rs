@@ -1,6 +1,7 @@
 //! Runs `verify-ulp` as its users do. Real devices are left to CI, which installs one.
 
 mod files;
+mod hashes;
 mod runner;
 
 use std::env::consts::DLL_SUFFIX;
