@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Counts what the examples depend on, and packages the four libraries. Then new crates outside the
+# Counts what the examples depend on, and packages the published crates. Then new crates outside the
 # checkout run the README's Rust code, one from those packages and one from a git URL.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 root=$PWD
-libraries=(cpumath-core cpumath-simd rootmath ulp-check)
+libraries=(cpumath-core cpumath-simd rootmath rootmath-macros ulp-check)
 version=$(cargo pkgid -p cpumath-core | sed 's/.*[#@]//')
 
 work=$(mktemp -d)

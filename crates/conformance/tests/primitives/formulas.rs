@@ -66,6 +66,13 @@ fn each_operation<T: Number + Float>() {
         } else {
             2.0
         };
+        // As `f64::clamp`, which keeps the sign of a zero, but with any bounds.
+        let raised = if a < b { b } else { a };
+        let clamped = match (b.is_nan() || c.is_nan(), raised > c) {
+            (true, _) => f64::NAN,
+            (false, true) => c,
+            (false, false) => raised,
+        };
         let root = T::from_f64(a.abs().sqrt());
         // Halving is exact, or else the doubled x cannot overflow.
         let fused = if (x * two).magnitude() < T::INFINITY {
@@ -80,7 +87,7 @@ fn each_operation<T: Number + Float>() {
             (T::ONE / root).to_f64(),
             minimum(a, b),
             -minimum(-a, -b),
-            minimum(-minimum(-a, -b), c),
+            clamped,
             a.floor(),
             a.ceil(),
             a.trunc(),
@@ -127,6 +134,24 @@ fn each_operation<T: Number + Float>() {
 fn each_operation_is_that_of_a_plain_float() {
     each_operation::<f32>();
     each_operation::<f64>();
+}
+
+#[test]
+fn clamp_keeps_a_zero_as_the_slice_kernel_does() {
+    for (lo, hi) in [
+        (0.0, 1.0),
+        (-0.0, 1.0),
+        (-1.0, 0.0),
+        (-1.0, -0.0),
+        (0.0, -0.0_f32),
+    ] {
+        let x = [-2.0, -0.0, 0.0, 2.0];
+        let (mut by_formula, mut by_kernel) = (x, x);
+        formula!(|x: f32| x.clamp(lo, hi)).in_place([&mut by_formula]);
+        cpumath_simd::clamp(lo, hi, &mut by_kernel);
+        assert_same(&by_formula, by_kernel, "the kernel");
+        assert_same(&by_formula, x.map(|x| x.clamp(lo, hi)), "std");
+    }
 }
 
 /// Runs `f` of an input and a state through `update` and `sum`, at every short length and misalignment.

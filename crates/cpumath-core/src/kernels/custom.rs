@@ -1,10 +1,11 @@
 //! The kernels' own loops, for steps that another crate supplies. Not part of the API.
 
 use super::label;
-pub use super::map::{map_long, map_short};
+pub use super::map::{load_tail, map_long, map_short, store_tail, unlikely};
 use super::operands::{Operands, keep_first};
+use super::scratch::Aligned;
 pub use super::scratch::with_scratch;
-use super::tree;
+use super::{order, tree};
 use crate::vector::{Lanes, Vector};
 use crate::{Element, Float};
 
@@ -26,6 +27,50 @@ pub fn sum<S: Lanes<E::Wide>, E: Element, const N: usize>(
             None => term(loaded),
         },
     )
+}
+
+/// The virtual lanes of one block, in memory, for a term that is too long to compile once for each register.
+/// Its vectors may be pairs of registers.
+pub struct VirtualLanes(Aligned<[u64; order::LANE_BYTES / 8]>);
+
+impl VirtualLanes {
+    /// Every lane at +0.
+    pub const START: Self = Self(Aligned([0; order::LANE_BYTES / 8]));
+
+    /// Step 1 of the [`order`] for the terms from position `at` on, of which `left` remain in the block.
+    #[inline(always)]
+    pub fn add<S: Lanes<T>, T: Float>(&mut self, at: usize, left: usize, mut terms: Vector<S, T>) {
+        let width = Vector::<S, T>::LANES;
+        if left < width {
+            terms = keep_first(left, terms, T::ZERO);
+        }
+        let lanes = bytemuck::cast_slice_mut(&mut self.0.0);
+        let lanes = &mut lanes[at % order::lanes::<T>() / width * width..];
+        (Vector::load(terms.token(), lanes) + terms).store(lanes);
+    }
+
+    /// Step 2.
+    #[inline(always)]
+    pub fn fold<S: Lanes<T>, T: Float>(&mut self, s: S) -> T {
+        let (lanes, width) = (
+            bytemuck::cast_slice_mut(&mut self.0.0),
+            Vector::<S, T>::LANES,
+        );
+        for level in (width.ilog2()..order::lanes::<T>().ilog2()).rev() {
+            for vector in 0..(1 << level) / width {
+                let at = vector * width;
+                (Vector::load(s, &lanes[at..]) + Vector::load(s, &lanes[at + (1 << level)..]))
+                    .store(&mut lanes[at..]);
+            }
+        }
+        super::block::fold(Vector::load(s, lanes))
+    }
+}
+
+impl core::fmt::Debug for VirtualLanes {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("VirtualLanes").finish_non_exhaustive()
+    }
 }
 
 /// A partial load comes with its length, because any term may be made of its padding.

@@ -300,13 +300,14 @@ fn load<S: Lanes<E::Wide>, E: Element, const FIXED: bool>(s: S, x: &[E]) -> Vect
     }
 }
 
+/// Marks a branch as rare.
 #[cold]
 #[inline(always)]
-fn unlikely() {}
+pub fn unlikely() {}
 
 /// Less than a register, and then its first element again. Without masks that is long, so it is shared.
 #[inline(always)]
-fn load_tail<S: Lanes<E::Wide>, E: Element>(s: S, x: &[E]) -> Vector<S, E::Wide> {
+pub fn load_tail<S: Lanes<E::Wide>, E: Element>(s: S, x: &[E]) -> Vector<S, E::Wide> {
     s.leaf(
         s,
         x,
@@ -316,8 +317,9 @@ fn load_tail<S: Lanes<E::Wide>, E: Element>(s: S, x: &[E]) -> Vector<S, E::Wide>
     )
 }
 
+/// Fills `out`, which is less than a register, from the first lanes.
 #[inline(always)]
-fn store_tail<S: Lanes<E::Wide>, E: Element>(x: Vector<S, E::Wide>, out: &mut [E]) {
+pub fn store_tail<S: Lanes<E::Wide>, E: Element>(x: Vector<S, E::Wide>, out: &mut [E]) {
     // A call takes the address of its argument. A fresh value keeps the caller's in a register.
     x.token().leaf(
         x | x.word(0),

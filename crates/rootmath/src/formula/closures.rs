@@ -7,49 +7,69 @@
     reason = "one item for each token"
 )]
 
+use core::fmt;
 use core::marker::PhantomData;
 
 use cpumath_simd::vector::{Isa, Scalar};
 
+use super::scope::Scope;
 use super::value::Value;
 use crate::Float;
+use crate::float::OnVectors;
 
-/// The lanes that a formula's values have: two registers, which hide latency, or else one value.
-pub trait Lanes: Isa {
-    /// Runs the copy of `formula` for these lanes.
+/// Names one copy of a formula.
+pub trait Lanes: Copy + 'static {
+    /// That of the copy's values: two registers, which hide latency, or else one value.
+    type Token: Isa;
+
+    /// Runs this copy of `formula`.
     fn steps<T: Float, const N: usize, const O: usize>(
         formula: &impl Steps<T, N, O>,
+        scope: Scope<'_, Self, T>,
         x: [Value<Self, T>; N],
     ) -> [Value<Self, T>; O];
 }
+
+/// The token of `L`, which is then known to have lanes of `T`.
+pub type On<L, T> = <T as OnVectors>::On<<L as Lanes>::Token>;
 
 /// A back end's token.
 pub trait Backend: Isa {
     type Lanes: Lanes;
 
-    fn lanes(self) -> Self::Lanes;
+    fn lanes(self) -> <Self::Lanes as Lanes>::Token;
 }
 
 macro_rules! lanes {
-    ($token:ident: $backend:ty, $make:expr) => {
-        impl Backend for $backend {
-            type Lanes = lanes::$token;
+    ($copy:ident: $backend:ty => $token:ty, $make:expr) => {
+        // All these types print alike. A mistake then draws the same error from each copy of the closure, and
+        // the compiler reports it once.
+        const _: () = {
+            #[derive(Clone, Copy, Debug)]
+            pub struct Any;
 
-            #[inline(always)]
-            fn lanes(self) -> Self::Lanes {
-                $make(self)
-            }
-        }
+            impl Backend for $backend {
+                type Lanes = Any;
 
-        impl Lanes for lanes::$token {
-            #[inline(always)]
-            fn steps<T: Float, const N: usize, const O: usize>(
-                formula: &impl Steps<T, N, O>,
-                x: [Value<Self, T>; N],
-            ) -> [Value<Self, T>; O] {
-                formula.$token(x)
+                #[inline(always)]
+                fn lanes(self) -> $token {
+                    $make(self)
+                }
             }
-        }
+
+            impl Lanes for Any {
+                type Token = $token;
+
+                #[inline(always)]
+                fn steps<T: Float, const N: usize, const O: usize>(
+                    formula: &impl Steps<T, N, O>,
+                    scope: Scope<'_, Self, T>,
+                    x: [Value<Self, T>; N],
+                ) -> [Value<Self, T>; O] {
+                    formula.$copy(scope, x)
+                }
+            }
+        };
     };
 }
 
@@ -57,17 +77,23 @@ macro_rules! closures {
     (() $($token:ident $name:tt ($targets:meta) $built:tt $features:tt)*) => {
         /// The lanes of each back end. Those of other targets stand for the scalar one, and never run.
         pub mod lanes {
-            pub type Portable = cpumath_simd::vector::Scalar;
+            pub type Portable = <cpumath_simd::vector::Scalar as super::Backend>::Lanes;
             $(
                 #[cfg($targets)]
-                pub type $token = cpumath_simd::vector::Pair<cpumath_simd::backends::$token>;
+                pub type $token = <cpumath_simd::backends::$token as super::Backend>::Lanes;
                 #[cfg(not($targets))]
                 pub type $token = Portable;
             )*
         }
 
-        lanes!(Portable: Scalar, core::convert::identity);
-        $(#[cfg($targets)] lanes!($token: cpumath_simd::backends::$token, cpumath_simd::vector::Pair);)*
+        lanes!(Portable: Scalar => Scalar, core::convert::identity);
+        $(
+            #[cfg($targets)]
+            lanes!(
+                $token: cpumath_simd::backends::$token => cpumath_simd::vector::Pair<cpumath_simd::backends::$token>,
+                cpumath_simd::vector::Pair
+            );
+        )*
         closures!(@items Portable $($token)*);
     };
     (@items $($token:ident)*) => {
@@ -79,17 +105,19 @@ macro_rules! closures {
 
             $(
                 #[doc(hidden)]
-                fn $token(&self, x: [Value<lanes::$token, T>; N]) -> [Value<lanes::$token, T>; O];
+                fn $token(
+                    &self,
+                    scope: Scope<'_, lanes::$token, T>,
+                    x: [Value<lanes::$token, T>; N],
+                ) -> [Value<lanes::$token, T>; O];
             )*
         }
-
-        #[derive(Clone, Copy)]
-        pub struct Closures<T, const N: usize, const O: usize, const IS_SHORT: bool, C>(C, PhantomData<T>);
 
         impl<T: Float, const N: usize, const O: usize, const IS_SHORT: bool, $($token),*>
             Closures<T, N, O, IS_SHORT, ($($token,)*)>
         where
-            $($token: Fn([Value<lanes::$token, T>; N]) -> [Value<lanes::$token, T>; O] + Copy + Sync,)*
+            $($token: Fn(Scope<'_, lanes::$token, T>, [Value<lanes::$token, T>; N]) -> [Value<lanes::$token, T>; O],)*
+            $($token: Copy + Sync,)*
         {
             #[inline(always)]
             pub fn new($($token: $token),*) -> Self {
@@ -103,16 +131,21 @@ macro_rules! closures {
         impl<T: Float, const N: usize, const O: usize, const IS_SHORT: bool, $($token),*>
             Steps<T, N, O> for Closures<T, N, O, IS_SHORT, ($($token,)*)>
         where
-            $($token: Fn([Value<lanes::$token, T>; N]) -> [Value<lanes::$token, T>; O] + Copy + Sync,)*
+            $($token: Fn(Scope<'_, lanes::$token, T>, [Value<lanes::$token, T>; N]) -> [Value<lanes::$token, T>; O],)*
+            $($token: Copy + Sync,)*
         {
             const IS_SHORT: bool = IS_SHORT;
 
             $(
-                #[inline(always)]
+                #[cfg_attr(not(unoptimized), inline(always))]
                 #[allow(unused_variables)]
-                fn $token(&self, x: [Value<lanes::$token, T>; N]) -> [Value<lanes::$token, T>; O] {
+                fn $token(
+                    &self,
+                    scope: Scope<'_, lanes::$token, T>,
+                    x: [Value<lanes::$token, T>; N],
+                ) -> [Value<lanes::$token, T>; O] {
                     let closures!(@each $all) = &self.0;
-                    $token(x)
+                    $token(scope, x)
                 }
             )*
         }
@@ -121,3 +154,23 @@ macro_rules! closures {
 }
 
 cpumath_simd::__with_backends!([closures]());
+
+/// What `formula!` makes. `C` is a tuple of the copies.
+#[derive(Clone, Copy)]
+pub struct Closures<T, const N: usize, const O: usize, const IS_SHORT: bool, C>(C, PhantomData<T>);
+
+impl<T, const N: usize, const O: usize, const IS_SHORT: bool, C> fmt::Debug
+    for Closures<T, N, O, IS_SHORT, C>
+{
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Formula<{}, {N}, {O}>", core::any::type_name::<T>())
+    }
+}
+
+/// The copy for a back end of another target, which spares the compiler checking the closure again.
+pub fn absent<T: Float, const N: usize, const O: usize>(
+    _: Scope<'_, lanes::Portable, T>,
+    _: [Value<lanes::Portable, T>; N],
+) -> [Value<lanes::Portable, T>; O] {
+    unreachable!("no token leads here")
+}

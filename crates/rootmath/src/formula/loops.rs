@@ -1,17 +1,19 @@
-//! A formula in the kernels' loops, on one thread.
+//! A formula in a loop, on one thread.
 //!
-//! A short one is unrolled as a kernel is, a register at a time. A long one is compiled once, for two.
+//! A short one is unrolled in the kernels' loops, a register at a time. A long one is compiled once, for two.
 
 // Vector code must not pass through iterator adapters, which may be left out of line.
 #![allow(clippy::needless_range_loop)]
 
-use cpumath_core::kernels::custom;
+use cpumath_core::kernels::custom::{self, VirtualLanes};
 use cpumath_simd::dispatch;
-use cpumath_simd::vector::Vector;
+use cpumath_simd::vector::{Token, Vector};
 
-use super::closures::{Backend, Lanes, Steps};
+use super::closures::{Backend, Lanes, On, Steps};
+use super::columns::{Column, Columns, Stored, read};
+use super::memo::Memo;
+use super::scope::Scope;
 use super::value::Value;
-use super::values::Stored;
 use crate::Float;
 use crate::driver::MOST_LANES;
 use crate::float::Of;
@@ -45,52 +47,69 @@ pub fn map<
     ))
 }
 
-/// [`map`] in little code.
+/// [`map`] in little code, for any types of elements.
 #[inline(never)]
-pub fn map_long<
-    F: Steps<T, N, O>,
-    T: Float,
-    A: Stored<T>,
-    B: Stored<T>,
-    const N: usize,
-    const I: usize,
-    const O: usize,
->(
-    formula: &F,
+pub fn map_long<T: Float, B: Column<T>, const N: usize, const I: usize, const O: usize>(
+    formula: &impl Steps<T, N, O>,
     backend: crate::Backend,
-    inputs: [&[A]; I],
+    inputs: impl Columns<T, I>,
     outputs: [&mut [B]; O],
 ) {
-    dispatch!(backend, s => long_loop(formula, s.lanes(), inputs, outputs))
+    dispatch!(backend, s => long_loop(formula, s, inputs, outputs))
 }
 
-#[inline(always)]
-fn long_loop<
-    L: Lanes,
-    T: Float,
-    A: Stored<T>,
-    B: Stored<T>,
-    const N: usize,
-    const I: usize,
-    const O: usize,
->(
+#[cfg_attr(not(unoptimized), inline(always))]
+fn long_loop<S: Backend, T: Float, B: Column<T>, const N: usize, const I: usize, const O: usize>(
     formula: &impl Steps<T, N, O>,
-    lanes: L,
-    inputs: [&[A]; I],
-    outputs: [&mut [B]; O],
+    s: S,
+    inputs: impl Columns<T, I>,
+    mut outputs: [&mut [B]; O],
 ) {
-    // A copy, so that the compiler knows that no store changes what it has captured.
-    let formula = *formula;
-    custom::map_long(
-        T::on(lanes),
-        inputs,
-        outputs,
+    let s = T::on(s.lanes());
+    s.enter(
         #[inline(always)]
-        move |inputs, outputs| steps::<L, T, N, O>(&formula, parameters(inputs, outputs)),
+        move || {
+            // A copy, so that the compiler knows that no store changes what it has captured.
+            let (formula, memo) = (*formula, Memo::new());
+            let (len, width) = (outputs[0].len(), Vector::<On<S::Lanes, T>, T>::LANES);
+            // Cutting every slice to the same length lets the compiler drop the bounds checks.
+            let inputs = inputs.part(0..len);
+            for o in 0..O {
+                outputs[o] = &mut core::mem::take(&mut outputs[o])[..len];
+            }
+            let mut at = 0;
+            while at < len {
+                let (mut old, end) = ([Vector::splat(s, T::ZERO); O], at + width);
+                let given = if end <= len {
+                    for o in 0..if I < N { O } else { 0 } {
+                        old[o] = read::<_, T, B, false>(s, outputs[o], at);
+                    }
+                    inputs.read::<_, false>(s, at)
+                } else {
+                    custom::unlikely();
+                    for o in 0..if I < N { O } else { 0 } {
+                        old[o] = read::<_, T, B, true>(s, outputs[o], at);
+                    }
+                    inputs.read::<_, true>(s, at)
+                };
+                let results = steps::<S::Lanes, T, N, O>(&formula, &memo, parameters(given, old));
+                if end > len {
+                    custom::unlikely();
+                    for o in 0..O {
+                        B::write_tail(results[o], &mut outputs[o][at..]);
+                    }
+                    return;
+                }
+                for o in 0..O {
+                    B::write_lanes(results[o], &mut outputs[o][at..end]);
+                }
+                at = end;
+            }
+        },
     );
 }
 
-/// The first pass of the sum of a short formula.
+/// The first pass of the sum of a short formula's first result.
 #[inline]
 pub fn short_sum<T: Float, A: Stored<T>, const N: usize, const O: usize>(
     formula: &impl Steps<T, N, O>,
@@ -106,7 +125,62 @@ pub fn short_sum<T: Float, A: Stored<T>, const N: usize, const O: usize>(
     ))
 }
 
+/// The sums of each result over at most one block. With a `factor`, that multiplies every term.
 #[inline(always)]
+pub fn block_sums<T: Float, const N: usize, const O: usize>(
+    formula: &impl Steps<T, N, O>,
+    backend: crate::Backend,
+    inputs: impl Columns<T, N>,
+    factor: Option<T>,
+) -> [T; O] {
+    dispatch!(backend, s => block_loop(formula, s, &inputs, factor))
+}
+
+/// Out of line, so that the baseline's copy is not repeated in every caller. The inputs come by reference, as a
+/// copy would read narrow stores with wide loads, which defeats store forwarding.
+#[inline(never)]
+fn block_loop<S: Backend, T: Float, const N: usize, const O: usize>(
+    formula: &impl Steps<T, N, O>,
+    s: S,
+    inputs: &impl Columns<T, N>,
+    factor: Option<T>,
+) -> [T; O] {
+    let s = T::on(s.lanes());
+    s.enter(
+        #[inline(always)]
+        move || {
+            let (formula, memo) = (*formula, Memo::new());
+            let (len, width) = (inputs.lengths()[0], Vector::<On<S::Lanes, T>, T>::LANES);
+            let (inputs, mut lanes, mut at) = (inputs.part(0..len), [VirtualLanes::START; O], 0);
+            while at < len {
+                let given = if at + width <= len {
+                    inputs.read::<_, false>(s, at)
+                } else {
+                    custom::unlikely();
+                    inputs.read::<_, true>(s, at)
+                };
+                let mut terms = steps::<S::Lanes, T, N, O>(&formula, &memo, given);
+                if let Some(factor) = factor {
+                    custom::unlikely();
+                    for o in 0..O {
+                        terms[o] = terms[o] * factor;
+                    }
+                }
+                for o in 0..O {
+                    lanes[o].add(at, len - at, terms[o]);
+                }
+                at += width;
+            }
+            let mut sums = [T::ZERO; O];
+            for o in 0..O {
+                sums[o] = lanes[o].fold(s);
+            }
+            sums
+        },
+    )
+}
+
+#[cfg_attr(not(unoptimized), inline(always))]
 fn parameters<V: Copy, const N: usize, const I: usize, const O: usize>(
     inputs: [V; I],
     outputs: [V; O],
@@ -118,16 +192,18 @@ fn parameters<V: Copy, const N: usize, const I: usize, const O: usize>(
     all
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn steps<L: Lanes, T: Float, const N: usize, const O: usize>(
     formula: &impl Steps<T, N, O>,
-    x: [Of<L, T>; N],
-) -> [Of<L, T>; O] {
+    memo: &Memo,
+    x: [Of<L::Token, T>; N],
+) -> [Of<L::Token, T>; O] {
     let mut values = [Value::<L, T>(x[0]); N];
     for n in 0..N {
         values[n].0 = x[n];
     }
-    let (results, mut lanes) = (L::steps(formula, values), [x[0]; O]);
+    let results = L::steps(formula, Scope::start(x[0].token(), memo), values);
+    let mut lanes = [x[0]; O];
     for o in 0..O {
         lanes[o] = results[o].0;
     }
@@ -135,7 +211,9 @@ fn steps<L: Lanes, T: Float, const N: usize, const O: usize>(
 }
 
 /// Runs the steps in the first of their two registers. The compiler drops the work on the second.
-#[inline(always)]
+///
+/// A short formula has no function, loop or jump, so nothing depends on what the second holds.
+#[cfg_attr(not(unoptimized), inline(always))]
 fn on_one_register<S: Backend, T: Float, const N: usize, const O: usize>(
     formula: &impl Steps<T, N, O>,
     s: S,
@@ -147,10 +225,11 @@ fn on_one_register<S: Backend, T: Float, const N: usize, const O: usize>(
         x[n].store(&mut buffer);
         doubled[n] = Vector::load(lanes, &buffer);
     }
-    let (results, mut single) = (steps::<S::Lanes, T, N, O>(formula, doubled), [x[0]; O]);
+    let results = steps::<S::Lanes, T, N, O>(formula, &Memo::new(), doubled);
+    let mut one = [x[0]; O];
     for o in 0..O {
         results[o].store(&mut buffer);
-        single[o] = Vector::load(T::on(s), &buffer);
+        one[o] = Vector::load(T::on(s), &buffer);
     }
-    single
+    one
 }

@@ -1,32 +1,19 @@
 //! The shapes in which numbers enter and leave a formula.
 
-use cpumath_core::Element;
 use cpumath_simd::vector::{Scalar, Vector};
 
+use super::closures::lanes::Portable;
 use super::closures::{Lanes, Steps};
+use super::memo::Memo;
+use super::scope::Scope;
 use super::value::Value;
+use super::varying::for_each_tuple;
 use crate::Float;
 
-/// An element type of a formula's slices: the formula's own `T`, or with the `half` feature `f16` or
-/// `bf16` if that is `f32`. Loading is exact, and storing rounds once, to nearest.
+/// `N` numbers of type `V`: an array or a tuple, or for one number that number itself.
 #[diagnostic::on_unimplemented(
-    message = "a formula in `{T}` cannot run over slices of `{Self}`",
-    note = "it takes slices of its own type, and one in `f32` also takes `f16` and `bf16`"
-)]
-pub trait Stored<T>: Element<Wide = T> {}
-
-#[diagnostic::do_not_recommend]
-impl<T: Float> Stored<T> for T {}
-#[cfg(feature = "half")]
-impl Stored<f32> for half::f16 {}
-#[cfg(feature = "half")]
-impl Stored<f32> for half::bf16 {}
-
-/// `N` numbers of type `V`: an array, or for one number that number itself.
-#[diagnostic::on_unimplemented(
-    message = "expected a formula's value or an array of them, found `{Self}`",
-    note = "pass one number for each parameter, and return several results as `[a, b]`",
-    note = "`x.constant(0.0)` makes a value of a scalar"
+    message = "expected one float for each of the formula's {N} parameters, found `{Self}`",
+    note = "pass several as an array, as in `f.at([x, y])`"
 )]
 pub trait Values<V, const N: usize> {
     #[doc(hidden)]
@@ -57,9 +44,24 @@ impl<V, const N: usize> Values<V, N> for [V; N] {
     }
 }
 
+macro_rules! tuple {
+    ($count:literal: $($type:ident $other:ident $i:tt)*) => {
+        #[diagnostic::do_not_recommend]
+        impl<V> Values<V, $count> for ($(tuple!(@field $type),)*) {
+            #[inline(always)]
+            fn into_array(self) -> [V; $count] {
+                self.into()
+            }
+        }
+    };
+    (@field $type:ident) => { V };
+}
+
+for_each_tuple!(tuple);
+
 /// What a formula in `T` can be called on: a `T`, or a value inside another formula.
 #[diagnostic::on_unimplemented(message = "a formula in `{T}` cannot be called on `{Self}`")]
-pub trait Number<T: Float>: Sized {
+pub trait Point<T: Float>: Sized {
     fn steps<const N: usize, const O: usize>(
         formula: &impl Steps<T, N, O>,
         x: [Self; N],
@@ -67,26 +69,28 @@ pub trait Number<T: Float>: Sized {
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Float> Number<T> for T {
+impl<T: Float> Point<T> for T {
     #[inline]
     fn steps<const N: usize, const O: usize>(formula: &impl Steps<T, N, O>, x: [T; N]) -> [T; O] {
         let x = x.map(|x| Value(Vector::splat(T::on(Scalar), x)));
-        Scalar::steps(formula, x).map(|result| result.0.lane(0))
+        Portable::steps(formula, Scope::start(T::on(Scalar), &Memo::new()), x)
+            .map(|result| result.0.lane(0))
     }
 }
 
 #[diagnostic::do_not_recommend]
-impl<L: Lanes, T: Float> Number<T> for Value<L, T> {
+impl<L: Lanes, T: Float> Point<T> for Value<L, T> {
     #[inline(always)]
     fn steps<const N: usize, const O: usize>(
         formula: &impl Steps<T, N, O>,
         x: [Self; N],
     ) -> [Self; O] {
-        L::steps(formula, x)
+        L::steps(formula, Scope::start(x[0].0.token(), &Memo::new()), x)
     }
 }
 
 /// The number of a formula's results.
+#[derive(Debug)]
 pub struct Count<const O: usize>;
 
 /// Gives one result as itself, and several as an array.

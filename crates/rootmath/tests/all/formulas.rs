@@ -1,5 +1,22 @@
 //! Formulas: the functions in them, their threads and their panics. `conformance` tests their arithmetic.
 
+/// Makes a formula of a closure that returns an array, and checks it against the same text as plain Rust.
+macro_rules! like_loop {
+    (|$first:ident: $type:ty $(, $other:ident)*| $body:block, $inputs:expr) => {{
+        let formula = rootmath::formula!(|$first: $type $(, $other)*| $body);
+        crate::formulas::assert_as_loop(formula, |[$first $(, $other)*]: [$type; _]| $body, $inputs);
+        formula
+    }};
+}
+
+mod control;
+mod messages;
+mod mixed;
+#[cfg(all(feature = "exp-log", feature = "trig", feature = "special"))]
+mod newcomers;
+#[cfg(all(feature = "exp-log", feature = "trig", feature = "special"))]
+mod scalars;
+
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use rootmath::{Backend, Float, Formula, formula};
@@ -29,6 +46,33 @@ fn arguments<T: ulp_check::Float>(function: Function) -> [Vec<T>; 4] {
         }
     }
     columns
+}
+
+/// Numbers between the bounds, in no order. Their count leaves a tail on every back end.
+fn spread<T: Float>(from: f64, to: f64) -> Vec<T> {
+    Vec::from_iter(
+        (0..331).map(|i| T::from_f64(from + (to - from) * f64::from(i * 47 % 331) / 330.0)),
+    )
+}
+
+/// Demands the bits of `plain` for each element, on every back end.
+#[track_caller]
+fn assert_as_loop<T: Float + ulp_check::Float, const N: usize, const O: usize>(
+    formula: impl Formula<T, N, O>,
+    plain: impl Fn([T; N]) -> [T; O],
+    inputs: [&[T]; N],
+) {
+    let due = Vec::from_iter((0..inputs[0].len()).map(|i| plain(inputs.map(|input| input[i]))));
+    for backend in Backend::available() {
+        let mut outputs = [(); O].map(|()| inputs[0].to_vec());
+        formula
+            .on(backend)
+            .map(inputs, outputs.each_mut().map(|output| &mut output[..]));
+        for (o, got) in outputs.iter().enumerate() {
+            let due = Vec::from_iter(due.iter().map(|due| due[o]));
+            assert_same(got, &due, format_args!("result {o} on {backend}"));
+        }
+    }
 }
 
 /// Fills the second argument from the columns, on a back end.
@@ -99,16 +143,16 @@ fn every_function_has_the_bits_of_its_slice_form() {
 fn unequal_lengths_panic_before_the_first_write() {
     let f = formula!(|x: f32, y| [x.sqrt(), y]);
     for (lengths, named) in [
-        ([3, 2, 3, 3], "input 1 has 2"),
-        ([4, 3, 3, 3], "input 0 has 4"),
-        ([3, 3, 3, 5], "output 1 has 5"),
+        ([3, 2, 3, 3], "input 1 differ: 3 and 2"),
+        ([4, 3, 3, 3], "input 0 differ: 3 and 4"),
+        ([3, 3, 3, 5], "output 1 differ: 3 and 5"),
     ] {
         let [x, y, mut a, mut b] = lengths.map(|len| vec![4.0; len]);
         let panic =
             catch_unwind(AssertUnwindSafe(|| f.map([&x, &y], [&mut a, &mut b]))).unwrap_err();
         assert_eq!(
             panic.downcast_ref::<String>().unwrap(),
-            &format!("lengths differ: output 0 has 3 elements, {named}")
+            &format!("lengths of output 0 and {named}")
         );
         assert_eq!(a, [4.0; 3]);
     }

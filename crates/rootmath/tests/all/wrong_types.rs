@@ -75,71 +75,10 @@ fn calls(function: Function) -> Vec<(String, Option<&'static str>)> {
     calls
 }
 
-/// Uses of formulas. A helper that may be left out of line, and so be slow, must not compile.
-fn formulas() -> Vec<(String, Option<&'static str>)> {
-    let steps = "(".repeat(15) + "x" + &" * x + 0.5)".repeat(15);
-    let helper = format!(
-        "fn helper<V: Copy + Add<f32, Output = V> + Mul<Output = V>>(x: V) -> V {{ {steps} }}"
-    );
-    let by_function =
-        format!("use std::ops::*; {helper} formula!(|x: f32| helper(x) + helper(-x));");
-    let by_formula = format!(
-        "let helper = formula!(|x: f32| {steps}); formula!(|x: f32| helper.at(x) + helper.at(-x));"
-    );
-    let calls = [
-        (
-            &*by_function,
-            Some("a formula cannot call the function `helper`"),
-        ),
-        (&by_formula, None),
-        (
-            "formula!(|x: f32| [x, x].map(|x| x.exp()));",
-            Some("cannot hold a closure"),
-        ),
-        (
-            "formula!(|x: f32| { let twice = |x| x + x; x });",
-            Some("cannot hold a closure"),
-        ),
-        (
-            "formula!(|x: f32| { let (a, b) = (x, x); if (integer > 0) { a } else { b } });",
-            None,
-        ),
-        ("formula!(|x| x);", Some("whose first parameter has a type")),
-        (
-            "formula!(|x: i32| x);",
-            Some("expected `f32` or `f64`, found `i32`"),
-        ),
-        ("formula!(|x: f32| x * double);", Some("f64")),
-        (
-            "formula!(|x: f32| x.max(integer));",
-            Some("expected a formula's value or a `f32`, found `i32`"),
-        ),
-        (
-            "formula!(|x: f32| (x, x));",
-            Some("expected a formula's value or an array of them"),
-        ),
-        (
-            "formula!(|x: f32| x).sum([&[double]]);",
-            Some("a formula in `f32` cannot run over slices of `f64`"),
-        ),
-        (
-            "formula!(|x: f32| x).at(double);",
-            Some("a formula in `f32` cannot be called on `f64`"),
-        ),
-        ("formula!(|x: f32, y| x).sum([&[single]]);", Some(MISMATCH)),
-    ];
-    calls
-        .map(|(call, message)| (call.to_owned(), message))
-        .into()
-}
-
 #[test]
 fn wrong_argument_types_do_not_compile() {
-    let calls: Vec<_> = crate::calls::functions()
-        .flat_map(calls)
-        .chain(formulas())
-        .collect();
-    let mut source = String::from("#![allow(unused)] use rootmath::{Formula, formula}; ");
+    let calls: Vec<_> = crate::calls::functions().flat_map(calls).collect();
+    let mut source = String::from("#![allow(unused)] ");
     source += "#[derive(Clone, Copy)] pub struct Point(f32);\n";
     for (i, (call, _)) in calls.iter().enumerate() {
         source += &format!(

@@ -1,58 +1,20 @@
 //! `cargo xtask bench-formulas`: formulas, compiled as any user's are, beside other ways to do their jobs.
 
-use std::cell::RefCell;
+mod newcomers;
+mod race;
+
 use std::hint::black_box;
-use std::time::Instant;
 
 use clap::Parser;
-use cpumath_simd::{self as simd, AlignedArray, Backend};
-use perf::timing::{self, Effort, Spread};
-use perf::workload::{LARGE, SMALL};
+use cpumath_simd::{self as simd, Backend};
 use rootmath::{Formula, formula, slice};
+
+use race::{race, race_on, scattered};
 
 /// Times formulas on the back end that CPUMATH_BACKEND names, or else the best. Above 1× the formula is faster.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask bench-formulas")]
 struct Options;
-
-/// Something to time, on five buffers.
-type Job<'a, T> = (&'a str, &'a dyn Fn([&mut [T]; 5]));
-
-/// Times `formula` in turn with the `others`. The first buffer is never written.
-fn race<T: rootmath::Float>(formula: Job<T>, others: &[Job<T>]) {
-    for len in [SMALL, 4096, LARGE] {
-        let buffers = RefCell::new([(); 5].map(|()| {
-            let mut buffer = AlignedArray::<T>::zeroed(len).expect("it fits in memory");
-            (buffer.iter_mut().zip(1..))
-                .for_each(|(x, i)| *x = T::from_f64(f64::from(i % 997) / 1000.0 + 0.001));
-            buffer
-        }));
-        let timers = [&[formula], others].concat().into_iter().map(|(_, job)| {
-            let buffers = &buffers;
-            timing::on_this_thread(move |calls| {
-                let (mut buffers, start) = (buffers.borrow_mut(), Instant::now());
-                let [a, b, c, d, e] = buffers.each_mut().map(|buffer| &mut buffer[..]);
-                (0..calls).for_each(|_| black_box(job)([a, b, c, d, e]));
-                start.elapsed()
-            })
-        });
-        let mut timers = Vec::from_iter(timers);
-        let times = timing::in_turn(&mut Vec::from_iter(&mut timers), Effort::FULL);
-        let each = Spread::of(times[0].iter().copied()).median / len as f64;
-        print!(
-            "{:11} f{} {len:8}: {each:.3} ns an element",
-            formula.0,
-            T::BITS
-        );
-        for ((name, _), theirs) in others.iter().zip(&times[1..]) {
-            print!(
-                ", {:.2}× {name}",
-                Spread::of_ratios(theirs, &times[0]).median
-            );
-        }
-        println!();
-    }
-}
 
 fn built_ins<T: rootmath::Float>() {
     let a = black_box(T::from_f64(1e-6));
@@ -101,7 +63,7 @@ fn adam() {
     let [rate, b1, b2, epsilon] = black_box([1e-3, 0.9, 0.999, 1e-8f32]);
     let step = formula!(|g: f32, w, m, v| {
         let (m, v) = (b1 * m + (1.0 - b1) * g, b2 * v + (1.0 - b2) * (g * g));
-        [w - rate * (m / (v.sqrt() + epsilon)), m, v]
+        (w - rate * (m / (v.sqrt() + epsilon)), m, v)
     });
     let chain = |[g, w, m, v, spare]: [&mut [f32]; 5]| {
         simd::scale(b1, m);
@@ -128,6 +90,53 @@ fn adam() {
     );
 }
 
+/// The zeros of the second buffer do not take the side with the logarithm, and so must not slow it.
+fn skipped_sides() {
+    let entropy = formula!(|x: f32| if x > 0.0 { x * x.ln() } else { 0.0 });
+    let by_select = formula!(|x: f32| x.gt(0.0).select(x * x.ln(), 0.0));
+    race_on::<f32>(
+        &[4096],
+        |k, i| {
+            if k == 1 && scattered(2 * i) < 0.5 {
+                0.0
+            } else {
+                scattered(2 * i + 1)
+            }
+        },
+        ("half zeros", &|[_, x, out, ..]| entropy.map([x], [out])),
+        &[
+            ("no zeros", &|[x, _, out, ..]| entropy.map([x], [out])),
+            ("`select`", &|[_, x, out, ..]| by_select.map([x], [out])),
+        ],
+    );
+}
+
+fn sums() {
+    macro_rules! both_ways {
+        ($name:literal, |$x:ident: $type:ty, $y:ident| $term:expr) => {
+            race_on::<$type>(
+                &[16, 4096],
+                |k, i| 2.0 * scattered(5 * i + k),
+                ($name, &|[x, y, ..]| {
+                    _ = black_box(formula!(|$x: $type, $y| $term).sum([x, y]))
+                }),
+                &[("the plain loop", &|[x, y, ..]| {
+                    black_box(x.iter().zip(y).map(|(&$x, &mut $y)| $term).sum::<$type>());
+                })],
+            )
+        };
+    }
+    both_ways!("short sum", |x: f32, y| (x - y).abs());
+    both_ways!("long sum", |x: f32, y| (x - y).clamp(-1.0, 1.0)
+        * (x + y)
+        * 0.5
+        + y);
+    both_ways!("long sum", |x: f64, y| (x - y).clamp(-1.0, 1.0)
+        * (x + y)
+        * 0.5
+        + y);
+}
+
 fn main() {
     Options::parse();
     println!("On {}", Backend::active());
@@ -135,4 +144,7 @@ fn main() {
     built_ins::<f64>();
     helpers();
     adam();
+    skipped_sides();
+    sums();
+    newcomers::all();
 }
