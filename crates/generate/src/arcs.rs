@@ -1,6 +1,6 @@
 //! The tables and polynomials of the inverse trigonometric functions.
 
-use crate::double::{split, table, two_words};
+use crate::double_words::{split, table, two_words};
 use crate::fixed::fractions;
 use crate::polynomial::{Fit, alternating, fit};
 use crate::real::Real;

@@ -1,6 +1,6 @@
 //! The tables and polynomials of the sine, cosine and tangent.
 
-use crate::double::table;
+use crate::double_words::table;
 use crate::polynomial::{Fit, alternating, fit, inverse_factorial};
 use crate::real::{Real, Type::F64};
 use crate::source::{array, doubles, file, item, lines};

@@ -2,7 +2,7 @@
 //!
 //! Each Taylor series comes from the function's differential equation.
 
-use crate::double::two_words;
+use crate::double_words::two_words;
 use crate::fixed::{fraction, fractions};
 use crate::polynomial::{Fit, alternating, economised, inverse_factorial, rounded};
 use crate::real::{Real, Type::F64};

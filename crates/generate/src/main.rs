@@ -4,7 +4,7 @@
 
 mod arcs;
 mod circular;
-mod double;
+mod double_words;
 mod fixed;
 mod gaussian;
 mod polynomial;
@@ -27,7 +27,7 @@ fn files() -> [(&'static str, String); 8] {
     [
         ("for_arcs.rs", arcs::source()),
         ("for_wide.rs", wide::source()),
-        ("for_double.rs", double::source()),
+        ("for_double_words.rs", double_words::source()),
         ("for_fixed.rs", fixed::source()),
         ("for_series.rs", series::source()),
         ("for_tanh.rs", tanh_pieces::source()),

@@ -80,11 +80,11 @@ pub fn source() -> String {
             &within(&|k| alternating(k, k + 1), 255, 3),
         ),
         polynomial(
-            "LOGIT_SINGLE",
+            "LOGIT_F32",
             "(e^r − 1)/r for |r| ≤ 0.347, in `f32`.",
             &logit(4, F32),
         ),
-        polynomial("LOGIT_DOUBLE", "The same in `f64`.", &logit(9, F64)),
+        polynomial("LOGIT_F64", "The same in `f64`.", &logit(9, F64)),
     ];
     file(
         "For `f32` results computed in `f64`, and for logits.",

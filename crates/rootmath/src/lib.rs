@@ -14,59 +14,67 @@
 #[cfg(any(test, feature = "rayon"))]
 extern crate std;
 
-mod argument;
 mod arith;
+#[doc(hidden)]
+pub mod catalogue;
 mod cores;
 mod driver;
-#[cfg(feature = "exp-log")]
-mod exp;
-mod float;
 mod forms;
 pub mod formula;
-#[cfg(feature = "half")]
-mod halves;
-#[cfg(feature = "special")]
-mod hyperbolic;
-mod list;
-#[cfg(feature = "exp-log")]
-mod log;
+mod functions;
 #[cfg(feature = "exp-log")]
 pub mod logits;
-mod on;
-#[cfg(feature = "rayon")]
-pub mod par;
-mod powers;
-mod real;
-mod roots;
-pub mod slice;
-#[cfg(feature = "special")]
-mod special;
 #[rustfmt::skip]
 #[allow(clippy::approx_constant, reason = "a coefficient may equal a named constant")]
 mod tables;
 #[cfg(test)]
 mod testing;
-#[cfg(feature = "trig")]
-mod trig;
 mod width;
 
-pub use argument::Argument;
 pub use cpumath_simd::Backend;
-#[cfg(feature = "exp-log")]
-pub use exp::*;
-pub use float::Float;
+pub use forms::{Argument, Float, On, Real};
 pub use formula::Formula;
 #[cfg(feature = "half")]
 pub use half::{bf16, f16};
-#[cfg(feature = "special")]
-pub use hyperbolic::*;
-#[cfg(feature = "exp-log")]
-pub use log::*;
-pub use on::On;
-pub use powers::*;
-pub use real::Real;
-pub use roots::*;
-#[cfg(feature = "special")]
-pub use special::*;
-#[cfg(feature = "trig")]
-pub use trig::*;
+
+for_each_function!(forms::single::form);
+
+pub mod slice {
+    //! The element-wise functions over slices.
+    //!
+    //! The outputs come last. Each function has an `_in_place` form, whose result replaces its first
+    //! argument. Any later argument may be a slice, or one value for all elements: see
+    //! [`Argument`](crate::Argument).
+    //!
+    //! ```
+    //! use rootmath::slice;
+    //!
+    //! let (x, y) = (vec![3.0_f32, 5.0, 8.0], vec![4.0, 12.0, 15.0]);
+    //! let mut length = vec![0.0; 3];
+    //! slice::hypot(&x, &y, &mut length);
+    //! slice::pown_in_place(&mut length, 2);
+    //! assert_eq!(length, [25.0, 169.0, 289.0]);
+    //! ```
+
+    pub use crate::forms::slice::On;
+
+    crate::for_each_function!(crate::forms::slice::form);
+}
+
+#[cfg(feature = "rayon")]
+pub mod par {
+    //! The slice functions and norms, spread over the caller's rayon pool.
+    //!
+    //! They take the same arguments as those in [`slice`](crate::slice) and return the same bits, for
+    //! any number of threads. A slice too short to repay the hand-over stays on the calling thread.
+    //!
+    //! ```
+    //! let mut x = vec![8.0_f32; 1_000_000];
+    //! rootmath::par::cbrt_in_place(&mut x);
+    //! assert_eq!(rootmath::par::norm(&x), 2000.0);
+    //! ```
+
+    pub use crate::forms::par::On;
+
+    crate::for_each_function!(crate::forms::par::form);
+}

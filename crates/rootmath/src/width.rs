@@ -1,4 +1,4 @@
-//! What the algorithms need to know about `f32` and `f64`.
+//! What the algorithms need to know about `f32` and `f64`, and how they reach a back end in either.
 
 use cpumath_core::Float;
 use cpumath_simd::vector::{Isa, Scalar, Simd};
@@ -12,7 +12,7 @@ pub trait Job<T: Float> {
     fn run<S: Isa + Simd<T>>(self, s: S) -> Self::Output;
 }
 
-/// A type that the kernels compute in.
+/// A type that the functions compute in.
 pub trait Width: Float {
     /// The precision p, in bits.
     const DIGITS: u32 = Self::FRACTION_BITS + 1;
@@ -41,6 +41,16 @@ pub const U: f64 = <f64 as Width>::U;
 #[cold]
 #[inline(always)]
 pub fn unlikely() {}
+
+/// Whether `S` is made of AVX-512's registers, the only ones aligned to 64 bytes.
+pub const fn is_avx512<S: Simd<T>, T: Float>() -> bool {
+    align_of::<S::Raw>() == 64
+}
+
+/// Whether `S` has only 16 vector registers, as x86 does before AVX-512.
+pub const fn has_few_registers<S: Simd<T>, T: Float>() -> bool {
+    cfg!(target_arch = "x86_64") && !is_avx512::<S, T>()
+}
 
 #[inline(always)]
 fn fuses<S: Isa>(_: S) -> bool {

@@ -1,4 +1,4 @@
-//! The rows for `rootmath`, made from its own list.
+//! The rows for `rootmath`, made from its catalogue.
 
 use cpumath_core::Element;
 use rootmath::{Formula, formula, par, slice};
@@ -13,29 +13,33 @@ macro_rules! role {
     (z) => { Arg::Z };
     (w) => { Arg::W };
     (n) => { Arg::N };
+    (e) => { Arg::E };
 }
 
-/// The row of an element-wise function, from its two names and its arguments after the first.
+/// The row of an element-wise function, from its two names and the fields that hold its inputs after `x`
+/// and its outputs after `d`.
 macro_rules! function {
-    ($name:ident, $in_place:ident $(, $arg:ident)*) => {
+    ($name:ident, $in_place:ident($($arg:ident),*) -> ($($more:ident),*)) => {
         Operation::<T> {
             name: stringify!($name),
             shape: Shape::Dense,
-            args: &[Arg::X, $(role!($arg),)* Arg::D],
-            run: |b, o| Outcome::unit(slice::On(b).$name(o.x, $(o.$arg,)* o.d)),
-            free: |_, o| Outcome::unit(slice::$name(o.x, $(o.$arg,)* o.d)),
-            par: Some(|b, o| Outcome::unit(par::On(b).$name(o.x, $(o.$arg,)* o.d))),
-            par_free: Some(|_, o| Outcome::unit(par::$name(o.x, $(o.$arg,)* o.d))),
+            args: &[Arg::X, $(role!($arg),)* Arg::D $(, role!($more))*],
+            run: |b, o| Outcome::unit(slice::On(b).$name(o.x, $(o.$arg,)* o.d $(, o.$more)*)),
+            free: |_, o| Outcome::unit(slice::$name(o.x, $(o.$arg,)* o.d $(, o.$more)*)),
+            par: Some(|b, o| Outcome::unit(par::On(b).$name(o.x, $(o.$arg,)* o.d $(, o.$more)*))),
+            par_free: Some(|_, o| Outcome::unit(par::$name(o.x, $(o.$arg,)* o.d $(, o.$more)*))),
             kind: Kind::Function(Forms {
-                in_place: |b, o| Outcome::unit(slice::On(b).$in_place(o.d $(, o.$arg)*)),
-                in_place_free: |_, o| Outcome::unit(slice::$in_place(o.d $(, o.$arg)*)),
-                in_place_par: |b, o| Outcome::unit(par::On(b).$in_place(o.d $(, o.$arg)*)),
-                single: |b, o| each(o, |o, i| rootmath::On(b).$name(o.x[i] $(, o.$arg[i])*)),
-                single_free: |_, o| each(o, |o, i| rootmath::$name(o.x[i] $(, o.$arg[i])*)),
+                in_place: |b, o| Outcome::unit(slice::On(b).$in_place(o.d $(, o.$arg)* $(, o.$more)*)),
+                in_place_free: |_, o| Outcome::unit(slice::$in_place(o.d $(, o.$arg)* $(, o.$more)*)),
+                in_place_par: |b, o| Outcome::unit(par::On(b).$in_place(o.d $(, o.$arg)* $(, o.$more)*)),
+                single: |b, o| function!(@each [$($more)*] o, |o, i| rootmath::On(b).$name(o.x[i] $(, o.$arg[i])*)),
+                single_free: |_, o| function!(@each [$($more)*] o, |o, i| rootmath::$name(o.x[i] $(, o.$arg[i])*)),
                 broadcast: function!(@broadcast $name $($arg)*),
             }),
         }
     };
+    (@each [] $operands:ident, $call:expr) => { each($operands, $call) };
+    (@each [e] $operands:ident, $call:expr) => { each_of_two($operands, $call) };
     (@broadcast $name:ident) => {
         None
     };
@@ -60,55 +64,28 @@ macro_rules! norm {
     };
 }
 
-/// The row of `sincos`, which writes the sines to `d` and the cosines to `e`.
-#[allow(clippy::unit_arg, reason = "as in the rows that macros make")]
-fn sincos<T: Number>() -> Operation<T> {
-    #[inline(always)]
-    fn each<T: Number>(o: &mut Operands<'_, T>, call: impl Fn(T) -> (T, T)) -> Outcome<T::Wide> {
-        for ((sin, cos), &x) in o.d.iter_mut().zip(&mut *o.e).zip(o.x) {
-            (*sin, *cos) = call(x);
-        }
-        Outcome::Nothing
-    }
-    Operation {
-        name: "sincos",
-        shape: Shape::Dense,
-        args: &[Arg::X, Arg::D, Arg::E],
-        run: |b, o| Outcome::unit(slice::On(b).sincos(o.x, o.d, o.e)),
-        free: |_, o| Outcome::unit(slice::sincos(o.x, o.d, o.e)),
-        par: Some(|b, o| Outcome::unit(par::On(b).sincos(o.x, o.d, o.e))),
-        par_free: Some(|_, o| Outcome::unit(par::sincos(o.x, o.d, o.e))),
-        kind: Kind::Function(Forms {
-            in_place: |b, o| Outcome::unit(slice::On(b).sincos_in_place(o.d, o.e)),
-            in_place_free: |_, o| Outcome::unit(slice::sincos_in_place(o.d, o.e)),
-            in_place_par: |b, o| Outcome::unit(par::On(b).sincos_in_place(o.d, o.e)),
-            single: |b, o| each(o, |x| rootmath::On(b).sincos(x)),
-            single_free: |_, o| each(o, rootmath::sincos),
-            broadcast: None,
-        }),
-    }
-}
-
 pub(super) fn all<T: Number>() -> Vec<Operation<T>> {
     let mut all = Vec::new();
     macro_rules! push {
-        // The operands are named by their place, so the x of atan2(y, x) is the field y.
-        ($feature:tt $name:ident, $in_place:ident(x: $type:ty = $value:expr) $($other:tt)*) => {
-            all.push(function!($name, $in_place, y));
-        };
         (
-            $feature:tt $name:ident, $in_place:ident($($arg:ident: $type:ty = $value:expr),*)
-            $($other:tt)*
+            Elementwise $feature:tt $name:ident, $in_place:ident
+            ($x:ident = $xs:tt $(, $arg:ident: $type:ident = $value:expr)*)
+            -> ($out:ident = $result:tt $(, $more:ident = $also:tt)*) $($other:tt)*
         ) => {
-            all.push(function!($name, $in_place $(, $arg)*));
+            all.push(push!(@fields $name, $in_place($($type)*) -> ($($more)*)));
         };
+        (Reduction $feature:tt $name:ident $($other:tt)*) => { all.push(norm!($name)); };
+        (@fields $name:ident, $in_place:ident() -> ()) => { function!($name, $in_place() -> ()) };
+        (@fields $name:ident, $in_place:ident() -> ($second:ident)) => { function!($name, $in_place() -> (e)) };
+        (@fields $name:ident, $in_place:ident(i32) -> ()) => { function!($name, $in_place(n) -> ()) };
+        (@fields $name:ident, $in_place:ident(T) -> ()) => { function!($name, $in_place(y) -> ()) };
+        (@fields $name:ident, $in_place:ident(T T) -> ()) => { function!($name, $in_place(y, z) -> ()) };
+        (@fields $name:ident, $in_place:ident(T T T) -> ()) => { function!($name, $in_place(y, z, w) -> ()) };
+        // The functions of logits are not correctly rounded, so each has a model among the kernels.
+        (Logits $($other:tt)*) => {};
+        (LogitsReduction $($other:tt)*) => {};
     }
     rootmath::for_each_function!(push);
-    // The norms of slices follow those of coordinates, in reports and in the digest.
-    let at = all.iter().take_while(|op| op.name != "pow").count();
-    all.splice(at..at, [norm!(norm), norm!(rnorm)]);
-    let at = all.iter().take_while(|op| op.name != "tan").count();
-    all.insert(at, sincos());
     all
 }
 
@@ -117,23 +94,40 @@ pub(super) fn all<T: Number>() -> Vec<Operation<T>> {
 #[inline]
 #[allow(clippy::unit_arg, reason = "as in the rows that macros make")]
 pub fn formulas() -> Vec<(&'static str, Run<f32>)> {
-    let mut all: Vec<(_, Run<f32>)> = vec![("sincos", |b, o| {
-        let both = formula!(|x: f32| {
-            let (sin, cos) = x.sincos();
-            [sin, cos]
-        });
-        Outcome::unit(both.on(b).map([o.x], [o.d, o.e]))
-    })];
+    let mut all: Vec<(_, Run<f32>)> = Vec::new();
     macro_rules! push {
-        ($feature:tt $name:ident, $in_place:ident() $($other:tt)*) => {
+        (Elementwise $feature:tt $name:ident, $in_place:ident(x = $xs:tt) -> (out = $result:tt) $($other:tt)*) => {
             all.push((stringify!($name), |b, o| {
                 Outcome::unit(formula!(|x: f32| x.$name()).on(b).map([o.x], [o.d]))
             }));
         };
-        ($($more_arguments:tt)*) => {};
+        (Elementwise $feature:tt $name:ident, $in_place:ident(x = $xs:tt) $($two_outputs:tt)*) => {
+            all.push((stringify!($name), |b, o| {
+                let both = formula!(|x: f32| {
+                    let (first, second) = x.$name();
+                    [first, second]
+                });
+                Outcome::unit(both.on(b).map([o.x], [o.d, o.e]))
+            }));
+        };
+        ($($other:tt)*) => {};
     }
     rootmath::for_each_function!(push);
     all
+}
+
+/// [`each`] for a function of two outputs.
+#[inline(always)]
+fn each_of_two<T: Number>(
+    o: &mut Operands<'_, T>,
+    call: impl Fn(&Operands<'_, T>, usize) -> (T, T),
+) -> Outcome<T::Wide> {
+    let (d, e) = (std::mem::take(&mut o.d), std::mem::take(&mut o.e));
+    for (i, (d, e)) in d.iter_mut().zip(&mut *e).enumerate() {
+        (*d, *e) = call(o, i);
+    }
+    (o.d, o.e) = (d, e);
+    Outcome::Nothing
 }
 
 /// The one value that stands for `slice`. With no elements, any will do.

@@ -26,6 +26,8 @@ mod sizes;
 mod statistics;
 mod values;
 
+use rootmath::catalogue;
+
 pub use case::{Buffer, Case, Results};
 pub use exact::Reference;
 pub use functions::formulas;
@@ -92,15 +94,12 @@ impl<T: Number> Operation<T> {
 
     /// Whether it belongs to `rootmath::logits`.
     pub fn takes_logits(&self) -> bool {
-        matches!(self.name, "softmax" | "log_softmax" | "log_sum_exp")
+        catalogue::find(self.name).is_some_and(|row| row.kind.takes_logits())
     }
 
     /// For a row of `rootmath`, the function that each output holds: `d`, and then `e`.
     pub fn outputs(&self) -> &[&'static str] {
-        match self.name {
-            "sincos" => &["sin", "cos"],
-            _ => std::slice::from_ref(&self.name),
-        }
+        catalogue::find(self.name).map_or(std::slice::from_ref(&self.name), |row| row.outputs)
     }
 
     /// Whether `arg` is one of its operands.

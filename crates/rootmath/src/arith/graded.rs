@@ -41,14 +41,10 @@ impl<S: Simd<T>, T: Width> Graded<S, T> {
     /// The squares of up to four numbers, whose sum is about `rough`. The middle word is at most 4.1u and
     /// the low one 220u². The error is below 1,300u³.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub fn sum_of_squares<const N: usize>(
-        x: Vector<S, T>,
-        rest: [Vector<S, T>; N],
-        rough: Vector<S, T>,
-    ) -> Self {
-        let DoubleWord { mut high, low } = DoubleWord::product(x, x);
+    pub fn sum_of_squares<const N: usize>(x: [Vector<S, T>; N], rough: Vector<S, T>) -> Self {
+        let DoubleWord { mut high, low } = DoubleWord::product(x[0], x[0]);
         let mut terms = Terms::new(rough, low);
-        for &y in &rest {
+        for &y in &x[1..] {
             let square = DoubleWord::product(y, y);
             let sum = DoubleWord::sum(high, square.high);
             (high, terms) = (sum.high, terms.plus(sum.low).plus(square.low));

@@ -9,6 +9,8 @@ mod dyadic;
 mod fixed;
 mod format;
 mod graded;
+#[cfg(feature = "half")]
+mod midpoints;
 mod polynomial;
 mod rising;
 mod rounding;
@@ -21,6 +23,8 @@ pub use dyadic::Dyadic;
 pub use fixed::{Fixed, Fraction};
 pub use format::{Format, decompose, normalize};
 pub use graded::Graded;
+#[cfg(feature = "half")]
+pub use midpoints::Midpoints;
 pub use polynomial::{
     every_other_term, horner, long_polynomial, polynomial, polynomial_constant_last,
 };

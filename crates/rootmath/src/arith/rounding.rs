@@ -26,6 +26,16 @@ impl<S: Simd<T>, T: Float> Rounded<S, T> {
         Self { value, settled }
     }
 
+    /// No results, in a vector like `like`.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn none(like: Vector<S, T>) -> Self {
+        let settled = like.word(0).int_gt(like.word(1));
+        Self {
+            value: like,
+            settled,
+        }
+    }
+
     /// The same results, settled only in the lanes of `valid`.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn only(self, valid: Mask<S, T>) -> Self {
@@ -226,6 +236,12 @@ impl<S: Simd<f64>> Wide<S> {
             near: Vector::narrow(narrow, near),
             far: Vector::narrow(narrow, far),
         }
+    }
+
+    /// Ziv's test on the [`bracket`](Self::bracket).
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn round<N: Isa<Wide = S>>(self, narrow: N) -> Rounded<N, f32> {
+        self.bracket(narrow).settle()
     }
 
     /// [`round_one`](Self::round_one) on every lane, for an error that is the same in all. It takes

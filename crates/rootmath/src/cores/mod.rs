@@ -1,30 +1,17 @@
-//! Values with error bounds, from which the functions are built. Each core comes in the arithmetic
-//! of each tier:
+//! Values with error bounds, from which the functions are built. Each core is a folder, with a file
+//! for each arithmetic:
 //!
-//! | Suffix | Computes in | For |
+//! | File | Computes in | For |
 //! |---|---|---|
-//! | `wide` | `f64` | Fast paths of `f32` |
-//! | `double` | Double words | Fast paths of either type |
-//! | `quick` | The same, fused and for one word | Fast paths that are little more than the core |
-//! | `triple` | Triple words of `f64` | Middle tiers |
+//! | `wide` | `f64` | Fast tiers of `f32` |
+//! | `double_word` | Double words | Fast tiers of either type |
+//! | `triple_word` | Triple words of `f64` | Middle tiers |
 //! | `fixed` | Fixed point of any length | The last tier |
 
-pub mod angle;
-pub mod arc_double;
-pub mod arc_fixed;
-pub mod arc_triple;
-pub mod arc_wide;
-pub mod circular_double;
-pub mod circular_fixed;
-pub mod circular_wide;
-pub mod exp_double;
-pub mod exp_fixed;
-pub mod exp_quick;
-pub mod exp_triple;
-pub mod exp_wide;
-pub mod log_double;
-pub mod log_fixed;
-pub mod log_triple;
-pub mod log_wide;
+pub mod arc;
+pub mod circular;
+pub mod exp;
+#[cfg(feature = "special")]
+pub mod gaussian;
+pub mod log;
 pub mod maclaurin;
-pub mod scaling;

@@ -1,75 +1,93 @@
-//! The entry points of a function. They are not generic, so they are compiled once, in this crate,
-//! and a program links only those that it calls.
+//! The way into a function's compiled code.
 
 use cpumath_simd::Backend;
+use cpumath_simd::vector::Token;
 
-use super::kernel::{Exact, Kernel};
-use super::operand::{Lane, Operand};
+use super::operand::Operand;
 use crate::arith::Format;
 use crate::width::Width;
 
-/// A function of a `T` and `N` arguments of type `A`.
-pub trait Function<T: Width, A: Lane<T>, const N: usize> {
-    type Kernel: Kernel<T, N, Arg = A>;
-    const KERNEL: Self::Kernel;
-
-    fn one(backend: Backend, x: T, rest: [A; N]) -> T;
-
-    /// Without `x`, works in place. All slices have the same length.
-    fn many(backend: Backend, x: Option<&[T]>, rest: [Operand<'_, A>; N], out: &mut [T]);
-
-    /// [`Kernel::short_cut`], or else [`one`](Self::one).
-    #[inline(always)]
-    fn value(backend: Backend, x: T, rest: [A; N]) -> T {
-        match Self::KERNEL.short_cut(x, rest) {
-            Some(result) => result,
-            None => Self::one(backend, x, rest),
-        }
-    }
-
-    /// The last tier alone, rounding to another format.
-    fn exact(format: Format, x: T, rest: [A; N]) -> f64 {
-        Self::KERNEL.exact(format, x.to_f64(), rest.map(A::to_double))
-    }
-}
-
-/// The type of [`Function::many`].
-pub type Many<T, A, const N: usize> = fn(Backend, Option<&[T]>, [Operand<'_, A>; N], &mut [T]);
-
-/// Implements [`Function`] in `f32` and `f64`.
+/// The entry points of a function of `N` inputs and `M` outputs, which
+/// [`entry_points!`](super::entry_points::entry_points) writes. They are not generic, so they are
+/// compiled once, in this crate, and a program links only those that it calls.
 ///
-/// `entry_points!(Cbrt, 0)` is for a unit struct that is its own kernel, with the number of floats
-/// after x. The long form names the kernel, the types of the later arguments, and what runs slices.
-macro_rules! entry_points {
-    ($function:ident, $count:literal) => {
-        $crate::driver::entry_points!($function: $function = $function {}, [f32, f64; $count], $crate::driver::many);
-    };
-    (
-        $function:ident: $kernel:ty = $value:expr, [$single:ty, $double:ty; $count:literal], $many:path
-    ) => {
-        $crate::driver::entry_points!(@in f32, $single, $function, $kernel, $value, $count, $many);
-        $crate::driver::entry_points!(@in f64, $double, $function, $kernel, $value, $count, $many);
-    };
-    (@in $type:ty, $arg:ty, $function:ident, $kernel:ty, $value:expr, $count:literal, $many:path) => {
-        impl $crate::driver::Function<$type, $arg, $count> for $function {
-            type Kernel = $kernel;
-            const KERNEL: $kernel = $value;
+/// All the slices of one call have the same length.
+pub trait Entry<const N: usize, const M: usize = 1>: Copy {
+    fn value_f32(self, backend: Backend, inputs: [f32; N]) -> [f32; M];
+    fn value_f64(self, backend: Backend, inputs: [f64; N]) -> [f64; M];
 
-            #[inline(never)]
-            fn one(backend: $crate::Backend, x: $type, rest: [$arg; $count]) -> $type {
-                $crate::driver::one($value, backend, x, rest)
-            }
+    fn slices_f32(self, backend: Backend, inputs: &[Operand<'_, f32>; N], outputs: [&mut [f32]; M]);
+    fn slices_f64(self, backend: Backend, inputs: &[Operand<'_, f64>; N], outputs: [&mut [f64]; M]);
 
-            #[inline(never)]
-            fn many(
-                backend: $crate::Backend,
-                x: Option<&[$type]>,
-                rest: [$crate::driver::Operand<'_, $arg>; $count],
-                out: &mut [$type],
-            ) {
-                $many($value, backend, x, &rest, out);
+    /// The middle and last tiers alone, on slices that are not empty.
+    fn slow_f32(self, backend: Backend, inputs: &[Operand<'_, f32>; N], outputs: [&mut [f32]; M]);
+    fn slow_f64(self, backend: Backend, inputs: &[Operand<'_, f64>; N], outputs: [&mut [f64]; M]);
+
+    /// [`last_tier`](super::last_tier).
+    fn exact(self, format: Format, inputs: [f64; N]) -> [f64; M];
+
+    /// [`Function::break_ties`](super::Function::break_ties).
+    #[cfg(feature = "half")]
+    fn ties(
+        self,
+        backend: Backend,
+        midpoints: crate::arith::Midpoints,
+        inputs: &[Operand<'_, f32>; N],
+        results: [&mut [f32]; M],
+    ) -> bool;
+
+    /// Runs a loop with the back end's instructions, out of line, where a profiler shows the function's name.
+    fn enter<S: Token, R>(s: S, f: impl FnOnce() -> R) -> R;
+}
+
+/// Picks the entry points for this type.
+pub trait Compiled: Width {
+    fn value<F: Entry<N, M>, const N: usize, const M: usize>(
+        f: F,
+        backend: Backend,
+        inputs: [Self; N],
+    ) -> [Self; M];
+    fn slices<F: Entry<N, M>, const N: usize, const M: usize>(
+        f: F,
+        backend: Backend,
+        inputs: &[Operand<'_, Self>; N],
+        outputs: [&mut [Self]; M],
+    );
+    fn slow<F: Entry<N, M>, const N: usize, const M: usize>(
+        f: F,
+        backend: Backend,
+        inputs: &[Operand<'_, Self>; N],
+        outputs: [&mut [Self]; M],
+    );
+}
+
+macro_rules! compiled {
+    ($type:ty: $value:ident, $slices:ident, $slow:ident) => {
+        impl Compiled for $type {
+            #[inline(always)]
+            fn value<F: Entry<N, M>, const N: usize, const M: usize>(
+                f: F,
+                backend: Backend,
+                inputs: [Self; N],
+            ) -> [Self; M] {
+                f.$value(backend, inputs)
             }
+            compiled!(@ slices = $slices);
+            compiled!(@ slow = $slow);
+        }
+    };
+    (@ $name:ident = $entry:ident) => {
+        #[inline(always)]
+        fn $name<F: Entry<N, M>, const N: usize, const M: usize>(
+            f: F,
+            backend: Backend,
+            inputs: &[Operand<'_, Self>; N],
+            outputs: [&mut [Self]; M],
+        ) {
+            f.$entry(backend, inputs, outputs);
         }
     };
 }
-pub(crate) use entry_points;
+
+compiled!(f32: value_f32, slices_f32, slow_f32);
+compiled!(f64: value_f64, slices_f64, slow_f64);

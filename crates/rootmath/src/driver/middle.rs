@@ -1,47 +1,35 @@
-//! The loop of a middle tier.
+//! The loop of a middle tier. It is compiled once for each back end, apart from the hot loop.
 
 use cpumath_simd::Backend;
 use cpumath_simd::vector::{Isa, Pair, Scalar, Simd, Vector};
 
-use super::kernel::{Kernel, last_tier, outlined};
-use super::operand::{Lane, Operand, values_at};
-use super::partial::{is_widest, load_padded, store_partial};
-use crate::arith::Rounded;
-use crate::width::{Job, Width};
+use super::function::Callable;
+use super::operand::{Operand, lanes_to_f64, reborrow, values_at, write};
+use super::precision::{Precision, unzip};
+use super::reader::{Reader, store_tail, store_whole};
+use crate::arith::Format;
+use crate::width::{Job, Width, is_avx512};
 
-/// A vector tier that takes a few times as long as the fast one. It is compiled once for each back
-/// end, apart from the hot loop.
-pub trait Middle<T: Width, const N: usize>: Kernel<T, N> {
-    /// Settles what it can of lanes that [`Kernel::unusual`] left, or of any if the kernel has streaks.
-    /// Must be `#[inline(always)]`.
-    fn middle<S: Isa + Simd<T>>(self, x: Vector<S, T>, rest: [Vector<S, T>; N]) -> Rounded<S, T>;
-
-    /// The result for a lane that this leaves.
-    #[inline]
-    fn last(self, x: T, rest: [Self::Arg; N]) -> T {
-        last_tier(self, x, rest)
-    }
-}
-
-/// [`Kernel::slow`] by the middle tier, and then the last.
+/// Runs the middle tier, and the last on each lane that it leaves.
 #[inline(always)]
-pub fn on_vectors<T: Width, K: Middle<T, N>, const N: usize>(
-    kernel: K,
+pub fn slices<F: Callable<N, M>, T: Precision, const N: usize, const M: usize>(
+    f: F,
     backend: Backend,
-    x: &mut [T],
-    rest: [Operand<'_, K::Arg>; N],
+    inputs: &[Operand<'_, T>; N],
+    outputs: [&mut [T]; M],
 ) {
-    let rest = &rest;
-    T::with_vectors(backend, Packed { kernel, x, rest });
+    T::with_vectors(backend, Call { f, inputs, outputs });
 }
 
-struct Packed<'a, T: Width, K: Kernel<T, N>, const N: usize> {
-    kernel: K,
-    x: &'a mut [T],
-    rest: &'a [Operand<'a, K::Arg>; N],
+struct Call<'a, 'b, F, T, const N: usize, const M: usize> {
+    f: F,
+    inputs: &'a [Operand<'a, T>; N],
+    outputs: [&'b mut [T]; M],
 }
 
-impl<T: Width, K: Middle<T, N>, const N: usize> Job<T> for Packed<'_, T, K, N> {
+impl<F: Callable<N, M>, T: Precision, const N: usize, const M: usize> Job<T>
+    for Call<'_, '_, F, T, N, M>
+{
     type Output = ();
 
     #[inline(always)]
@@ -49,9 +37,9 @@ impl<T: Width, K: Middle<T, N>, const N: usize> Job<T> for Packed<'_, T, K, N> {
         // Two unfused lanes gain too little in a rare tier to be worth compiling.
         if const { !S::FUSED && T::BITS == 64 } {
             self.sweep(Scalar);
-        } else if const { registers::<S, T>(K::HAS_STREAKS, N) == 4 } {
+        } else if const { registers::<S, T>(F::HAS_STREAKS, N) == 4 } {
             self.sweep(Pair(Pair(s)));
-        } else if const { registers::<S, T>(K::HAS_STREAKS, N) == 2 } {
+        } else if const { registers::<S, T>(F::HAS_STREAKS, N) == 2 } {
             self.sweep(Pair(s));
         } else {
             self.sweep(s);
@@ -60,41 +48,40 @@ impl<T: Width, K: Middle<T, N>, const N: usize> Job<T> for Packed<'_, T, K, N> {
 }
 
 /// How many registers to take at a time. More hide latency, which is worth their code in a streak.
-const fn registers<S: Simd<T>, T: Width>(has_streaks: bool, more_arguments: usize) -> usize {
-    match more_arguments {
+const fn registers<S: Simd<T>, T: Width>(has_streaks: bool, inputs: usize) -> usize {
+    match inputs {
         _ if !has_streaks || !S::FUSED || cfg!(unoptimized) => 1,
-        0 if !is_widest::<S, T>() => 4,
-        0 | 1 => 2,
+        1 if !is_avx512::<S, T>() => 4,
+        1 | 2 => 2,
         _ => 1,
     }
 }
 
-impl<T: Width, K: Middle<T, N>, const N: usize> Packed<'_, T, K, N> {
+impl<F: Callable<N, M>, T: Precision, const N: usize, const M: usize> Call<'_, '_, F, T, N, M> {
     #[inline(always)]
     fn sweep<S: Isa + Simd<T>>(self, s: S) {
-        let lanes = Vector::<S, T>::LANES;
-        outlined(
+        F::enter(
             s,
             #[inline(always)]
             move || {
+                let Self {
+                    f,
+                    inputs: operands,
+                    mut outputs,
+                } = self;
+                let (lanes, len) = (Vector::<S, T>::LANES, outputs[0].len());
+                let reader = Reader::new(f, s, operands, outputs[0], len / lanes * lanes);
                 let mut at = 0;
-                while at < self.x.len() {
-                    let x = load(s, &self.x[at..]);
-                    let mut rest = [x; N];
-                    for (lanes, &operand) in rest.iter_mut().zip(self.rest) {
-                        *lanes = match operand {
-                            Operand::Slice(values) => load(s, &values[at..]),
-                            Operand::One(value) => Vector::splat(s, value.to_lane()),
-                        };
-                    }
-                    let Rounded { value, settled } = self.kernel.middle(x, rest);
-                    let value = settled.select(value, x);
-                    match self.x.get_mut(at..at + lanes) {
-                        Some(whole) => value.store(whole),
-                        None => store_partial(value, &mut self.x[at..]),
+                while at < len {
+                    let inputs = reader.load(f, outputs[0], at);
+                    let (mut values, settled) = unzip(T::middle(f, inputs));
+                    // In place, the last tier will need the input.
+                    values[0] = settled.select(values[0], inputs[0]);
+                    if !store_whole(values, &mut outputs, at) {
+                        store_tail(values, &mut outputs, at);
                     }
                     if !settled.all() {
-                        repair(self.kernel, self.rest, self.x, at, (!settled).bits());
+                        by_last_tier(f, operands, reborrow(&mut outputs), at, (!settled).bits());
                     }
                     at += lanes;
                 }
@@ -103,31 +90,27 @@ impl<T: Width, K: Middle<T, N>, const N: usize> Packed<'_, T, K, N> {
     }
 }
 
-#[inline(always)]
-fn load<S: Simd<T>, T: Width, A: Lane<T>>(s: S, values: &[A]) -> Vector<S, T> {
-    if values.len() >= S::LANES {
-        A::load(s, values)
-    } else {
-        load_padded(s, values)
-    }
-}
-
-/// Replaces `x[at + i]` by its result, for each bit i of `lanes`.
+/// Settles element `at` + i for each bit i of `lanes`.
 #[cold]
 #[inline(never)]
-fn repair<T: Width, K: Middle<T, N>, const N: usize>(
-    kernel: K,
-    rest: &[Operand<'_, K::Arg>; N],
-    x: &mut [T],
+fn by_last_tier<F: Callable<N, M>, T: Width, const N: usize, const M: usize>(
+    f: F,
+    inputs: &[Operand<'_, T>; N],
+    mut outputs: [&mut [T]; M],
     at: usize,
     mut lanes: u64,
 ) {
     while lanes != 0 {
         let index = at + lanes.trailing_zeros() as usize;
-        let Some(element) = x.get_mut(index) else {
+        if index >= outputs[0].len() {
             return;
-        };
-        *element = kernel.last(*element, values_at(rest, index));
+        }
+        let values = lanes_to_f64(values_at(inputs, outputs[0], index), F::TAKES_INTEGER);
+        write(
+            &mut outputs,
+            index,
+            f.exact(Format::of::<T>(), values).map(T::from_f64),
+        );
         lanes &= lanes - 1;
     }
 }

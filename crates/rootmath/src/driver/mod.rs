@@ -1,36 +1,36 @@
-//! What runs every element-wise function: a [`Kernel`] has the mathematics, and this has the loops.
+//! Runs the element-wise functions. A [`Function`] has the mathematics, and this has the loops.
 //!
-//! A lane leaves at the first tier that can prove its result.
+//! Each lane leaves at the first tier that can prove its result.
 //!
-//! | Tier | Runs on |
-//! |---|---|
-//! | [`Kernel::fast`] | Every vector |
-//! | [`Kernel::unusual`] | A vector with a lane left, at once |
-//! | [`Middle::middle`] | The lanes still left, packed into vectors of their own, or the whole stretch that they are in |
-//! | [`Exact::exact`] | Each lane left by that |
+//! | Tier | Runs on | Loop |
+//! |---|---|---|
+//! | Fast | Every vector | [`sweep`], or for a single value [`single`] |
+//! | Unusual | A vector in which the fast tier left a lane | The same |
+//! | Middle | The lanes still left, which [`queue`] packs into vectors of their own | [`middle`]; `f32` mostly takes the `f64` function instead, by [`widening`] |
+//! | Last | Each lane left by that, one at a time | |
 
-mod elementary;
 mod entry;
-mod kernel;
+pub mod entry_points;
+mod function;
+#[cfg(feature = "half")]
+mod halves;
 mod middle;
 pub mod on_lanes;
-mod one;
 mod operand;
-mod partial;
+mod precision;
 mod queue;
+mod reader;
+pub mod single;
+mod slow;
 mod sweep;
-mod twins;
-mod wider;
+#[cfg(feature = "half")]
+pub mod ties;
+pub mod widening;
 
-pub(crate) use elementary::elementary;
-pub use elementary::{Elementary, InPairs, Tiers, in_wide_lanes, pair_table, pairs_or_wide};
-pub(crate) use entry::entry_points;
-pub use entry::{Function, Many};
-pub use kernel::{Exact, Kernel, by_last_tier, last_tier, outlined};
-pub use middle::{Middle, on_vectors};
-pub use one::one;
-pub use operand::{Lane, MOST_LANES, Operand};
-pub use sweep::many;
-pub(crate) use twins::twins;
-pub use twins::{Twins, many_of_twins, one_of_twins};
-pub use wider::in_doubles;
+pub use entry::{Compiled, Entry};
+pub use function::{
+    Callable, Fast, Function, Inputs, Outputs, last_tier, staged, staged_unless_avx512,
+};
+pub use operand::{Lane, MOST_LANES, Operand, values_at};
+#[cfg(test)]
+pub use precision::Precision;

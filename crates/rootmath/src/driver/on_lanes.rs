@@ -1,146 +1,134 @@
 //! A function on one vector, inside a formula's loop.
 //!
-//! Only the fast path is compiled there. If it leaves one lane, that goes to the single-value form.
+//! Only the fast tier is compiled there. If it leaves one lane, that goes to the single-value form.
 //! If it leaves more, they go to the slice form.
-//!
-//! Only the lanes with a bit set in `active` matter. The others never leave the fast path, and their
-//! results are unspecified.
 
 use cpumath_simd::Backend;
 use cpumath_simd::vector::{Isa, Simd, Vector};
 
-use super::entry::{Function, Many};
-use super::kernel::Kernel;
+use super::function::{Callable, Fast, Inputs};
 use super::operand::{Lane, MOST_LANES, Operand};
-use super::twins::Twins;
-use crate::arith::Rounded;
-use crate::width::Width;
+use super::precision::{Precision, unzip};
+use super::single::{self, first_lanes};
 
-/// `F` of each lane.
+/// The function of each lane that has a bit set in `active`. The other lanes never leave the fast
+/// tier, and their results are unspecified.
 #[inline(always)]
-pub fn function<F: Function<T, A, N>, S: Isa + Simd<T>, T: Width, A: Lane<T>, const N: usize>(
-    x: Vector<S, T>,
-    rest: [Vector<S, T>; N],
+pub fn function<
+    F: Callable<N, M>,
+    S: Isa + Simd<T>,
+    T: Precision,
+    const N: usize,
+    const M: usize,
+>(
+    f: F,
+    inputs: Inputs<S, T, N>,
     active: u64,
-) -> Vector<S, T> {
+) -> Inputs<S, T, M> {
+    let s = inputs[0].token();
+    if let Some(results) = f.at_once(inputs) {
+        return results;
+    }
     if const { Vector::<S, T>::LANES == 1 } {
-        let rest = rest.map(|lanes| A::from_lane(lanes.lane(0)));
-        return x.constant(F::value(Backend::active(), x.lane(0), rest));
+        let results = single::value(f, Backend::active, first_lanes(inputs));
+        return results.map(|result| Vector::splat(s, result));
     }
     // As a leaf it is inlined where it is used once, and otherwise shared.
-    x.token().leaf(
-        x,
-        rest,
+    s.leaf(
+        f,
+        inputs,
         active,
         #[inline(always)]
-        |x, rest, active| {
-            let first = F::KERNEL.fast(F::KERNEL.head(x, rest), x, rest);
-            settle((F::value, F::many), first, x, rest, active)
+        |f, inputs, active| {
+            let (mut values, settled) = unzip(T::fast(f, inputs).finish(inputs));
+            if settled.all() {
+                return values;
+            }
+            let left = (!settled).bits() & active;
+            if left != 0 {
+                // Copies, so that the hot path need not keep its vectors in memory.
+                let (columns, mut results) = (spill(inputs), spill(values));
+                settle(f, left, &columns, &mut results);
+                let mut k = 0;
+                while k < M {
+                    values[k] = Vector::load(inputs[0].token(), &results[k]);
+                    k += 1;
+                }
+            }
+            values
         },
     )
 }
 
-/// Both of `F`'s results for each lane.
 #[inline(always)]
-pub fn twins<F: Twins<T>, S: Isa + Simd<T>, T: Width>(
-    x: Vector<S, T>,
-    active: u64,
-) -> [Vector<S, T>; 2] {
-    if const { Vector::<S, T>::LANES == 1 } {
-        let (first, second) = F::one(Backend::active(), x.lane(0));
-        return [x.constant(first), x.constant(second)];
-    }
-    x.token().leaf(
-        x,
-        (),
-        active,
-        #[inline(always)]
-        |x, (), active| {
-            let [first, second] = F::fast(F::First::KERNEL.head(x, []), x);
-            [
-                settle((F::First::value, F::First::many), first, x, [], active),
-                settle((F::Second::value, F::Second::many), second, x, [], active),
-            ]
-        },
-    )
-}
-
-type Forms<T, A, const N: usize> = (fn(Backend, T, [A; N]) -> T, Many<T, A, N>);
-
-#[inline(always)]
-fn settle<S: Simd<T>, T: Width, A: Lane<T>, const N: usize>(
-    forms: Forms<T, A, N>,
-    first: Rounded<S, T>,
-    x: Vector<S, T>,
-    rest: [Vector<S, T>; N],
-    active: u64,
-) -> Vector<S, T> {
-    if first.settled.all() {
-        return first.value;
-    }
-    let left = (!first.settled).bits() & active;
-    if left == 0 {
-        return first.value;
-    }
-    // Copies, so that the hot path need not keep its arguments in memory.
-    let (mut values, mut columns) = ([T::ZERO; MOST_LANES], [[T::ZERO; MOST_LANES]; N]);
-    x.store(&mut values);
+fn spill<S: Simd<T>, T: Precision, const N: usize>(
+    vectors: Inputs<S, T, N>,
+) -> [[T; MOST_LANES]; N] {
+    let mut columns = [[T::ZERO; MOST_LANES]; N];
     let mut i = 0;
-    while const { N > 0 } && i < N {
-        rest[i].store(&mut columns[i]);
+    while i < N {
+        vectors[i].store(&mut columns[i]);
         i += 1;
     }
-    let mut results = [T::ZERO; MOST_LANES];
-    first.value.store(&mut results);
-    finish(
-        forms,
-        left,
-        active,
-        &values,
-        &columns,
-        &mut results[..S::LANES],
-    );
-    Vector::load(x.token(), &results)
+    columns
 }
 
-/// Replaces the `results` that have a bit set in `left`.
+/// Replaces the `results` in the lanes that have a bit set in `left`.
 #[cold]
 #[inline(never)]
-fn finish<T: Width, A: Lane<T>, const N: usize>(
-    (one, many): Forms<T, A, N>,
+fn settle<F: Callable<N, M>, T: Precision, const N: usize, const M: usize>(
+    f: F,
     left: u64,
-    active: u64,
-    x: &[T; MOST_LANES],
     columns: &[[T; MOST_LANES]; N],
-    results: &mut [T],
+    results: &mut [[T; MOST_LANES]; M],
 ) {
-    let (backend, len) = (Backend::active(), results.len());
-    if left.count_ones() == 1 {
-        let i = left.trailing_zeros() as usize;
-        results[i] = one(
-            backend,
-            x[i],
-            columns.each_ref().map(|column| A::from_lane(column[i])),
-        );
+    let (backend, count) = (Backend::active(), left.count_ones() as usize);
+    if count == 1 {
+        let lane = left.trailing_zeros() as usize;
+        let values = single::value(f, || backend, columns.each_ref().map(|column| column[lane]));
+        for (results, value) in results.iter_mut().zip(values) {
+            results[lane] = value;
+        }
         return;
     }
-    let slice_form = |x: &[T], columns: &[[T; MOST_LANES]; N], out: &mut [T]| {
-        let columns = columns.map(|column| column.map(A::from_lane));
-        let rest = columns
-            .each_ref()
-            .map(|column| Operand::Slice(&column[..out.len()]));
-        many(backend, Some(&x[..out.len()]), rest, out);
-    };
-    if active.trailing_ones() as usize >= len {
-        return slice_form(x, columns, results);
+    let (mut packed, mut integers) = (*columns, [0; MOST_LANES]);
+    for_each_lane(left, |place, lane| {
+        for (packed, column) in packed.iter_mut().zip(columns) {
+            packed[place] = column[lane];
+        }
+        if F::TAKES_INTEGER {
+            integers[place] = Lane::from_lane(columns[N - 1][lane]);
+        }
+    });
+    let mut inputs = packed
+        .each_ref()
+        .map(|column| Operand::Slice(&column[..count]));
+    if F::TAKES_INTEGER {
+        inputs[N - 1] = Operand::Integers(&integers[..count]);
     }
-    let places = || (0..len).filter(|i| left >> i & 1 == 1).enumerate();
-    let packed = |lanes: &[T; MOST_LANES]| {
-        let mut packed = *lanes;
-        places().for_each(|(to, from)| packed[to] = lanes[from]);
-        packed
-    };
-    let out = &mut [T::ZERO; MOST_LANES][..left.count_ones() as usize];
-    slice_form(&packed(x), &columns.each_ref().map(packed), out);
-    places().for_each(|(from, to)| results[to] = out[from]);
+    let mut outputs = [[T::ZERO; MOST_LANES]; M];
+    T::slices(
+        f,
+        backend,
+        &inputs,
+        outputs.each_mut().map(|output| &mut output[..count]),
+    );
+    for_each_lane(left, |place, lane| {
+        for (results, output) in results.iter_mut().zip(&outputs) {
+            results[lane] = output[place];
+        }
+    });
+}
+
+/// Calls `f(place, lane)` for each bit of `lanes`, where `place` counts the bits below it.
+#[inline]
+fn for_each_lane(mut lanes: u64, mut f: impl FnMut(usize, usize)) {
+    let mut place = 0;
+    while lanes != 0 {
+        f(
+            place % MOST_LANES,
+            lanes.trailing_zeros() as usize % MOST_LANES,
+        );
+        (place, lanes) = (place + 1, lanes & (lanes - 1));
+    }
 }

@@ -1,13 +1,12 @@
-//! The lanes that the inline tiers leave. They wait here, so that the slow tiers get full vectors
-//! and cost the settled lanes nothing.
+//! The lanes that the fast and unusual tiers leave. They wait here, so that the slow tiers get full
+//! vectors and cost the settled lanes nothing.
 
 use core::ops::Range;
 
-use cpumath_core::Float;
 use cpumath_simd::Backend;
 
-use super::kernel::Kernel;
-use super::operand::{Lane, MOST_LANES, Operand};
+use super::entry::{Compiled, Entry};
+use super::operand::{MOST_LANES, Operand, part};
 use crate::width::Width;
 
 const CAPACITY: usize = 128;
@@ -15,23 +14,23 @@ const CAPACITY: usize = 128;
 const LONGEST_STRETCH: usize = 4096;
 
 /// The unsettled lanes of one call, with all that it takes to settle them.
-pub struct Leftovers<'a, T: Width, K: Kernel<T, N>, const N: usize> {
-    kernel: K,
+pub struct Leftovers<'a, F, T, const N: usize, const M: usize> {
+    f: F,
     backend: Backend,
-    operands: &'a [Operand<'a, K::Arg>; N],
+    inputs: &'a [Operand<'a, T>; N],
     /// Most calls never pay for clearing one.
     queue: Option<Queue>,
     /// The latest stretch of a streak.
     stretch: Range<usize>,
 }
 
-impl<'a, T: Width, K: Kernel<T, N>, const N: usize> Leftovers<'a, T, K, N> {
+impl<'a, F: Entry<N, M>, T: Compiled, const N: usize, const M: usize> Leftovers<'a, F, T, N, M> {
     #[inline(always)]
-    pub fn new(kernel: K, backend: Backend, operands: &'a [Operand<'a, K::Arg>; N]) -> Self {
+    pub fn new(f: F, backend: Backend, inputs: &'a [Operand<'a, T>; N]) -> Self {
         Self {
-            kernel,
+            f,
             backend,
-            operands,
+            inputs,
             queue: None,
             stretch: 0..0,
         }
@@ -43,54 +42,54 @@ impl<'a, T: Width, K: Kernel<T, N>, const N: usize> Leftovers<'a, T, K, N> {
         self.queue.is_some()
     }
 
-    /// Sees to it that `out[at + i]`, which holds its x, gets its result, for each bit i of `lanes`.
+    /// Queues element `at` + i for each bit i of `lanes`. In place, the first output must still hold its input.
     #[cold]
     #[inline(never)]
-    pub fn defer(&mut self, out: &mut [T], at: usize, lanes: u64) {
-        if Queue::push(&mut self.queue, at, lanes, out.len()) {
-            self.finish(out, at, 0);
+    pub fn defer(&mut self, outputs: [&mut [T]; M], at: usize, lanes: u64) {
+        if Queue::push(&mut self.queue, at, lanes, outputs[0].len()) {
+            self.finish(outputs, at, 0);
         }
-    }
-
-    /// For a kernel that [has streaks](Kernel::HAS_STREAKS): settles the vector of `lanes` elements that
-    /// starts at `at` and the next, or more while such vectors follow each other. Returns where it stopped.
-    #[cold]
-    #[inline(never)]
-    pub fn follow(&mut self, x: Option<&[T]>, out: &mut [T], at: usize, lanes: usize) -> usize {
-        let grown = 8 * self.stretch.len() * usize::from(self.stretch.end == at);
-        // The middle tier takes two of the loop's steps at once, and is slow on fewer.
-        let end = out
-            .len()
-            .min(at + grown.min(LONGEST_STRETCH).max(2 * lanes));
-        self.stretch = at..end;
-        if let Some(x) = x {
-            out[at..end].copy_from_slice(&x[at..end]);
-        }
-        let rest = self.operands.map(|operand| operand.part(at..end));
-        self.kernel.slow(self.backend, &mut out[at..end], rest);
-        end
     }
 
     /// Settles these lanes and all that wait.
     #[cold]
     #[inline(never)]
-    pub fn finish(&mut self, out: &mut [T], at: usize, lanes: u64) {
-        Queue::push(&mut self.queue, at, lanes, out.len());
+    pub fn finish(&mut self, outputs: [&mut [T]; M], at: usize, lanes: u64) {
+        Queue::push(&mut self.queue, at, lanes, outputs[0].len());
         if let Some(queue) = &mut self.queue {
-            let (kernel, backend) = (self.kernel, self.backend);
-            queue.empty(self.operands, out, &|x, rest| kernel.slow(backend, x, rest));
+            let (f, backend) = (self.f, self.backend);
+            queue.empty(self.inputs, outputs, &|inputs, outputs| {
+                T::slow(f, backend, inputs, outputs)
+            });
         }
+    }
+
+    /// For a function that [has streaks](super::Function::HAS_STREAKS): gives the slow tiers the vector of
+    /// `lanes` elements at `at` and the next. A stretch that directly follows another is eight times as
+    /// long. Returns where it stopped.
+    #[cold]
+    #[inline(never)]
+    pub fn follow(&mut self, mut outputs: [&mut [T]; M], at: usize, lanes: usize) -> usize {
+        let grown = 8 * self.stretch.len() * usize::from(self.stretch.end == at);
+        // The middle tier takes two of the hot loop's vectors at once, and is slow on fewer.
+        let end = outputs[0]
+            .len()
+            .min(at + grown.min(LONGEST_STRETCH).max(2 * lanes));
+        self.stretch = at..end;
+        let (inputs, outputs) = part(self.inputs, &mut outputs, at..end);
+        T::slow(self.f, self.backend, &inputs, outputs);
+        end
     }
 }
 
-/// Positions in the output that still hold their x, in rising order.
+/// The positions of unsettled elements, in rising order.
 struct Queue {
     positions: [usize; CAPACITY],
     len: usize,
 }
 
-/// Replaces each x by its result.
-type Settle<'a, T, A, const N: usize> = &'a dyn Fn(&mut [T], [Operand<'_, A>; N]);
+/// The slow tiers of some function.
+type Slow<'a, T, const N: usize, const M: usize> = &'a dyn Fn(&[Operand<'_, T>; N], [&mut [T]; M]);
 
 impl Queue {
     /// Adds `at` + i for each bit i of `lanes`, up to `end`. Says whether the queue must be emptied.
@@ -113,13 +112,13 @@ impl Queue {
         len > CAPACITY - MOST_LANES
     }
 
-    /// Has `settle` work on all that waits.
+    /// Runs `slow` on all that waits.
     #[inline(never)]
-    fn empty<T: Float, A: Lane<T>, const N: usize>(
+    fn empty<T: Width, const N: usize, const M: usize>(
         &mut self,
-        operands: &[Operand<'_, A>; N],
-        out: &mut [T],
-        settle: Settle<'_, T, A, N>,
+        inputs: &[Operand<'_, T>; N],
+        mut outputs: [&mut [T]; M],
+        slow: Slow<'_, T, N, M>,
     ) {
         let positions = &self.positions[..core::mem::take(&mut self.len)];
         let (Some(&first), Some(&last)) = (positions.first(), positions.last()) else {
@@ -127,29 +126,53 @@ impl Queue {
         };
         let len = positions.len();
         if last - first == len - 1 {
-            let rest = operands.map(|operand| operand.part(first..last + 1));
-            return settle(&mut out[first..=last], rest);
+            let (inputs, outputs) = part(inputs, &mut outputs, first..last + 1);
+            return slow(&inputs, outputs);
         }
 
-        let (mut x, mut columns) = ([T::ZERO; CAPACITY], [[A::PADDING; CAPACITY]; N]);
-        gather(out, positions, &mut x);
-        let mut rest = *operands;
-        for (operand, column) in rest.iter_mut().zip(&mut columns) {
+        // The packed call is in place, so the first input needs no column.
+        let (mut columns, mut results) = ([None; N], [[T::ZERO; CAPACITY]; M]);
+        let mut integers = None;
+        gather(
+            inputs[0].first().unwrap_or(outputs[0]),
+            positions,
+            &mut results[0],
+        );
+        let mut packed = *inputs;
+        packed[0] = Operand::InPlace;
+        if let Operand::Integers(values) = inputs[N - 1] {
+            packed[N - 1] =
+                Operand::Integers(gather(values, positions, integers.insert([0; CAPACITY])));
+        }
+        for (operand, column) in packed.iter_mut().zip(&mut columns) {
             if let Operand::Slice(values) = *operand {
-                gather(values, positions, column);
-                *operand = Operand::Slice(&column[..len]);
+                *operand = Operand::Slice(gather(
+                    values,
+                    positions,
+                    column.insert([T::ZERO; CAPACITY]),
+                ));
             }
         }
-        settle(&mut x[..len], rest);
-        for (&position, &result) in positions.iter().zip(&x) {
-            out[position] = result;
+        slow(
+            &packed,
+            results.each_mut().map(|results| &mut results[..len]),
+        );
+        for (output, results) in outputs.iter_mut().zip(&results) {
+            for (&position, &result) in positions.iter().zip(results) {
+                output[position] = result;
+            }
         }
     }
 }
 
 #[inline(never)]
-fn gather<A: Copy>(values: &[A], positions: &[usize], packed: &mut [A]) {
+fn gather<'a, A: Copy>(
+    values: &[A],
+    positions: &[usize],
+    packed: &'a mut [A; CAPACITY],
+) -> &'a [A] {
     for (slot, &position) in packed.iter_mut().zip(positions) {
         *slot = values[position];
     }
+    &packed[..positions.len()]
 }

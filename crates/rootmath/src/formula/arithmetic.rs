@@ -4,7 +4,7 @@ use core::f64::consts::PI;
 
 use super::closures::Lanes;
 use super::value::{Operand, Value};
-use crate::Float;
+use crate::forms::Float;
 
 impl<L: Lanes, T: Float> Value<L, T> {
     /// The magnitude.

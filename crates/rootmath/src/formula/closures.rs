@@ -14,8 +14,8 @@ use cpumath_simd::vector::{Isa, Scalar};
 
 use super::scope::Scope;
 use super::value::Value;
-use crate::Float;
-use crate::float::OnVectors;
+use crate::forms::Float;
+use crate::forms::OnVectors;
 
 /// Names one copy of a formula.
 pub trait Lanes: Copy + 'static {

@@ -10,8 +10,8 @@ use cpumath_core::kernels::custom;
 use cpumath_simd::vector::{Lanes, Vector};
 
 use super::varying::for_each_tuple;
-use crate::Float;
 use crate::driver::MOST_LANES;
+use crate::forms::Float;
 
 /// An element type of a formula's slices: the formula's own `T`, or with the `half` feature `f16` or
 /// `bf16` if that is `f32`. Loading is exact, and storing rounds once, to nearest.

@@ -7,7 +7,7 @@ use cpumath_simd::vector::{Mask, Vector};
 
 use super::closures::{Lanes, On};
 use super::value::{Operand, Value};
-use crate::Float;
+use crate::forms::Float;
 
 /// The outcome of comparing [`Value`]s: what a `bool` is inside a formula.
 ///

@@ -14,9 +14,9 @@ use super::columns::{Column, Columns, Stored, read};
 use super::memo::Memo;
 use super::scope::Scope;
 use super::value::Value;
-use crate::Float;
 use crate::driver::MOST_LANES;
-use crate::float::Of;
+use crate::forms::Float;
+use crate::forms::Of;
 
 /// The formula's parameters are the inputs and then, if it has more, the old outputs.
 #[inline]

@@ -19,7 +19,7 @@ use super::condition::Condition;
 use super::memo::Memo;
 use super::scope::Scope;
 use super::value::{Operand, Value};
-use crate::Float;
+use crate::forms::Float;
 
 /// The lanes that `V` computes in.
 pub type LanesOf<V> = Vector<On<<V as Number>::Lanes, <V as Number>::Float>, <V as Number>::Float>;

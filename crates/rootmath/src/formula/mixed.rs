@@ -8,7 +8,7 @@ use super::closures::Steps;
 use super::columns::{Converted, Inputs};
 use super::loops;
 use super::runner::{Runner, check_sum, check_update};
-use crate::Float;
+use crate::forms::Float;
 
 /// A formula whose [inputs](Inputs) each have their own element type. [`Formula::mixed`](super::Formula::mixed)
 /// makes it.

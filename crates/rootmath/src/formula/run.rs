@@ -10,7 +10,7 @@ use super::scope::Scope;
 use super::value::Value;
 use super::values::{Count, Point, Results, Values};
 use super::varying::IntoResults;
-use crate::Float;
+use crate::forms::Float;
 
 /// What [`formula!`](crate::formula!) makes: steps in `T` from `N` parameters to `O` results. Sealed.
 ///

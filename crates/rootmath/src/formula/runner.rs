@@ -13,7 +13,7 @@ use super::closures::Steps;
 use super::columns::{Column, Columns, Stored};
 use super::loops;
 use super::mixed::Mixed;
-use crate::Float;
+use crate::forms::Float;
 
 /// A [`Formula`](super::Formula) on a chosen back end, and with `THREADS` on several threads.
 #[derive(Clone, Copy)]

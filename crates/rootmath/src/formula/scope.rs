@@ -9,7 +9,7 @@ use super::condition::{Condition, Truth};
 use super::memo::Memo;
 use super::value::{Literal, Value};
 use super::varying::{Blend, IntoNumber, IntoResults, IntoVarying};
-use crate::Float;
+use crate::forms::Float;
 
 /// A place in a formula, and the lanes that have reached it.
 #[derive(Clone, Copy)]

@@ -3,7 +3,7 @@
 use super::closures::Lanes;
 use super::methods::{InFormula, Number};
 use super::value::{Operand, Value};
-use crate::Float;
+use crate::forms::Float;
 
 /// Methods that differ from ours only in their names.
 macro_rules! spellings {

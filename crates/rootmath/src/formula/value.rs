@@ -6,7 +6,7 @@ use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAss
 use cpumath_simd::vector::Vector;
 
 use super::closures::{Lanes, On};
-use crate::Float;
+use crate::forms::Float;
 
 /// A number inside a [formula](mod@crate::formula). It stands for one element, though many are computed at once.
 ///

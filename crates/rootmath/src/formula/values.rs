@@ -8,7 +8,7 @@ use super::memo::Memo;
 use super::scope::Scope;
 use super::value::Value;
 use super::varying::for_each_tuple;
-use crate::Float;
+use crate::forms::Float;
 
 /// `N` numbers of type `V`: an array or a tuple, or for one number that number itself.
 #[diagnostic::on_unimplemented(

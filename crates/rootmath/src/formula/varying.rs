@@ -7,7 +7,7 @@ use super::closures::{Lanes, On};
 use super::condition::{Condition, Truth};
 use super::scope::Scope;
 use super::value::{Operand, Value};
-use crate::Float;
+use crate::forms::Float;
 
 /// Something that has lanes.
 #[diagnostic::on_unimplemented(

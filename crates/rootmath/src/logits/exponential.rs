@@ -13,7 +13,7 @@ use core::f64::consts::{LN_2, LOG2_E};
 
 use cpumath_simd::vector::{Simd, Vector};
 
-use crate::tables::for_wide::{LOGIT_DOUBLE, LOGIT_SINGLE};
+use crate::tables::for_wide::{LOGIT_F32, LOGIT_F64};
 use crate::tables::steps::Base;
 use crate::width::Width;
 
@@ -36,12 +36,7 @@ pub fn scaled_exp<S: Simd<T>, T: Width>(t: Vector<S, T>) -> Vector<S, T> {
     let k = field - rounder;
     let r = k.mul_add(t.constant(T::from_f64(-high)), t) - k * T::from_f64(low);
 
-    let c = if T::BITS == 32 {
-        LOGIT_SINGLE
-    } else {
-        LOGIT_DOUBLE
-    }
-    .coefficients;
+    let c = if T::BITS == 32 { LOGIT_F32 } else { LOGIT_F64 }.coefficients;
     // A long chain is split into its even and odd terms.
     let q = if const { T::BITS == 32 } {
         unfused_horner(c, 1, r)
@@ -91,7 +86,7 @@ mod tests {
         for worst in [worst_error::<f32>(-130.0), worst_error::<f64>(-700.0)] {
             assert!((3.0..9.0).contains(&worst), "{worst}");
         }
-        const { assert!(LOGIT_SINGLE.error * 0.347 / 0.707 < 6.0 * f32::U) };
-        const { assert!(LOGIT_DOUBLE.error * 0.347 / 0.707 < 6.0 * f64::U) };
+        const { assert!(LOGIT_F32.error * 0.347 / 0.707 < 6.0 * f32::U) };
+        const { assert!(LOGIT_F64.error * 0.347 / 0.707 < 6.0 * f64::U) };
     }
 }

@@ -12,13 +12,13 @@
 //! | Empty | Nothing | Nothing | −∞ |
 //! | Some −∞, as in a mask | 0 there | −∞ there | They add nothing |
 
-pub(crate) mod entries;
 mod exponential;
+mod passes;
 
+use cpumath_core::shape::check_lengths;
 use cpumath_simd::Backend;
 
-use crate::Float;
-use crate::argument::check_length;
+use crate::forms::Float;
 
 /// e^x / Σe^x for each element, written to `out`.
 ///
@@ -39,18 +39,6 @@ pub fn softmax<T: Float>(x: &[T], out: &mut [T]) {
     On(Backend::active()).softmax(x, out);
 }
 
-/// [`softmax`] in place of `x`, with the same bits. Never panics.
-///
-/// ```
-/// let mut x = [7.0_f64; 4];
-/// rootmath::logits::softmax_in_place(&mut x);
-/// assert_eq!(x, [0.25; 4]);
-/// ```
-#[inline]
-pub fn softmax_in_place<T: Float>(x: &mut [T]) {
-    On(Backend::active()).softmax_in_place(x);
-}
-
 /// x − log Σe^x for each element, written to `out`.
 ///
 /// A normal result is within a relative (72 + log₂ n + g)·u, also for the largest element, whose result
@@ -68,18 +56,6 @@ pub fn softmax_in_place<T: Float>(x: &mut [T]) {
 #[track_caller]
 pub fn log_softmax<T: Float>(x: &[T], out: &mut [T]) {
     On(Backend::active()).log_softmax(x, out);
-}
-
-/// [`log_softmax`] in place of `x`, with the same bits. Never panics.
-///
-/// ```
-/// let mut x = [1000.0_f32, 0.0];
-/// rootmath::logits::log_softmax_in_place(&mut x);
-/// assert_eq!(x, [0.0, -1000.0]);
-/// ```
-#[inline]
-pub fn log_softmax_in_place<T: Float>(x: &mut [T]) {
-    On(Backend::active()).log_softmax_in_place(x);
 }
 
 /// log Σe^x.
@@ -107,39 +83,51 @@ pub fn log_sum_exp<T: Float>(x: &[T]) -> T {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct On(pub Backend);
 
-impl On {
-    /// [`softmax`] on this back end. Its accuracy, special values, panics and example apply.
-    #[inline]
-    #[track_caller]
-    pub fn softmax<T: Float>(self, x: &[T], out: &mut [T]) {
-        check_length(("x", x.len()), ("out", out.len()));
-        (T::LOGITS.softmax)(self.0, Some(x), out);
-    }
+/// Gives a row of the catalogue its in-place form and its methods of [`On`].
+macro_rules! form {
+    (
+        Logits $feature:tt $name:ident, $in_place:ident(x = $x:tt) -> (out = $result:tt)
+        = $($passes:ident)::+; $($facts:tt)*
+    ) => {
+        #[doc = concat!(
+            "[`", stringify!($name), "`] in place of `x`, with the same bits. Never panics.\n\n```\n",
+            "let mut x: [f32; 2] = ", stringify!($x), ";\nrootmath::logits::", stringify!($in_place), "(&mut x);\n",
+            "assert_eq!(x, ", stringify!($result), ");\n```"
+        )]
+        #[inline]
+        pub fn $in_place<T: Float>(x: &mut [T]) {
+            On(Backend::active()).$in_place(x);
+        }
 
-    /// [`softmax_in_place`] on this back end. Its accuracy, special values and example apply.
-    #[inline]
-    pub fn softmax_in_place<T: Float>(self, x: &mut [T]) {
-        (T::LOGITS.softmax)(self.0, None, x);
-    }
+        impl On {
+            #[doc = concat!("[`", stringify!($name), "`] on this back end. Its accuracy, special values and example apply.")]
+            ///
+            /// # Panics
+            /// If the slices differ in length. Nothing is written then.
+            #[inline]
+            #[track_caller]
+            pub fn $name<T: Float>(self, x: &[T], out: &mut [T]) {
+                check_lengths(("x", x.len()), ("out", out.len()));
+                crate::$($passes)::+.run(self.0, Some(x), out);
+            }
 
-    /// [`log_softmax`] on this back end. Its accuracy, special values, panics and example apply.
-    #[inline]
-    #[track_caller]
-    pub fn log_softmax<T: Float>(self, x: &[T], out: &mut [T]) {
-        check_length(("x", x.len()), ("out", out.len()));
-        (T::LOGITS.log_softmax)(self.0, Some(x), out);
-    }
-
-    /// [`log_softmax_in_place`] on this back end. Its accuracy, special values and example apply.
-    #[inline]
-    pub fn log_softmax_in_place<T: Float>(self, x: &mut [T]) {
-        (T::LOGITS.log_softmax)(self.0, None, x);
-    }
-
-    /// [`log_sum_exp`] on this back end. Its accuracy, special values and example apply.
-    #[inline]
-    #[must_use]
-    pub fn log_sum_exp<T: Float>(self, x: &[T]) -> T {
-        (T::LOGITS.log_sum_exp)(self.0, x)
-    }
+            #[doc = concat!("[`", stringify!($in_place), "`] on this back end. Its accuracy, special values and example apply.")]
+            #[inline]
+            pub fn $in_place<T: Float>(self, x: &mut [T]) {
+                crate::$($passes)::+.run(self.0, None, x);
+            }
+        }
+    };
+    (LogitsReduction $feature:tt $name:ident $inputs:tt -> $outputs:tt = $($passes:ident)::+; $($facts:tt)*) => {
+        impl On {
+            #[doc = concat!("[`", stringify!($name), "`] on this back end. Its accuracy, special values and example apply.")]
+            #[inline]
+            #[must_use]
+            pub fn $name<T: Float>(self, x: &[T]) -> T {
+                crate::$($passes)::+.run(self.0, x)
+            }
+        }
+    };
+    ($other:ident $($row:tt)*) => {};
 }
+crate::for_each_function!(form);

@@ -189,7 +189,7 @@ pub const LN_NEAR_ONE: Fit<f64> = Fit {
 };
 
 /// (e^r − 1)/r for |r| ≤ 0.347, in `f32`.
-pub const LOGIT_SINGLE: Fit<f64> = Fit {
+pub const LOGIT_F32: Fit<f64> = Fit {
     coefficients: &[
         1e0, 4.999936819076538e-1, 1.6666504740715027e-1,
         4.1876181960105896e-2, 8.369239047169685e-3,
@@ -198,7 +198,7 @@ pub const LOGIT_SINGLE: Fit<f64> = Fit {
 };
 
 /// The same in `f64`.
-pub const LOGIT_DOUBLE: Fit<f64> = Fit {
+pub const LOGIT_F64: Fit<f64> = Fit {
     coefficients: &[
         1.0000000000000013e0, 5.000000000000006e-1, 1.6666666666615135e-1,
         4.166666666657221e-2, 8.333333367566005e-3, 1.388888893281418e-3,

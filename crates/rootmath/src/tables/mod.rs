@@ -2,7 +2,7 @@
 
 pub mod for_arcs;
 pub mod for_circular;
-pub mod for_double;
+pub mod for_double_words;
 pub mod for_fixed;
 pub mod for_gaussian;
 pub mod for_series;

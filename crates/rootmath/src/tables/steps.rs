@@ -1,7 +1,9 @@
 //! Which tables each type has.
 
+use cpumath_simd::vector::Simd;
+
 use super::for_arcs::{ARCS_F32, ARCS_F32_SHORT, ARCS_F64, ARCS_F64_SHORT};
-use super::for_double::*;
+use super::for_double_words::*;
 use super::layout::{ArcSteps, BaseConstants, ExpSteps, LogSteps};
 use crate::width::Width;
 
@@ -38,6 +40,16 @@ pub trait Arcs<const N: usize>: Width {
 /// Those of `f32` are as long as AVX-512 or AVX2 can keep in registers.
 pub trait Steps<const N: usize>: Powers<N> + Arcs<N> {
     const LOG: &'static LogSteps<Self, N>;
+}
+
+/// The length of the tables with which `S` computes `f32` in double words, or 0 if it has no registers
+/// for them and must widen. Double words of `f32` have twice the lanes of `f64`, and need no conversions.
+pub const fn f32_table<S: Simd<f32>>() -> usize {
+    match S::REGISTER_TABLE {
+        32.. if S::FUSED => 32,
+        8.. if S::FUSED => 8,
+        _ => 0,
+    }
 }
 
 macro_rules! tables {

@@ -3,7 +3,7 @@
 use cpumath_simd::vector::Simd;
 
 use crate::arith::DoubleWord;
-use crate::cores::arc_double::Arc;
+use crate::cores::arc::double_word::Arc;
 use crate::tables::layout::ArcSeries;
 use crate::width::Width;
 

@@ -4,7 +4,7 @@
 
 use core::f64::consts::LN_2;
 
-use crate::tables::for_double::{EXP_LONG, LOG_LONG};
+use crate::tables::for_double_words::{EXP_LONG, LOG_LONG};
 use crate::tables::layout::{ArcSeries, LongFit};
 use crate::width::U;
 

@@ -2,6 +2,8 @@
 
 mod arcs;
 pub mod budgets;
+#[cfg(feature = "special")]
+pub mod estimates;
 mod long;
 mod operands;
 mod probe;
@@ -18,6 +20,6 @@ pub use probe::{Budget, Claim, Claims, Probe};
 pub use samples::{Tested, inputs, scattered};
 pub use slack::{integer, share_of_slack};
 pub use tiers::{cases, check_last_tier, check_slack, check_tiers};
-pub(crate) use tiers::{in_each_table, in_triple_words};
+pub(crate) use tiers::{in_each_table, in_triple_words, in_wide_lanes};
 pub use tokens::Fused;
 pub(crate) use tokens::each_kind;

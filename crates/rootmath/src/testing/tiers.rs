@@ -1,19 +1,18 @@
-//! The tests that every [`Elementary`] function takes, each of one tier alone.
+//! The tests that every transcendental function of one input takes, each of one tier alone.
 
+use std::vec;
 use std::vec::Vec;
-use std::{format, vec};
 
 use cpumath_simd::vector::{Pair, Scalar, Vector};
 use ulp_check::{Check, Distribution, Exact, Function, oracle, same_value};
 
 use super::long::Long;
-use super::probe::{Budget, Probe};
 use super::samples::{Tested, inputs, scattered};
 use super::slack::{integer, share_between, share_of_slack};
-use super::tokens::{Fused, each_kind};
+use super::tokens::Fused;
 use crate::arith::{Approximate, Format};
 use crate::cores::maclaurin::Maclaurin;
-use crate::driver::{self, Elementary, Tiers};
+use crate::driver::{self, Fast, last_tier};
 
 /// Arguments of every kind, and small ones, with their exact results. Left out are results that are
 /// not normal numbers, and arguments so tiny that a radius in proportion to them would underflow.
@@ -33,25 +32,15 @@ pub fn cases<T: Tested>(function: Function) -> Vec<(T, Exact)> {
         .collect()
 }
 
-/// Checks the bound in `f64` lanes, whose relative radius must be at least `budget`. Checks that the
-/// middle and the last tier round correctly on their own, and that the earlier tiers spare them.
-pub fn check_tiers<F: Elementary>(function: Function, kernel: F, budget: impl Into<Budget>) {
-    let budget = budget.into();
-    let mut probe = Probe::new(format!("{function} f32 in f64 lanes"), 0.03);
-    for (x, exact) in cases::<f32>(function) {
-        let claims = each_kind!(s => {
-            let (wide, holds) = F::wide(Vector::splat(s, x));
-            holds.all().then_some(wide)
-        });
-        probe.check(&x, exact, budget, claims);
-    }
-
+/// Checks that the middle and the last tier round correctly on their own, and that the earlier tiers
+/// spare them.
+pub fn check_tiers<F: driver::Function<1>>(function: Function, f: F) {
     for x in inputs::<f64>(function, Distribution::ALL, 400).concat() {
-        if !F::special(Vector::splat(Scalar, x)).settled.all() {
+        if !f.special([Vector::splat(Scalar, x)])[0].settled.all() {
             let expected = oracle::rounded(function, &[x], 0);
             let (plain, fused) = (
-                F::middle(Vector::splat(Scalar, x)),
-                F::middle(Vector::splat(Pair(Fused), x)),
+                f.middle_f64([Vector::splat(Scalar, x)])[0],
+                f.middle_f64([Vector::splat(Pair(Fused), x)])[0],
             );
             let results = [
                 (plain.settled.all(), plain.value.lane(0)),
@@ -66,26 +55,26 @@ pub fn check_tiers<F: Elementary>(function: Function, kernel: F, budget: impl In
         }
     }
     if let Some(series) = F::SERIES {
-        check_series::<F>(function, series);
+        check_series(function, f, series);
     }
-    check_last_tier::<f32, 0>(function, Tiers(kernel));
-    check_last_tier::<f64, 0>(function, Tiers(kernel));
+    check_last_tier::<f32, 1>(function, f);
+    check_last_tier::<f64, 1>(function, f);
 
     let usual = inputs::<f64>(function, &[Distribution::OpenCl], 4000).concat();
-    let [fast, _] = left_by_tiers::<F>(&usual);
+    let [fast, _] = left_by_tiers(f, &usual);
     assert!(fast <= 20, "{function}: the fast path left {fast}");
     let structured = structured();
-    let [_, middle] = left_by_tiers::<F>(&structured);
+    let [_, middle] = left_by_tiers(f, &structured);
     assert!(middle <= 10, "{function}: the middle tier left {middle}");
 }
 
 /// The series takes nearly all small arguments from the general routine, so each is checked alone.
-fn check_series<F: Elementary>(function: Function, series: Maclaurin) {
+fn check_series(function: Function, f: impl driver::Function<1>, series: Maclaurin) {
     for (x, exact) in cases::<f64>(function) {
         if x != 0.0 && x.abs() < 1.0 / 256.0 {
             let (format, expected) = (Format::of::<f64>(), exact.round::<f64>());
             assert_eq!(series.round(format, x), Some(expected), "{function}({x:e})");
-            assert_eq!(F::exact(format, x), expected, "{function}({x:e})");
+            assert_eq!(f.last(format, [x]), [expected], "{function}({x:e})");
         }
     }
 }
@@ -101,26 +90,23 @@ fn structured() -> Vec<f64> {
 }
 
 /// How many of the arguments are left after the inline tiers, and after the middle one.
-fn left_by_tiers<F: Elementary>(arguments: &[f64]) -> [usize; 2] {
+fn left_by_tiers(f: impl driver::Function<1>, arguments: &[f64]) -> [usize; 2] {
     let mut left = [0; 2];
     for x in arguments.iter().map(|&x| Vector::splat(Pair(Fused), x)) {
-        let first = F::double(F::head(x), x);
-        if !F::unusual_double(first, x).settled.all() {
+        let first = f.fast_f64([x]).finish([x]);
+        if !f.unusual_f64(first, [x])[0].settled.all() {
             left[0] += 1;
-            left[1] += usize::from(!F::middle(x).settled.all());
+            left[1] += usize::from(!f.middle_f64([x])[0].settled.all());
         }
     }
     left
 }
 
 /// Checks that the last tier rounds every kind of input correctly.
-pub fn check_last_tier<T: Tested, const N: usize>(
-    function: Function,
-    kernel: impl driver::Exact<N>,
-) {
+pub fn check_last_tier<T: Tested, const N: usize>(function: Function, f: impl driver::Function<N>) {
     let exact = |a: &[T], _| {
-        let rest = core::array::from_fn(|i| a[i + 1].to_f64());
-        T::from_f64(kernel.exact(Format::of::<T>(), a[0].to_f64(), rest))
+        let inputs = core::array::from_fn(|i| a[i].to_f64());
+        T::from_f64(last_tier(f, Format::of::<T>(), inputs)[0])
     };
     let check = Check::<T>::new(function).samples(20_000);
     check.values(exact).assert_passed();
@@ -129,7 +115,7 @@ pub fn check_last_tier<T: Tested, const N: usize>(
 /// Checks the last tier's series and short approximations against its longest, and that against the oracle's
 /// 128 bits. On some arguments all its 384 bits are checked against the function's `definition`.
 /// `number` gives the size of the result, where the last tier approximates it.
-pub fn check_slack<F: Elementary, A: Approximate>(
+pub fn check_slack<F: driver::Function<1>, A: Approximate>(
     function: Function,
     _: F,
     definition: impl Fn(Long) -> Long,
@@ -169,6 +155,19 @@ pub fn check_slack<F: Elementary, A: Approximate>(
     std::println!("{function}, last tier: {worst:.3}, in 384 bits {worst_long:.3}");
     let least = worst.min(worst_long);
     assert!(least > 0.01, "{function} used only {least} of its slack");
+}
+
+/// Probes an `f32` function in `f64` lanes. The expression gives a `Wide`, or an `Option` of one.
+macro_rules! in_wide_lanes {
+    ($function:expr, $budget:expr, |$x:ident| $wide:expr) => {{
+        use cpumath_simd::vector::Vector;
+        use $crate::testing::{Budget, Probe, cases, each_kind};
+        let mut probe = Probe::new(std::format!("{} f32 in f64 lanes", $function), 0.03);
+        for (x, exact) in cases::<f32>($function) {
+            let claims = each_kind!(s => { let $x = Vector::splat(s, x); $wide });
+            probe.check(&x, exact, Budget::from($budget), claims);
+        }
+    }};
 }
 
 /// Probes a fast path in double words with each type and table, fused and (in `f64`) not. The two
@@ -213,4 +212,4 @@ macro_rules! in_triple_words {
     }};
 }
 
-pub(crate) use {in_each_table, in_triple_words};
+pub(crate) use {in_each_table, in_triple_words, in_wide_lanes};

@@ -117,7 +117,7 @@ fn unequal_lengths_panic_at_the_caller_before_any_write() {
         let place = *PLACE.lock().unwrap();
         assert_eq!(
             error.downcast_ref(),
-            Some(&format!("lengths differ: x has {names}"))
+            Some(&format!("lengths of x and {names}"))
         );
         assert!(
             place.is_some_and(|place| (line..line + 3).contains(&place)),
@@ -126,24 +126,22 @@ fn unequal_lengths_panic_at_the_caller_before_any_write() {
         assert_eq!(out, [7.0; 3]);
     };
     let (two, three) = (&[1.0; 2], &[1.0; 3]);
-    refused(line!(), "2 elements, out has 3", &|out| {
-        slice::cbrt(two, out)
-    });
-    refused(line!(), "3 elements, z has 2", &|out| {
+    refused(line!(), "out differ: 2 and 3", &|out| slice::cbrt(two, out));
+    refused(line!(), "z differ: 3 and 2", &|out| {
         slice::norm3d(three, 1.0, two, out)
     });
-    refused(line!(), "3 elements, n has 1", &|x| {
+    refused(line!(), "n differ: 3 and 1", &|x| {
         slice::pown_in_place(x, &[2])
     });
     #[cfg(feature = "rayon")]
-    refused(line!(), "3 elements, y has 2", &|x| {
+    refused(line!(), "y differ: 3 and 2", &|x| {
         rootmath::par::hypot_in_place(x, two)
     });
 }
 
 #[cfg(feature = "trig")]
 #[test]
-#[should_panic(expected = "lengths differ: y has 3 elements, x has 2")]
+#[should_panic(expected = "lengths of y and x differ: 3 and 2")]
 fn a_length_panic_of_atan2_names_y_first() {
     slice::atan2(&[1.0_f32; 3], &[1.0; 2], &mut [0.0; 3]);
 }

@@ -1,4 +1,4 @@
-//! Calls by name, made from the crate's list of functions.
+//! Calls by name, made from the crate's catalogue.
 
 use rootmath::{Backend, On, Real, slice};
 use ulp_check::Function;
@@ -25,22 +25,11 @@ macro_rules! pick {
 
 /// Every function that this build has.
 pub fn all<T: Real>() -> Vec<Calls<T>> {
-    let mut all = vec![
-        Calls {
-            function: Function::Norm,
-            one: |backend, x, _| On(backend).norm(x),
-            in_place: None,
-        },
-        Calls {
-            function: Function::Rnorm,
-            one: |backend, x, _| On(backend).rnorm(x),
-            in_place: None,
-        },
-    ];
+    let mut all = Vec::new();
     macro_rules! row {
         (
-            [$($feature:literal)?] $name:ident, $in_place:ident($($arg:ident: $type:ty = $value:expr),*)
-            $($other:tt)*
+            Elementwise [$($feature:literal)?] $name:ident, $in_place:ident
+            ($x:ident = $xs:tt $(, $arg:ident: $type:ident = $value:expr)*) -> (out = $result:tt) $($other:tt)*
         ) => {
             $(#[cfg(feature = $feature)])?
             all.push(Calls {
@@ -51,6 +40,15 @@ pub fn all<T: Real>() -> Vec<Calls<T>> {
                 }),
             });
         };
+        (Reduction [] $name:ident $($other:tt)*) => {
+            all.push(Calls {
+                function: stringify!($name).parse().expect("the oracle knows every function"),
+                one: |backend, x, _| On(backend).$name(x),
+                in_place: None,
+            });
+        };
+        // The oracle has no function of several outputs or of logits.
+        ($($other:tt)*) => {};
     }
     rootmath::for_each_function!(row);
     all

@@ -90,10 +90,14 @@ fn assert_as_slices<T: Float + ulp_check::Float>(name: &str, formula: Run<T>, sl
 }
 
 macro_rules! check {
-    ([$($feature:literal)?] $name:ident, $in_place:ident $arguments:tt $($other:tt)*) => {
+    (
+        Elementwise [$($feature:literal)?] $name:ident, $in_place:ident
+        ($x:ident = $xs:tt $(, $arg:ident: $type:ident = $value:expr)*) -> (out = $result:tt) $($other:tt)*
+    ) => {
         $(#[cfg(feature = $feature)])?
-        check!(@ $name $arguments);
+        check!(@ $name($($arg: $type = $value),*));
     };
+    ($kind:ident $($row:tt)*) => {};
     (@ $name:ident (n: i32 = $n:expr)) => {
         assert_as_slices::<T>(
             stringify!($name),

@@ -4,7 +4,7 @@ use rootmath::{Backend, On, Real, bf16, f16, slice};
 use ulp_check::{Check, Float, Function, Inputs, Shape, assert_bits, oracle};
 
 use crate::calls::functions;
-use crate::checks::assert_exact;
+use crate::checks::{assert_exact, assert_same};
 
 fn check_all<T: Real + Float>() {
     for function in functions() {
@@ -95,4 +95,75 @@ fn check_integer_ties<T: Real + Float>() {
 fn integer_powers_and_roots_at_every_tie() {
     check_integer_ties::<f16>();
     check_integer_ties::<bf16>();
+}
+
+/// Slices break most ties by a function's rule, or not at all where that is harmless. Single values break
+/// each by the `f64` function and the last tier.
+fn check_tie_rules<T: Real + Float>() {
+    let of = |x: f64| T::from_raw(T::FORMAT.encode(x));
+    // Every positive value, and one in sixteen of the negative ones.
+    let x = Vec::from_iter(
+        (0..1 << 15)
+            .chain((1 << 15..1 << 16).step_by(16))
+            .map(T::from_raw),
+    );
+    let check =
+        |name: &str, y: f64, single: &dyn Fn(T) -> T, slices: &dyn Fn(slice::On, &mut [T])| {
+            let expected = Vec::from_iter(x.iter().map(|&x| single(x)));
+            for backend in Backend::available()
+                .skip(1)
+                .chain([Backend::SCALAR].into_iter().filter(|_| y == 3.0))
+            {
+                let mut found = x.clone();
+                slices(slice::On(backend), &mut found);
+                assert_same(
+                    &found,
+                    &expected,
+                    format_args!("{name} with {y} on {backend}"),
+                );
+            }
+        };
+    for n in (-17..=18).chain([25]) {
+        check("pown", n.into(), &|x| rootmath::pown(x, n), &|on, x| {
+            on.pown_in_place(x, n)
+        });
+    }
+    check(
+        "square",
+        2.0,
+        &|x| of(T::FORMAT.decode(x.to_raw()).powi(2)),
+        &|on, x| on.pown_in_place(x, 2),
+    );
+    for value in [
+        -16.0, -3.0, -0.5, 1.25, 1.5, 2.0, 2.5, 3.0, 5.0, 12.0, 17.0, 212.0,
+    ] {
+        let (y, column) = (of(value), vec![of(value); x.len()]);
+        let integers = vec![value as i32; x.len()];
+        check("pow", value, &|x| rootmath::pow(x, y), &|on, x| {
+            on.pow_in_place(x, &column)
+        });
+        check(
+            "pown",
+            value,
+            &|x| rootmath::pown(x, value as i32),
+            &|on, x| on.pown_in_place(x, &integers),
+        );
+        check("hypot", value, &|x| rootmath::hypot(x, y), &|on, x| {
+            on.hypot_in_place(x, y)
+        });
+        let z = of(159.0);
+        check("norm3d", value, &|x| rootmath::norm3d(x, y, z), &|on, x| {
+            on.norm3d_in_place(x, y, z)
+        });
+        #[cfg(feature = "trig")]
+        check("atan2", value, &|x| rootmath::atan2(x, y), &|on, x| {
+            on.atan2_in_place(x, y)
+        });
+    }
+}
+
+#[test]
+fn the_rules_for_ties_agree_with_the_last_tier() {
+    check_tie_rules::<f16>();
+    check_tie_rules::<bf16>();
 }

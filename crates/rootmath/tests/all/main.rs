@@ -4,6 +4,7 @@
 mod activations;
 mod calling;
 mod calls;
+mod catalogue;
 mod checks;
 mod every_function;
 mod formulas;

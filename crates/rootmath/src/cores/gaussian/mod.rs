@@ -1,0 +1,5 @@
+//! The error function and the tail of the normal distribution.
+
+pub mod fixed;
+pub mod pieces;
+pub mod tail;

@@ -1,0 +1,185 @@
+//! ln(1 + x).
+//!
+//! # Method
+//!
+//! With 1 + x = h + l exactly, the result is ln h + ln(1 + l/h), and |l/h| ≤ u. Next to x = 0 the
+//! reduced argument is x itself. The result is irrational unless x is 0.
+//!
+//! # Error budget
+//!
+//! **Double words.** The series of l/h leaves out 0.07u·|r³|. Its roundings and the omitted square
+//! come to 4u², in a result of at least 2^−7.1. Adding it is one more rounding of the low word.
+//!
+//! **`f64` lanes.** From |x| = 2^−25 on, 1 + x is exact, or so large that its rounding costs u/36.
+//! Below that, x − x²/2 is within 4u.
+
+use cpumath_simd::vector::{Isa, Simd, Vector};
+
+use super::logarithm::Log;
+use crate::arith::{
+    Approximate, Approximation, Enclosure, Format, Rounded, TripleWord, Wide,
+    is_positive_and_finite,
+};
+use crate::cores::log;
+use crate::cores::log::double_word::{Factored, cube_error, low_ratio};
+use crate::cores::maclaurin::{Maclaurin, Powers};
+use crate::driver::{Fast, Function, Inputs, Outputs, staged_unless_avx512};
+use crate::forms::{Real, single};
+use crate::tables::for_series;
+use crate::tables::steps::f32_table;
+use crate::tables::steps::{Base, Steps};
+use crate::width::{U, Width};
+
+/// ln(1 + x), with full accuracy near x = 0.
+///
+/// ±0 and +∞ give themselves, and −1 gives −∞. NaN and anything below −1 give NaN.
+///
+/// Correctly rounded for every input. Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::log1p(1e-10_f64), 9.999999999500001e-11);
+/// ```
+#[doc(alias = "ln_1p")]
+#[inline]
+#[must_use]
+pub fn log1p<T: Real>(x: T) -> T {
+    single(Log1p {}, [x])
+}
+
+#[derive(Clone, Copy)]
+pub struct Log1p;
+
+/// h factored, and l.
+type Split<S, T, const N: usize> = (Factored<S, T, N>, Vector<S, T>);
+
+#[cfg_attr(not(unoptimized), inline(always))]
+fn enclosure<S: Simd<T>, T: Steps<N>, const N: usize>((h, l): Split<S, T, N>) -> Enclosure<S, T> {
+    // Where h is extreme, c is too large, but l·c is still negligible.
+    let (value, cube) = h.ln_with_low(l);
+    let floor = 9.0 * T::U * (low_ratio::<T>() + 138.0 * T::U);
+    Enclosure::with_two_errors(value, cube, cube_error::<T, N>() + 0.07 * T::U, floor)
+}
+
+#[cfg_attr(not(unoptimized), inline(always))]
+fn triple<S: Simd<f64>>(x: Vector<S, f64>) -> TripleWord<S> {
+    let (h, l) = Factored::of_one_plus(x);
+    log::triple_word::ln(h, l / (x + 1.0))
+}
+
+/// The `f32` function in `f64` lanes, for a finite x above −1.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn wide<S: Isa>(x: Vector<S, f32>) -> Wide<S::Wide> {
+    let wide = x.widen();
+    let is_tiny = wide.abs().lt(wide.constant(1.0 / f64::from(1 << 25)));
+    let series = wide.mul_add(wide * -0.5, wide);
+    let value = is_tiny.select(series, log::wide::rough_ln(wide + 1.0));
+    Wide::new(value, log::wide::rough_error::<S::Wide>() + U)
+}
+
+/// The fast tier with a table of `N` entries.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn in_double_words<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Rounded<S, T> {
+    enclosure::<S, T, N>(Factored::of_one_plus(x))
+        .bracket()
+        .settle()
+        .or_sign_of(x)
+}
+
+impl Function<1> for Log1p {
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn special<S: Simd<T>, T: Width>(self, [x]: Inputs<S, T, 1>) -> Outputs<S, T> {
+        Log {}.special([x + T::ONE])
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn fast_f32<S: Isa>(self, [x]: Inputs<S, f32, 1>) -> impl Fast<S, f32, 1> {
+        [match const { f32_table::<S>() } {
+            32 => in_double_words::<S, f32, 32>(x),
+            8 => in_double_words::<S, f32, 8>(x),
+            _ => wide(x)
+                .round(x.token())
+                .only(is_positive_and_finite(x + 1.0)),
+        }]
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn fast_f64<S: Isa>(self, [x]: Inputs<S, f64, 1>) -> impl Fast<S, f64, 1> {
+        let split = Factored::<S, f64, 32>::of_one_plus(x);
+        staged_unless_avx512(
+            #[cfg_attr(not(unoptimized), inline(always))]
+            move |[x]| [enclosure(split).bracket().settle().or_sign_of(x)],
+        )
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn middle_f64<S: Isa>(self, [x]: Inputs<S, f64, 1>) -> Outputs<S, f64> {
+        [triple(x).round().or_sign_of(x)]
+    }
+
+    const SERIES: Option<Maclaurin> =
+        Some(Maclaurin::new(Powers::All, &for_series::LOG1P).alternating(true));
+
+    fn last(self, format: Format, [x]: [f64; 1]) -> [f64; 1] {
+        if x.abs() < U / 128.0 {
+            return [x];
+        }
+        [Size(x).round(format).copysign(x)]
+    }
+
+    /// A subnormal result is x itself, and so far from any midpoint.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn single_f32<S: Isa>(self, s: S, [x]: [f32; 1]) -> Option<[f32; 1]> {
+        if x > -1.0 && x < f32::INFINITY {
+            Some([wide(Vector::splat(s, x)).round_one()?])
+        } else {
+            None
+        }
+    }
+}
+
+/// |ln(1 + x)|.
+struct Size(f64);
+
+impl Approximate for Size {
+    #[inline(never)]
+    fn approximate<const N: usize>(&self) -> Approximation<N> {
+        log::fixed::rebase(
+            Base::E,
+            log::fixed::log2_of_one_plus(self.0),
+            log::fixed::ONE_PLUS_ERROR,
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ulp_check::Function;
+
+    use super::*;
+    use crate::testing::in_wide_lanes;
+    use crate::testing::{budgets, check_slack, check_tiers, in_each_table, in_triple_words};
+
+    #[test]
+    fn every_tier_keeps_its_bound() {
+        let function = Function::Log1p;
+        in_wide_lanes!(
+            function,
+            Budget::ByLanes([-37.27, -45.05].map(f64::exp2)),
+            |x| is_positive_and_finite(x + 1.0).all().then(|| wide(x))
+        );
+        check_tiers(function, Log1p);
+        // Nine roundings of a low word of one quantum and l/h, in a result of 2^−7.
+        in_each_table!(
+            function,
+            [81.0 * 2_f64.powi(-44), 9.0 * 2_f64.powi(-89)],
+            |x: T, N| { enclosure::<_, T, N>(Factored::of_one_plus(x)) }
+        );
+        in_triple_words!(function, |_, y| budgets::logarithm(y), |x| triple(x));
+        check_slack(
+            function,
+            Log1p,
+            |x| (x + 1.0).ln(),
+            |x| (x.abs() > 1e-18).then_some(Size(x)),
+        );
+    }
+}

@@ -1,0 +1,276 @@
+//! `pow`, `powr`, `pown` and `rootn`.
+//!
+//! # Method
+//!
+//! All four are |x|^y, with y = 1/n for the root, and differ only in their [`rules`](super::rules) for
+//! signs and special values.
+//!
+//! | Tier | Computes | In |
+//! |---|---|---|
+//! | Fast | e^(y·ln \|x\|), with the logarithm and the product in double words, or for `f32` in `f64` lanes. Then, if a lane is left: the rules, exact midpoints of integer powers, and the binomial series for a base next to 1 | [`general`](super::general), [`rules`](super::rules), [`near_one`](super::near_one) |
+//! | Middle | For `f32`, the `f64` function. For `f64`, that series around a short base whose power is exact | [`near_short`] |
+//! | Last | Exact results in integers, and the others in fixed point with rising precision | [`exact_power`](super::exact_power) |
+//!
+//! A slice with one small integer or 1/2 as its exponent takes [`one_exponent`](super::one_exponent) instead.
+//!
+//! # Error budget
+//!
+//! Each of those files derives its own. An error δ in the product y·ln |x| is a relative error δ in the
+//! result, and that product reaches 745, so the logarithm needs ten more bits than `log` does.
+
+use cpumath_simd::Backend;
+use cpumath_simd::vector::{Isa, Simd};
+
+use super::exact_power::exact;
+use super::general::{Logarithm, LogarithmF32, log2_of_power};
+use super::rules::{Family, Second, finish};
+use super::{near_short, routing};
+use crate::arith::{Format, Rounded};
+use crate::driver::{Compiled, Entry, Fast, Function, Inputs, Lane, Operand, Outputs, staged};
+use crate::forms::{Real, single, single_with_integer};
+use crate::width::Width;
+#[cfg(feature = "half")]
+use crate::{
+    arith::Midpoints,
+    driver::ties::{self, TieRule},
+};
+
+/// x to the power y, as IEEE 754 and C define it.
+///
+/// The first row that matches applies:
+///
+/// | Arguments | Result |
+/// |---|---|
+/// | y = ±0, or x = 1, even beside NaN | 1 |
+/// | any other NaN | NaN |
+/// | x = −1, y = ±∞ | 1 |
+/// | y = +∞ | +0 if \|x\| < 1, else +∞ |
+/// | y = −∞ | +∞ if \|x\| < 1, else +0 |
+/// | x = ±0 | ∞ if y < 0, else 0; with the sign of x only for an odd integer y |
+/// | x = ±∞ | 0 if y < 0, else ∞; with the sign of x only for an odd integer y |
+/// | x < 0 | NaN unless y is an integer; negative for odd y |
+///
+/// Correctly rounded for every input. Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::pow(10.0_f64, -1.0), 0.1);
+/// ```
+#[inline]
+#[must_use]
+pub fn pow<T: Real>(x: T, y: T) -> T {
+    single(Pow {}, [x, y])
+}
+
+/// x to the power y, defined as exp(y·ln x).
+///
+/// Any NaN, x < 0 (but not −0), 0⁰, ∞⁰ and 1 to the power ±∞ give NaN. The rest is
+/// [`pow`] of |x| and y.
+///
+/// Correctly rounded for every input. Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::powr(9.0_f32, 1.5), 27.0);
+/// ```
+#[inline]
+#[must_use]
+pub fn powr<T: Real>(x: T, y: T) -> T {
+    single(Powr {}, [x, y])
+}
+
+/// x to the integer power n, with the special values of [`pow`].
+///
+/// n is never rounded to `T`, so its parity always counts. n = 0 gives 1, even for NaN.
+///
+/// Correctly rounded for every input. Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::pown(2.0_f64, -1074), 5e-324);
+/// ```
+#[inline]
+#[must_use]
+pub fn pown<T: Real>(x: T, n: i32) -> T {
+    single_with_integer(Pown {}, x, n)
+}
+
+/// The nth root of x. This is not `pow(x, 1.0 / n)`, which rounds the exponent first.
+///
+/// The first row that matches applies:
+///
+/// | Arguments | Result |
+/// |---|---|
+/// | n = 0; x is NaN; x < 0 with even n | NaN |
+/// | x = ±0 | 0 if n > 0, else ∞; with the sign of x only for odd n |
+/// | x = ±∞ | ∞ if n > 0, else 0; with the sign of x |
+/// | x < 0 with odd n | negative |
+///
+/// Correctly rounded for every input. Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::rootn(125.0_f64, 3), 5.0);
+/// ```
+#[inline]
+#[must_use]
+pub fn rootn<T: Real>(x: T, n: i32) -> T {
+    single_with_integer(Rootn {}, x, n)
+}
+
+/// The power at this place in [`Family::ALL`].
+#[derive(Clone, Copy)]
+pub struct Power<const FAMILY: usize>;
+pub type Pow = Power<0>;
+pub type Powr = Power<1>;
+pub type Pown = Power<2>;
+pub type Rootn = Power<3>;
+
+impl<const FAMILY: usize> Power<FAMILY> {
+    const FAMILY: Family = Family::ALL[FAMILY];
+    const IS_ROOT: bool = matches!(Self::FAMILY, Family::Rootn);
+    const HAS_INTEGER: bool = matches!(Self::FAMILY, Family::Pown | Family::Rootn);
+}
+
+impl<const FAMILY: usize> Function<2> for Power<FAMILY>
+where
+    Self: Entry<2>,
+{
+    const TAKES_INTEGER: bool = Self::HAS_INTEGER;
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn fast_f32<S: Isa>(self, [x, y]: Inputs<S, f32, 2>) -> impl Fast<S, f32, 2> {
+        let z = if const { LogarithmF32::<S>::IN_DOUBLE_WORDS } {
+            let mut y = y;
+            if const { Self::HAS_INTEGER } {
+                // An n that the conversion may have rounded is left to the next tier.
+                let n = y.ints_to_floats();
+                y = n
+                    .abs()
+                    .lt(n.constant(16_777_216.0))
+                    .select(n, n.constant(f32::NAN));
+            }
+            LogarithmF32::DoubleWords(Logarithm::new(x, y, Self::IS_ROOT))
+        } else {
+            let y = if const { Self::HAS_INTEGER } {
+                y.widen_ints()
+            } else {
+                y.widen()
+            };
+            LogarithmF32::Wide(log2_of_power(
+                x,
+                if const { Self::IS_ROOT } {
+                    y.constant(1.0) / y
+                } else {
+                    y
+                },
+            ))
+        };
+        staged(
+            #[cfg_attr(not(unoptimized), inline(always))]
+            move |[x, y]| {
+                let second = if const { Self::HAS_INTEGER } {
+                    Second::integer(y.ints_to_floats(), y)
+                } else {
+                    Second::exactly(y)
+                };
+                [finish(z.bracket(x.token()), Self::FAMILY, x, second)]
+            },
+        )
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn fast_f64<S: Isa>(self, [x, y]: Inputs<S, f64, 2>) -> impl Fast<S, f64, 2> {
+        let z = Logarithm::new(x, y, Self::IS_ROOT);
+        staged(
+            #[cfg_attr(not(unoptimized), inline(always))]
+            move |[x, y]| {
+                let second = if const { Self::HAS_INTEGER } {
+                    Second::integer(y, y + f64::ROUNDER)
+                } else {
+                    Second::exactly(y)
+                };
+                [finish(z.bracket(), Self::FAMILY, x, second)]
+            },
+        )
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn middle_f64<S: Isa>(self, [x, y]: Inputs<S, f64, 2>) -> Outputs<S, f64> {
+        [if const { Self::IS_ROOT } {
+            Rounded::none(x)
+        } else {
+            near_short::round(Self::FAMILY, x, y)
+        }]
+    }
+
+    fn last(self, format: Format, [x, y]: [f64; 2]) -> [f64; 1] {
+        [exact(Self::FAMILY, format, x, y)]
+    }
+
+    /// The square of a narrower type is exact, or far below that type's least midpoint.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn at_once<S: Simd<T>, T: Width>(self, [x, y]: Inputs<S, T, 2>) -> Option<Inputs<S, T, 1>> {
+        let is_square = if const { Self::HAS_INTEGER } {
+            // As a lane of `f32`, the integer is a subnormal, which flush-to-zero would take for any other.
+            <i32 as Lane<T>>::from_lane(y.lane(0)) == 2
+        } else {
+            y.eq(y.constant(T::from_f64(2.0))).all()
+        };
+        if Self::FAMILY.has_square() && is_square {
+            Some([x * x])
+        } else {
+            None
+        }
+    }
+
+    const HAS_SHORT_CALLS: bool = true;
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn reroute<T: Compiled>(
+        self,
+        backend: Backend,
+        inputs: &[Operand<'_, T>; 2],
+        [out]: [&mut [T]; 1],
+    ) -> bool {
+        routing::reroute(self, Self::FAMILY, backend, inputs, out)
+    }
+
+    #[cfg(feature = "half")]
+    fn break_ties(
+        self,
+        backend: Backend,
+        midpoints: Midpoints,
+        inputs: &[Operand<'_, f32>; 2],
+        [results]: [&mut [f32]; 1],
+    ) -> bool {
+        // No root is a midpoint.
+        if const { Self::IS_ROOT } {
+            return true;
+        }
+        // A test tries every base with these exponents, and finds that rounding twice does no harm.
+        if routing::exponent(inputs)
+            .is_some_and(|y| (-15.0..=16.0).contains(&y) && f64::from(y as i32) == y)
+        {
+            return false;
+        }
+        ties::apply(self, backend, midpoints, inputs, results);
+        true
+    }
+}
+
+#[cfg(feature = "half")]
+impl<const FAMILY: usize> TieRule<2> for Power<FAMILY>
+where
+    Self: Entry<2>,
+{
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn excess<S: Isa>(
+        self,
+        midpoint: cpumath_simd::vector::Vector<S, f32>,
+        [x, y]: Inputs<S, f32, 2>,
+    ) -> Rounded<S, f32> {
+        let y = if const { Self::HAS_INTEGER } {
+            y.ints_to_floats()
+        } else {
+            y
+        };
+        Rounded::all(x.constant(0.0)).only(super::rules::is_exact_power(midpoint, x, y))
+    }
+}

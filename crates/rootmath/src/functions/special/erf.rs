@@ -1,0 +1,204 @@
+//! The error function.
+//!
+//! # Method
+//!
+//! |x| is stopped where the result has rounded to 1. For `f64` the result is a [piecewise](crate::cores::gaussian::pieces)
+//! polynomial. For `f32` it is x times one polynomial in x², which needs no table, or in one lane
+//! the first terms of a piece.
+//!
+//! Below 2^−100 it is 2x/√π but for a relative x²/3. That product is formed from 2^1022·x, so that
+//! nothing underflows before the one rounding.
+//!
+//! # Error budget
+//!
+//! In double words it is the pieces', or 8u² for a tiny x. In `f64` lanes x² is exact, the fit's error
+//! covers its evaluation, and the product with x adds u.
+
+use cpumath_simd::vector::{Isa, Simd, Vector};
+
+use crate::arith::{Approximate, Approximation, DoubleWord, Format, Rounded, Wide};
+use crate::cores::exp::estimate::Estimate;
+use crate::cores::exp::scaling::Scale;
+use crate::cores::gaussian;
+use crate::cores::gaussian::pieces::Place;
+use crate::cores::gaussian::tail::{TINY, even_and_odd, is_ordinary, stopped};
+use crate::cores::maclaurin::{Maclaurin, Powers};
+use crate::driver::{Fast, Function, Inputs, Outputs, staged};
+use crate::forms::{Real, single};
+use crate::tables::for_gaussian::{ERF, ERF_WIDE, TWO_OVER_ROOT_PI};
+use crate::tables::for_series;
+use crate::width::{U, Width};
+
+/// The error function: 2/√π times the integral of e^(−t²) from 0 to x.
+///
+/// ±0 and NaN give themselves, and ±∞ gives ±1.
+///
+/// Correctly rounded for every input. Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::erf(1.0_f64), 0.8427007929497149);
+/// ```
+#[inline]
+#[must_use]
+pub fn erf<T: Real>(x: T) -> T {
+    single(Erf {}, [x])
+}
+
+#[derive(Clone, Copy)]
+pub struct Erf;
+
+/// From here on the result rounds to 1.
+const MOST: f64 = 5.95;
+const MOST_F32: f32 = 3.93;
+
+/// The size of the result for a tiny x, and its scale.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn linear<S: Simd<f64>>(x: Vector<S, f64>) -> (Estimate<S, f64>, Scale<S, f64>) {
+    let size = x.abs().min(x.constant(TINY));
+    let is_subnormal = size.lt(x.constant(f64::MIN_POSITIVE));
+    let raised = is_subnormal.select((size | 1.0) - 1.0, size.int_add(x.word(1022 << 52)));
+    let value = DoubleWord::constant(x, TWO_OVER_ROOT_PI).times_word(raised);
+    let error = raised * (8.0 * U * U);
+    let scale = Scale::from_exponent(x.word(1022 << 52)).inverse();
+    (Estimate { value, error }, scale)
+}
+
+/// The `f32` function in `f64` lanes, for |x| up to [`MOST_F32`].
+#[cfg_attr(not(unoptimized), inline(always))]
+fn wide<S: Isa>(x: Vector<S, f32>) -> Wide<S::Wide> {
+    let most = x.constant(MOST_F32);
+    const { assert!(ERF.short_error < ERF_WIDE.error) };
+    let value = if Vector::<S, f32>::LANES == 1 {
+        let x = x.widen();
+        Place::new(x.constant(MOST_F32.into()).min(x.abs())).short(&ERF) | x.sign_bit()
+    } else {
+        let z = (-most).max(most.min(x)).widen();
+        z * even_and_odd(ERF_WIDE.coefficients, z.mul_sub(z, z.constant(7.75)))
+    };
+    Wide::new(value, ERF_WIDE.error + 2.0 * U)
+}
+
+/// The piece that |x| is in.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn reduce<S: Simd<f64>>(x: Vector<S, f64>) -> Place<S> {
+    Place::new(stopped(x, x.constant(MOST)))
+}
+
+impl Function<1> for Erf {
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn special<S: Simd<T>, T: Width>(self, [x]: Inputs<S, T, 1>) -> Outputs<S, T> {
+        let is_large = x.abs().gt(x.constant(T::from_f64(MOST)));
+        [Rounded {
+            value: is_large.select(x.sign_bit() | T::ONE, x + x),
+            settled: is_large | x.is_nan() | x.eq(x.constant(T::ZERO)),
+        }]
+    }
+
+    /// Where x was stopped, the value still rounds as the result does.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn fast_f32<S: Isa>(self, [x]: Inputs<S, f32, 1>) -> impl Fast<S, f32, 1> {
+        [wide(x).round(x.token())]
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn fast_f64<S: Isa>(self, [x]: Inputs<S, f64, 1>) -> impl Fast<S, f64, 1> {
+        let place = reduce(x);
+        staged(
+            #[cfg_attr(not(unoptimized), inline(always))]
+            move |[x]| {
+                [place
+                    .fast(&ERF, false)
+                    .round()
+                    .only(is_ordinary(x))
+                    .or_sign_of(x)]
+            },
+        )
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn unusual_f64<S: Isa>(
+        self,
+        [fast]: Outputs<S, f64>,
+        [x]: Inputs<S, f64, 1>,
+    ) -> Outputs<S, f64> {
+        let ((tiny, scale), is_tiny) = (linear(x), x.abs().lt(x.constant(TINY)));
+        let size = scale.apply_gradually(tiny.round());
+        [fast
+            .or(size.or_sign_of(x).only(is_tiny))
+            .or(self.special([x])[0])]
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn middle_f64<S: Isa>(self, [x]: Inputs<S, f64, 1>) -> Outputs<S, f64> {
+        let usual = reduce(x).middle(&ERF).triple().round();
+        let (tiny, scale) = linear(x);
+        [usual
+            .only(is_ordinary(x))
+            .or(scale.round(tiny.triple()).only(!is_ordinary(x)))
+            .or_sign_of(x)]
+    }
+
+    const SERIES: Option<Maclaurin> =
+        Some(Maclaurin::new(Powers::Odd, &for_series::ERF).alternating(true));
+
+    fn last(self, format: Format, [x]: [f64; 1]) -> [f64; 1] {
+        [Size(x.abs()).round(format).copysign(x)]
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn single_f32<S: Isa>(self, s: S, [x]: [f32; 1]) -> Option<[f32; 1]> {
+        if x.abs() >= f32::MIN_POSITIVE {
+            Some([wide(Vector::splat(s, x)).round_one()?])
+        } else {
+            None
+        }
+    }
+}
+
+/// erf x, for x > 0.
+struct Size(f64);
+
+impl Approximate for Size {
+    #[inline(never)]
+    fn approximate<const N: usize>(&self) -> Approximation<N> {
+        gaussian::fixed::erf(self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ulp_check::Function;
+
+    use super::*;
+    use crate::testing::estimates::in_both_tiers;
+    use crate::testing::in_wide_lanes;
+    use crate::testing::{Long, check_slack, check_tiers};
+
+    #[test]
+    fn every_tier_keeps_its_bound() {
+        let function = Function::Erf;
+        in_wide_lanes!(function, 2_f64.powf(-36.5), |x| x
+            .abs()
+            .le(x.constant(MOST_F32))
+            .all()
+            .then(|| wide(x)));
+        check_tiers(function, Erf);
+        let is_usual = |x: f64| (TINY..=MOST).contains(&x.abs());
+        in_both_tiers!(function, is_usual, [2_f64.powf(-69.8); 2], |x| (
+            reduce(x).fast(&ERF, false),
+            reduce(x).middle(&ERF)
+        ));
+        check_slack(function, Erf, Long::erf, |x| {
+            (x.abs() <= MOST).then_some(Size(x.abs()))
+        });
+    }
+
+    #[test]
+    fn the_product_for_a_tiny_argument_keeps_its_bound() {
+        let is_tiny = |x: f64| x.abs() < TINY;
+        in_both_tiers!(Function::Erf, is_tiny, [6.0 * U * U; 2], |x| (
+            linear(x).0,
+            linear(x).0
+        ));
+    }
+}

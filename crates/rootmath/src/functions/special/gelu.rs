@@ -1,0 +1,262 @@
+//! The Gaussian error linear unit, x·Φ(x).
+//!
+//! # Method
+//!
+//! With the [Gaussian tail](crate::cores::gaussian::tail) G = |x|/2·erfc(|x|/√2), the result is −G for a negative x
+//! and x − G for a positive one. |x| is stopped where that has rounded to −0 or to x.
+//!
+//! Next to 0 the result is x/2 + x²/√(2π). If x/2 is a midpoint of the subnormals, no precision in reach
+//! sees the second term. It is positive, so such a tie goes toward +∞.
+//!
+//! # Error budget
+//!
+//! It is the tail's, whose margins cover |x|/√2 and the product with |x|/2.
+
+use core::f64::consts::FRAC_1_SQRT_2;
+
+use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
+
+use crate::arith::{
+    Approximate, Approximation, DoubleWord, Format, Rounded, Wide, is_within, normalize,
+};
+use crate::cores::exp::estimate::Estimate;
+use crate::cores::gaussian;
+use crate::cores::gaussian::pieces::Place;
+use crate::cores::gaussian::tail::{TINY, Tail, WIDE_ERROR, erfc_wide, is_ordinary, stopped};
+use crate::driver::{Fast, Function, Inputs, Outputs, staged};
+use crate::forms::{Real, single};
+use crate::tables::for_gaussian::ROOT_HALF;
+use crate::width::{U, Width};
+#[cfg(feature = "half")]
+use crate::{
+    arith::Midpoints,
+    driver::Operand,
+    driver::ties::{self, TieRule},
+};
+#[cfg(feature = "half")]
+use cpumath_simd::Backend;
+
+/// The Gaussian error linear unit x·Φ(x), where Φ is the standard normal distribution function. This is
+/// the exact form, not the approximation by `tanh`.
+///
+/// −∞ gives −0. ±0, +∞ and NaN give themselves. Results underflow gradually.
+///
+/// Correctly rounded, as one function: `docs/special.md` says what is proved. Never panics.
+///
+/// ```
+/// assert_eq!(rootmath::gelu(-10.0_f64), -7.619853024160526e-23);
+/// ```
+#[inline]
+#[must_use]
+pub fn gelu<T: Real>(x: T) -> T {
+    single(Gelu {}, [x])
+}
+
+#[derive(Clone, Copy)]
+pub struct Gelu;
+
+/// Past these the result rounds to −0 and to x.
+const LEAST: f64 = -38.6;
+const MOST: f64 = 8.5;
+
+#[cfg_attr(not(unoptimized), inline(always))]
+fn size<S: Simd<f64>>(x: Vector<S, f64>) -> Vector<S, f64> {
+    stopped(x.constant(MOST).min(x), x.constant(-LEAST))
+}
+
+/// The size of the result over 2^k, from erfc(|x|/√2) over 2^k.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn weigh<S: Simd<f64>>(
+    head: Tail<S>,
+    erfc: Estimate<S, f64>,
+    x: Vector<S, f64>,
+) -> Estimate<S, f64> {
+    let half = size(x) * 0.5;
+    let tail = Estimate {
+        value: erfc.value.times_word(half),
+        error: erfc.error * half,
+    };
+    head.mirror(tail, x.gt(x.constant(0.0)), size(x))
+}
+
+/// The results for a tiny x. Subnormal numbers are halved as integers.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn halved<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
+    let size = x.abs();
+    let normal = size.int_sub(x.word(1 << T::FRACTION_BITS));
+    let subnormal = size.int_add(-x >> (T::BITS - 1)) >> 1;
+    let is_subnormal = size.lt(x.constant(T::power_of_two(2 - T::BIAS)));
+    let half = is_subnormal.select(subnormal, normal) | x.sign_bit();
+    Rounded::all(half).only(size.lt(x.constant(T::from_f64(TINY))))
+}
+
+/// The `f32` function in `f64` lanes. Where x is stopped below, the value is too large but still rounds to zero.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn wide<S: Isa>(x: Vector<S, f32>) -> Wide<S::Wide> {
+    let size = x.constant(14.5).min(x.abs()).widen();
+    let erfc = erfc_wide(size, FRAC_1_SQRT_2, 0.5);
+    // This order of operands keeps the sign of a zero.
+    let value = erfc.mul_add(size * -0.5, x.constant(0.0).max(x).widen());
+    Wide::new(value, WIDE_ERROR)
+}
+
+/// Half of any other x can round up to the least normal `f32` or `bf16`, which flush-to-zero would lose.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn is_clear_of_subnormals<S: Isa>(x: Vector<S, f32>) -> Mask<S, f32> {
+    !is_within(x, (-126, -125))
+}
+
+/// Begins the tail at |x|/√2.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn reduce<S: Simd<f64>>(x: Vector<S, f64>) -> Tail<S> {
+    let z = DoubleWord::constant(x, ROOT_HALF).times_word(size(x));
+    let minus_square = DoubleWord::product(size(x), size(x) * -0.5);
+    Tail::new(Place::of_double_word(z), minus_square)
+}
+
+impl Function<1> for Gelu {
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn special<S: Simd<T>, T: Width>(self, [x]: Inputs<S, T, 1>) -> Outputs<S, T> {
+        let vanishes = x.lt(x.constant(T::from_f64(LEAST)));
+        let is_itself = x.gt(x.constant(T::from_f64(MOST))) | x.eq(x.constant(T::ZERO));
+        [Rounded {
+            value: vanishes.select(x.constant(-T::ZERO), is_itself.select(x, x + x)),
+            settled: vanishes | is_itself | x.is_nan(),
+        }]
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn fast_f32<S: Isa>(self, [x]: Inputs<S, f32, 1>) -> impl Fast<S, f32, 1> {
+        [wide(x).round(x.token()).only(is_clear_of_subnormals(x))]
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn fast_f64<S: Isa>(self, [x]: Inputs<S, f64, 1>) -> impl Fast<S, f64, 1> {
+        let tail = reduce(x);
+        staged(
+            #[cfg_attr(not(unoptimized), inline(always))]
+            move |[x]| {
+                let is_normal = x.gt(x.constant(-37.5));
+                let size =
+                    weigh(tail, tail.fast(true), x).round_scaled(tail.reduced.scale(), is_normal);
+                let value = x.gt(x.constant(MOST)).select(x, size.value);
+                [Rounded { value, ..size }.or_sign_of(x).only(is_ordinary(x))]
+            },
+        )
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn unusual_f32<S: Isa>(
+        self,
+        [fast]: Outputs<S, f32>,
+        [x]: Inputs<S, f32, 1>,
+    ) -> Outputs<S, f32> {
+        [fast.or(halved(x)).or(self.special([x])[0])]
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn unusual_f64<S: Isa>(
+        self,
+        [fast]: Outputs<S, f64>,
+        [x]: Inputs<S, f64, 1>,
+    ) -> Outputs<S, f64> {
+        [fast.or(halved(x)).or(self.special([x])[0])]
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn middle_f64<S: Isa>(self, [x]: Inputs<S, f64, 1>) -> Outputs<S, f64> {
+        let head = reduce(x);
+        let scale = head.reduced.scale();
+        let size = scale.round(weigh(head, head.middle(), x).triple());
+        [size.or_sign_of(x).only(is_ordinary(x))]
+    }
+
+    fn last(self, format: Format, [x]: [f64; 1]) -> [f64; 1] {
+        if x.abs() >= U / 128.0 {
+            return [Size(x).round(format).copysign(x)];
+        }
+        // The low 11 bits are zero, so this is on the result's side of every midpoint.
+        let (mantissa, scale) = normalize(x);
+        let beside = if x > 0.0 { mantissa + 1 } else { mantissa - 1 };
+        [format.nearest(beside, scale - 1).copysign(x)]
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn single_f32<S: Isa>(self, s: S, [x]: [f32; 1]) -> Option<[f32; 1]> {
+        if x > -13.0 && x.abs() > TINY as f32 {
+            Some([wide(Vector::splat(s, x)).round_one()?])
+        } else {
+            None
+        }
+    }
+
+    #[cfg(feature = "half")]
+    fn break_ties(
+        self,
+        backend: Backend,
+        midpoints: Midpoints,
+        x: &[Operand<'_, f32>; 1],
+        [results]: [&mut [f32]; 1],
+    ) -> bool {
+        ties::apply(self, backend, midpoints, x, results);
+        true
+    }
+}
+
+#[cfg(feature = "half")]
+impl TieRule<1> for Gelu {
+    /// Below 2^−16 the result is within a relative 2^−16 of x/2, so no other midpoint is in reach. The
+    /// next term is positive.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn excess<S: Isa>(self, _: Vector<S, f32>, [x]: Inputs<S, f32, 1>) -> Rounded<S, f32> {
+        Rounded::all(x.sign_bit() | 1.0).only(x.abs().lt(x.constant(1.0 / 65536.0)))
+    }
+}
+
+/// |gelu x|.
+struct Size(f64);
+
+impl Approximate for Size {
+    fn approximate<const N: usize>(&self) -> Approximation<N> {
+        let (erfc, (mantissa, scale)) = (gaussian::fixed::erfc(-self.0, true), normalize(self.0));
+        Approximation {
+            fraction: erfc.fraction.scaled(mantissa),
+            exponent: erfc.exponent + scale + 63,
+            slack: erfc.slack + 1,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ulp_check::Function;
+
+    use super::*;
+    use crate::testing::estimates::in_both_tiers;
+    use crate::testing::in_wide_lanes;
+    use crate::testing::{Long, check_slack, check_tiers};
+
+    #[test]
+    fn every_tier_keeps_its_bound() {
+        let function = Function::Gelu;
+        in_wide_lanes!(function, 2_f64.powf(-36.7), |x| is_clear_of_subnormals(x)
+            .all()
+            .then(|| wide(x)));
+        check_tiers(function, Gelu);
+        let tail = [2_f64.powf(-72.8), 2_f64.powf(-72.95)];
+        for (range, budgets) in [(LEAST..-TINY, tail), (TINY..MOST, [2.0 * U * U; 2])] {
+            let is_within = |x| range.contains(&x);
+            in_both_tiers!(function, is_within, budgets, |x| {
+                let head = reduce(x);
+                (
+                    weigh(head, head.fast(true), x),
+                    weigh(head, head.middle(), x),
+                )
+            });
+        }
+        let definition = |x: Long| ((x.clone() / Long::from(2.0).sqrt()).erf() + 1.0) * x / 2.0;
+        check_slack(function, Gelu, definition, |x| {
+            (x <= MOST && x.abs() > 1e-18).then_some(Size(x))
+        });
+    }
+}

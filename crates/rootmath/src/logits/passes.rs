@@ -1,0 +1,189 @@
+//! The passes over the logits, compiled once for each type.
+//!
+//! # Error budget
+//!
+//! A term e^t has t = x − max, whose rounding costs |t|·u, and an exponential within 9u. Blocks of
+//! 1,024 terms are at most 32 deep, so their sum adds (27 + log₂ n)·u. Weighted by the terms, |t| averages
+//! at most ln n, which is below 33 for a slice that fits in memory. So the sum is within
+//! (69 + log₂ n)·u, and `softmax` adds its own term, a reciprocal and a product.
+//!
+//! The logarithms leave one largest element out of the sum, and take `log1p` of the rest, which does not
+//! magnify a relative error. There |t| averages up to g more.
+
+use bytemuck::{cast, cast_slice, cast_slice_mut};
+use cpumath_core::kernels::custom::map_long;
+use cpumath_core::kernels::watched::is_finite;
+use cpumath_simd::vector::{Isa, Pair, Simd, Vector};
+use cpumath_simd::{Backend, enter_here, terms};
+
+use super::exponential::{HEADROOM, scaled_exp};
+use crate::forms::{Float, On};
+use crate::width::{Job, Width};
+
+const BLOCK: usize = 1024;
+
+/// A function compiled for `f32` and for `f64`. Without x, it works in place.
+pub struct Map(MapIn<f32>, MapIn<f64>);
+type MapIn<T> = fn(Backend, Option<&[T]>, &mut [T]);
+
+/// The same for a function that gives one value.
+pub struct Reduction(fn(Backend, &[f32]) -> f32, fn(Backend, &[f64]) -> f64);
+
+pub static SOFTMAX: Map = Map(softmax, softmax);
+pub static LOG_SOFTMAX: Map = Map(log_softmax, log_softmax);
+pub static LOG_SUM_EXP: Reduction = Reduction(log_sum_exp, log_sum_exp);
+
+impl Map {
+    #[inline]
+    pub fn run<T: Float>(&self, backend: Backend, x: Option<&[T]>, out: &mut [T]) {
+        if T::BITS == 32 {
+            self.0(backend, x.map(cast_slice), cast_slice_mut(out));
+        } else {
+            self.1(backend, x.map(cast_slice), cast_slice_mut(out));
+        }
+    }
+}
+
+impl Reduction {
+    #[inline]
+    pub fn run<T: Float>(&self, backend: Backend, x: &[T]) -> T {
+        if T::BITS == 32 {
+            cast(self.0(backend, cast_slice(x)))
+        } else {
+            cast(self.1(backend, cast_slice(x)))
+        }
+    }
+}
+
+fn softmax<T: Float + Width>(backend: Backend, x: Option<&[T]>, out: &mut [T]) {
+    let Some(max) = backend.max(x.unwrap_or(out)).filter(|&max| is_finite(max)) else {
+        return out.fill(T::NAN);
+    };
+    let sum = terms::pairwise(0..out.len(), BLOCK, &mut |block| {
+        let (x, out) = (x.map(|x| &x[block.clone()]), &mut out[block]);
+        each(backend, Exponential { max }, x, out);
+        backend.sum(out)
+    });
+    backend.scale(T::ONE / sum, out);
+}
+
+fn log_softmax<T: Float + Width>(backend: Backend, x: Option<&[T]>, out: &mut [T]) {
+    match max_and_excess(backend, x.unwrap_or(out)) {
+        (max, excess) if is_finite(max) => each(backend, Difference { max, excess }, x, out),
+        _ => out.fill(T::NAN),
+    }
+}
+
+fn log_sum_exp<T: Float + Width>(backend: Backend, x: &[T]) -> T {
+    let (max, excess) = max_and_excess(backend, x);
+    max + excess
+}
+
+/// The largest element, and what `log_sum_exp` adds to it.
+fn max_and_excess<T: Float + Width>(backend: Backend, x: &[T]) -> (T, T) {
+    let max = backend.max(x).unwrap_or(-T::INFINITY);
+    if !is_finite(max) {
+        return (max, T::ZERO);
+    }
+    let (one, mut is_left_out) = (T::power_of_two(HEADROOM), false);
+    let others = terms::by_blocks(0..x.len(), BLOCK, &mut |start, terms| {
+        each(
+            backend,
+            Exponential { max },
+            Some(&x[start..start + terms.len()]),
+            terms,
+        );
+        // Any term that is exactly 1 will do, and only a block whose sum is as much can have one.
+        let sum = backend.sum(terms);
+        if is_left_out || sum < one {
+            return sum;
+        }
+        is_left_out = true;
+        // The logarithm of such a total shrinks its relative error more than this magnifies it.
+        if sum > one * T::from_f64(3.0) {
+            return sum - one;
+        }
+        match backend.argmax(terms) {
+            Some(i) if terms[i] == one => terms[i] = T::ZERO,
+            _ => is_left_out = false,
+        }
+        backend.sum(terms)
+    });
+    (max, On(backend).log1p(others / one))
+}
+
+/// What a pass does to each element.
+trait Pass<T: Width>: Copy {
+    fn of<S: Simd<T>>(self, x: Vector<S, T>) -> Vector<S, T>;
+}
+
+#[derive(Clone, Copy)]
+struct Exponential<T> {
+    max: T,
+}
+
+impl<T: Width> Pass<T> for Exponential<T> {
+    #[inline(always)]
+    fn of<S: Simd<T>>(self, x: Vector<S, T>) -> Vector<S, T> {
+        scaled_exp(x - self.max)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Difference<T> {
+    max: T,
+    excess: T,
+}
+
+impl<T: Width> Pass<T> for Difference<T> {
+    #[inline(always)]
+    fn of<S: Simd<T>>(self, x: Vector<S, T>) -> Vector<S, T> {
+        x - self.max - self.excess
+    }
+}
+
+#[inline(always)]
+fn each<T: Width>(backend: Backend, pass: impl Pass<T>, x: Option<&[T]>, out: &mut [T]) {
+    T::with_vectors(backend, Each { pass, x, out });
+}
+
+struct Each<'a, T, P> {
+    pass: P,
+    x: Option<&'a [T]>,
+    out: &'a mut [T],
+}
+
+impl<T: Width, P: Pass<T>> Job<T> for Each<'_, T, P> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Isa + Simd<T>>(self, s: S) {
+        let Self { pass, x, out } = self;
+        logits(
+            s,
+            #[inline(always)]
+            move || match x {
+                Some(x) => map_long(
+                    Pair(s),
+                    [x],
+                    [out],
+                    #[inline(always)]
+                    move |[x], _| [pass.of(x)],
+                ),
+                None => map_long::<_, T, T, 0, 1>(
+                    Pair(s),
+                    [],
+                    [out],
+                    #[inline(always)]
+                    move |[], [x]| [pass.of(x)],
+                ),
+            },
+        );
+    }
+}
+
+/// Names these loops in a profile.
+#[inline(always)]
+fn logits<S: Isa>(s: S, f: impl FnOnce()) {
+    enter_here!(s: S, f)
+}
