@@ -18,7 +18,7 @@ pub struct Product {
 pub const ROW_LENGTHS: [usize; 6] = [8, 13, 25, 50, 100, 200];
 
 impl Product {
-    /// Small, square, odd, tall, wide and deep shapes, a transformer's, and batches of 1 to 8 rows.
+    /// Small, square, odd, tall, broad and deep shapes, a transformer's, and batches of 1 to 8 rows.
     pub fn all() -> impl Iterator<Item = Self> {
         let squares = [4, 8, 16, 32, 33, 47, 64, 100, 128, 255, 256, 512, 1000]
             .map(|side| (side, side, side));
@@ -30,9 +30,21 @@ impl Product {
             (32, 20_000, 32),
             (120, 384, 1536),
         ];
+        // Gradients over many examples. Past 8,192 terms, the partial sums need room of their own.
+        let deep = [
+            (64, 8192, 64),
+            (64, 8193, 64),
+            (64, 60_000, 64),
+            (64, 1_000_000, 64),
+            (784, 8192, 128),
+            (784, 20_000, 128),
+            (784, 60_000, 128),
+            (512, 8192, 512),
+            (512, 60_000, 512),
+        ];
         let batches = [1, 2, 3, 4, 8].map(|rows| (rows, 384, 1536));
         let layouts = [[false, false], [false, true], [true, false], [true, true]];
-        let shapes = squares.into_iter().chain(oblong).chain(batches);
+        let shapes = squares.into_iter().chain(oblong).chain(deep).chain(batches);
         shapes.flat_map(move |(m, k, n)| {
             layouts.map(|transposed| Self {
                 m,
