@@ -54,8 +54,7 @@ fn cases<T: Number>(op: &Operation<T>) -> Vec<Case<T>> {
         op.narrow_sizes()
             .map(|size| Case::random(op, size, Values::Ordinary, 1)),
     );
-    // The sums whose terms may cancel.
-    if op.name == "sum" || op.name.starts_with("dot") || op.name.starts_with("matvec") {
+    if op.may_cancel() {
         let overflowing = |len| Case::overflowing(op, size(op, len, 19), 1);
         cases.extend([4, 7, 37, 203, 4200].map(overflowing));
     }

@@ -3,6 +3,7 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
+use core::hash::{Hash, Hasher};
 use core::ops::{Deref, DerefMut};
 
 use bytemuck::Pod;
@@ -32,7 +33,7 @@ pub struct AlignedArray<T: Pod> {
 }
 
 /// Why an [`AlignedArray`] could not be made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum AllocError {
     /// The alignment is not a power of two, or is above 2^29.
@@ -41,7 +42,7 @@ pub enum AllocError {
     Length(usize),
 }
 
-/// A cache line, and the widest register.
+/// A cache line, and the largest register.
 const DEFAULT_ALIGNMENT: usize = 64;
 /// The most that Rust lets a type ask for.
 const MAX_ALIGNMENT: u64 = 1 << 29;
@@ -93,11 +94,7 @@ impl<T: Pod> AlignedArray<T> {
     ///
     /// # Errors
     /// If the memory cannot be had.
-    ///
-    /// ```
-    /// # use cpumath_core::AlignedArray;
-    /// assert_eq!(*AlignedArray::from_slice(&[1.0, 2.0]).unwrap(), [1.0, 2.0]);
-    /// ```
+    #[doc = example!("assert_eq!(*AlignedArray::from_slice(&[1.0, 2.0]).unwrap(), [1.0, 2.0]);")]
     pub fn from_slice(values: &[T]) -> Result<Self, AllocError> {
         Self::from_slice_aligned(values, DEFAULT_ALIGNMENT)
     }
@@ -106,11 +103,7 @@ impl<T: Pod> AlignedArray<T> {
     ///
     /// # Errors
     /// If the alignment is impossible or the memory cannot be had.
-    ///
-    /// ```
-    /// # use cpumath_core::AlignedArray;
-    /// assert_eq!(AlignedArray::from_slice_aligned(&[1.0], 128).unwrap().alignment(), 128);
-    /// ```
+    #[doc = example!("assert_eq!(AlignedArray::from_slice_aligned(&[1.0], 128).unwrap().alignment(), 128);")]
     pub fn from_slice_aligned(values: &[T], alignment: usize) -> Result<Self, AllocError> {
         let mut array = Self::zeroed_aligned(values.len(), alignment)?;
         array.copy_from_slice(values);
@@ -121,11 +114,7 @@ impl<T: Pod> AlignedArray<T> {
     ///
     /// # Errors
     /// If the memory cannot be had.
-    ///
-    /// ```
-    /// # use cpumath_core::AlignedArray;
-    /// assert_eq!(*AlignedArray::try_from_iter((1..3).map(f64::from)).unwrap(), [1.0, 2.0]);
-    /// ```
+    #[doc = example!("assert_eq!(*AlignedArray::try_from_iter((1..3).map(f64::from)).unwrap(), [1.0, 2.0]);")]
     pub fn try_from_iter(values: impl IntoIterator<Item = T>) -> Result<Self, AllocError> {
         Self::try_from_iter_aligned(values, DEFAULT_ALIGNMENT)
     }
@@ -134,11 +123,7 @@ impl<T: Pod> AlignedArray<T> {
     ///
     /// # Errors
     /// If the alignment is impossible or the memory cannot be had.
-    ///
-    /// ```
-    /// # use cpumath_core::AlignedArray;
-    /// assert!(AlignedArray::try_from_iter_aligned(std::iter::repeat(0f32), 32).is_err());
-    /// ```
+    #[doc = example!("assert!(AlignedArray::try_from_iter_aligned(std::iter::repeat(0f32), 32).is_err());")]
     pub fn try_from_iter_aligned(
         values: impl IntoIterator<Item = T>,
         alignment: usize,
@@ -160,11 +145,7 @@ impl<T: Pod> AlignedArray<T> {
     }
 
     /// The alignment of the first element, in bytes.
-    ///
-    /// ```
-    /// # use cpumath_core::AlignedArray;
-    /// assert_eq!(AlignedArray::<f32>::zeroed(1).unwrap().alignment(), 64);
-    /// ```
+    #[doc = example!("assert_eq!(AlignedArray::<f32>::zeroed(1).unwrap().alignment(), 64);")]
     pub fn alignment(&self) -> usize {
         self.alignment
     }
@@ -228,6 +209,14 @@ impl<'a, T: Pod> IntoIterator for &'a mut AlignedArray<T> {
 impl<T: Pod + PartialEq> PartialEq for AlignedArray<T> {
     fn eq(&self, other: &Self) -> bool {
         **self == **other
+    }
+}
+
+impl<T: Pod + Eq> Eq for AlignedArray<T> {}
+
+impl<T: Pod + Hash> Hash for AlignedArray<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (**self).hash(state);
     }
 }
 

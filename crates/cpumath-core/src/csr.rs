@@ -3,6 +3,7 @@
 use core::ops::Range;
 
 use crate::ShapeError;
+use crate::checked::Indices;
 
 /// A borrowed sparse matrix in compressed sparse row form, as SciPy and `sprs` store it.
 ///
@@ -11,95 +12,74 @@ use crate::ShapeError;
 /// once, here; the view is `Copy` and is passed by value.
 #[derive(Clone, Copy, Debug)]
 pub struct Csr<'a, T> {
-    /// Never empty and never falling. They count from the first of all entries, also after a split.
-    pub(crate) starts: Indices<'a>,
-    /// Each is less than `cols`. Unsafe code in the back ends relies on this.
-    pub(crate) indices: Indices<'a>,
+    /// Never empty and never decreasing. They count from the first of all entries, also after a split.
+    pub(crate) starts: Integers<'a>,
+    pub(crate) columns: Columns<'a>,
     pub(crate) values: &'a [T],
     cols: usize,
 }
 
-/// Indices that are known not to be negative.
+/// A slice of unsigned integers of either size.
 #[derive(Clone, Copy, Debug)]
-pub enum Indices<'a> {
-    Narrow(&'a [u32]),
-    Wide(&'a [usize]),
+pub(crate) enum Integers<'a> {
+    U32(&'a [u32]),
+    Usize(&'a [usize]),
 }
 
-impl Indices<'_> {
+impl<'a> Integers<'a> {
+    /// Reads an `i32` as the `u32` with the same bits.
+    #[inline]
+    fn new<I: CsrIndex>(all: &'a [I]) -> Self {
+        match size_of::<I>() {
+            4 => Self::U32(bytemuck::cast_slice(all)),
+            _ => Self::Usize(bytemuck::cast_slice(all)),
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn get(self, i: usize) -> usize {
         match self {
-            Self::Narrow(all) => all[i] as usize,
-            Self::Wide(all) => all[i],
+            Self::U32(all) => all[i] as usize,
+            Self::Usize(all) => all[i],
         }
     }
 }
 
-/// Column indices, each less than a limit. Unsafe code in the back ends relies on this. Not part of the API.
-#[doc(hidden)]
-#[derive(Clone, Copy)]
-pub struct Columns<'a, I>(&'a [I], usize);
-
-impl<'a, I: CsrIndex> Columns<'a, I> {
-    /// The indices must be a [`Csr`]'s, and `limit` its number of columns.
-    #[inline(always)]
-    pub(crate) fn known(indices: &'a [I], limit: usize) -> Self {
-        Self(indices, limit)
-    }
-
-    #[inline(always)]
-    pub(crate) fn part(self, range: Range<usize>) -> Self {
-        Self(&self.0[range], self.1)
-    }
-
-    #[inline(always)]
-    pub(crate) fn as_ptr(self) -> *const I {
-        self.0.as_ptr()
-    }
-
-    #[inline(always)]
-    pub fn get(self, entry: usize) -> usize {
-        self.0[entry].value() as usize
-    }
-
-    #[inline(always)]
-    pub fn limit(self) -> usize {
-        self.1
-    }
+/// The column of each entry.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Columns<'a> {
+    U32(Indices<'a, u32>),
+    Usize(Indices<'a, usize>),
 }
 
 /// The type of a [`Csr`]'s row starts or indices: `u32`, `i32` or `usize`. Sealed.
 #[diagnostic::on_unimplemented(
     message = "a `Csr` takes `u32`, `i32` or `usize` indices, not `{Self}`"
 )]
-pub trait CsrIndex: sealed::Index {}
+pub trait CsrIndex: sealed::Integer {}
 
 mod sealed {
-    pub trait Index: Copy {
+    pub trait Integer: bytemuck::Pod {
+        const MAX: usize;
         fn value(self) -> i128;
-        fn erased(all: &[Self]) -> super::Indices<'_>;
     }
 }
 
 macro_rules! index {
-    ($($type:ty => $variant:ident),*) => {$(
+    ($($type:ty),*) => {$(
         impl CsrIndex for $type {}
 
-        impl sealed::Index for $type {
+        impl sealed::Integer for $type {
+            const MAX: usize = <$type>::MAX as usize;
             #[inline]
             fn value(self) -> i128 {
                 self as i128
-            }
-            #[inline]
-            fn erased(all: &[Self]) -> Indices<'_> {
-                Indices::$variant(bytemuck::must_cast_slice(all))
             }
         }
     )*};
 }
 
-index!(u32 => Narrow, i32 => Narrow, usize => Wide);
+index!(u32, i32, usize);
 
 impl<'a, T> Csr<'a, T> {
     /// Checks the arrays and borrows them. `row_starts` has one element more than the matrix has rows.
@@ -131,50 +111,44 @@ impl<'a, T> Csr<'a, T> {
             });
         }
         check_starts(row_starts, entries)?;
-        let is_outside = |index: &I| !(0..cols as i128).contains(&index.value());
-        if let Some(entry) = indices.iter().position(is_outside) {
-            return Err(ShapeError::Column {
-                row: row_starts.partition_point(|start| start.value() <= entry as i128) - 1,
-                entry,
-                index: indices[entry].value(),
-                cols,
-            });
-        }
+        // A negative `i32` is read as 2^31 or more, so this limit refuses it for any number of columns.
+        let limit = cols.min(I::MAX.saturating_add(1));
+        let columns = match Integers::new(indices) {
+            Integers::U32(all) => Indices::new(all, limit).map(Columns::U32),
+            Integers::Usize(all) => Indices::new(all, limit).map(Columns::Usize),
+        };
+        let columns = columns.map_err(|entry| ShapeError::Column {
+            row: row_starts.partition_point(|start| start.value() <= entry as i128) - 1,
+            entry,
+            index: indices[entry].value(),
+            cols,
+        })?;
         Ok(Self {
-            starts: P::erased(row_starts),
-            indices: I::erased(indices),
+            starts: Integers::new(row_starts),
+            columns,
             values,
             cols,
         })
     }
 
     /// The number of rows.
-    ///
-    /// ```
-    /// assert_eq!(cpumath_core::Csr::new(&[0, 0, 1], &[7], &[1.5], 8).unwrap().rows(), 2);
-    /// ```
+    #[doc = example!("assert_eq!(Csr::new(&[0, 0, 1], &[7], &[1.5], 8).unwrap().rows(), 2);")]
     #[inline]
     pub fn rows(&self) -> usize {
         match self.starts {
-            Indices::Narrow(starts) => starts.len() - 1,
-            Indices::Wide(starts) => starts.len() - 1,
+            Integers::U32(starts) => starts.len() - 1,
+            Integers::Usize(starts) => starts.len() - 1,
         }
     }
 
     /// The number of columns.
-    ///
-    /// ```
-    /// assert_eq!(cpumath_core::Csr::new(&[0, 0, 1], &[7], &[1.5], 8).unwrap().cols(), 8);
-    /// ```
+    #[doc = example!("assert_eq!(Csr::new(&[0, 0, 1], &[7], &[1.5], 8).unwrap().cols(), 8);")]
     pub fn cols(&self) -> usize {
         self.cols
     }
 
     /// The number of stored entries.
-    ///
-    /// ```
-    /// assert_eq!(cpumath_core::Csr::new(&[0, 0, 1], &[7], &[1.5], 8).unwrap().entries(), 1);
-    /// ```
+    #[doc = example!("assert_eq!(Csr::new(&[0, 0, 1], &[7], &[1.5], 8).unwrap().entries(), 1);")]
     pub fn entries(&self) -> usize {
         self.starts.get(self.rows()) - self.starts.get(0)
     }
@@ -197,8 +171,8 @@ impl<'a, T> Csr<'a, T> {
         );
         let part = |range: Range<usize>| Self {
             starts: match self.starts {
-                Indices::Narrow(starts) => Indices::Narrow(&starts[range]),
-                Indices::Wide(starts) => Indices::Wide(&starts[range]),
+                Integers::U32(starts) => Integers::U32(&starts[range]),
+                Integers::Usize(starts) => Integers::Usize(&starts[range]),
             },
             ..self
         };
@@ -210,7 +184,7 @@ fn check_starts<P: CsrIndex>(starts: &[P], entries: usize) -> Result<(), ShapeEr
     let (Some(first), Some(last)) = (starts.first(), starts.last()) else {
         return Err(ShapeError::NoRowStarts);
     };
-    if let Some(row) = (starts.windows(2)).position(|pair| pair[1].value() < pair[0].value()) {
+    if let Some(row) = (starts.windows(2)).position(|ends| ends[1].value() < ends[0].value()) {
         let (start, end) = (starts[row].value(), starts[row + 1].value());
         return Err(ShapeError::RowOrder { row, start, end });
     }

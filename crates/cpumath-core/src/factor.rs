@@ -20,10 +20,7 @@ pub struct Factor<'a, T> {
 
 impl<'a, T: Copy> Matrix<'a, T> {
     /// The transpose, for `matmul`. It reads column-major data too.
-    ///
-    /// ```
-    /// assert_eq!(cpumath_core::Matrix::new(&[0.0; 6], 2, 3).unwrap().t().rows(), 3);
-    /// ```
+    #[doc = example!("assert_eq!(Matrix::new(&[0.0; 6], 2, 3).unwrap().t().rows(), 3);")]
     #[inline]
     pub fn t(self) -> Factor<'a, T> {
         Factor::from(self).t()
@@ -42,10 +39,7 @@ impl<'a, T> From<Matrix<'a, T>> for Factor<'a, T> {
 
 impl<T: Copy> Factor<'_, T> {
     /// The transpose.
-    ///
-    /// ```
-    /// assert_eq!(cpumath_core::Matrix::new(&[0.0; 6], 2, 3).unwrap().t().t().rows(), 2);
-    /// ```
+    #[doc = example!("assert_eq!(Matrix::new(&[0.0; 6], 2, 3).unwrap().t().t().rows(), 2);")]
     #[inline]
     pub fn t(self) -> Self {
         Self {
@@ -55,20 +49,14 @@ impl<T: Copy> Factor<'_, T> {
     }
 
     /// The number of rows, after any transposition.
-    ///
-    /// ```
-    /// assert_eq!(cpumath_core::Matrix::new(&[0.0; 6], 2, 3).unwrap().t().rows(), 3);
-    /// ```
+    #[doc = example!("assert_eq!(Matrix::new(&[0.0; 6], 2, 3).unwrap().t().rows(), 3);")]
     #[inline]
     pub fn rows(&self) -> usize {
         self.t().cols()
     }
 
     /// The number of columns, after any transposition.
-    ///
-    /// ```
-    /// assert_eq!(cpumath_core::Matrix::new(&[0.0; 6], 2, 3).unwrap().t().cols(), 2);
-    /// ```
+    #[doc = example!("assert_eq!(Matrix::new(&[0.0; 6], 2, 3).unwrap().t().cols(), 2);")]
     #[inline]
     pub fn cols(&self) -> usize {
         if self.is_transposed {

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 #![no_std]
+#![warn(missing_debug_implementations)]
 #![forbid(unsafe_code)]
 
 #[cfg(feature = "alloc")]
@@ -7,12 +8,31 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+/// Marks a closure `#[inline(always)]`, which rustfmt would spread over several lines.
+macro_rules! inlined {
+    ($($closure:tt)*) => {{
+        #[inline(always)]
+        $($closure)*
+    }};
+}
+
+/// A one-line example for the docs. It may use the crate's names, and `v(x)` for a one-lane `f32` vector.
+macro_rules! example {
+    ($line:literal) => {
+        concat!(
+            "```\n# use cpumath_core::{*, vector::*};\n# let v = |x: f32| Vector::splat(Scalar, x);\n",
+            $line,
+            "\n```"
+        )
+    };
+}
+
 #[cfg(feature = "alloc")]
 mod aligned;
+mod checked;
 mod csr;
 mod factor;
 pub mod kernels;
-mod matrix;
 mod matrix_mut;
 #[doc(hidden)]
 pub mod shape;
@@ -21,13 +41,10 @@ pub mod vector;
 
 #[cfg(feature = "alloc")]
 pub use aligned::{AlignedArray, AllocError};
-#[doc(hidden)]
-pub use csr::Columns;
+pub use checked::Matrix;
 pub use csr::{Csr, CsrIndex};
 pub use factor::{AsFactor, Factor};
-pub use matrix::Matrix;
 pub use matrix_mut::MatrixMut;
 pub use shape::{ShapeError, same_length};
 pub use sparse::Sparse;
-pub use vector::element::Element;
-pub use vector::float::Float;
+pub use vector::simd::{Element, Float};

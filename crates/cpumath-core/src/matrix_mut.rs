@@ -29,7 +29,7 @@ impl<'a, T> MatrixMut<'a, T> {
     #[inline]
     pub fn new(data: &'a mut [T], rows: usize, cols: usize) -> Result<Self, ShapeError> {
         Matrix::new(data, rows, cols)?;
-        Ok(Self::known(data, rows, cols, cols))
+        Ok(Self::fitting(data, rows, cols, cols))
     }
 
     /// A matrix whose row `r` starts at `data[r * stride]`. What lies between the rows, or after
@@ -51,12 +51,12 @@ impl<'a, T> MatrixMut<'a, T> {
         stride: usize,
     ) -> Result<Self, ShapeError> {
         let stride = Matrix::with_stride(data, rows, cols, stride)?.stride();
-        Ok(Self::known(data, rows, cols, stride))
+        Ok(Self::fitting(data, rows, cols, stride))
     }
 
-    /// A view whose shape the caller has worked out.
+    /// A view whose shape the caller knows to fit. No unsafe code relies on that: each access is checked.
     #[inline(always)]
-    pub(crate) fn known(data: &'a mut [T], rows: usize, cols: usize, stride: usize) -> Self {
+    pub(crate) fn fitting(data: &'a mut [T], rows: usize, cols: usize, stride: usize) -> Self {
         Self {
             data,
             rows,
@@ -66,28 +66,19 @@ impl<'a, T> MatrixMut<'a, T> {
     }
 
     /// The number of rows.
-    ///
-    /// ```
-    /// assert_eq!(cpumath_core::MatrixMut::new(&mut [0.0; 6], 2, 3).unwrap().rows(), 2);
-    /// ```
+    #[doc = example!("assert_eq!(MatrixMut::new(&mut [0.0; 6], 2, 3).unwrap().rows(), 2);")]
     pub fn rows(&self) -> usize {
         self.rows
     }
 
     /// The number of columns.
-    ///
-    /// ```
-    /// assert_eq!(cpumath_core::MatrixMut::new(&mut [0.0; 6], 2, 3).unwrap().cols(), 3);
-    /// ```
+    #[doc = example!("assert_eq!(MatrixMut::new(&mut [0.0; 6], 2, 3).unwrap().cols(), 3);")]
     pub fn cols(&self) -> usize {
         self.cols
     }
 
     /// The distance from one row to the next, in elements. A matrix made with no columns has 0.
-    ///
-    /// ```
-    /// assert_eq!(cpumath_core::MatrixMut::new(&mut [0.0; 6], 2, 3).unwrap().stride(), 3);
-    /// ```
+    #[doc = example!("assert_eq!(MatrixMut::new(&mut [0.0; 6], 2, 3).unwrap().stride(), 3);")]
     pub fn stride(&self) -> usize {
         self.stride
     }
@@ -121,7 +112,7 @@ impl<'a, T> MatrixMut<'a, T> {
     /// ```
     #[inline(always)]
     pub fn as_matrix(&self) -> Matrix<'_, T> {
-        Matrix::known(self.data, self.rows, self.cols, self.stride)
+        Matrix::fitting(self.data, self.rows, self.cols, self.stride)
     }
 
     /// A view of the same cells to give to a kernel, after which this one can be used again.
@@ -133,7 +124,7 @@ impl<'a, T> MatrixMut<'a, T> {
     /// ```
     #[inline(always)]
     pub fn reborrow(&mut self) -> MatrixMut<'_, T> {
-        MatrixMut::known(self.data, self.rows, self.cols, self.stride)
+        MatrixMut::fitting(self.data, self.rows, self.cols, self.stride)
     }
 
     /// The first `mid` rows and the rest.
@@ -152,8 +143,8 @@ impl<'a, T> MatrixMut<'a, T> {
         let cut = self.data.len() - self.as_matrix().split_rows(mid).1.data().len();
         let (above, below) = self.data.split_at_mut(cut);
         (
-            Self::known(above, mid, self.cols, self.stride),
-            Self::known(below, self.rows - mid, self.cols, self.stride),
+            Self::fitting(above, mid, self.cols, self.stride),
+            Self::fitting(below, self.rows - mid, self.cols, self.stride),
         )
     }
 
@@ -161,6 +152,6 @@ impl<'a, T> MatrixMut<'a, T> {
     #[inline(always)]
     pub(crate) fn block(&mut self, rows: Range<usize>, cols: Range<usize>) -> MatrixMut<'_, T> {
         let data = &mut self.data[rows.start * self.stride + cols.start..];
-        MatrixMut::known(data, rows.len(), cols.len(), self.stride)
+        MatrixMut::fitting(data, rows.len(), cols.len(), self.stride)
     }
 }

@@ -3,7 +3,7 @@
 use core::fmt::{self, Display};
 
 /// Why a [`Sparse`](crate::Sparse), a [`Matrix`](crate::Matrix) or a [`Csr`](crate::Csr) could not be made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ShapeError {
     /// A sparse vector or matrix needs one index for each value.

@@ -1,6 +1,8 @@
 //! [`Sparse`]: a checked view of a sparse vector.
 
 use crate::ShapeError;
+use crate::checked::Indices;
+use crate::vector::Token;
 
 /// A borrowed sparse vector: `values[i]` stands at position `indices[i]` of `dim` cells.
 ///
@@ -9,9 +11,7 @@ use crate::ShapeError;
 #[derive(Clone, Copy, Debug)]
 pub struct Sparse<'a, T> {
     values: &'a [T],
-    /// Each is less than `dim`. Unsafe code in the back ends relies on this.
-    indices: &'a [u32],
-    dim: usize,
+    pub(crate) indices: Indices<'a, u32>,
 }
 
 impl<'a, T> Sparse<'a, T> {
@@ -32,45 +32,30 @@ impl<'a, T> Sparse<'a, T> {
                 indices: indices.len(),
             });
         }
-        match first_out_of_range(indices, dim) {
-            Some(entry) => Err(ShapeError::Index {
-                entry,
-                index: indices[entry],
-                dim,
-            }),
-            None => Ok(Self {
-                values,
-                indices,
-                dim,
-            }),
-        }
+        let indices = Indices::new(indices, dim).map_err(|entry| ShapeError::Index {
+            entry,
+            index: indices[entry],
+            dim,
+        })?;
+        Ok(Self { values, indices })
     }
 
     /// The stored values.
-    ///
-    /// ```
-    /// assert_eq!(cpumath_core::Sparse::new(&[1.5], &[7], 8).unwrap().values(), [1.5]);
-    /// ```
+    #[doc = example!("assert_eq!(Sparse::new(&[1.5], &[7], 8).unwrap().values(), [1.5]);")]
     pub fn values(&self) -> &'a [T] {
         self.values
     }
 
     /// The position of each value.
-    ///
-    /// ```
-    /// assert_eq!(cpumath_core::Sparse::new(&[1.5], &[7], 8).unwrap().indices(), [7]);
-    /// ```
+    #[doc = example!("assert_eq!(Sparse::new(&[1.5], &[7], 8).unwrap().indices(), [7]);")]
     pub fn indices(&self) -> &'a [u32] {
-        self.indices
+        self.indices.as_slice()
     }
 
     /// The length of the dense vector that this one stands for.
-    ///
-    /// ```
-    /// assert_eq!(cpumath_core::Sparse::new(&[1.5], &[7], 8).unwrap().dim(), 8);
-    /// ```
+    #[doc = example!("assert_eq!(Sparse::new(&[1.5], &[7], 8).unwrap().dim(), 8);")]
     pub fn dim(&self) -> usize {
-        self.dim
+        self.indices.limit()
     }
 
     /// The first `mid` entries and the rest, each with the same dimension.
@@ -85,38 +70,47 @@ impl<'a, T> Sparse<'a, T> {
     #[inline(always)]
     #[track_caller]
     pub fn split_at(self, mid: usize) -> (Self, Self) {
-        let (values, indices) = (self.values.split_at(mid), self.indices.split_at(mid));
+        let (head, rest) = self.values.split_at(mid);
         (
             Self {
-                values: values.0,
-                indices: indices.0,
-                ..self
+                values: head,
+                indices: self.indices.part(0..mid),
             },
             Self {
-                values: values.1,
-                indices: indices.1,
-                ..self
+                values: rest,
+                indices: self.indices.part(mid..self.values.len()),
             },
         )
     }
 
-    /// The same view, made anew from its fields. The compiler then knows that both slices have one
-    /// length, and does not copy the view whole, which reads narrow stores with wide loads and stalls.
+    /// `indices()[entry]`, for code that is written over a back end's token. The back end tells the compiler
+    /// that this is less than `dim()`, which removes the bounds check on the dense vector.
+    ///
+    /// # Panics
+    /// If there is no such entry.
+    #[doc = example!("assert_eq!(Sparse::new(&[1.5], &[7], 8).unwrap().position(Scalar, 0), 7);")]
+    #[inline(always)]
+    pub fn position(self, s: impl Token, entry: usize) -> usize {
+        s.index(self.indices.get(entry))
+    }
+
+    /// The [`position`](Self::position)s of `entry` and the next. They take one load, and loads are what
+    /// limits a sparse update.
+    ///
+    /// # Panics
+    /// If there are no such entries.
+    #[doc = example!("assert_eq!(Sparse::new(&[1.5, 2.5], &[7, 0], 8).unwrap().position_pair(Scalar, 0), [7, 0]);")]
+    #[inline(always)]
+    pub fn position_pair(self, s: impl Token, entry: usize) -> [usize; 2] {
+        let [first, second] = self.indices.get_two(entry);
+        [s.index(first), s.index(second)]
+    }
+
+    /// The same view, rebuilt field by field. The compiler then knows that both slices have one length. A
+    /// plain copy would also read several stores with one load, which defeats store forwarding.
     #[inline(always)]
     pub(crate) fn rebuilt(self) -> Self {
         let len = self.values.len();
         self.split_at(len).0
     }
-}
-
-/// The position of the first index that is not less than `limit`.
-#[inline(always)]
-pub(crate) fn first_out_of_range(indices: &[u32], limit: usize) -> Option<usize> {
-    let limit = u32::try_from(limit).ok()?;
-    // A pass with no early exit vectorises, and nearly all input is good.
-    let mut any = false;
-    for &index in indices {
-        any |= index >= limit;
-    }
-    any.then(|| indices.iter().position(|&index| index >= limit))?
 }

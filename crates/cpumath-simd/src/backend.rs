@@ -1,6 +1,7 @@
 //! Which back ends this CPU can run, and which one is the default.
 
 use core::fmt;
+use core::hash::{Hash, Hasher};
 use core::str::FromStr;
 use core::sync::atomic::{AtomicU8, Ordering};
 
@@ -21,6 +22,17 @@ use crate::backends::{self, AnyToken, Scalar};
 macro_rules! dispatch {
     ($backend:expr, $token:ident => $body:expr) => {
         $crate::__with_backends!([$crate::__dispatch]($backend, $token, $body))
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __dispatch {
+    (($backend:expr, $s:ident, $body:expr) $($token:ident $name:tt ($targets:meta) $built:tt $features:tt)*) => {
+        match $crate::Backend::token($backend) {
+            $crate::AnyToken::Scalar($s) => $body,
+            $(#[cfg($targets)] $crate::AnyToken::$token($s) => $body,)*
+        }
     };
 }
 
@@ -47,12 +59,11 @@ impl Backend {
     pub const SCALAR: Self = Self(AnyToken::Scalar(Scalar));
 
     /// The names of all back ends, whether or not they run here.
-    pub const NAMES: [&'static str; backends::NAMES.len()] =
-        *backends::NAMES.first_chunk().unwrap();
+    pub const NAMES: &'static [&'static str] = backends::NAMES;
 
     /// The back ends that this CPU can run, from slowest to fastest. Without the `std` feature
     /// these are the ones whose instructions the build enables, as only the operating system knows
-    /// whether it saves the wide registers.
+    /// whether it saves the AVX registers.
     ///
     /// ```
     /// # use cpumath_simd::Backend;
@@ -87,8 +98,8 @@ impl Backend {
         }
     }
 
-    /// The active back end, if it has been chosen. This is one load: asking the tokens again would
-    /// add a second, and a cold path, to every call.
+    /// The active back end, if it has been chosen. This is one load: detecting the features again would
+    /// add another, and a cold path, to every call.
     #[inline(always)]
     #[allow(unsafe_code)]
     fn chosen() -> Option<Self> {
@@ -165,6 +176,12 @@ impl PartialEq for Backend {
 
 impl Eq for Backend {}
 
+impl Hash for Backend {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.slot().hash(state);
+    }
+}
+
 impl fmt::Display for Backend {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
@@ -188,13 +205,13 @@ impl FromStr for Backend {
             .ok_or_else(|| BackendError {
                 #[cfg(feature = "std")]
                 name: name.into(),
-                is_known: Self::NAMES.into_iter().any(matches),
+                is_known: Self::NAMES.iter().copied().any(matches),
             })
     }
 }
 
 /// A name that is unknown, or whose back end cannot run here. Its message lists those that can.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct BackendError {
     #[cfg(feature = "std")]
     name: std::string::String,

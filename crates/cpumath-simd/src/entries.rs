@@ -4,8 +4,8 @@
 //! one load and one indirect jump. A call refers to its own table alone, so the linker drops the
 //! kernels that a program does not use.
 
-// An entry point that took the token from a `Backend` would need a second, slower dispatch, and one
-// without the back end's target features a second call.
+// An entry point has its back end's target features and makes its own token. Safe code would need a
+// second dispatch to get the token from a `Backend`, and a second call to get the features.
 #![allow(unsafe_code)]
 #![allow(
     non_camel_case_types,
@@ -19,7 +19,6 @@ use cpumath_core::{Csr, Factor, Matrix, MatrixMut, ShapeError, Sparse};
 
 use crate::backend::Backend;
 use crate::backends::{self, SLOTS};
-use crate::list::with_kernels;
 
 /// `f32` or `f64`. Sealed.
 pub trait Float: cpumath_core::Float + Element + sealed::Float {}
@@ -31,7 +30,7 @@ pub trait Element: cpumath_core::Element + sealed::Element {}
 
 macro_rules! entries {
     ($($bound:ident for $types:tt {$(
-        $name:ident($($(#[$convert:ident])? $argument:ident: $type:ty),* $(; $watch:ident: $watch_type:ty)?)
+        $name:ident($($(#[$convert:ident])? $argument:ident: $type:ty $([$($size:ident)*])?),* $(; $watch:ident: $watch_type:ty)?)
             $(-> $result:ty)? { $($checks:tt)* } $(panics $error:ident)? $(par $how:ident $cut:tt)?;
     )*})*) => {
         #[allow(type_alias_bounds, reason = "the bound gives `T::Wide` its meaning")]
@@ -43,7 +42,8 @@ macro_rules! entries {
                 SLOTS
             ];)*)*
 
-            $(pub struct $bound<T: cpumath_core::$bound> {
+            $(#[allow(missing_debug_implementations, reason = "it is sealed")]
+            pub struct $bound<T: cpumath_core::$bound> {
                 $(pub(super) $name: &'static $name<T>,)*
             })*
         }
@@ -137,4 +137,4 @@ macro_rules! slots {
     };
 }
 
-with_kernels!(entries);
+crate::__with_kernels!(entries);

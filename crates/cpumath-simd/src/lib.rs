@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 #![no_std]
+#![warn(missing_debug_implementations)]
 
 #[cfg(feature = "std")]
 extern crate std;
@@ -9,10 +10,12 @@ mod backend;
 #[macro_use]
 pub mod backends;
 mod entries;
-mod list;
+#[doc(hidden)]
+pub mod list;
 mod ops;
 #[cfg(feature = "rayon")]
 pub mod par;
+mod sizes;
 #[doc(hidden)]
 pub mod terms;
 #[cfg(feature = "rayon")]
@@ -30,6 +33,4 @@ pub use cpumath_core::{
 pub use entries::{Element, Float};
 #[cfg(feature = "half")]
 pub use half::{bf16, f16};
-#[doc(hidden)]
-pub use list::KERNELS;
 pub use ops::*;

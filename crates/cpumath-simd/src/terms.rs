@@ -4,7 +4,8 @@ use core::ops::Range;
 use core::sync::atomic::AtomicBool;
 
 use cpumath_core::kernels::custom::with_scratch;
-use cpumath_core::kernels::order::{block_len, headroom, split_point};
+use cpumath_core::kernels::order::{block_len, headroom};
+use cpumath_core::kernels::pairwise;
 
 use crate::backend::Backend;
 use crate::entries::{self, Float};
@@ -53,11 +54,7 @@ pub fn pairwise<T: Float>(
     block: usize,
     sum: &mut dyn FnMut(Range<usize>) -> T,
 ) -> T {
-    match split_point(range.len(), block) {
-        Some(mid) => {
-            let mid = range.start + mid;
-            pairwise(range.start..mid, block, sum) + pairwise(mid..range.end, block, sum)
-        }
-        None => sum(range),
-    }
+    pairwise::sum(range.len(), block, |part| {
+        sum(range.start + part.start..range.start + part.end)
+    })
 }

@@ -97,6 +97,22 @@ impl<T: Number> Operation<T> {
         catalogue::find(self.name).is_some_and(|row| row.kind.takes_logits())
     }
 
+    /// Whether it is a sum whose terms may cancel, and which therefore recovers from an overflow.
+    pub fn may_cancel(&self) -> bool {
+        let Kind::Kernel(Model::Sum(term)) = self.kind else {
+            return false;
+        };
+        let size = Size {
+            len: 1,
+            ..Size::matrix(1, 1)
+        };
+        let mut case = Case::new(self, size, |_| 1.0, |_| 0);
+        matches!(
+            term(&case.operands(), 0, 0),
+            Term::Plain(_) | Term::Product(..)
+        )
+    }
+
     /// For a row of `rootmath`, the function that each output holds: `d`, and then `e`.
     pub fn outputs(&self) -> &[&'static str] {
         catalogue::find(self.name).map_or(std::slice::from_ref(&self.name), |row| row.outputs)

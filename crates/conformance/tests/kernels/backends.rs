@@ -1,9 +1,12 @@
 //! Choosing a back end, by name and through `CPUMATH_BACKEND`.
 
 use std::env;
+use std::hint::black_box;
 use std::process::Command;
+use std::rc::Rc;
 
-use cpumath_simd::Backend;
+use cpumath_simd::vector::{Pair, Token};
+use cpumath_simd::{Backend, dispatch};
 
 /// Also the child process of the tests below, which read what it prints.
 #[test]
@@ -53,7 +56,8 @@ fn the_variable_picks_any_available_back_end_in_silence() {
 #[test]
 fn an_unusable_name_costs_one_line_and_gives_the_best() {
     let absent = Backend::NAMES
-        .into_iter()
+        .iter()
+        .copied()
         .filter(|name| name.parse::<Backend>().is_err());
     for name in absent.chain(["avx3", "two\nlines"]) {
         let lines = assert_picks(name, Backend::best());
@@ -85,4 +89,39 @@ fn the_available_back_ends_are_those_of_the_cpu() {
         Backend::available().map(Backend::name).collect::<Vec<_>>(),
         expected
     );
+}
+
+fn run_named<S: Token, R>(s: S, f: impl FnOnce() -> R) -> R {
+    cpumath_simd::enter_here!(s: S, f)
+}
+
+#[test]
+fn a_named_call_moves_its_closure_exactly_once() {
+    let shared = Rc::new(5u8);
+    for backend in Backend::available() {
+        // The first fits the registers, and the second goes by address.
+        let (small, large) = ((shared.clone(), 2u8), (shared.clone(), [3u8; 65]));
+        let sum = dispatch!(backend, s => {
+            run_named(s, move || *small.0 + small.1) + run_named(Pair(s), move || *large.0 + large.1[black_box(64)])
+        });
+        assert_eq!((sum, Rc::strong_count(&shared)), (15, 1), "{backend}");
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[test]
+#[should_panic(expected = "downcast")]
+fn a_token_cannot_borrow_the_instructions_of_another() {
+    #[derive(Clone, Copy)]
+    struct Pretender;
+
+    impl Token for Pretender {
+        const FUSED: bool = false;
+        const ID: u8 = cpumath_simd::backends::Avx512::ID;
+
+        fn enter<R>(self, f: impl FnOnce() -> R) -> R {
+            f()
+        }
+    }
+    run_named(Pretender, || {});
 }

@@ -26,6 +26,7 @@ mod misuse;
 mod models;
 mod moments;
 mod overflow;
+mod pairwise;
 mod product;
 mod splitter;
 mod stack;

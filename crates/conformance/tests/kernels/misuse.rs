@@ -147,27 +147,27 @@ fn a_matrix_product_names_the_side_that_does_not_fit() {
     let panics = [
         (
             panic_of(|| matvec(m, &x(7), &mut y(2))),
-            "x and a row of m differ: 7 and 3",
+            "a row of m and x differ: 3 and 7",
         ),
         (
             panic_of(|| par::matvec(m, &x(3), &mut y(7))),
-            "y and a column of m differ: 7 and 2",
+            "a column of m and y differ: 2 and 7",
         ),
         (
             panic_of(|| dist_sq_rows(m, &x(7), &mut y(2))),
-            "x and a row of m differ: 7 and 3",
+            "a row of m and x differ: 3 and 7",
         ),
         (
             panic_of(|| matvec_sparse(m, s(7), &mut y(2))),
-            "s and a row of m differ: 7 and 3",
+            "a row of m and s differ: 3 and 7",
         ),
         (
             panic_of(|| matvec_transposed(m, &x(7), &mut y(3))),
-            "x and a column of m differ: 7 and 2",
+            "a column of m and x differ: 2 and 7",
         ),
         (
             panic_of(|| matvec_transposed(m, &x(2), &mut y(7))),
-            "y and a row of m differ: 7 and 3",
+            "a row of m and y differ: 3 and 7",
         ),
     ];
     for (panic, due) in panics {

@@ -53,6 +53,20 @@ fn with_a_large_mean<T: Number>() {
 }
 
 #[test]
+fn an_infinity_decides_the_mean_beside_sums_that_overflow() {
+    for backend in crate::backends() {
+        for len in [3, 200, 9001] {
+            let mut x = vec![f32::MAX; len];
+            x[len / 2] = f32::NEG_INFINITY;
+            assert_eq!(backend.mean(&x), Some(f32::NEG_INFINITY));
+            assert!(backend.variance(&x).unwrap().is_nan());
+            x[0] = f32::INFINITY;
+            assert!(backend.mean(&x).unwrap().is_nan());
+        }
+    }
+}
+
+#[test]
 fn known_answers() {
     assert_eq!((mean::<f32>(&[]), variance::<f64>(&[])), (None, None));
     assert_eq!(

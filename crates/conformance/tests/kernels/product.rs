@@ -1,12 +1,19 @@
 //! What is particular to `matmul`. Its order, layouts, strides and threads are tested through the table.
 
+use std::ops::Range;
+
 use conformance::operations::{Case, Number, Size, Values, find};
 use cpumath_core::Float;
-use cpumath_simd::{Backend, Matrix, MatrixMut, matmul, par};
+use cpumath_core::kernels::order::{PRODUCT_RUN, split_point};
+use cpumath_simd::vector::Token;
+use cpumath_simd::{Backend, Factor, Matrix, MatrixMut, dispatch, matmul, par};
 
 use crate::misuse::panic_of;
 
-for_each_type!(a_cell_ignores_the_other_rows_and_columns);
+for_each_type!(
+    a_cell_ignores_the_other_rows_and_columns,
+    long_products_follow_the_tree
+);
 
 fn a_cell_ignores_the_other_rows_and_columns<T: Number>() {
     let (op, (m, k, n)) = (find::<T>("matmul").unwrap(), (37, 300, 83));
@@ -45,17 +52,122 @@ fn twenty_million_ones_do_not_stall() {
 }
 
 #[test]
-fn a_product_of_several_runs_is_cut_into_tiles() {
+fn a_product_of_several_runs_matches_the_model() {
     let op = find::<f64>("matmul").unwrap();
-    let case = Case::random(
-        &op,
-        Size::product(67, 8200, 35, [false; 2]),
-        Values::Ordinary,
-        3,
-    );
+    let size = Size::product(67, 8500, 35, [false; 2]);
+    let case = Case::random(&op, size, Values::Ordinary, 3);
     op.expected(&case)
         .check(&case.results(op.run, Backend::best()))
         .unwrap();
+}
+
+/// The product by the documented tree, from products of one run. The table tests those against the model.
+fn joined_runs<T: Number>(a: Factor<'_, T>, b: Factor<'_, T>) -> Vec<T::Wide> {
+    let (m, k, n) = (a.rows(), a.cols(), b.cols());
+    let Some(mid) = split_point(k, PRODUCT_RUN) else {
+        let mut c = vec![T::Wide::NAN; m * n];
+        Backend::best().matmul(a, b, MatrixMut::new(&mut c, m, n).unwrap());
+        return c;
+    };
+    let part =
+        |terms: Range<usize>| joined_runs(a.block(0..m, terms.clone()), b.block(terms, 0..n));
+    let (left, right) = (part(0..mid), part(mid..k));
+    left.iter()
+        .zip(right)
+        .map(|(&left, right)| left + right)
+        .collect()
+}
+
+fn long_products_follow_the_tree<T: Number>() {
+    // The longest product that is done as one run, and the next. Then partial sums that fit the stack,
+    // that need the rows or the columns of C, and that need both; and the methods for few rows and columns.
+    let shapes = [
+        (3, 8448, 5),
+        (3, 8449, 5),
+        (2, 17 * 8192 + 1, 3),
+        (7, 5 * 8192 - 9, 33),
+        (330, 8500, 100),
+        (50, 8500, 650),
+        (170, 3 * 8192 + 1, 130),
+        (12, 8500, 1100),
+        (400, 8500, 17),
+    ];
+    let noise =
+        |i: usize| T::nearest((i.wrapping_mul(2_654_435_761) >> 8 & 0xffff) as f64 / 32768.0 - 1.0);
+    let data = Vec::from_iter((0..65_537).map(noise)).repeat(145);
+    let factor = |start: usize, rows: usize, cols: usize, is_transposed| {
+        let cells = &data[start..][..rows * cols];
+        match is_transposed {
+            true => Matrix::new(cells, cols, rows).unwrap().t(),
+            false => Matrix::new(cells, rows, cols).unwrap().into(),
+        }
+    };
+    let fuses = |backend: &Backend| dispatch!(*backend, s => is_fused(s));
+    let is_emulated = std::env::var_os("CPUMATH_EXPECT_BACKEND").is_some();
+    for (m, k, n) in shapes {
+        let is_small = m * k * n < 1 << 20;
+        if !is_small && (is_emulated || !fuses(&Backend::best())) {
+            continue;
+        }
+        for layout in 0..4 {
+            let (a, b) = (
+                factor(0, m, k, layout & 1 > 0),
+                factor(7, k, n, layout & 2 > 0),
+            );
+            let due = joined_runs(a, b);
+            for (turn, backend) in crate::backends()
+                .filter(|backend| is_small || fuses(backend))
+                .enumerate()
+            {
+                // The cells start as NaN. The gaps between the rows must not be used as scratch.
+                let stride = n + 3 * (layout % 2);
+                let mut cells = vec![T::Wide::NAN; m * stride];
+                let c = MatrixMut::with_stride(&mut cells, m, n, stride).unwrap();
+                if (layout + turn) % 4 == 0 {
+                    par::On(backend).matmul(a, b, c);
+                } else {
+                    backend.matmul(a, b, c);
+                }
+                for (row, due) in cells.chunks(stride).zip(due.chunks(n)) {
+                    let is_right =
+                        row[..n] == *due && row[n..].iter().all(|&gap| Float::is_nan(gap));
+                    assert!(is_right, "{m}×{k}×{n}, layout {layout}, {backend}");
+                }
+            }
+        }
+    }
+}
+
+/// It leaves 8 KiB of the promised 128 to the caller. These shapes fill the buffer for partial sums,
+/// and with it the largest that one run may then use.
+#[test]
+fn long_products_fit_a_small_stack() {
+    fn multiply<T: Number>(m: usize, n: usize, layout: [bool; 2]) {
+        let (op, size) = (
+            find::<T>("matmul").unwrap(),
+            Size::product(m, 8449, n, layout),
+        );
+        let case = Case::random(&op, size, Values::Positive, 9);
+        let thread = std::thread::Builder::new().stack_size(120 << 10);
+        let cells = thread.spawn(move || case.results(op.run, Backend::best()).values);
+        assert!(
+            cells
+                .unwrap()
+                .join()
+                .unwrap()
+                .iter()
+                .all(|&cell| cell > 0.0)
+        );
+    }
+    if dispatch!(Backend::best(), s => is_fused(s)) {
+        multiply::<f64>(80, 64, [false, true]);
+        multiply::<f64>(192, 64, [true, false]);
+        multiply::<half::bf16>(64, 64, [false; 2]);
+    }
+}
+
+fn is_fused<S: Token>(_: S) -> bool {
+    S::FUSED
 }
 
 #[test]

@@ -2,23 +2,53 @@
 
 use conformance::operations::{Case, Number, Outcome, Run, Size, Values, find};
 use cpumath_simd::Backend;
+use cpumath_simd::list::KERNELS;
 
 use crate::kernels;
 
 for_each_type!(every_kernel_has_a_model);
 
 fn every_kernel_has_a_model<T: Number>() {
-    let mut listed: Vec<_> = (cpumath_simd::KERNELS.iter())
-        .filter(|&&(_, takes_halves, _)| takes_halves || size_of::<T>() > 2)
-        .map(|&(name, _, is_threaded)| (name, is_threaded))
+    // An operand of the table stands for one parameter.
+    let mut listed: Vec<_> = (KERNELS.iter())
+        .filter(|row| row.takes_half_types || size_of::<T>() > 2)
+        .map(|row| (row.name, row.parameters.len(), row.is_threaded))
         .collect();
     let mut modelled: Vec<_> = kernels::<T>()
         .filter(|op| !op.takes_logits())
-        .map(|op| (op.name, op.par.is_some()))
+        .map(|op| (op.name, op.args.len(), op.par.is_some()))
         .collect();
     listed.sort();
     modelled.sort();
     assert_eq!(modelled, listed);
+}
+
+/// What a binding does with the list: it makes a function of its own for each row.
+mod binding {
+    #![allow(dead_code, reason = "that they compile is most of the test")]
+
+    use cpumath_simd::{Csr, Element, Factor, Float, Matrix, MatrixMut, Sparse};
+
+    macro_rules! bind {
+        ($($bound:ident for $types:tt {$(
+            $name:ident($($(#[$convert:ident])? $argument:ident: $type:ty $([$($size:ident)*])?),* $(; $watch:ident: $watch_type:ty)?)
+                $(-> $result:ty)? { $($check:tt)* } $(panics $error:ident)? $(par $how:ident $cut:tt)?;
+        )*})*) => {$($(
+            pub fn $name<T: $bound>($($argument: $type),*) $(-> $result)? {
+                cpumath_simd::$name($($argument),*)
+            }
+        )*)*};
+    }
+
+    cpumath_simd::__with_kernels!(bind);
+}
+
+#[test]
+fn another_crate_can_read_the_list() {
+    assert_eq!(binding::dot(&[1.0f32, 2.0], &[3.0, 4.0]), 11.0);
+    let row = KERNELS.iter().find(|row| row.name == "matvec").unwrap();
+    let sizes = Vec::from_iter(row.parameters.iter().map(|(_, _, sizes)| sizes.join(",")));
+    assert_eq!(sizes, ["rows,cols", "cols", "rows"]);
 }
 
 #[test]

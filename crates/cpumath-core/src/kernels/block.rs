@@ -1,6 +1,7 @@
 //! The sum of one block: steps 1 and 2 of the [`order`](super::order), in registers.
 
 use super::cache::CACHE_LINE;
+use super::enter::apart;
 use super::operands::{MAX_LANES, Operands, positions};
 use super::order::LANE_BYTES;
 use crate::Float;
@@ -11,30 +12,26 @@ const SHORT: usize = MAX_LANES;
 /// From this many registers on, it pays to align the loads.
 const ALIGN_FROM: usize = 24;
 
-/// One term as the only one of `K`.
+/// Adapts a term for the functions that compute `K` sums at once.
 #[inline(always)]
-pub(super) fn single<L, V>(term: impl Fn(L) -> V + Copy) -> impl Fn(L) -> [V; 1] + Copy {
-    #[inline(always)]
-    move |loaded| [term(loaded)]
+pub(super) fn as_array<L, V>(term: impl Fn(L) -> V + Copy) -> impl Fn(L) -> [V; 1] + Copy {
+    inlined!(move |loaded| [term(loaded)])
 }
 
 /// The last steps of the fold, inside one register.
 #[inline(always)]
 pub(super) fn fold<S: Lanes<T>, T: Float>(register: Vector<S, T>) -> T {
-    register.fold(
-        #[inline(always)]
-        |a, b| a + b,
-    )
+    register.fold(inlined!(|a, b| a + b))
 }
 
-/// [`block`] for a single sum.
+/// [`block`] for one sum.
 #[inline(always)]
 pub(super) fn one_block<S: Lanes<T>, T: Float, O: Operands<T>>(
     s: S,
     operands: O,
     term: impl Fn(O::Loaded<S>) -> Vector<S, T> + Copy,
 ) -> Vector<S, T> {
-    block::<S, T, O, 1, false>(s, operands, single(term))[0]
+    block::<S, T, O, 1, false>(s, operands, as_array(term))[0]
 }
 
 /// [`block`] for 1 to [`SHORT`] terms.
@@ -46,8 +43,8 @@ fn short<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
 ) -> [Vector<S, T>; K] {
     let width = Vector::<S, T>::LANES;
     let rest = operands.split_at(operands.len().min(SHORT)).0;
-    // Most lanes stay empty. Adding to −0 costs nothing, and the +0 at the end has the same effect
-    // as lanes that start at +0.
+    // Most lanes stay empty. They start at −0, as the compiler removes additions of that. Adding +0
+    // at the end gives the same bits as lanes that start at +0.
     let total = if const { size_of::<Vector<S, T>>() == CACHE_LINE } && rest.len() < width {
         terms(rest.load_partial(s))
     } else if const { size_of::<Vector<S, T>>() == CACHE_LINE } && rest.len() == width
@@ -62,98 +59,86 @@ fn short<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
 }
 
 /// Sums at most one block, and folds the virtual lanes of each sum down to one register.
-/// With `NEARLY_WHOLE` it spends little code on other lengths than a whole block's.
+/// A `LEAF` of a longer sum is nearly always a whole block, so other lengths take a path with less code.
 #[inline(always)]
-pub(super) fn block<
-    S: Lanes<T>,
-    T: Float,
-    O: Operands<T>,
-    const K: usize,
-    const NEARLY_WHOLE: bool,
->(
+pub(super) fn block<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize, const LEAF: bool>(
     s: S,
     operands: O,
     terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K] + Copy,
 ) -> [Vector<S, T>; K] {
-    if const { !NEARLY_WHOLE } && (1..=SHORT).contains(&operands.len()) {
+    if const { !LEAF } && (1..=SHORT).contains(&operands.len()) {
         return short(s, operands, terms);
     }
-    s.apart(
-        #[inline(always)]
-        move || {
-            let width = Vector::<S, T>::LANES;
-            let registers = LANE_BYTES / size_of::<Vector<S, T>>();
-            let zero = [Vector::splat(s, T::ZERO); K];
-            // Cutting every slice to the same length lets the compiler drop the bounds checks.
-            let mut rest = operands.split_at(operands.len()).0;
-            // Sized for the scalar back end. The loops unroll, and the unused part disappears.
-            let mut lanes = [zero; 64];
-            if const { size_of::<Vector<S, T>>() == CACHE_LINE } && rest.len() >= ALIGN_FROM * width
-            {
-                // Every misaligned load would straddle two lines. Starting the rows `skew` terms late turns
-                // all the virtual lanes by that much, which a fold by halves cannot see. The terms passed
-                // over belong to the lanes that now come last.
-                let skew = rest.address().wrapping_neg() % width;
-                if skew > 0 {
-                    let head;
-                    (head, rest) = rest.split_at(skew);
-                    let head = terms(head.load_partial(s));
-                    for k in 0..K {
-                        lanes[registers - 1][k] = zero[k] + rotate(head[k], skew);
-                    }
-                }
-            }
-            // Four registers are too short a turn to hide the loop's own instructions.
-            while const { size_of::<Vector<S, T>>() == CACHE_LINE && !O::GATHERS }
-                && rest.len() >= 2 * registers * width
-            {
-                let rows;
-                (rows, rest) = rest.split_at(2 * registers * width);
-                for r in 0..2 * registers {
-                    lanes[r % registers] = add(
-                        lanes[r % registers],
-                        terms(rows.split_at(r * width).1.load(s)),
-                    );
-                }
-            }
-            while rest.len() >= registers * width {
-                let row;
-                (row, rest) = rest.split_at(registers * width);
-                for r in 0..registers {
-                    lanes[r] = add(lanes[r], terms(row.split_at(r * width).1.load(s)));
-                }
-            }
-            if const { cfg!(target_family = "wasm") && size_of::<Vector<S, T>>() == 16 } {
-                // There the compiler does not unroll `finish`, which would keep all the lanes in memory.
-                if rest.len() == 0 {
-                    return halve(&mut lanes[..registers]);
-                }
-                let mut copy = *lanes.first_chunk::<16>().expect("there are 64");
-                return finish(s, &mut copy, rest, terms);
-            }
-            if const { !NEARLY_WHOLE || Vector::<S, T>::LANES == 1 } {
-                return finish(s, &mut lanes[..registers], rest, terms);
-            }
-            // The registers take turns at being the first, which again a fold by halves cannot see.
-            while rest.len() > 0 {
+    apart!(s, {
+        let width = Vector::<S, T>::LANES;
+        let registers = LANE_BYTES / size_of::<Vector<S, T>>();
+        let zero = [Vector::splat(s, T::ZERO); K];
+        // Cutting every slice to the same length lets the compiler drop the bounds checks.
+        let mut rest = operands.split_at(operands.len()).0;
+        // Sized for the scalar back end. The loops unroll, and the unused part disappears.
+        let mut lanes = [zero; 64];
+        if const { size_of::<Vector<S, T>>() == CACHE_LINE } && rest.len() >= ALIGN_FROM * width {
+            // Every misaligned load would straddle two cache lines, so the loop starts `skew` terms late.
+            // That rotates the virtual lanes, which does not change a fold by halves. The skipped
+            // terms belong to the lanes that now come last.
+            let skew = rest.address().wrapping_neg() % width;
+            if skew > 0 {
                 let head;
-                (head, rest) = rest.split_at(rest.len().min(width));
-                let loaded = if head.len() == width {
-                    head.load(s)
-                } else {
-                    head.load_partial(s)
-                };
-                let mut carried = add(lanes[0], terms(loaded));
-                for r in (0..registers).rev() {
-                    (carried, lanes[r]) = (lanes[r], carried);
+                (head, rest) = rest.split_at(skew);
+                let head = terms(head.load_partial(s));
+                for k in 0..K {
+                    lanes[registers - 1][k] = zero[k] + rotate(head[k], skew);
                 }
             }
-            halve(&mut lanes[..registers])
-        },
-    )
+        }
+        // Unrolled twice: with four registers an iteration, the loop's overhead would show.
+        while const { size_of::<Vector<S, T>>() == CACHE_LINE && !O::GATHERS }
+            && rest.len() >= 2 * registers * width
+        {
+            let rows;
+            (rows, rest) = rest.split_at(2 * registers * width);
+            for r in 0..2 * registers {
+                let loaded = rows.split_at(r * width).1.load(s);
+                lanes[r % registers] = add(lanes[r % registers], terms(loaded));
+            }
+        }
+        while rest.len() >= registers * width {
+            let row;
+            (row, rest) = rest.split_at(registers * width);
+            for r in 0..registers {
+                lanes[r] = add(lanes[r], terms(row.split_at(r * width).1.load(s)));
+            }
+        }
+        if const { cfg!(target_family = "wasm") && size_of::<Vector<S, T>>() == 16 } {
+            // In WebAssembly `finish` is not unrolled, so it gets a copy and `lanes` can stay in registers.
+            if rest.len() == 0 {
+                return halve(&mut lanes[..registers]);
+            }
+            let mut copy = *lanes.first_chunk::<16>().expect("there are 64");
+            return finish(s, &mut copy, rest, terms);
+        }
+        if const { !LEAF || Vector::<S, T>::LANES == 1 } {
+            return finish(s, &mut lanes[..registers], rest, terms);
+        }
+        // Each step adds to the first register and rotates them all, which again does not change the fold.
+        while rest.len() > 0 {
+            let head;
+            (head, rest) = rest.split_at(rest.len().min(width));
+            let loaded = if head.len() == width {
+                head.load(s)
+            } else {
+                head.load_partial(s)
+            };
+            let mut carried = add(lanes[0], terms(loaded));
+            for r in (0..registers).rev() {
+                (carried, lanes[r]) = (lanes[r], carried);
+            }
+        }
+        halve(&mut lanes[..registers])
+    })
 }
 
-/// Adds a last row, which may stop short, and folds the registers by halves.
+/// Adds the last terms, at most one to each virtual lane, and folds the registers by halves.
 #[inline(always)]
 fn finish<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
     s: S,
@@ -161,32 +146,29 @@ fn finish<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
     rest: O,
     terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K],
 ) -> [Vector<S, T>; K] {
-    s.apart(
-        #[inline(always)]
-        move || {
-            let (width, registers) = (Vector::<S, T>::LANES, lanes.len());
-            let zero = [Vector::splat(s, T::ZERO); K];
-            if rest.len() > 0 {
-                let ragged = rest.split_at(rest.len() - rest.len() % width).1;
-                let mut last = if const { Vector::<S, T>::LANES > 1 } && ragged.len() > 0 {
-                    terms(ragged.load_partial(s))
+    apart!(s, {
+        let (width, registers) = (Vector::<S, T>::LANES, lanes.len());
+        let zero = [Vector::splat(s, T::ZERO); K];
+        if rest.len() > 0 {
+            let ragged = rest.split_at(rest.len() - rest.len() % width).1;
+            let mut last = if const { Vector::<S, T>::LANES > 1 } && ragged.len() > 0 {
+                terms(ragged.load_partial(s))
+            } else {
+                zero
+            };
+            // No early exit: with one, the compiler indexes the lanes at run time, in memory.
+            for r in 0..registers {
+                let term = if rest.len() >= (r + 1) * width {
+                    terms(rest.split_at(r * width).1.load(s))
                 } else {
-                    zero
+                    core::mem::replace(&mut last, zero)
                 };
-                // No early exit: with one, the compiler indexes the lanes at run time, in memory.
-                for r in 0..registers {
-                    let term = if rest.len() >= (r + 1) * width {
-                        terms(rest.split_at(r * width).1.load(s))
-                    } else {
-                        core::mem::replace(&mut last, zero)
-                    };
-                    lanes[r] = add(lanes[r], term);
-                }
+                lanes[r] = add(lanes[r], term);
             }
+        }
 
-            halve(lanes)
-        },
-    )
+        halve(lanes)
+    })
 }
 
 /// The first steps of the fold, between registers.

@@ -8,7 +8,7 @@ use crate::vector::Token;
 /// The size of a cache line, in bytes.
 pub(super) const CACHE_LINE: usize = 64;
 
-/// Hints that as much as `part` will soon be needed, `distance` bytes after it. The length of `part`
+/// Prefetches as many bytes as `part` has, from `distance` bytes after its start. The length of `part`
 /// should be known at compile time.
 #[inline(always)]
 pub(super) fn prefetch_at<S: Token, E>(s: S, part: &[E], distance: usize) {

@@ -1,12 +1,13 @@
 //! The transposed matrix product: one sum for each column, while reading along the rows.
 
 use super::cache::CACHE_LINE;
-use super::enter::{enter, outline};
+use super::enter::{apart, enter, outline};
 use super::label;
 use super::operands::{MAX_LANES, keep_first};
-use super::order::{DEPTH, split_point};
+use super::order::DEPTH;
 use super::overflow::{self, Probe, Watch};
-use super::scratch::Aligned;
+use super::pairwise::{Block, slots};
+use super::scratch::with_scratch;
 use crate::shape::check_lengths;
 use crate::vector::{Lanes, Vector};
 use crate::{Element, Float, Matrix};
@@ -14,9 +15,9 @@ use crate::{Element, Float, Matrix};
 /// Columns summed in one sweep down the matrix. Each level of the tree of blocks keeps this many
 /// partial sums on the stack.
 const STRIP: usize = 1024;
-/// The same for narrow matrices, where clearing a full strip would cost more than the sums.
-const NARROW_STRIP: usize = 64;
-/// The most bytes of partial sums that a call keeps on the stack. Taller matrices get narrower strips.
+/// Up to this many columns, the sums of a block stay in registers.
+const SHORT_ROW: usize = 64;
+/// The most bytes of partial sums that a call keeps on the stack. Taller matrices get strips of fewer columns.
 const STACK: usize = 64 << 10;
 /// Rows of at most this many columns are loaded as if they had just so many.
 const FEW: usize = 4;
@@ -40,7 +41,7 @@ pub fn matvec_transposed<S: Lanes<T::Wide>, T: Element>(
     watched_matvec_transposed(s, m, x, y, None);
 }
 
-/// [`matvec_transposed`], of a whole or of some of its rows.
+/// [`matvec_transposed`], of all rows or of one thread's share of them.
 #[inline(always)]
 pub fn watched_matvec_transposed<S: Lanes<T::Wide>, T: Element>(
     s: S,
@@ -51,13 +52,9 @@ pub fn watched_matvec_transposed<S: Lanes<T::Wide>, T: Element>(
 ) {
     check_lengths(("x", x.len()), ("a column of m", m.rows()));
     check_lengths(("y", y.len()), ("a row of m", m.cols()));
-    let all_finite = if y.len() <= NARROW_STRIP && x.len() <= DEPTH {
+    let all_finite = if y.len() <= SHORT_ROW && x.len() <= DEPTH {
         let (m, y) = (&m, &mut *y);
-        enter(
-            s,
-            #[inline(always)]
-            move || narrow_block(s, m, x, y),
-        )
+        enter!(s, short_rows(s, m, x, y))
     } else {
         strips(s, &m, x, y)
     };
@@ -66,7 +63,7 @@ pub fn watched_matvec_transposed<S: Lanes<T::Wide>, T: Element>(
     }
 }
 
-/// Returns whether all the sums are finite.
+/// Regroups whether all the sums are finite.
 #[inline(never)]
 fn strips<S: Lanes<T::Wide>, T: Element>(
     s: S,
@@ -74,117 +71,95 @@ fn strips<S: Lanes<T::Wide>, T: Element>(
     x: &[T],
     y: &mut [T::Wide],
 ) -> bool {
-    let fits =
-        |width: usize| x.len().div_ceil(DEPTH) <= 1 << (STACK / width / size_of::<T::Wide>());
-    let (width, join): (_, Join<S, T>) = if y.len() <= NARROW_STRIP {
-        (NARROW_STRIP, join_blocks::<S, T, NARROW_STRIP>)
-    } else if fits(STRIP) {
-        (STRIP, join_blocks::<S, T, STRIP>)
-    } else if const { size_of::<T::Wide>() == 8 } && fits(STRIP / 2) {
-        (STRIP / 2, join_blocks::<S, T, { STRIP / 2 }>)
-    } else {
-        (NARROW_STRIP, join_blocks::<S, T, NARROW_STRIP>)
-    };
-    let sweep = Sweep {
-        s,
-        narrow: width == NARROW_STRIP,
-        join,
-    };
+    let spares = slots(x.len(), DEPTH) - 1;
+    let most = STACK / size_of::<T::Wide>() / spares.max(1);
+    let width = STRIP
+        .min(1 << most.ilog2())
+        .min(y.len().next_multiple_of(MAX_LANES));
     let (mut rest, mut all_finite) = (*m, true);
-    for y in y.chunks_mut(width) {
-        let columns;
-        (columns, rest) = rest.split_cols(y.len());
-        all_finite &= strip(&sweep, &columns, x, y);
+    with_scratch(spares * width, &mut |spare| {
+        for y in y.chunks_mut(width.max(1)) {
+            let columns;
+            (columns, rest) = rest.split_cols(y.len());
+            all_finite &= strip(s, &columns, x, y, spare, width);
+        }
+    });
+    all_finite
+}
+
+/// The sums of one strip of columns. Slot 0 of the tree is `y`, and the others are `width` apart in `spare`.
+/// Like the functions that it calls, it regroups whether the sums are all finite.
+#[inline(always)]
+fn strip<S: Lanes<T::Wide>, T: Element>(
+    s: S,
+    m: &Matrix<'_, T>,
+    x: &[T],
+    y: &mut [T::Wide],
+    spare: &mut [T::Wide],
+    width: usize,
+) -> bool {
+    let (cols, mut start, mut all_finite) = (y.len(), 0, true);
+    if x.is_empty() {
+        y.fill(Float::ZERO);
+    }
+    while start < x.len() {
+        let takes_four = cols <= Vector::<S, T::Wide>::LANES && x.len() - start >= 4 * DEPTH;
+        let end = x
+            .len()
+            .min(start + if takes_four { 4 * DEPTH } else { DEPTH });
+        let block = Block::new(start..end, x.len());
+        let (m, x) = (&m.block(start..end, 0..cols), &x[start..end]);
+        let sums = match block.slot {
+            0 => &mut *y,
+            slot => &mut spare[(slot - 1) * width..][..cols],
+        };
+        // A short plain load is faster than a masked one, if the data goes on far enough.
+        all_finite =
+            if takes_four && cols <= FEW && (4 * DEPTH - 1) * m.stride() + FEW <= m.data().len() {
+                four_blocks::<S, T, true>(s, m, x, sums)
+            } else if takes_four {
+                four_blocks::<S, T, false>(s, m, x, sums)
+            } else if width <= SHORT_ROW {
+                outline!(s, label::matvec_transposed, short_rows(s, m, x, sums))
+            } else {
+                long_rows(s, m, x, sums)
+            };
+        for left in block.joins {
+            let (before, right) = spare.split_at_mut(left * width);
+            let sums = if left == 0 {
+                &mut *y
+            } else {
+                &mut before[(left - 1) * width..][..cols]
+            };
+            all_finite = add_to(s, right, sums);
+        }
+        start = end;
     }
     all_finite
 }
 
-/// What the strips of one call have in common.
-struct Sweep<S, T: Element> {
-    s: S,
-    narrow: bool,
-    /// [`join_blocks`] with room for a strip.
-    join: Join<S, T>,
-}
-
-type Join<S, T> =
-    fn(&Sweep<S, T>, &Matrix<'_, T>, &[T], &mut [<T as Element>::Wide], usize) -> bool;
-
-/// The sums of one strip. Like the functions that it calls, it returns whether they are all finite.
-#[inline(never)]
-fn strip<S: Lanes<T::Wide>, T: Element>(
-    sweep: &Sweep<S, T>,
-    m: &Matrix<'_, T>,
-    x: &[T],
-    y: &mut [T::Wide],
-) -> bool {
-    match split_point(x.len(), DEPTH) {
-        _ if x.len() == 4 * DEPTH && y.len() <= Vector::<S, T::Wide>::LANES => {
-            // A small plain load is faster than a masked one, if the data goes on far enough.
-            let last = (4 * DEPTH - 1) * m.stride();
-            if y.len() <= FEW && last + FEW <= m.data().len() {
-                four_blocks::<S, T, true>(sweep.s, m, x, y)
-            } else {
-                four_blocks::<S, T, false>(sweep.s, m, x, y)
-            }
-        }
-        Some(mid) => (sweep.join)(sweep, m, x, y, mid),
-        None if sweep.narrow => {
-            let s = sweep.s;
-            outline(
-                s,
-                label::matvec_transposed,
-                #[inline(always)]
-                move || narrow_block(s, m, x, y),
-            )
-        }
-        None => wide_block(sweep.s, m, x, y),
-    }
-}
-
-#[inline(never)]
-fn join_blocks<S: Lanes<T::Wide>, T: Element, const WIDTH: usize>(
-    sweep: &Sweep<S, T>,
-    m: &Matrix<'_, T>,
-    x: &[T],
-    y: &mut [T::Wide],
-    mid: usize,
-) -> bool {
-    let (above, below) = m.split_rows(mid);
-    // A constant, since an unoptimised build would make the array and then copy it.
-    let mut lower = const { Aligned([T::Wide::ZERO; WIDTH]) };
-    let lower = &mut lower.0[..y.len()];
-    strip(sweep, &above, &x[..mid], y);
-    strip(sweep, &below, &x[mid..], lower);
-    add_lower(sweep.s, lower, y)
-}
-
+/// y += `x`.
 #[inline(always)]
-fn add_lower<S: Lanes<T>, T: Float>(s: S, lower: &[T], y: &mut [T]) -> bool {
-    outline(
-        s,
-        label::matvec_transposed,
-        #[inline(always)]
-        move || {
-            let (width, lower) = (Vector::<S, T>::LANES, &lower[..y.len()]);
-            let (mut probe, mut col) = (Probe::new(s), 0);
-            while col + width <= y.len() {
-                let sum = Vector::load(s, &y[col..]) + Vector::load(s, &lower[col..]);
-                probe.see(sum).store(&mut y[col..]);
-                col += width;
-            }
-            let mut all_finite = probe.all_finite();
-            for col in col..y.len() {
-                y[col] += lower[col];
-                all_finite &= overflow::is_finite(y[col]);
-            }
-            all_finite
-        },
-    )
+fn add_to<S: Lanes<T>, T: Float>(s: S, x: &[T], y: &mut [T]) -> bool {
+    outline!(s, label::matvec_transposed, {
+        let (width, x) = (Vector::<S, T>::LANES, &x[..y.len()]);
+        let (mut probe, mut col) = (Probe::new(s), 0);
+        while col + width <= y.len() {
+            let sum = Vector::load(s, &y[col..]) + Vector::load(s, &x[col..]);
+            probe.see(sum).store(&mut y[col..]);
+            col += width;
+        }
+        let mut all_finite = probe.all_finite();
+        for col in col..y.len() {
+            y[col] += x[col];
+            all_finite &= overflow::is_finite(y[col]);
+        }
+        all_finite
+    })
 }
 
-/// Four whole blocks side by side, for columns that fit one register: a single chain of additions
-/// would leave the adders waiting. With `PLAIN`, the spare lanes sum what follows each row.
+/// Four whole blocks side by side, for columns that fit one register: one chain of additions
+/// would be bound by their latency. With `PLAIN`, the spare lanes sum what follows each row.
 #[inline(always)]
 fn four_blocks<S: Lanes<T::Wide>, T: Element, const PLAIN: bool>(
     s: S,
@@ -192,47 +167,42 @@ fn four_blocks<S: Lanes<T::Wide>, T: Element, const PLAIN: bool>(
     x: &[T],
     y: &mut [T::Wide],
 ) -> bool {
-    outline(
-        s,
-        label::matvec_transposed,
-        #[inline(always)]
-        move || {
-            let (m, x) = (*m, &x[..4 * DEPTH]);
-            let len = if PLAIN { FEW } else { y.len() };
-            let reach = (DEPTH - 1) * m.stride() + len;
-            let blocks: [&[T]; 4] =
-                core::array::from_fn(|n| &m.data()[n * DEPTH * m.stride()..][..reach]);
-            let mut sums = [Vector::splat(s, Float::ZERO); 4];
-            for r in 0..DEPTH {
-                let start = r * m.stride();
-                for n in 0..4 {
-                    let row = &blocks[n][..reach][start..start + len];
-                    let cells = if PLAIN {
-                        let mut padded = [T::zeroed(); MAX_LANES];
-                        padded[..FEW].copy_from_slice(row);
-                        T::load(s, &padded)
-                    } else {
-                        T::load_partial(s, row)
-                    };
-                    sums[n] = sums[n] + cells * broadcast(s, x[n * DEPTH + r]);
-                }
+    outline!(s, label::matvec_transposed, {
+        let (m, x) = (*m, &x[..4 * DEPTH]);
+        let len = if PLAIN { FEW } else { y.len() };
+        let reach = (DEPTH - 1) * m.stride() + len;
+        let blocks: [&[T]; 4] =
+            core::array::from_fn(|n| &m.data()[n * DEPTH * m.stride()..][..reach]);
+        let mut sums = [Vector::splat(s, Float::ZERO); 4];
+        for r in 0..DEPTH {
+            let start = r * m.stride();
+            for n in 0..4 {
+                let row = &blocks[n][..reach][start..start + len];
+                let cells = if PLAIN {
+                    let mut padded = [T::zeroed(); MAX_LANES];
+                    padded[..FEW].copy_from_slice(row);
+                    T::load(s, &padded)
+                } else {
+                    T::load_partial(s, row)
+                };
+                sums[n] = sums[n] + cells * broadcast(s, x[n * DEPTH + r]);
             }
-            let sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
-            sum.store_partial(y);
-            let mut probe = Probe::new(s);
-            probe.see(if PLAIN {
-                keep_first(y.len(), sum, Float::ZERO)
-            } else {
-                sum
-            });
-            probe.all_finite()
-        },
-    )
+        }
+        let sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+        sum.store_partial(y);
+        let mut probe = Probe::new(s);
+        probe.see(if PLAIN {
+            keep_first(y.len(), sum, Float::ZERO)
+        } else {
+            sum
+        });
+        probe.all_finite()
+    })
 }
 
 /// At most [`DEPTH`] short rows, added in order. The sums stay in registers.
 #[inline(always)]
-fn narrow_block<S: Lanes<T::Wide>, T: Element>(
+fn short_rows<S: Lanes<T::Wide>, T: Element>(
     s: S,
     m: &Matrix<'_, T>,
     x: &[T],
@@ -268,75 +238,63 @@ fn tile<S: Lanes<T::Wide>, T: Element, const N: usize, const RAGGED: bool>(
     y: &mut [T::Wide],
     probe: &mut Probe<S, T::Wide>,
 ) {
-    s.apart(
-        #[inline(always)]
-        move || {
-            let width = Vector::<S, T::Wide>::LANES;
-            let mut sums = [Vector::splat(s, Float::ZERO); N];
-            let mut start = col;
-            for weight in x {
-                let cells = &m.data()[start..start + y.len()];
-                let weight = broadcast(s, *weight);
-                for n in 0..N {
-                    sums[n] = sums[n] + load::<S, T, RAGGED>(s, &cells[n * width..]) * weight;
-                }
-                start = start.wrapping_add(m.stride());
-            }
+    apart!(s, {
+        let width = Vector::<S, T::Wide>::LANES;
+        let mut sums = [Vector::splat(s, Float::ZERO); N];
+        let mut start = col;
+        for weight in x {
+            let cells = &m.data()[start..start + y.len()];
+            let weight = broadcast(s, *weight);
             for n in 0..N {
-                probe.see(sums[n]);
-                if RAGGED {
-                    sums[n].store_partial(y)
-                } else {
-                    sums[n].store(&mut y[n * width..])
-                }
+                sums[n] = sums[n] + load::<S, T, RAGGED>(s, &cells[n * width..]) * weight;
             }
-        },
-    )
+            start = start.wrapping_add(m.stride());
+        }
+        for n in 0..N {
+            probe.see(sums[n]);
+            if RAGGED {
+                sums[n].store_partial(y)
+            } else {
+                sums[n].store(&mut y[n * width..])
+            }
+        }
+    })
 }
 
 /// At most [`DEPTH`] long rows, added in order. The sums stay in the first-level cache.
 #[inline(always)]
-fn wide_block<S: Lanes<T::Wide>, T: Element>(
+fn long_rows<S: Lanes<T::Wide>, T: Element>(
     s: S,
     m: &Matrix<'_, T>,
     x: &[T],
     y: &mut [T::Wide],
 ) -> bool {
-    outline(
-        s,
-        label::matvec_transposed,
-        #[inline(always)]
-        move || {
-            y.fill(Float::ZERO);
-            let (m, mut first) = (*m, 0);
-            while const { size_of::<Vector<S, T::Wide>>() > 16 } && first + 8 <= x.len() {
-                pass::<S, T, 8>(s, m, x, first, y);
-                first += 8;
-            }
-            while first + 4 <= x.len() {
-                pass::<S, T, 4>(s, m, x, first, y);
-                first += 4;
-            }
-            for row in first..x.len() {
-                pass::<S, T, 1>(s, m, x, row, y);
-            }
-            let mut probe = Probe::new(s);
-            let width = Vector::<S, T::Wide>::LANES;
-            let mut turns = y.chunks_exact(4 * width);
-            for sums in &mut turns {
-                let (a, b) = (Vector::load(s, sums), Vector::load(s, &sums[width..]));
-                let (c, d) = (
-                    Vector::load(s, &sums[2 * width..]),
-                    Vector::load(s, &sums[3 * width..]),
-                );
-                probe.see((a + b) + (c + d));
-            }
-            for sums in turns.remainder().chunks(width) {
-                probe.see(Vector::load_partial(s, sums));
-            }
-            probe.all_finite()
-        },
-    )
+    outline!(s, label::matvec_transposed, {
+        y.fill(Float::ZERO);
+        let (m, mut first) = (*m, 0);
+        while const { size_of::<Vector<S, T::Wide>>() > 16 } && first + 8 <= x.len() {
+            pass::<S, T, 8>(s, m, x, first, y);
+            first += 8;
+        }
+        while first + 4 <= x.len() {
+            pass::<S, T, 4>(s, m, x, first, y);
+            first += 4;
+        }
+        for row in first..x.len() {
+            pass::<S, T, 1>(s, m, x, row, y);
+        }
+        let mut probe = Probe::new(s);
+        let width = Vector::<S, T::Wide>::LANES;
+        let mut groups = y.chunks_exact(4 * width);
+        for sums in &mut groups {
+            let load = inlined!(|n: usize| Vector::load(s, &sums[n * width..]));
+            probe.see((load(0) + load(1)) + (load(2) + load(3)));
+        }
+        for sums in groups.remainder().chunks(width) {
+            probe.see(Vector::load_partial(s, sums));
+        }
+        probe.all_finite()
+    })
 }
 
 /// Adds the `R` rows from `first` on to y.
@@ -348,29 +306,26 @@ fn pass<S: Lanes<T::Wide>, T: Element, const R: usize>(
     first: usize,
     y: &mut [T::Wide],
 ) {
-    s.apart(
-        #[inline(always)]
-        move || {
-            let width = Vector::<S, T::Wide>::LANES;
-            let line = CACHE_LINE / size_of::<T>();
-            let mut rows = [(&[][..], Vector::splat(s, Float::ZERO)); R];
-            for r in 0..R {
-                rows[r] = (&m.row(first + r)[..y.len()], broadcast(s, x[first + r]));
-            }
-            let mut rest = y;
-            while rest.len() >= line {
-                for _ in 0..line / width {
-                    advance::<S, T, R, false>(s, &mut rows, &mut rest);
-                }
-            }
-            while rest.len() >= width {
+    apart!(s, {
+        let width = Vector::<S, T::Wide>::LANES;
+        let line = CACHE_LINE / size_of::<T>();
+        let mut rows = [(&[][..], Vector::splat(s, Float::ZERO)); R];
+        for r in 0..R {
+            rows[r] = (&m.row(first + r)[..y.len()], broadcast(s, x[first + r]));
+        }
+        let mut rest = y;
+        while rest.len() >= line {
+            for _ in 0..line / width {
                 advance::<S, T, R, false>(s, &mut rows, &mut rest);
             }
-            if const { Vector::<S, T::Wide>::LANES > 1 } && !rest.is_empty() {
-                advance::<S, T, R, true>(s, &mut rows, &mut rest);
-            }
-        },
-    )
+        }
+        while rest.len() >= width {
+            advance::<S, T, R, false>(s, &mut rows, &mut rest);
+        }
+        if const { Vector::<S, T::Wide>::LANES > 1 } && !rest.is_empty() {
+            advance::<S, T, R, true>(s, &mut rows, &mut rest);
+        }
+    })
 }
 
 type WeightedRow<'a, S, T> = (&'a [T], Vector<S, <T as Element>::Wide>);

@@ -21,16 +21,16 @@ pub fn sum<S: Lanes<E::Wide>, E: Element, const N: usize>(
         s,
         label::formula_sum,
         inputs,
-        #[inline(always)]
-        move |(loaded, count)| match count {
+        inlined!(move |(loaded, count)| match count {
             Some(count) => keep_first(count, term(loaded), Float::ZERO),
             None => term(loaded),
-        },
+        }),
     )
 }
 
 /// The virtual lanes of one block, in memory, for a term that is too long to compile once for each register.
 /// Its vectors may be pairs of registers.
+#[derive(Debug)]
 pub struct VirtualLanes(Aligned<[u64; order::LANE_BYTES / 8]>);
 
 impl VirtualLanes {
@@ -52,10 +52,8 @@ impl VirtualLanes {
     /// Step 2.
     #[inline(always)]
     pub fn fold<S: Lanes<T>, T: Float>(&mut self, s: S) -> T {
-        let (lanes, width) = (
-            bytemuck::cast_slice_mut(&mut self.0.0),
-            Vector::<S, T>::LANES,
-        );
+        let width = Vector::<S, T>::LANES;
+        let lanes = bytemuck::cast_slice_mut(&mut self.0.0);
         for level in (width.ilog2()..order::lanes::<T>().ilog2()).rev() {
             for vector in 0..(1 << level) / width {
                 let at = vector * width;
@@ -67,13 +65,7 @@ impl VirtualLanes {
     }
 }
 
-impl core::fmt::Debug for VirtualLanes {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.debug_struct("VirtualLanes").finish_non_exhaustive()
-    }
-}
-
-/// A partial load comes with its length, because any term may be made of its padding.
+/// A partial load comes with its length, because the term of a padding lane need not be zero.
 impl<E: Element, const N: usize> Operands<E::Wide> for [&[E]; N] {
     type Loaded<S: Lanes<E::Wide>> = ([Vector<S, E::Wide>; N], Option<usize>);
 

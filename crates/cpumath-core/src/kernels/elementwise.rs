@@ -14,13 +14,7 @@ use crate::vector::{Lanes, Simd, Vector};
 /// ```
 #[inline(always)]
 pub fn add_scalar<S: Lanes<T>, T: Float>(s: S, a: T, d: &mut [T]) {
-    map(
-        s,
-        [],
-        [d],
-        #[inline(always)]
-        move |[], [d]| [d + a],
-    );
+    map(s, [], [d], inlined!(move |[], [d]| [d + a]));
 }
 
 /// d *= a.
@@ -33,13 +27,7 @@ pub fn add_scalar<S: Lanes<T>, T: Float>(s: S, a: T, d: &mut [T]) {
 /// ```
 #[inline(always)]
 pub fn scale<S: Lanes<T>, T: Float>(s: S, a: T, d: &mut [T]) {
-    map(
-        s,
-        [],
-        [d],
-        #[inline(always)]
-        move |[], [d]| [d * a],
-    );
+    map(s, [], [d], inlined!(move |[], [d]| [d * a]));
 }
 
 /// d = a·x.
@@ -52,13 +40,7 @@ pub fn scale<S: Lanes<T>, T: Float>(s: S, a: T, d: &mut [T]) {
 /// ```
 #[inline(always)]
 pub fn scale_into<S: Lanes<T>, T: Float>(s: S, a: T, x: &[T], d: &mut [T]) {
-    map(
-        s,
-        [x],
-        [d],
-        #[inline(always)]
-        move |[x], _| [x * a],
-    );
+    map(s, [x], [d], inlined!(move |[x], _| [x * a]));
 }
 
 /// d = a·(d + b).
@@ -71,13 +53,7 @@ pub fn scale_into<S: Lanes<T>, T: Float>(s: S, a: T, x: &[T], d: &mut [T]) {
 /// ```
 #[inline(always)]
 pub fn scale_add<S: Lanes<T>, T: Float>(s: S, a: T, b: T, d: &mut [T]) {
-    map(
-        s,
-        [],
-        [d],
-        #[inline(always)]
-        move |[], [d]| [(d + b) * a],
-    );
+    map(s, [], [d], inlined!(move |[], [d]| [(d + b) * a]));
 }
 
 /// d += a·x.
@@ -90,13 +66,7 @@ pub fn scale_add<S: Lanes<T>, T: Float>(s: S, a: T, b: T, d: &mut [T]) {
 /// ```
 #[inline(always)]
 pub fn add_scaled<S: Lanes<T>, T: Float>(s: S, a: T, x: &[T], d: &mut [T]) {
-    map(
-        s,
-        [x],
-        [d],
-        #[inline(always)]
-        move |[x], [d]| [d + x * a],
-    );
+    map(s, [x], [d], inlined!(move |[x], [d]| [d + x * a]));
 }
 
 /// d = y + a·x.
@@ -109,13 +79,7 @@ pub fn add_scaled<S: Lanes<T>, T: Float>(s: S, a: T, x: &[T], d: &mut [T]) {
 /// ```
 #[inline(always)]
 pub fn add_scaled_into<S: Lanes<T>, T: Float>(s: S, a: T, x: &[T], y: &[T], d: &mut [T]) {
-    map(
-        s,
-        [x, y],
-        [d],
-        #[inline(always)]
-        move |[x, y], _| [y + x * a],
-    );
+    map(s, [x, y], [d], inlined!(move |[x, y], _| [y + x * a]));
 }
 
 /// d += x.
@@ -128,13 +92,7 @@ pub fn add_scaled_into<S: Lanes<T>, T: Float>(s: S, a: T, x: &[T], y: &[T], d: &
 /// ```
 #[inline(always)]
 pub fn add<S: Lanes<T>, T: Float>(s: S, x: &[T], d: &mut [T]) {
-    map(
-        s,
-        [x],
-        [d],
-        #[inline(always)]
-        move |[x], [d]| [d + x],
-    );
+    map(s, [x], [d], inlined!(move |[x], [d]| [d + x]));
 }
 
 /// d −= x.
@@ -147,13 +105,7 @@ pub fn add<S: Lanes<T>, T: Float>(s: S, x: &[T], d: &mut [T]) {
 /// ```
 #[inline(always)]
 pub fn sub<S: Lanes<T>, T: Float>(s: S, x: &[T], d: &mut [T]) {
-    map(
-        s,
-        [x],
-        [d],
-        #[inline(always)]
-        move |[x], [d]| [d - x],
-    );
+    map(s, [x], [d], inlined!(move |[x], [d]| [d - x]));
 }
 
 /// d *= x.
@@ -166,13 +118,7 @@ pub fn sub<S: Lanes<T>, T: Float>(s: S, x: &[T], d: &mut [T]) {
 /// ```
 #[inline(always)]
 pub fn mul<S: Lanes<T>, T: Float>(s: S, x: &[T], d: &mut [T]) {
-    map(
-        s,
-        [x],
-        [d],
-        #[inline(always)]
-        move |[x], [d]| [d * x],
-    );
+    map(s, [x], [d], inlined!(move |[x], [d]| [d * x]));
 }
 
 /// d /= x.
@@ -185,13 +131,7 @@ pub fn mul<S: Lanes<T>, T: Float>(s: S, x: &[T], d: &mut [T]) {
 /// ```
 #[inline(always)]
 pub fn div<S: Lanes<T>, T: Float>(s: S, x: &[T], d: &mut [T]) {
-    map(
-        s,
-        [x],
-        [d],
-        #[inline(always)]
-        move |[x], [d]| [d / x],
-    );
+    map(s, [x], [d], inlined!(move |[x], [d]| [d / x]));
 }
 
 /// d = x + y.
@@ -204,13 +144,7 @@ pub fn div<S: Lanes<T>, T: Float>(s: S, x: &[T], d: &mut [T]) {
 /// ```
 #[inline(always)]
 pub fn add_into<S: Lanes<T>, T: Float>(s: S, x: &[T], y: &[T], d: &mut [T]) {
-    map(
-        s,
-        [x, y],
-        [d],
-        #[inline(always)]
-        move |[x, y], _| [x + y],
-    );
+    map(s, [x, y], [d], inlined!(move |[x, y], _| [x + y]));
 }
 
 /// d = x − y.
@@ -223,13 +157,7 @@ pub fn add_into<S: Lanes<T>, T: Float>(s: S, x: &[T], y: &[T], d: &mut [T]) {
 /// ```
 #[inline(always)]
 pub fn sub_into<S: Lanes<T>, T: Float>(s: S, x: &[T], y: &[T], d: &mut [T]) {
-    map(
-        s,
-        [x, y],
-        [d],
-        #[inline(always)]
-        move |[x, y], _| [x - y],
-    );
+    map(s, [x, y], [d], inlined!(move |[x, y], _| [x - y]));
 }
 
 /// d = x·y.
@@ -242,13 +170,7 @@ pub fn sub_into<S: Lanes<T>, T: Float>(s: S, x: &[T], y: &[T], d: &mut [T]) {
 /// ```
 #[inline(always)]
 pub fn mul_into<S: Lanes<T>, T: Float>(s: S, x: &[T], y: &[T], d: &mut [T]) {
-    map(
-        s,
-        [x, y],
-        [d],
-        #[inline(always)]
-        move |[x, y], _| [x * y],
-    );
+    map(s, [x, y], [d], inlined!(move |[x, y], _| [x * y]));
 }
 
 /// d = x / y.
@@ -261,13 +183,7 @@ pub fn mul_into<S: Lanes<T>, T: Float>(s: S, x: &[T], y: &[T], d: &mut [T]) {
 /// ```
 #[inline(always)]
 pub fn div_into<S: Lanes<T>, T: Float>(s: S, x: &[T], y: &[T], d: &mut [T]) {
-    map(
-        s,
-        [x, y],
-        [d],
-        #[inline(always)]
-        move |[x, y], _| [x / y],
-    );
+    map(s, [x, y], [d], inlined!(move |[x, y], _| [x / y]));
 }
 
 /// Limits each element of d to lo..=hi.
@@ -281,13 +197,7 @@ pub fn div_into<S: Lanes<T>, T: Float>(s: S, x: &[T], y: &[T], d: &mut [T]) {
 #[inline(always)]
 pub fn clamp<S: Lanes<T>, T: Float>(s: S, lo: T, hi: T, d: &mut [T]) {
     check_bounds(lo, hi);
-    map(
-        s,
-        [],
-        [d],
-        #[inline(always)]
-        move |[], [d]| [limit(d, lo, hi)],
-    );
+    map(s, [], [d], inlined!(move |[], [d]| [limit(d, lo, hi)]));
 }
 
 /// d = x, limited to lo..=hi.
@@ -301,13 +211,7 @@ pub fn clamp<S: Lanes<T>, T: Float>(s: S, lo: T, hi: T, d: &mut [T]) {
 #[inline(always)]
 pub fn clamp_into<S: Lanes<T>, T: Float>(s: S, lo: T, hi: T, x: &[T], d: &mut [T]) {
     check_bounds(lo, hi);
-    map(
-        s,
-        [x],
-        [d],
-        #[inline(always)]
-        move |[x], _| [limit(x, lo, hi)],
-    );
+    map(s, [x], [d], inlined!(move |[x], _| [limit(x, lo, hi)]));
 }
 
 /// v += p·x, then w = v moved toward zero by t.
@@ -324,11 +228,10 @@ pub fn sdca_l1_update<S: Lanes<T>, T: Float>(s: S, p: T, x: &[T], t: T, v: &mut 
         s,
         [x],
         [v, w],
-        #[inline(always)]
-        move |[x], [v, _]| {
+        inlined!(move |[x], [v, _]| {
             let v = v + x * p;
             [v, shrink(v, t)]
-        },
+        }),
     );
 }
 
@@ -348,7 +251,7 @@ pub fn check_bounds<T: Float>(lo: T, hi: T) {
 
 #[inline(always)]
 fn limit<S: Lanes<T>, T: Float>(x: Vector<S, T>, lo: T, hi: T) -> Vector<S, T> {
-    // `min` and `max` keep their second operand beside a NaN or an equal zero.
+    // `min` and `max` return their second operand if either is a NaN or both are zeros.
     x.constant(hi).min(x.constant(lo).max(x))
 }
 

@@ -1,6 +1,6 @@
 //! The least and greatest elements. These are exact, so any order gives the same answer.
 
-use super::enter::enter;
+use super::enter::{apart, enter};
 use super::operands::{Centred, Operands, keep_first};
 use crate::vector::{Lanes, Mask, Vector};
 use crate::{Element, Float};
@@ -11,78 +11,42 @@ const UNROLL: usize = 4;
 const STRETCH: usize = 2048;
 
 /// The largest |x|.
-///
-/// ```
-/// # use cpumath_core::{kernels, vector::Scalar};
-/// assert_eq!(kernels::max_abs(Scalar, &[3.0f32, -4.0]), 4.0);
-/// ```
+#[doc = example!("assert_eq!(kernels::max_abs(Scalar, &[3.0f32, -4.0]), 4.0);")]
 #[inline(always)]
 pub fn max_abs<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T]) -> T::Wide {
     largest_magnitude(s, x)
 }
 
 /// The largest |x − m|.
-///
-/// ```
-/// # use cpumath_core::{kernels, vector::Scalar};
-/// assert_eq!(kernels::max_abs_diff(Scalar, 1.0, &[3.0f32, -4.0]), 5.0);
-/// ```
+#[doc = example!("assert_eq!(kernels::max_abs_diff(Scalar, 1.0, &[3.0f32, -4.0]), 5.0);")]
 #[inline(always)]
 pub fn max_abs_diff<S: Lanes<T::Wide>, T: Element>(s: S, m: T::Wide, x: &[T]) -> T::Wide {
     largest_magnitude(s, Centred(x, m))
 }
 
 /// The least element, or `None` if there is none.
-///
-/// ```
-/// # use cpumath_core::{kernels, vector::Scalar};
-/// assert_eq!(kernels::min(Scalar, &[3.0f32, -4.0]), Some(-4.0));
-/// ```
+#[doc = example!("assert_eq!(kernels::min(Scalar, &[3.0f32, -4.0]), Some(-4.0));")]
 #[inline(always)]
 pub fn min<S: Lanes<T>, T: Float>(s: S, x: &[T]) -> Option<T> {
-    (!x.is_empty()).then(|| {
-        enter(
-            s,
-            #[inline(always)]
-            move || extreme::<S, T, false>(s, x),
-        )
-    })
+    (!x.is_empty()).then(|| enter!(s, extreme::<S, T, false>(s, x)))
 }
 
 /// The index of the least element, or `None` if there is none.
-///
-/// ```
-/// # use cpumath_core::{kernels, vector::Scalar};
-/// assert_eq!(kernels::argmin(Scalar, &[3.0f32, -4.0]), Some(1));
-/// ```
+#[doc = example!("assert_eq!(kernels::argmin(Scalar, &[3.0f32, -4.0]), Some(1));")]
 #[inline(always)]
 pub fn argmin<S: Lanes<T>, T: Float>(s: S, x: &[T]) -> Option<usize> {
     position::<S, T, false>(s, x)
 }
 
 /// The greatest element, or `None` if there is none.
-///
-/// ```
-/// # use cpumath_core::{kernels, vector::Scalar};
-/// assert_eq!(kernels::max(Scalar, &[3.0f32, -4.0]), Some(3.0));
-/// ```
+#[doc = example!("assert_eq!(kernels::max(Scalar, &[3.0f32, -4.0]), Some(3.0));")]
 #[inline(always)]
 pub fn max<S: Lanes<T>, T: Float>(s: S, x: &[T]) -> Option<T> {
-    (!x.is_empty()).then(|| {
-        enter(
-            s,
-            #[inline(always)]
-            move || extreme::<S, T, true>(s, x),
-        )
-    })
+    (!x.is_empty()).then(|| enter!(s, extreme::<S, T, true>(s, x)))
 }
 
 /// The index of the greatest element, or `None` if there is none.
-///
-/// ```
-/// # use cpumath_core::{kernels, vector::Scalar};
-/// assert_eq!(kernels::argmax(Scalar, &[3.0f32, -4.0]), Some(0));
-/// ```
+#[doc = example!("assert_eq!(kernels::argmax(Scalar, &[3.0f32, -4.0]), Some(0));")]
 #[inline(always)]
 pub fn argmax<S: Lanes<T>, T: Float>(s: S, x: &[T]) -> Option<usize> {
     position::<S, T, true>(s, x)
@@ -93,54 +57,45 @@ fn largest_magnitude<S: Lanes<T>, T: Float, O>(s: S, operands: O) -> T
 where
     O: Operands<T, Loaded<S> = Vector<S, T>>,
 {
-    enter(
-        s,
-        #[inline(always)]
-        move || {
-            let width = Vector::<S, T>::LANES;
-            let mut best = [Vector::splat(s, T::ZERO); UNROLL];
-            let mut nan = best[0].is_nan();
-            let (mut head, mut rest);
-            rest = operands;
-            while rest.len() >= UNROLL * width {
-                (head, rest) = rest.split_at(UNROLL * width);
-                if const { T::BITS == 64 && size_of::<Vector<S, T>>() < 64 } {
-                    // Only AVX-512 has a maximum of such wide integers. A comparison and a blend take longer
-                    // than the floats' maximum, with the NaNs noted apart.
-                    for n in [0, 2] {
-                        let (a, b) = (
-                            head.split_at(n * width).1.load(s).abs(),
-                            head.split_at((n + 1) * width).1.load(s).abs(),
-                        );
-                        best[n] = a.max(best[n]);
-                        best[n + 1] = b.max(best[n + 1]);
-                        nan = nan | a.unordered(b);
-                    }
-                    continue;
+    enter!(s, {
+        let width = Vector::<S, T>::LANES;
+        let mut best = [Vector::splat(s, T::ZERO); UNROLL];
+        let mut nan = best[0].is_nan();
+        let (mut head, mut rest);
+        rest = operands;
+        while rest.len() >= UNROLL * width {
+            (head, rest) = rest.split_at(UNROLL * width);
+            if const { T::BITS == 64 && size_of::<Vector<S, T>>() < 64 } {
+                // Only AVX-512 has a maximum of 64-bit integers. Elsewhere the floating-point maximum,
+                // with a separate test for NaNs, is faster than a comparison and a blend.
+                for n in [0, 2] {
+                    let a = head.split_at(n * width).1.load(s).abs();
+                    let b = head.split_at((n + 1) * width).1.load(s).abs();
+                    best[n] = a.max(best[n]);
+                    best[n + 1] = b.max(best[n + 1]);
+                    nan = nan | a.unordered(b);
                 }
-                for n in 0..UNROLL {
-                    best[n] = best[n].max_magnitude(head.split_at(n * width).1.load(s).abs());
-                }
+                continue;
             }
-            if nan.any() {
-                return T::NAN;
+            for n in 0..UNROLL {
+                best[n] = best[n].max_magnitude(head.split_at(n * width).1.load(s).abs());
             }
-            let mut best = best[0]
-                .max_magnitude(best[1])
-                .max_magnitude(best[2].max_magnitude(best[3]));
-            while rest.len() >= width {
-                (head, rest) = rest.split_at(width);
-                best = best.max_magnitude(head.load(s).abs());
-            }
-            if rest.len() > 0 {
-                best = best.max_magnitude(rest.load_partial(s).abs());
-            }
-            best.fold(
-                #[inline(always)]
-                |a, b| a.max_magnitude(b),
-            )
-        },
-    )
+        }
+        if nan.any() {
+            return T::NAN;
+        }
+        let mut best = best[0]
+            .max_magnitude(best[1])
+            .max_magnitude(best[2].max_magnitude(best[3]));
+        while rest.len() >= width {
+            (head, rest) = rest.split_at(width);
+            best = best.max_magnitude(head.load(s).abs());
+        }
+        if rest.len() > 0 {
+            best = best.max_magnitude(rest.load_partial(s).abs());
+        }
+        best.fold(inlined!(|a, b| a.max_magnitude(b)))
+    })
 }
 
 /// The better of two numbers, with −0 below +0.
@@ -176,10 +131,9 @@ impl<S: Lanes<T>, T: Float, const MAX: bool> Best<S, T, MAX> {
 
     #[inline(always)]
     fn finish(self) -> T {
-        let value = self.value.fold(
-            #[inline(always)]
-            |a, b| Self::of(a).join(Self::of(b)).value,
-        );
+        let value = self
+            .value
+            .fold(inlined!(|a, b| Self::of(a).join(Self::of(b)).value));
         if value != T::ZERO {
             return value;
         }
@@ -195,39 +149,33 @@ impl<S: Lanes<T>, T: Float, const MAX: bool> Best<S, T, MAX> {
 /// The least or greatest element of a slice that is not empty.
 #[inline(always)]
 fn extreme<S: Lanes<T>, T: Float, const MAX: bool>(s: S, x: &[T]) -> T {
-    s.apart(
-        #[inline(always)]
-        move || {
-            let width = Vector::<S, T>::LANES;
-            // Seeing an element twice does no harm, so the last register overlaps the others.
-            let last = match x.len().checked_sub(width) {
-                Some(start) => Vector::load(s, &x[start..]),
-                None => keep_first(x.len(), Vector::load_partial(s, x), x[0]),
-            };
-            let (mut best, mut nan) = (Best::<S, T, MAX>::of(last), last.is_nan());
-            let mut rest = x;
-            while rest.len() >= UNROLL * width {
-                let (a, b) = (Vector::load(s, rest), Vector::load(s, &rest[width..]));
-                let (c, d) = (
-                    Vector::load(s, &rest[2 * width..]),
-                    Vector::load(s, &rest[3 * width..]),
-                );
-                best = best.join(
-                    Best::of(a)
-                        .join(Best::of(b))
-                        .join(Best::of(c).join(Best::of(d))),
-                );
-                nan = nan | (a.unordered(b) | c.unordered(d));
-                rest = &rest[UNROLL * width..];
-            }
-            while rest.len() > width {
-                let a = Vector::load(s, rest);
-                (best, nan) = (best.join(Best::of(a)), nan | a.is_nan());
-                rest = &rest[width..];
-            }
-            if nan.any() { T::NAN } else { best.finish() }
-        },
-    )
+    apart!(s, {
+        let width = Vector::<S, T>::LANES;
+        // Seeing an element twice does no harm, so the last register overlaps the others.
+        let last = match x.len().checked_sub(width) {
+            Some(start) => Vector::load(s, &x[start..]),
+            None => keep_first(x.len(), Vector::load_partial(s, x), x[0]),
+        };
+        let (mut best, mut nan) = (Best::<S, T, MAX>::of(last), last.is_nan());
+        let mut rest = x;
+        while rest.len() >= UNROLL * width {
+            let load = inlined!(|n: usize| Vector::load(s, &rest[n * width..]));
+            let (a, b, c, d) = (load(0), load(1), load(2), load(3));
+            best = best.join(
+                Best::of(a)
+                    .join(Best::of(b))
+                    .join(Best::of(c).join(Best::of(d))),
+            );
+            nan = nan | (a.unordered(b) | c.unordered(d));
+            rest = &rest[UNROLL * width..];
+        }
+        while rest.len() > width {
+            let a = Vector::load(s, rest);
+            (best, nan) = (best.join(Best::of(a)), nan | a.is_nan());
+            rest = &rest[width..];
+        }
+        if nan.any() { T::NAN } else { best.finish() }
+    })
 }
 
 #[inline(always)]
@@ -235,26 +183,22 @@ fn position<S: Lanes<T>, T: Float, const MAX: bool>(s: S, x: &[T]) -> Option<usi
     if x.is_empty() {
         return None;
     }
-    enter(
-        s,
-        #[inline(always)]
-        move || {
-            if x.len() <= Vector::<S, T>::LANES {
-                return Some(find(s, x, extreme::<S, T, MAX>(s, x)));
+    enter!(s, {
+        if x.len() <= Vector::<S, T>::LANES {
+            return Some(find(s, x, extreme::<S, T, MAX>(s, x)));
+        }
+        let (head, mut rest) = x.split_at(x.len().min(STRETCH));
+        let (mut best, mut start) = (extreme::<S, T, MAX>(s, head), 0);
+        while !rest.is_empty() && !best.is_nan() {
+            let (stretch, later) = rest.split_at(rest.len().min(STRETCH));
+            let value = extreme::<S, T, MAX>(s, stretch);
+            if rank::<T, MAX>(value) > rank::<T, MAX>(best) {
+                (best, start) = (value, x.len() - rest.len());
             }
-            let (head, mut rest) = x.split_at(x.len().min(STRETCH));
-            let (mut best, mut start) = (extreme::<S, T, MAX>(s, head), 0);
-            while !rest.is_empty() && !best.is_nan() {
-                let (stretch, later) = rest.split_at(rest.len().min(STRETCH));
-                let value = extreme::<S, T, MAX>(s, stretch);
-                if rank::<T, MAX>(value) > rank::<T, MAX>(best) {
-                    (best, start) = (value, x.len() - rest.len());
-                }
-                rest = later;
-            }
-            Some(start + find(s, &x[start..], best))
-        },
-    )
+            rest = later;
+        }
+        Some(start + find(s, &x[start..], best))
+    })
 }
 
 /// An integer that is greater for the better element, and greatest for every NaN.
@@ -276,49 +220,40 @@ fn rank<T: Float, const MAX: bool>(x: T) -> i64 {
 #[inline(always)]
 fn find<S: Lanes<T>, T: Float>(s: S, x: &[T], target: T) -> usize {
     if target.magnitude() > T::ZERO {
-        return first(
-            s,
-            x,
-            #[inline(always)]
-            |a| a.eq(a.constant(target)),
-        );
+        return first(s, x, inlined!(|a| a.eq(a.constant(target))));
     }
-    // Not a comparison of bits: where subnormals are read as zero, a zero stands for them.
+    // Values are compared, not bits: under denormals-are-zero, a zero `target` may come from a subnormal.
     first(
         s,
         x,
-        #[inline(always)]
-        |a| a.is_nan() | (a.eq(a.constant(target)) & !a.word(0).int_gt(a ^ target)),
+        inlined!(|a| a.is_nan() | (a.eq(a.constant(target)) & !a.word(0).int_gt(a ^ target))),
     )
 }
 
 /// The index of the first element that passes `test`. There must be one.
 #[inline(always)]
 fn first<S: Lanes<T>, T: Float>(s: S, x: &[T], test: impl Fn(Vector<S, T>) -> Mask<S, T>) -> usize {
-    s.apart(
-        #[inline(always)]
-        move || {
-            let width = Vector::<S, T>::LANES;
-            let mut rest = x;
-            while rest.len() >= UNROLL * width {
-                let mut hits = [test(Vector::load(s, rest)); UNROLL];
-                for n in 1..UNROLL {
-                    hits[n] = test(Vector::load(s, &rest[n * width..]));
-                }
-                if ((hits[0] | hits[1]) | (hits[2] | hits[3])).any() {
-                    let mut bits = 0;
-                    for n in 0..UNROLL {
-                        bits |= hits[n].bits() << (n * width);
-                    }
-                    return x.len() - rest.len() + bits.trailing_zeros() as usize;
-                }
-                rest = &rest[UNROLL * width..];
+    apart!(s, {
+        let width = Vector::<S, T>::LANES;
+        let mut rest = x;
+        while rest.len() >= UNROLL * width {
+            let mut hits = [test(Vector::load(s, rest)); UNROLL];
+            for n in 1..UNROLL {
+                hits[n] = test(Vector::load(s, &rest[n * width..]));
             }
-            while rest.len() > width && !test(Vector::load(s, rest)).any() {
-                rest = &rest[width..];
+            if ((hits[0] | hits[1]) | (hits[2] | hits[3])).any() {
+                let mut bits = 0;
+                for n in 0..UNROLL {
+                    bits |= hits[n].bits() << (n * width);
+                }
+                return x.len() - rest.len() + bits.trailing_zeros() as usize;
             }
-            let hits = test(Vector::load_partial(s, rest)).bits();
-            x.len() - rest.len() + hits.trailing_zeros() as usize
-        },
-    )
+            rest = &rest[UNROLL * width..];
+        }
+        while rest.len() > width && !test(Vector::load(s, rest)).any() {
+            rest = &rest[width..];
+        }
+        let hits = test(Vector::load_partial(s, rest)).bits();
+        x.len() - rest.len() + hits.trailing_zeros() as usize
+    })
 }

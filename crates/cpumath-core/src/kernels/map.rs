@@ -2,19 +2,19 @@
 
 use core::mem::take;
 
-use super::enter::enter;
+use super::enter::{apart, enter};
 use super::operands::{MAX_LANES, keep_first};
 use crate::shape::check_lengths;
 use crate::vector::{Lanes, Vector};
 use crate::{Element, Float};
 
-/// Registers handled in one turn of the main loop.
+/// Registers handled in one iteration of the main loop.
 const UNROLL: usize = 16;
 /// From this many registers on, it pays to align the stores.
 const ALIGN_FROM: usize = 12;
 
 /// Registers of `E`, widened.
-type Wide<S, E, const N: usize> = [Vector<S, <E as Element>::Wide>; N];
+type Registers<S, E, const N: usize> = [Vector<S, <E as Element>::Wide>; N];
 
 /// [`map_short`] in one type.
 #[inline(always)]
@@ -28,7 +28,7 @@ pub(super) fn map<S: Lanes<T>, T: Float, const I: usize, const O: usize>(
 }
 
 /// Replaces the outputs by `step(inputs, outputs)`, a register at a time. Where `step` ignores an
-/// old output, the load disappears. It is compiled about 40 times, and may be given zeros as padding.
+/// old output, the load disappears. `step` is inlined about 40 times, and may get zeros as padding.
 #[inline(always)]
 pub fn map_short<
     S: Lanes<A::Wide>,
@@ -40,67 +40,63 @@ pub fn map_short<
     s: S,
     inputs: [&[A]; I],
     outputs: [&mut [B]; O],
-    step: impl Fn(Wide<S, A, I>, Wide<S, A, O>) -> Wide<S, A, O> + Copy,
+    step: impl Fn(Registers<S, A, I>, Registers<S, A, O>) -> Registers<S, A, O> + Copy,
 ) {
-    enter(
-        s,
-        #[inline(always)]
-        move || {
-            let width = Vector::<S, A::Wide>::LANES;
-            let mut rest = Rest::new(inputs, outputs);
-            if const { Vector::<S, A::Wide>::LANES == 1 } {
-                // The compiler vectorises a plain loop as far as the target allows.
-                let len = rest.len();
-                return rest.whole(s, len, step);
+    enter!(s, {
+        let width = Vector::<S, A::Wide>::LANES;
+        let mut rest = Rest::new(inputs, outputs);
+        if const { Vector::<S, A::Wide>::LANES == 1 } {
+            // The compiler vectorises a plain loop as far as the target allows.
+            let len = rest.len();
+            return rest.whole(s, len, step);
+        }
+        // Taken branches are most of a short call's time, hence the nesting and early returns.
+        if rest.len() >= 2 * width {
+            if rest.len() >= ALIGN_FROM * width {
+                // Elements are independent, so unlike in a sum this cannot change a result.
+                let position = rest.outputs[0].as_ptr().addr() / size_of::<B>();
+                let skew = position.wrapping_neg() % width;
+                if skew > 0 {
+                    rest.partial::<S, false>(s, skew, step);
+                }
+                while rest.len() >= UNROLL * width {
+                    rest.whole(s, UNROLL, step);
+                }
+                if rest.len() == 0 {
+                    return;
+                }
             }
-            // Taken branches are most of a short call's time, hence the nesting and early returns.
+            if rest.len() >= 8 * width {
+                rest.whole(s, 8, step);
+            }
+            if rest.len() >= 4 * width {
+                rest.whole(s, 4, step);
+            }
             if rest.len() >= 2 * width {
-                if rest.len() >= ALIGN_FROM * width {
-                    // Elements are independent, so unlike in a sum this cannot change a result.
-                    let position = rest.outputs[0].as_ptr().addr() / size_of::<B>();
-                    let skew = position.wrapping_neg() % width;
-                    if skew > 0 {
-                        rest.partial::<S, false>(s, skew, step);
-                    }
-                    while rest.len() >= UNROLL * width {
-                        rest.whole(s, UNROLL, step);
-                    }
-                    if rest.len() == 0 {
-                        return;
-                    }
-                }
-                if rest.len() >= 8 * width {
-                    rest.whole(s, 8, step);
-                }
-                if rest.len() >= 4 * width {
-                    rest.whole(s, 4, step);
-                }
-                if rest.len() >= 2 * width {
-                    rest.whole(s, 2, step);
-                }
+                rest.whole(s, 2, step);
             }
-            if rest.len() >= width {
-                rest.whole(s, 1, step);
-            }
-            if rest.len() == 0 {
-                return;
-            }
-            // Plain stores of fixed sizes, since a masked one stalls the next load that comes near it,
-            // and short vectors are often read again at once.
-            rest.piece::<S, 8>(s, step);
-            if rest.len() == 0 {
-                return;
-            }
-            rest.piece::<S, 4>(s, step);
-            rest.piece::<S, 2>(s, step);
-            rest.piece::<S, 1>(s, step);
-        },
-    )
+        }
+        if rest.len() >= width {
+            rest.whole(s, 1, step);
+        }
+        if rest.len() == 0 {
+            return;
+        }
+        // The tail takes plain stores of fixed sizes. A masked store cannot be forwarded to a later
+        // load, and short vectors are often read again at once.
+        rest.piece::<S, 8>(s, step);
+        if rest.len() == 0 {
+            return;
+        }
+        rest.piece::<S, 4>(s, step);
+        rest.piece::<S, 2>(s, step);
+        rest.piece::<S, 1>(s, step);
+    })
 }
 
 /// [`map_short`] for a long `step`, which is compiled once. `S` may be a pair of registers.
 ///
-/// The padding repeats a real element, so it can take no path that the data does not.
+/// The padding repeats a real element, so it cannot send `step` down a slow path.
 #[inline(always)]
 pub fn map_long<
     S: Lanes<A::Wide>,
@@ -112,47 +108,44 @@ pub fn map_long<
     s: S,
     inputs: [&[A]; I],
     outputs: [&mut [B]; O],
-    step: impl Fn(Wide<S, A, I>, Wide<S, A, O>) -> Wide<S, A, O>,
+    step: impl Fn(Registers<S, A, I>, Registers<S, A, O>) -> Registers<S, A, O>,
 ) {
-    s.enter(
-        #[inline(always)]
-        move || {
-            let (width, zero) = (Vector::<S, A::Wide>::LANES, Vector::splat(s, Float::ZERO));
-            let all = Rest::new(inputs, outputs);
-            let (len, mut at) = (all.len(), 0);
-            while at < len {
-                let (mut inputs, mut outputs, end) = ([zero; I], [zero; O], at + width);
-                if end <= len {
-                    for i in 0..I {
-                        inputs[i] = A::load(s, &all.inputs[i][at..end]);
-                    }
-                    for o in 0..O {
-                        outputs[o] = B::load(s, &all.outputs[o][at..end]);
-                    }
-                } else {
-                    unlikely();
-                    for i in 0..I {
-                        inputs[i] = load_tail(s, &all.inputs[i][at..]);
-                    }
-                    for o in 0..O {
-                        outputs[o] = load_tail(s, &all.outputs[o][at..]);
-                    }
-                }
-                outputs = step(inputs, outputs);
-                if end > len {
-                    unlikely();
-                    for o in 0..O {
-                        store_tail(outputs[o], &mut all.outputs[o][at..]);
-                    }
-                    return;
+    s.enter(inlined!(move || {
+        let (width, zero) = (Vector::<S, A::Wide>::LANES, Vector::splat(s, Float::ZERO));
+        let all = Rest::new(inputs, outputs);
+        let (len, mut at) = (all.len(), 0);
+        while at < len {
+            let (mut inputs, mut outputs, end) = ([zero; I], [zero; O], at + width);
+            if end <= len {
+                for i in 0..I {
+                    inputs[i] = A::load(s, &all.inputs[i][at..end]);
                 }
                 for o in 0..O {
-                    B::store(outputs[o], &mut all.outputs[o][at..end]);
+                    outputs[o] = B::load(s, &all.outputs[o][at..end]);
                 }
-                at = end;
+            } else {
+                unlikely();
+                for i in 0..I {
+                    inputs[i] = load_tail(s, &all.inputs[i][at..]);
+                }
+                for o in 0..O {
+                    outputs[o] = load_tail(s, &all.outputs[o][at..]);
+                }
             }
-        },
-    )
+            outputs = step(inputs, outputs);
+            if end > len {
+                unlikely();
+                for o in 0..O {
+                    store_tail(outputs[o], &mut all.outputs[o][at..]);
+                }
+                return;
+            }
+            for o in 0..O {
+                B::store(outputs[o], &mut all.outputs[o][at..end]);
+            }
+            at = end;
+        }
+    }))
 }
 
 /// The parts of the slices that are still to do.
@@ -198,96 +191,88 @@ impl<'a, A: Element, B: Element<Wide = A::Wide>, const I: usize, const O: usize>
         head
     }
 
-    /// Does `count` registers.
+    /// Processes `count` registers.
     #[inline(always)]
     fn whole<S: Lanes<A::Wide>>(
         &mut self,
         s: S,
         count: usize,
-        step: impl Fn(Wide<S, A, I>, Wide<S, A, O>) -> Wide<S, A, O>,
+        step: impl Fn(Registers<S, A, I>, Registers<S, A, O>) -> Registers<S, A, O>,
     ) {
-        s.apart(
-            #[inline(always)]
-            move || {
-                let width = Vector::<S, A::Wide>::LANES;
-                let head = self.take(count * width);
-                let zero = Vector::splat(s, Float::ZERO);
-                let (mut inputs, mut results) = ([zero; I], [[zero; O]; 4]);
-                // Loading four registers before storing any spares the CPU guessing whether they overlap.
-                let group = if const { Vector::<S, A::Wide>::LANES > 1 } {
-                    count.min(4)
-                } else {
-                    1
-                };
-                for turn in 0..count / group {
-                    for n in 0..group {
-                        let at = (turn * group + n) * width;
-                        for i in 0..I {
-                            inputs[i] = A::load(s, &head.inputs[i][at..]);
-                        }
-                        for o in 0..O {
-                            results[n][o] = B::load(s, &head.outputs[o][at..]);
-                        }
-                        results[n] = step(inputs, results[n]);
+        apart!(s, {
+            let width = Vector::<S, A::Wide>::LANES;
+            let head = self.take(count * width);
+            let zero = Vector::splat(s, Float::ZERO);
+            let (mut inputs, mut results) = ([zero; I], [[zero; O]; 4]);
+            // Loading four registers before storing any avoids stalls on stores that might alias the loads.
+            let group = if const { Vector::<S, A::Wide>::LANES > 1 } {
+                count.min(4)
+            } else {
+                1
+            };
+            for round in 0..count / group {
+                for n in 0..group {
+                    let at = (round * group + n) * width;
+                    for i in 0..I {
+                        inputs[i] = A::load(s, &head.inputs[i][at..]);
                     }
-                    for n in 0..group {
-                        for o in 0..O {
-                            B::store(
-                                results[n][o],
-                                &mut head.outputs[o][(turn * group + n) * width..],
-                            );
-                        }
+                    for o in 0..O {
+                        results[n][o] = B::load(s, &head.outputs[o][at..]);
+                    }
+                    results[n] = step(inputs, results[n]);
+                }
+                for n in 0..group {
+                    for o in 0..O {
+                        let at = (round * group + n) * width;
+                        B::store(results[n][o], &mut head.outputs[o][at..]);
                     }
                 }
-            },
-        )
+            }
+        })
     }
 
-    /// Does `N` positions, if that is less than a register and so many are left.
+    /// Processes `N` positions, if that is less than a register and so many are left.
     #[inline(always)]
     fn piece<S: Lanes<A::Wide>, const N: usize>(
         &mut self,
         s: S,
-        step: impl Fn(Wide<S, A, I>, Wide<S, A, O>) -> Wide<S, A, O>,
+        step: impl Fn(Registers<S, A, I>, Registers<S, A, O>) -> Registers<S, A, O>,
     ) {
         if const { N < Vector::<S, A::Wide>::LANES } && self.len() >= N {
             self.partial::<S, true>(s, N, step);
         }
     }
 
-    /// Does `count` positions, which are less than a register. With `FIXED` the count must be known
+    /// Processes `count` positions, which are less than a register. With `FIXED` the count must be known
     /// at compile time, and the accesses are plain ones of that size.
     #[inline(always)]
     fn partial<S: Lanes<A::Wide>, const FIXED: bool>(
         &mut self,
         s: S,
         count: usize,
-        step: impl Fn(Wide<S, A, I>, Wide<S, A, O>) -> Wide<S, A, O>,
+        step: impl Fn(Registers<S, A, I>, Registers<S, A, O>) -> Registers<S, A, O>,
     ) {
-        s.apart(
-            #[inline(always)]
-            move || {
-                let head = self.take(count);
-                let zero = Vector::splat(s, Float::ZERO);
-                let (mut inputs, mut outputs) = ([zero; I], [zero; O]);
-                for i in 0..I {
-                    inputs[i] = load::<S, A, FIXED>(s, head.inputs[i]);
+        apart!(s, {
+            let head = self.take(count);
+            let zero = Vector::splat(s, Float::ZERO);
+            let (mut inputs, mut outputs) = ([zero; I], [zero; O]);
+            for i in 0..I {
+                inputs[i] = load::<S, A, FIXED>(s, head.inputs[i]);
+            }
+            for o in 0..O {
+                outputs[o] = load::<S, B, FIXED>(s, head.outputs[o]);
+            }
+            outputs = step(inputs, outputs);
+            for o in 0..O {
+                if FIXED {
+                    let mut lanes = [B::zeroed(); MAX_LANES];
+                    B::store(outputs[o], &mut lanes);
+                    head.outputs[o].copy_from_slice(&lanes[..count]);
+                } else {
+                    B::store_partial(outputs[o], head.outputs[o]);
                 }
-                for o in 0..O {
-                    outputs[o] = load::<S, B, FIXED>(s, head.outputs[o]);
-                }
-                outputs = step(inputs, outputs);
-                for o in 0..O {
-                    if FIXED {
-                        let mut lanes = [B::zeroed(); MAX_LANES];
-                        B::store(outputs[o], &mut lanes);
-                        head.outputs[o].copy_from_slice(&lanes[..count]);
-                    } else {
-                        B::store_partial(outputs[o], head.outputs[o]);
-                    }
-                }
-            },
-        )
+            }
+        })
     }
 }
 
@@ -305,27 +290,25 @@ fn load<S: Lanes<E::Wide>, E: Element, const FIXED: bool>(s: S, x: &[E]) -> Vect
 #[inline(always)]
 pub fn unlikely() {}
 
-/// Less than a register, and then its first element again. Without masks that is long, so it is shared.
+/// Less than a register, and then its first element again. Without masked loads that is much code, so it is a leaf.
 #[inline(always)]
 pub fn load_tail<S: Lanes<E::Wide>, E: Element>(s: S, x: &[E]) -> Vector<S, E::Wide> {
     s.leaf(
         s,
         x,
         (),
-        #[inline(always)]
-        |s, x, ()| keep_first(x.len(), E::load_partial(s, x), x[0].widen()),
+        inlined!(|s, x, ()| keep_first(x.len(), E::load_partial(s, x), x[0].widen())),
     )
 }
 
 /// Fills `out`, which is less than a register, from the first lanes.
 #[inline(always)]
 pub fn store_tail<S: Lanes<E::Wide>, E: Element>(x: Vector<S, E::Wide>, out: &mut [E]) {
-    // A call takes the address of its argument. A fresh value keeps the caller's in a register.
+    // If the leaf stays a call, its argument goes through memory. Passing a new value keeps `x` in a register.
     x.token().leaf(
         x | x.word(0),
         out,
         (),
-        #[inline(always)]
-        |x, out, ()| E::store_partial(x, out),
+        inlined!(|x, out, ()| E::store_partial(x, out)),
     );
 }

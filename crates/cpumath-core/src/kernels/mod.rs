@@ -22,35 +22,41 @@ mod block;
 mod cache;
 mod columns;
 mod compressed;
+mod cosine;
 #[doc(hidden)]
 pub mod custom;
 mod elementwise;
 mod enter;
 mod extremes;
+mod gather;
 #[doc(hidden)]
 pub mod label;
 mod map;
 mod moments;
+mod normalize;
 mod operands;
 pub mod order;
 mod overflow;
+#[doc(hidden)]
+pub mod pairwise;
 mod product;
 mod rows;
 mod scatter;
 mod scratch;
+mod squares;
 mod sums;
 mod tree;
-mod unit;
 #[doc(hidden)]
 pub mod watched;
 
 pub use columns::matvec_transposed;
 pub use compressed::{add_scaled_rows, matvec_csr};
+pub use cosine::cosine_similarity;
 pub use elementwise::*;
 pub use extremes::{argmax, argmin, max, max_abs, max_abs_diff, min};
 pub use moments::{mean, variance};
+pub use normalize::{normalize, normalize_rows};
 pub use product::matmul;
 pub use rows::{dist_sq_rows, matvec, matvec_sparse};
 pub use scatter::{add_scaled_sparse, add_sparse, sdca_l1_update_sparse, zero_items};
 pub use sums::{dist_sq, dot, dot_sparse, sum, sum_abs, sum_abs_diff, sum_sq, sum_sq_diff};
-pub use unit::{cosine_similarity, normalize, normalize_rows};

@@ -1,14 +1,13 @@
-//! What a reduction reads: slices, centred slices, gathered cells, and pairs of these.
+//! What a reduction reads: slices, centred slices, and tuples of two of these.
+
+use core::ops::Range;
 
 use super::label;
 use crate::vector::{Label, Lanes, Vector};
-use crate::{Element, Float, Sparse};
+use crate::{Element, Float};
 
 /// The most lanes that a register has.
 pub(super) const MAX_LANES: usize = 16;
-
-/// How many entries ahead the values and indices of a sparse vector are prefetched.
-pub(super) const STREAM_AHEAD: usize = 256;
 
 /// A sequence that can be cut up and loaded into registers of `T`.
 pub(super) trait Operands<T: Float>: Copy {
@@ -22,6 +21,11 @@ pub(super) trait Operands<T: Float>: Copy {
     fn address(self) -> usize;
     /// The first `mid` positions and the rest.
     fn split_at(self, mid: usize) -> (Self, Self);
+    /// These positions.
+    #[inline(always)]
+    fn part(self, range: Range<usize>) -> Self {
+        self.split_at(range.end).0.split_at(range.start).1
+    }
     /// The first register's worth.
     fn load<S: Lanes<T>>(self, s: S) -> Self::Loaded<S>;
     /// At most a register's worth, with +0 in the other lanes of every vector. Each kernel's term
@@ -111,57 +115,6 @@ impl<E: Element> Operands<E::Wide> for Centred<'_, E> {
     }
 }
 
-/// The values of a sparse vector, and the cells of a dense one at their positions.
-#[derive(Clone, Copy)]
-pub(super) struct Gathered<'a, T>(pub Sparse<'a, T>, pub &'a [T]);
-
-impl<T: Float> Operands<T> for Gathered<'_, T> {
-    type Loaded<S: Lanes<T>> = (Vector<S, T>, Vector<S, T>);
-    const GATHERS: bool = true;
-
-    #[inline(always)]
-    fn len(self) -> usize {
-        self.0.values().len()
-    }
-    #[inline(always)]
-    fn address(self) -> usize {
-        self.0.values().address()
-    }
-    #[inline(always)]
-    fn split_at(self, mid: usize) -> (Self, Self) {
-        let ((head, rest), dense) = (self.0.split_at(mid), &self.1[..self.0.dim()]);
-        (Self(head, dense), Self(rest, dense))
-    }
-    #[inline(always)]
-    fn load<S: Lanes<T>>(self, s: S) -> Self::Loaded<S> {
-        // The misses on the cells crowd out the hardware's prefetching of the entries.
-        s.prefetch(self.0.values().as_ptr().wrapping_add(STREAM_AHEAD));
-        s.prefetch(self.0.indices().as_ptr().wrapping_add(STREAM_AHEAD));
-        let cells = Vector::from_fn(
-            s,
-            #[inline(always)]
-            |i| self.1[s.position(self.0, i)],
-        );
-        (Vector::load(s, self.0.values()), cells)
-    }
-    #[inline(always)]
-    fn load_partial<S: Lanes<T>>(self, s: S) -> Self::Loaded<S> {
-        // Lane by lane in registers: a wide load of narrow stores would stall.
-        let cells = Vector::from_fn(
-            s,
-            #[inline(always)]
-            |i| {
-                if i < self.len() {
-                    self.1[s.position(self.0, i)]
-                } else {
-                    T::ZERO
-                }
-            },
-        );
-        (Vector::load_partial(s, self.0.values()), cells)
-    }
-}
-
 /// Operands whose terms may have either sign.
 pub(super) trait Signed<T: Float>: Operands<T> {
     /// The kernel that sums them.
@@ -185,15 +138,6 @@ impl<E: Element> Signed<E::Wide> for (&[E], &[E]) {
     #[inline(always)]
     fn term<S: Lanes<E::Wide>>((x, y): Self::Loaded<S>) -> Vector<S, E::Wide> {
         x * y
-    }
-}
-
-impl<T: Float> Signed<T> for Gathered<'_, T> {
-    type Label = label::dot_sparse;
-
-    #[inline(always)]
-    fn term<S: Lanes<T>>((value, cell): Self::Loaded<S>) -> Vector<S, T> {
-        value * cell
     }
 }
 

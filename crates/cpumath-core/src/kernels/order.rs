@@ -40,10 +40,7 @@ pub const PRODUCT_RUN: usize = 32 * PRODUCT_BLOCK;
 pub(super) const LANE_BYTES: usize = 256;
 
 /// The number of terms in a block of a sum in `T`.
-///
-/// ```
-/// assert_eq!(cpumath_core::kernels::order::block_len::<f32>(), 4096);
-/// ```
+#[doc = example!("assert_eq!(kernels::order::block_len::<f32>(), 4096);")]
 pub const fn block_len<T: Float>() -> usize {
     DEPTH * lanes::<T>()
 }

@@ -1,17 +1,19 @@
 //! The cold path of every sum whose terms may cancel.
 //!
-//! Infinities and NaNs absorb, so a finite result has not overflowed and stands. Any other is due to
-//! a term that is not finite, or else to a partial sum that overflowed. A vector pass tells these
+//! No addition turns an infinity or a NaN back into a number, so a finite result is final. Any other is
+//! due to a term that is not finite, or to a partial sum that overflowed. A vector pass tells these
 //! apart, so that data with missing values stays fast. Only an overflow reaches [`rescaled`].
 //!
 //! Terms that cannot be negative need none of this: their total is at least every partial sum.
 
+use core::ops::Range;
 use core::sync::atomic::{AtomicBool, Ordering};
 
 use super::enter::outline;
 use super::label;
 use super::operands::{Operands, Signed};
-use super::order::{self, DEPTH, headroom, split_point};
+use super::order::{self, DEPTH, headroom};
+use super::pairwise;
 use crate::vector::{Lanes, Scalar, Vector};
 use crate::{Element, Float, Matrix};
 
@@ -26,7 +28,7 @@ pub fn is_finite<T: Float>(x: T) -> bool {
 }
 
 /// Adds up the results that it sees, so that one test tells if all were finite. If this sum overflows
-/// by itself, the cold path finds nothing to mend.
+/// by itself, the cold path runs but changes nothing.
 #[derive(Clone, Copy)]
 pub(super) struct Probe<S: Lanes<T>, T: Float>(Vector<S, T>);
 
@@ -69,29 +71,25 @@ pub(super) fn checked<S: Lanes<T>, T: Float, O: Signed<T>>(
     }
 }
 
+/// The right sum of terms whose plain sum is not finite.
 #[cold]
 #[inline(never)]
-fn recover<S: Lanes<T>, T: Float, O: Signed<T>>(s: S, operands: O, watch: Watch<'_>) -> T {
+pub(super) fn recover<S: Lanes<T>, T: Float, O: Signed<T>>(
+    s: S,
+    operands: O,
+    watch: Watch<'_>,
+) -> T {
     // Scaled terms cannot overflow. So if some are not finite, every order gives the same NaN or
     // infinity, fused or not.
-    let any_order = outline(
-        s,
-        label::overflow_scan,
-        #[inline(always)]
-        move || {
-            let factor = Vector::splat(s, T::power_of_two(-headroom(operands.len())));
-            let mut scan = Scan::new(s);
-            scan.read(
-                operands,
-                #[inline(always)]
-                |sum, loaded| O::term(loaded).mul_add(factor, sum),
-            );
-            scan.fold(
-                #[inline(always)]
-                |a, b| a + b,
-            )
-        },
-    );
+    let any_order = outline!(s, label::overflow_scan, {
+        let factor = Vector::splat(s, T::power_of_two(-headroom(operands.len())));
+        let mut scan = Scan::new(s);
+        scan.read(
+            operands,
+            inlined!(|sum, loaded| O::term(loaded).mul_add(factor, sum)),
+        );
+        scan.fold(inlined!(|a, b| a + b))
+    });
     if !is_finite(any_order) {
         return any_order;
     }
@@ -100,7 +98,7 @@ fn recover<S: Lanes<T>, T: Float, O: Signed<T>>(s: S, operands: O, watch: Watch<
     })
 }
 
-/// Mends the outputs of y = M·x, or of y = Mᵀ·x, that are not finite.
+/// Recomputes the outputs of y = M·x, or of y = Mᵀ·x, that are not finite.
 #[cold]
 #[inline(never)]
 pub(super) fn recover_product<S: Lanes<T::Wide>, T: Element>(
@@ -112,7 +110,7 @@ pub(super) fn recover_product<S: Lanes<T::Wide>, T: Element>(
     watch: Watch<'_>,
 ) {
     // One pass over the matrix, since one for each short row or strided column would be slow.
-    // Narrow gaps are read too, which can only raise the bound.
+    // Small gaps between rows are read too, which can only raise the bound.
     let cells = if m.stride() <= 2 * m.cols() + 2 {
         let extent = m.rows().saturating_sub(1) * m.stride() + m.cols();
         ceiling(s, m.data(), 1, extent.min(m.data().len()), 0)
@@ -154,35 +152,26 @@ fn ceiling<S: Lanes<T::Wide>, T: Element>(
     len: usize,
     stride: usize,
 ) -> T::Wide {
-    outline(
-        s,
-        label::overflow_scan,
-        #[inline(always)]
-        move || {
-            // Adding one to the exponent field gives the next power of two, and wraps infinities
-            // and NaNs to zero.
-            let one = Vector::splat_word(s, 1 << T::Wide::FRACTION_BITS);
-            let mut scan = Scan::new(s);
-            for run in 0..runs {
-                scan.read(
-                    &data[run * stride..][..len],
-                    #[inline(always)]
-                    |most, x| most.max(x.int_add(one) & T::Wide::INFINITY),
-                );
-            }
-            scan.fold(
-                #[inline(always)]
-                |a, b| a.max(b),
-            )
-        },
-    )
+    outline!(s, label::overflow_scan, {
+        // Adding one to the exponent field gives the next power of two, and wraps infinities
+        // and NaNs to zero.
+        let one = Vector::splat_word(s, 1 << T::Wide::FRACTION_BITS);
+        let mut scan = Scan::new(s);
+        for run in 0..runs {
+            scan.read(
+                &data[run * stride..][..len],
+                inlined!(|most, x| most.max(x.int_add(one) & T::Wide::INFINITY)),
+            );
+        }
+        scan.fold(inlined!(|a, b| a.max(b)))
+    })
 }
 
-/// A reduction in no promised order, in little code.
+/// A reduction whose order does not matter, written for small code.
 struct Scan<S: Lanes<T>, T: Float>([Vector<S, T>; 16]);
 
 impl<S: Lanes<T>, T: Float> Scan<S, T> {
-    /// Independent chains, to hide latency. The compiler packs one-lane registers into wider ones.
+    /// Independent chains, to hide latency. The compiler packs one-lane registers into vectors.
     const CHAINS: usize = if Vector::<S, T>::LANES == 1 { 16 } else { 8 };
 
     #[inline(always)]
@@ -232,7 +221,7 @@ impl<S: Lanes<T>, T: Float> Scan<S, T> {
     }
 }
 
-/// The promised order again, with so many lanes, on terms that are scaled down after their rounding.
+/// The sum in the promised order with this many virtual `lanes`, on terms scaled down so that it cannot overflow.
 #[inline(never)]
 pub(super) fn rescaled<T: Float>(
     len: usize,
@@ -245,21 +234,17 @@ pub(super) fn rescaled<T: Float>(
         return T::NAN;
     }
     let factor = T::power_of_two(-headroom(len));
-    ordered(0, len, lanes, &|i| term(i) * factor) / factor
-}
-
-fn ordered<T: Float>(start: usize, len: usize, lanes: usize, term: &dyn Fn(usize) -> T) -> T {
-    if let Some(mid) = split_point(len, DEPTH * lanes) {
-        return ordered(start, mid, lanes, term) + ordered(start + mid, len - mid, lanes, term);
-    }
-    let mut sums = [T::ZERO; order::lanes::<f32>()];
-    for i in 0..len {
-        sums[i & (lanes - 1)] += term(start + i);
-    }
-    for level in (0..lanes.ilog2()).rev() {
-        for j in 0..1 << level {
-            sums[j] += sums[j + (1 << level)];
+    let block_sum = |terms: Range<usize>| {
+        let mut sums = [T::ZERO; order::lanes::<f32>()];
+        for i in terms {
+            sums[i & (lanes - 1)] += term(i) * factor;
         }
-    }
-    sums[0]
+        for level in (0..lanes.ilog2()).rev() {
+            for j in 0..1 << level {
+                sums[j] += sums[j + (1 << level)];
+            }
+        }
+        sums[0]
+    };
+    pairwise::sum(len, DEPTH * lanes, block_sum) / factor
 }

@@ -2,10 +2,13 @@
 
 use super::block::{fold, one_block};
 use super::enter::{enter, outline};
+use super::gather::Gathered;
 use super::label;
-use super::operands::{Gathered, MAX_LANES};
+use super::operands::MAX_LANES;
 use super::order;
 use super::overflow::{self, Probe, is_finite};
+use super::pairwise::{blocks, ranges, slots};
+use super::scratch::with_scratch;
 use super::sums::{long_signed_sum, signed, squared_difference};
 use crate::shape::check_lengths;
 use crate::vector::{Label, Lanes, Vector};
@@ -67,33 +70,29 @@ pub fn matvec_sparse<S: Lanes<T>, T: Float>(
     check_lengths(("y", y.len()), ("a column of m", m.rows()));
     if sparse.values().len() > order::block_len::<T>() {
         for (r, y) in y.iter_mut().enumerate() {
-            *y = long_signed_sum(s, Gathered(sparse, m.row(r)), None);
+            *y = long_signed_sum(s, Gathered::new(sparse, m.row(r)), None);
         }
         return;
     }
     let term = signed::<S, T, Gathered<'_, T>>();
     let sums = &mut *y;
-    let all_finite = enter(
-        s,
-        #[inline(always)]
-        move || {
-            let mut probe = T::ZERO;
-            for r in 0..sums.len() {
-                let row = Gathered(sparse.rebuilt(), m.row(r));
-                sums[r] = fold(one_block(s, row, term));
-                probe += sums[r];
-            }
-            is_finite(probe)
-        },
-    );
+    let all_finite = enter!(s, {
+        let mut probe = T::ZERO;
+        for r in 0..sums.len() {
+            let row = Gathered::new(sparse, m.row(r));
+            sums[r] = fold(one_block(s, row, term));
+            probe += sums[r];
+        }
+        is_finite(probe)
+    });
     if !all_finite {
         for (r, y) in y.iter_mut().enumerate() {
-            *y = overflow::checked(s, *y, Gathered(sparse, m.row(r)), None);
+            *y = overflow::checked(s, *y, Gathered::new(sparse, m.row(r)), None);
         }
     }
 }
 
-type Wide<S, T> = Vector<S, <T as Element>::Wide>;
+type Register<S, T> = Vector<S, <T as Element>::Wide>;
 
 /// Sums `term` over each row and `x`. With `PROBE`, returns whether all the sums are finite.
 #[inline(always)]
@@ -103,17 +102,17 @@ fn each_row<S: Lanes<T::Wide>, T: Element, const PROBE: bool>(
     m: &Matrix<'_, T>,
     x: &[T],
     y: &mut [T::Wide],
-    term: impl Fn((Wide<S, T>, Wide<S, T>)) -> Wide<S, T> + Copy,
+    term: impl Fn((Register<S, T>, Register<S, T>)) -> Register<S, T> + Copy,
 ) -> bool {
     check_lengths(("x", x.len()), ("a row of m", m.cols()));
     check_lengths(("y", y.len()), ("a column of m", m.rows()));
-    match order::split_point(x.len(), order::block_len::<T::Wide>()) {
-        Some(mid) => long_rows::<S, T, PROBE>(s, label, m, x, y, term, mid),
-        None => short_rows::<S, T, PROBE>(s, label, m, x, y, term),
+    if x.len() > order::block_len::<T::Wide>() {
+        return long_rows::<S, T, PROBE>(s, label, m, x, y, term);
     }
+    short_rows::<S, T, PROBE>(s, label, m, x, y, term)
 }
 
-/// Rows of several blocks, cut at `mid`.
+/// Rows of several blocks. Sixteen at a time share each block of `x` while it is in the first-level cache.
 #[inline(never)]
 fn long_rows<S: Lanes<T::Wide>, T: Element, const PROBE: bool>(
     s: S,
@@ -121,24 +120,26 @@ fn long_rows<S: Lanes<T::Wide>, T: Element, const PROBE: bool>(
     m: &Matrix<'_, T>,
     x: &[T],
     y: &mut [T::Wide],
-    term: impl Fn((Wide<S, T>, Wide<S, T>)) -> Wide<S, T> + Copy,
-    mid: usize,
+    term: impl Fn((Register<S, T>, Register<S, T>)) -> Register<S, T> + Copy,
 ) -> bool {
-    // Several rows share each block of `x` while it is in the first-level cache.
-    let (mut rest, mut all_finite) = (*m, true);
-    for y in y.chunks_mut(MAX_LANES) {
-        let rows;
-        (rows, rest) = rest.split_rows(y.len());
-        let (left, right) = rows.split_cols(mid);
-        let later = &mut [Float::ZERO; MAX_LANES][..y.len()];
-        each_row::<S, T, PROBE>(s, label, &left, &x[..mid], y, term);
-        each_row::<S, T, PROBE>(s, label, &right, &x[mid..], later, term);
-        for r in 0..y.len() {
-            y[r] += later[r];
-            all_finite &= is_finite(y[r]);
+    let block_len = order::block_len::<T::Wide>();
+    with_scratch(slots(x.len(), block_len) * MAX_LANES, &mut |sums| {
+        let (sums, _) = sums.as_chunks_mut::<MAX_LANES>();
+        for rows in ranges(y.len(), MAX_LANES) {
+            for block in blocks(x.len(), block_len) {
+                let (m, x) = (m.block(rows.clone(), block.terms.clone()), &x[block.terms]);
+                let slot = &mut sums[block.slot][..rows.len()];
+                short_rows::<S, T, PROBE>(s, label, &m, x, slot, term);
+                for left in block.joins {
+                    for r in 0..rows.len() {
+                        sums[left][r] += sums[left + 1][r];
+                    }
+                }
+            }
+            y[rows.clone()].copy_from_slice(&sums[0][..rows.len()]);
         }
-    }
-    all_finite
+    });
+    !PROBE || y.iter().all(|&sum| is_finite(sum))
 }
 
 /// Rows of at most one block.
@@ -149,9 +150,9 @@ fn short_rows<S: Lanes<T::Wide>, T: Element, const PROBE: bool>(
     m: &Matrix<'_, T>,
     x: &[T],
     y: &mut [T::Wide],
-    term: impl Fn((Wide<S, T>, Wide<S, T>)) -> Wide<S, T> + Copy,
+    term: impl Fn((Register<S, T>, Register<S, T>)) -> Register<S, T> + Copy,
 ) -> bool {
-    let (batches, rest) = y.split_at_mut(y.len() - y.len() % Wide::<S, T>::LANES);
+    let (batches, rest) = y.split_at_mut(y.len() - y.len() % Register::<S, T>::LANES);
     let all_finite = match (m.cols(), m.stride()) {
         _ if batches.is_empty() => true,
         (2, 2) => points::<S, T, 2, PROBE>(s, label, m.data(), x, batches, term),
@@ -159,7 +160,7 @@ fn short_rows<S: Lanes<T::Wide>, T: Element, const PROBE: bool>(
         (4, 4) => points::<S, T, 4, PROBE>(s, label, m.data(), x, batches, term),
         _ => batch::<S, T, PROBE>(s, label, m, x, batches, term),
     };
-    if const { Wide::<S, T>::LANES > 1 } && !rest.is_empty() {
+    if const { Register::<S, T>::LANES > 1 } && !rest.is_empty() {
         return all_finite & last_rows(s, label, m, x, rest, term);
     }
     all_finite
@@ -173,22 +174,17 @@ fn last_rows<S: Lanes<T::Wide>, T: Element>(
     m: &Matrix<'_, T>,
     x: &[T],
     y: &mut [T::Wide],
-    term: impl Fn((Wide<S, T>, Wide<S, T>)) -> Wide<S, T> + Copy,
+    term: impl Fn((Register<S, T>, Register<S, T>)) -> Register<S, T> + Copy,
 ) -> bool {
-    outline(
-        s,
-        label,
-        #[inline(always)]
-        move || {
-            let (first, mut all_finite) = (m.rows() - y.len(), true);
-            for r in 0..y.len() {
-                let row = &m.row(first + r)[..x.len()];
-                y[r] = fold(one_block(s, (row, x), term));
-                all_finite &= is_finite(y[r]);
-            }
-            all_finite
-        },
-    )
+    outline!(s, label, {
+        let (first, mut all_finite) = (m.rows() - y.len(), true);
+        for r in 0..y.len() {
+            let row = &m.row(first + r)[..x.len()];
+            y[r] = fold(one_block(s, (row, x), term));
+            all_finite &= is_finite(y[r]);
+        }
+        all_finite
+    })
 }
 
 /// As many rows at a time as a register has lanes.
@@ -199,87 +195,77 @@ fn batch<S: Lanes<T::Wide>, T: Element, const PROBE: bool>(
     m: &Matrix<'_, T>,
     x: &[T],
     y: &mut [T::Wide],
-    term: impl Fn((Wide<S, T>, Wide<S, T>)) -> Wide<S, T> + Copy,
+    term: impl Fn((Register<S, T>, Register<S, T>)) -> Register<S, T> + Copy,
 ) -> bool {
-    outline(
-        s,
-        label,
-        #[inline(always)]
-        move || {
-            let (width, data, stride) = (Wide::<S, T>::LANES, m.data(), m.stride());
-            let zero = Vector::splat(s, Float::ZERO);
-            let (mut probe, mut start) = (Probe::new(s), 0usize);
-            let mut next_row = || {
-                let row = &data[start..start + x.len()];
-                start = start.wrapping_add(stride);
-                row
-            };
-            if x.len() <= width {
-                let x = T::load_partial(s, x);
-                for y in y.chunks_exact_mut(width) {
-                    let mut rows = [zero; MAX_LANES];
-                    for r in 0..width {
-                        rows[r] = term((T::load_partial(s, next_row()), x));
-                    }
-                    // Starting the lanes at +0 matters only to a sum of −0, so it can wait until here.
-                    probe.see(fold_each(rows) + zero).store(y);
-                }
-            } else {
+    outline!(s, label, {
+        let (width, data, stride) = (Register::<S, T>::LANES, m.data(), m.stride());
+        let zero = Vector::splat(s, Float::ZERO);
+        let (mut probe, mut start) = (Probe::new(s), 0usize);
+        let mut next_row = || {
+            let row = &data[start..start + x.len()];
+            start = start.wrapping_add(stride);
+            row
+        };
+        if x.len() <= width {
+            let x = T::load_partial(s, x);
+            for y in y.chunks_exact_mut(width) {
                 let mut rows = [zero; MAX_LANES];
-                for y in y.chunks_exact_mut(width) {
-                    for r in 0..width {
-                        rows[r] = one_block(s, (next_row(), x), term);
-                    }
-                    probe.see(fold_each(rows)).store(y);
+                for r in 0..width {
+                    rows[r] = term((T::load_partial(s, next_row()), x));
                 }
+                // Adding +0 last gives the same bits as lanes that start at +0: it turns a sum of −0 into +0.
+                probe.see(fold_each(rows) + zero).store(y);
             }
-            !PROBE || probe.all_finite()
-        },
-    )
+        } else {
+            let mut rows = [zero; MAX_LANES];
+            for y in y.chunks_exact_mut(width) {
+                for r in 0..width {
+                    rows[r] = one_block(s, (next_row(), x), term);
+                }
+                probe.see(fold_each(rows)).store(y);
+            }
+        }
+        !PROBE || probe.all_finite()
+    })
 }
 
-/// Packed rows of `C` ≤ 4 columns, with one row in each lane.
-#[inline(always)]
+/// Rows of `C` ≤ 4 columns with no gap between them, one row to a lane.
+#[inline(never)]
 fn points<S: Lanes<T::Wide>, T: Element, const C: usize, const PROBE: bool>(
     s: S,
     label: impl Label,
     data: &[T],
     x: &[T],
     y: &mut [T::Wide],
-    term: impl Fn((Wide<S, T>, Wide<S, T>)) -> Wide<S, T> + Copy,
+    term: impl Fn((Register<S, T>, Register<S, T>)) -> Register<S, T> + Copy,
 ) -> bool {
-    outline(
-        s,
-        label,
-        #[inline(always)]
-        move || {
-            let mut probe = Probe::new(s);
-            let width = Wide::<S, T>::LANES;
-            let zero = Vector::splat(s, Float::ZERO);
-            let mut coordinates = [zero; C];
+    outline!(s, label, {
+        let mut probe = Probe::new(s);
+        let width = Register::<S, T>::LANES;
+        let zero = Vector::splat(s, Float::ZERO);
+        let mut coordinates = [zero; C];
+        for c in 0..C {
+            coordinates[c] = Vector::splat(s, x[c].widen());
+        }
+        let mut rest = data;
+        for y in y.chunks_exact_mut(width) {
+            let cells;
+            (cells, rest) = rest.split_at(C * width);
+            let mut packed = [zero; C];
             for c in 0..C {
-                coordinates[c] = Vector::splat(s, x[c].widen());
+                packed[c] = T::load(s, &cells[c * width..]);
             }
-            let mut rest = data;
-            for y in y.chunks_exact_mut(width) {
-                let cells;
-                (cells, rest) = rest.split_at(C * width);
-                let mut packed = [zero; C];
-                for c in 0..C {
-                    packed[c] = T::load(s, &cells[c * width..]);
-                }
-                // Adding −0 costs nothing.
-                let mut lanes = [Vector::splat(s, -T::Wide::ZERO); 4];
-                for c in 0..C {
-                    lanes[c] = term((column(&packed, c), coordinates[c]));
-                }
-                // The fold by halves. Lanes start at +0, which the last addition stands for.
-                let sums = (lanes[0] + lanes[2]) + (lanes[1] + lanes[3]) + zero;
-                probe.see(sums).store(y);
+            // The compiler removes additions of −0.
+            let mut lanes = [Vector::splat(s, -T::Wide::ZERO); 4];
+            for c in 0..C {
+                lanes[c] = term((column(&packed, c), coordinates[c]));
             }
-            !PROBE || probe.all_finite()
-        },
-    )
+            // The fold by halves. Lanes start at +0, which the last addition stands for.
+            let sums = (lanes[0] + lanes[2]) + (lanes[1] + lanes[3]) + zero;
+            probe.see(sums).store(y);
+        }
+        !PROBE || probe.all_finite()
+    })
 }
 
 /// Column `c` of a register's worth of packed rows of `C` columns.
@@ -291,8 +277,7 @@ pub(super) fn column<S: Lanes<T>, T: Float, const C: usize>(
     let width = Vector::<S, T>::LANES;
     Vector::from_fn(
         packed[0].token(),
-        #[inline(always)]
-        |r| packed[(r * C + c) / width].lane((r * C + c) % width),
+        inlined!(|r| packed[(r * C + c) / width].lane((r * C + c) % width)),
     )
 }
 

@@ -3,13 +3,13 @@
 
 use super::elementwise::shrink;
 use super::enter::enter;
-use super::operands::STREAM_AHEAD;
+use super::gather::STREAM_AHEAD;
+use crate::checked::Indices;
 use crate::shape::check_lengths;
-use crate::sparse::first_out_of_range;
 use crate::vector::{Lanes, Scalar, Token, Vector};
 use crate::{Float, ShapeError, Sparse};
 
-/// Cells written in one turn of the loop.
+/// Cells written in one iteration of the unrolled loop.
 const UNROLL: usize = 8;
 /// From this many entries on, the data is unlikely to be in a cache, and is prefetched.
 const PREFETCH_FROM: usize = 4096;
@@ -28,14 +28,7 @@ const STORE_AHEAD: usize = 16;
 /// ```
 #[inline(always)]
 pub fn add_sparse<S: Lanes<T>, T: Float>(s: S, sparse: Sparse<'_, T>, d: &mut [T]) {
-    scatter(
-        s,
-        T::ONE,
-        sparse,
-        [d],
-        #[inline(always)]
-        |term, [d]| [d + term],
-    );
+    scatter(s, T::ONE, sparse, [d], inlined!(|term, [d]| [d + term]));
 }
 
 /// d\[k\] += a·s\[i\], for each entry i at position k.
@@ -49,14 +42,7 @@ pub fn add_sparse<S: Lanes<T>, T: Float>(s: S, sparse: Sparse<'_, T>, d: &mut [T
 /// ```
 #[inline(always)]
 pub fn add_scaled_sparse<S: Lanes<T>, T: Float>(s: S, a: T, sparse: Sparse<'_, T>, d: &mut [T]) {
-    scatter(
-        s,
-        a,
-        sparse,
-        [d],
-        #[inline(always)]
-        |term, [d]| [d + term],
-    );
+    scatter(s, a, sparse, [d], inlined!(|term, [d]| [d + term]));
 }
 
 /// [`sdca_l1_update`](super::sdca_l1_update) at the position of each entry. The rest of v and w is untouched.
@@ -82,11 +68,10 @@ pub fn sdca_l1_update_sparse<S: Lanes<T>, T: Float>(
         p,
         sparse,
         [v, w],
-        #[inline(always)]
-        move |term, [v, _]| {
+        inlined!(move |term, [v, _]| {
             let v = v + term;
             [v, shrink(Vector::splat(Scalar, v), t).lane(0)]
-        },
+        }),
     );
 }
 
@@ -109,36 +94,30 @@ pub fn zero_items<S: Lanes<T>, T: Float>(
     stride: usize,
     d: &mut [T],
 ) -> Result<(), ShapeError> {
-    enter(
-        s,
-        #[inline(always)]
-        move || {
-            let gap = stride
-                .checked_sub(cols)
-                .ok_or(ShapeError::Stride { cols, stride })?;
-            let dim = match (cols, gap) {
-                (0, _) => 0,
-                (_, 0) => d.len(),
-                _ => d.len() / stride * cols + (d.len() % stride).min(cols),
-            };
-            if let Some(entry) = first_out_of_range(indices, dim) {
-                return Err(ShapeError::Index {
-                    entry,
-                    index: indices[entry],
-                    dim,
-                });
-            }
-            if gap == 0 || dim == 0 {
-                clear(s, indices, d, |i| i as usize);
-            } else {
-                // The product is just below (i + 1)/cols, by less than 1/cols, so it floors to i / cols.
-                let inverse = u64::MAX / cols as u64;
-                let row = |i| ((u128::from(inverse) * (u128::from(i) + 1)) >> 64) as usize;
-                clear(s, indices, d, |i| i as usize + row(i) * gap);
-            }
-            Ok(())
-        },
-    )
+    enter!(s, {
+        let gap = stride
+            .checked_sub(cols)
+            .ok_or(ShapeError::Stride { cols, stride })?;
+        let dim = match (cols, gap) {
+            (0, _) => 0,
+            (_, 0) => d.len(),
+            _ => d.len() / stride * cols + (d.len() % stride).min(cols),
+        };
+        Indices::new(indices, dim).map_err(|entry| ShapeError::Index {
+            entry,
+            index: indices[entry],
+            dim,
+        })?;
+        if gap == 0 || dim == 0 {
+            clear(s, indices, d, |i| i as usize);
+        } else {
+            // The product is just below (i + 1)/cols, by less than 1/cols, so it floors to i / cols.
+            let inverse = u64::MAX / cols as u64;
+            let row = |i| ((u128::from(inverse) * (u128::from(i) + 1)) >> 64) as usize;
+            clear(s, indices, d, |i| i as usize + row(i) * gap);
+        }
+        Ok(())
+    })
 }
 
 #[inline(always)]
@@ -171,46 +150,42 @@ fn scatter<S: Lanes<T>, T: Float, const O: usize>(
     step: impl Fn(T, [T; O]) -> [T; O] + Copy,
 ) {
     let sparse = sparse.rebuilt();
-    enter(
-        s,
-        #[inline(always)]
-        move || {
-            for o in 0..O {
-                check_lengths(("s", sparse.dim()), ("the output", outputs[o].len()));
-                outputs[o] = &mut core::mem::take(&mut outputs[o])[..sparse.dim()];
-            }
-            let turn = UNROLL / O;
-            let mut rest = sparse.rebuilt();
-            while rest.values().len() >= PREFETCH_FROM {
-                s.prefetch(&rest.values()[STREAM_AHEAD]);
-                s.prefetch(&rest.indices()[STREAM_AHEAD]);
-                if O > 1 {
-                    for o in 0..O {
-                        for i in 0..turn {
-                            s.prefetch(&outputs[o][s.position(rest, STORE_AHEAD + i)]);
-                        }
+    enter!(s, {
+        for o in 0..O {
+            check_lengths(("s", sparse.dim()), ("the output", outputs[o].len()));
+            outputs[o] = &mut core::mem::take(&mut outputs[o])[..sparse.dim()];
+        }
+        let group = UNROLL / O;
+        let mut rest = sparse.rebuilt();
+        while rest.values().len() >= PREFETCH_FROM {
+            s.prefetch(&rest.values()[STREAM_AHEAD]);
+            s.prefetch(&rest.indices()[STREAM_AHEAD]);
+            if O > 1 {
+                for o in 0..O {
+                    for i in 0..group {
+                        s.prefetch(&outputs[o][rest.position(s, STORE_AHEAD + i)]);
                     }
                 }
-                rest = one_turn(s, factor, rest, &mut outputs, step);
             }
-            while rest.values().len() >= turn {
-                rest = one_turn(s, factor, rest, &mut outputs, step);
-            }
-            for i in 0..rest.values().len() {
-                apply(
-                    &mut outputs,
-                    s.position(rest, i),
-                    rest.values()[i] * factor,
-                    step,
-                );
-            }
-        },
-    )
+            rest = unrolled(s, factor, rest, &mut outputs, step);
+        }
+        while rest.values().len() >= group {
+            rest = unrolled(s, factor, rest, &mut outputs, step);
+        }
+        for i in 0..rest.values().len() {
+            apply(
+                &mut outputs,
+                rest.position(s, i),
+                rest.values()[i] * factor,
+                step,
+            );
+        }
+    })
 }
 
 /// Applies the first [`UNROLL`] / `O` entries with few loads, and returns the others.
 #[inline(always)]
-fn one_turn<'a, S: Lanes<T>, T: Float, const O: usize>(
+fn unrolled<'a, S: Lanes<T>, T: Float, const O: usize>(
     s: S,
     factor: T,
     sparse: Sparse<'a, T>,
@@ -228,9 +203,9 @@ fn one_turn<'a, S: Lanes<T>, T: Float, const O: usize>(
             Vector::load(s, values)
         } * factor;
     }
-    for pair in 0..UNROLL / O / 2 {
-        let positions = s.position_pair(now, 2 * pair);
-        for i in [2 * pair, 2 * pair + 1] {
+    for two in 0..UNROLL / O / 2 {
+        let positions = now.position_pair(s, 2 * two);
+        for i in [2 * two, 2 * two + 1] {
             apply(
                 outputs,
                 positions[i % 2],

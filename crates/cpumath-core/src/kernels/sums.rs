@@ -1,8 +1,9 @@
 //! Sums, dot products and distances: each is a term, summed in the one [`order`](super::order).
 
-use super::block::single;
+use super::block::as_array;
+use super::gather::Gathered;
 use super::label;
-use super::operands::{Centred, Gathered, Signed};
+use super::operands::{Centred, Signed};
 use super::order::block_len;
 use super::overflow::{self, Watch};
 use super::tree;
@@ -11,90 +12,54 @@ use crate::vector::{Lanes, Vector};
 use crate::{Element, Float, Sparse};
 
 /// Σx.
-///
-/// ```
-/// # use cpumath_core::{kernels, vector::Scalar};
-/// assert_eq!(kernels::sum(Scalar, &[3.0f32, -4.0]), -1.0);
-/// ```
+#[doc = example!("assert_eq!(kernels::sum(Scalar, &[3.0f32, -4.0]), -1.0);")]
 #[inline(always)]
 pub fn sum<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T]) -> T::Wide {
     watched_sum(s, x, None)
 }
 
-/// [`sum`], of a whole or of a piece.
+/// [`sum`], of all the data or of one thread's piece.
 #[inline(always)]
 pub fn watched_sum<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T], watch: Watch<'_>) -> T::Wide {
     signed_sum(s, x, watch)
 }
 
 /// Σx².
-///
-/// ```
-/// # use cpumath_core::{kernels, vector::Scalar};
-/// assert_eq!(kernels::sum_sq(Scalar, &[3.0f32, -4.0]), 25.0);
-/// ```
+#[doc = example!("assert_eq!(kernels::sum_sq(Scalar, &[3.0f32, -4.0]), 25.0);")]
 #[inline(always)]
 pub fn sum_sq<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T]) -> T::Wide {
     tree::sum(s, label::sum_sq, x, square())
 }
 
 /// Σ|x|.
-///
-/// ```
-/// # use cpumath_core::{kernels, vector::Scalar};
-/// assert_eq!(kernels::sum_abs(Scalar, &[3.0f32, -4.0]), 7.0);
-/// ```
+#[doc = example!("assert_eq!(kernels::sum_abs(Scalar, &[3.0f32, -4.0]), 7.0);")]
 #[inline(always)]
 pub fn sum_abs<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T]) -> T::Wide {
-    tree::sum(
-        s,
-        label::sum_abs,
-        x,
-        #[inline(always)]
-        |x| x.abs(),
-    )
+    tree::sum(s, label::sum_abs, x, inlined!(|x| x.abs()))
 }
 
 /// Σ(x − m)².
-///
-/// ```
-/// # use cpumath_core::{kernels, vector::Scalar};
-/// assert_eq!(kernels::sum_sq_diff(Scalar, 1.0, &[3.0f32, -4.0]), 29.0);
-/// ```
+#[doc = example!("assert_eq!(kernels::sum_sq_diff(Scalar, 1.0, &[3.0f32, -4.0]), 29.0);")]
 #[inline(always)]
 pub fn sum_sq_diff<S: Lanes<T::Wide>, T: Element>(s: S, m: T::Wide, x: &[T]) -> T::Wide {
     tree::sum(s, label::sum_sq_diff, Centred(x, m), square())
 }
 
 /// Σ|x − m|.
-///
-/// ```
-/// # use cpumath_core::{kernels, vector::Scalar};
-/// assert_eq!(kernels::sum_abs_diff(Scalar, 1.0, &[3.0f32, -4.0]), 7.0);
-/// ```
+#[doc = example!("assert_eq!(kernels::sum_abs_diff(Scalar, 1.0, &[3.0f32, -4.0]), 7.0);")]
 #[inline(always)]
 pub fn sum_abs_diff<S: Lanes<T::Wide>, T: Element>(s: S, m: T::Wide, x: &[T]) -> T::Wide {
-    tree::sum(
-        s,
-        label::sum_abs_diff,
-        Centred(x, m),
-        #[inline(always)]
-        |x| x.abs(),
-    )
+    tree::sum(s, label::sum_abs_diff, Centred(x, m), inlined!(|x| x.abs()))
 }
 
 /// Σx·y.
-///
-/// ```
-/// # use cpumath_core::{kernels, vector::Scalar};
-/// assert_eq!(kernels::dot(Scalar, &[3.0f32, -4.0], &[2.0, 1.0]), 2.0);
-/// ```
+#[doc = example!("assert_eq!(kernels::dot(Scalar, &[3.0f32, -4.0], &[2.0, 1.0]), 2.0);")]
 #[inline(always)]
 pub fn dot<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T], y: &[T]) -> T::Wide {
     watched_dot(s, x, y, None)
 }
 
-/// [`dot`], of a whole or of a piece.
+/// [`dot`], of all the data or of one thread's piece.
 #[inline(always)]
 pub fn watched_dot<S: Lanes<T::Wide>, T: Element>(
     s: S,
@@ -107,11 +72,7 @@ pub fn watched_dot<S: Lanes<T::Wide>, T: Element>(
 }
 
 /// Σ(x − y)².
-///
-/// ```
-/// # use cpumath_core::{kernels, vector::Scalar};
-/// assert_eq!(kernels::dist_sq(Scalar, &[3.0f32, -4.0], &[-1.0, 0.0]), 32.0);
-/// ```
+#[doc = example!("assert_eq!(kernels::dist_sq(Scalar, &[3.0f32, -4.0], &[-1.0, 0.0]), 32.0);")]
 #[inline(always)]
 pub fn dist_sq<S: Lanes<T::Wide>, T: Element>(s: S, x: &[T], y: &[T]) -> T::Wide {
     check_lengths(("x", x.len()), ("y", y.len()));
@@ -130,7 +91,7 @@ pub fn dot_sparse<S: Lanes<T>, T: Float>(s: S, sparse: Sparse<'_, T>, y: &[T]) -
     watched_dot_sparse(s, sparse, y, None)
 }
 
-/// [`dot_sparse`], of a whole or of a piece.
+/// [`dot_sparse`], of all the data or of one thread's piece.
 #[inline(always)]
 pub fn watched_dot_sparse<S: Lanes<T>, T: Float>(
     s: S,
@@ -139,12 +100,12 @@ pub fn watched_dot_sparse<S: Lanes<T>, T: Float>(
     watch: Watch<'_>,
 ) -> T {
     check_lengths(("s", sparse.dim()), ("y", y.len()));
-    signed_sum(s, Gathered(sparse.rebuilt(), y), watch)
+    signed_sum(s, Gathered::new(sparse, y), watch)
 }
 
 #[inline(always)]
 fn signed_sum<S: Lanes<T>, T: Float, O: Signed<T>>(s: S, operands: O, watch: Watch<'_>) -> T {
-    // Only tail calls leave the short path, so it need not save its operands across a call.
+    // Both slow paths are tail calls, so the short path saves no registers.
     if operands.len() > block_len::<T>() {
         return long_signed_sum(s, operands.split_at(operands.len()).0, watch);
     }
@@ -162,7 +123,7 @@ pub(super) fn long_signed_sum<S: Lanes<T>, T: Float, O: Signed<T>>(
         s,
         O::Label::default(),
         operands,
-        single(signed::<S, T, O>()),
+        as_array(signed::<S, T, O>()),
     );
     overflow::checked(s, first, operands, watch)
 }
@@ -174,19 +135,16 @@ type Both<S, T> = (Vector<S, T>, Vector<S, T>);
 #[inline(always)]
 pub(super) fn signed<S: Lanes<T>, T: Float, O: Signed<T>>()
 -> impl Fn(O::Loaded<S>) -> Vector<S, T> + Copy {
-    #[inline(always)]
-    |loaded| O::term(loaded)
+    inlined!(|loaded| O::term(loaded))
 }
 
 #[inline(always)]
 fn square<S: Lanes<T>, T: Float>() -> impl Fn(Vector<S, T>) -> Vector<S, T> + Copy {
-    #[inline(always)]
-    |x| x * x
+    inlined!(|x| x * x)
 }
 
 #[inline(always)]
 pub(super) fn squared_difference<S: Lanes<T>, T: Float>()
 -> impl Fn(Both<S, T>) -> Vector<S, T> + Copy {
-    #[inline(always)]
-    |(x, y)| (x - y) * (x - y)
+    inlined!(|(x, y)| (x - y) * (x - y))
 }

@@ -1,9 +1,10 @@
-//! A whole sum: step 3 of the [`order`](super::order), over the sums of blocks.
+//! A whole sum in the promised [`order`](super::order): each block in registers, and the blocks joined pairwise.
 
-use super::block::{block, fold, single};
+use super::block::{as_array, block, fold};
 use super::enter::{enter, outline};
 use super::operands::Operands;
-use super::order::{block_len, split_point};
+use super::order::block_len;
+use super::pairwise;
 use crate::Float;
 use crate::vector::{Label, Lanes, Vector};
 
@@ -15,7 +16,7 @@ pub(super) fn sum<S: Lanes<T>, T: Float, O: Operands<T>>(
     operands: O,
     term: impl Fn(O::Loaded<S>) -> Vector<S, T> + Copy,
 ) -> T {
-    sums(s, label, operands, single(term))[0]
+    sums(s, label, operands, as_array(term))[0]
 }
 
 /// `K` sums, reading each block of the operands from memory once.
@@ -29,14 +30,10 @@ pub(super) fn sums<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
     if operands.len() > block_len::<T>() {
         return long_sums(s, label, operands, terms);
     }
-    enter(
-        s,
-        #[inline(always)]
-        move || block_sums::<S, T, O, K, false>(s, operands, terms),
-    )
+    enter!(s, block_sums::<S, T, O, K, false>(s, operands, terms))
 }
 
-/// [`sums`] as only a call, for those that are long or rare.
+/// [`sums`] out of line, for any length. Sums of several blocks and cold paths use it.
 #[inline(always)]
 pub(super) fn long_sums<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
     s: S,
@@ -45,37 +42,20 @@ pub(super) fn long_sums<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
     terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K] + Copy,
 ) -> [T; K] {
     let operands = operands.split_at(operands.len()).0;
-    branch(s, label, operands, terms)
+    outline!(s, label, {
+        let block = inlined!(move |part| {
+            let operands = operands.part(part);
+            if const { K == 1 } {
+                return block_sums::<S, T, O, K, true>(s, operands, terms);
+            }
+            // Several sums need all the registers, which the compiler allots better outside a loop.
+            outline!(s, label, block_sums::<S, T, O, K, true>(s, operands, terms))
+        });
+        pairwise::sums(operands.len(), block_len::<T>(), block)
+    })
 }
 
-/// Joins the sums of the blocks.
-#[inline(never)]
-fn branch<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
-    s: S,
-    label: impl Label,
-    operands: O,
-    terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K] + Copy,
-) -> [T; K] {
-    let Some(mid) = split_point(operands.len(), block_len::<T>()) else {
-        return outline(
-            s,
-            label,
-            #[inline(always)]
-            move || block_sums::<S, T, O, K, true>(s, operands, terms),
-        );
-    };
-    let (left, right) = operands.split_at(mid);
-    let (mut left, right) = (
-        branch(s, label, left, terms),
-        branch(s, label, right, terms),
-    );
-    for k in 0..K {
-        left[k] += right[k];
-    }
-    left
-}
-
-/// The sums of at most one block. A `LEAF` is nearly always a whole one.
+/// The sums of at most one block.
 #[inline(always)]
 fn block_sums<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize, const LEAF: bool>(
     s: S,
@@ -85,11 +65,11 @@ fn block_sums<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize, const LEAF:
     const { assert!(K <= 3) };
     let mut sums = [T::ZERO; K];
     if const { K > 1 && size_of::<Vector<S, T>>() <= 16 } {
-        // Narrow registers are too few for several sets of lanes, so the sums take turns.
-        sums[0] = turn::<S, T, O, K, 0, LEAF>(s, operands, terms);
-        sums[1] = turn::<S, T, O, K, 1, LEAF>(s, operands, terms);
+        // 128-bit registers are too few for several sets of lanes, so each sum has a pass of its own.
+        sums[0] = fold(block::<S, T, O, 1, LEAF>(s, operands, only::<_, _, K, 0>(terms))[0]);
+        sums[1] = fold(block::<S, T, O, 1, LEAF>(s, operands, only::<_, _, K, 1>(terms))[0]);
         if const { K > 2 } {
-            sums[2] = turn::<S, T, O, K, 2, LEAF>(s, operands, terms);
+            sums[2] = fold(block::<S, T, O, 1, LEAF>(s, operands, only::<_, _, K, 2>(terms))[0]);
         }
     } else {
         let registers = block::<S, T, O, K, LEAF>(s, operands, terms);
@@ -100,18 +80,10 @@ fn block_sums<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize, const LEAF:
     sums
 }
 
-/// Sum `N` of `K`.
+/// Only term `N` of the `K`.
 #[inline(always)]
-fn turn<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize, const N: usize, const LEAF: bool>(
-    s: S,
-    operands: O,
-    terms: impl Fn(O::Loaded<S>) -> [Vector<S, T>; K] + Copy,
-) -> T {
-    let [register] = block::<S, T, O, 1, LEAF>(
-        s,
-        operands,
-        #[inline(always)]
-        move |loaded| [terms(loaded)[N]],
-    );
-    fold(register)
+fn only<L, V: Copy, const K: usize, const N: usize>(
+    terms: impl Fn(L) -> [V; K] + Copy,
+) -> impl Fn(L) -> [V; 1] + Copy {
+    inlined!(move |loaded| [terms(loaded)[N]])
 }

@@ -1,52 +1,10 @@
-//! The types that sums can read.
+//! [`Element`] and [`Float`] for each number type.
 
-use core::fmt::Debug;
-
-use bytemuck::Pod;
-
-use super::{Lanes, Vector};
-use crate::Float;
-
-mod sealed {
-    pub trait Sealed {}
-}
-
-/// A stored number: `f32` or `f64`, and with the `half` feature `f16` or `bf16`. Sealed.
-///
-/// Widening is exact for every value.
-///
-/// ```
-/// use cpumath_core::Element;
-/// use cpumath_core::vector::Scalar;
-///
-/// assert_eq!(1.5f32.widen(), 1.5);
-/// assert_eq!(f32::load(Scalar, &[1.5]).lane(0), 1.5);
-/// assert_eq!(f32::load_partial(Scalar, &[]).lane(0), 0.0);
-///
-/// let mut out = [0.0; 2];
-/// f32::store(f32::load(Scalar, &[1.5]), &mut out);
-/// f32::store_partial(f32::load(Scalar, &[2.5]), &mut out[1..]);
-/// assert_eq!(out, [1.5, 2.5]);
-/// ```
-pub trait Element: sealed::Sealed + Pod + Send + Sync + Debug {
-    /// The type that arithmetic is done in: `f32` for the half types, and otherwise `Self`.
-    type Wide: Float;
-
-    /// The same value as a [`Wide`](Self::Wide).
-    fn widen(self) -> Self::Wide;
-    /// [`Vector::load`], widening. `x` must fill a register.
-    fn load<S: Lanes<Self::Wide>>(s: S, x: &[Self]) -> Vector<S, Self::Wide>;
-    /// [`Vector::load_partial`], widening.
-    fn load_partial<S: Lanes<Self::Wide>>(s: S, x: &[Self]) -> Vector<S, Self::Wide>;
-    /// [`Vector::store`], rounding to nearest. `out` must have room for a register.
-    fn store<S: Lanes<Self::Wide>>(x: Vector<S, Self::Wide>, out: &mut [Self]);
-    /// [`Vector::store_partial`], rounding to nearest.
-    fn store_partial<S: Lanes<Self::Wide>>(x: Vector<S, Self::Wide>, out: &mut [Self]);
-}
+use super::simd::{Element, Float, Lanes, Sealed, Vector};
 
 macro_rules! element {
     ($type:ty => $wide:ty, $load:ident, $load_partial:ident, $store:ident, $store_partial:ident) => {
-        impl sealed::Sealed for $type {}
+        impl Sealed for $type {}
 
         impl Element for $type {
             type Wide = $wide;
@@ -57,10 +15,8 @@ macro_rules! element {
             }
             #[inline(always)]
             fn load<S: Lanes<$wide>>(s: S, x: &[Self]) -> Vector<S, $wide> {
-                Vector::$load(
-                    s,
-                    bytemuck::must_cast_slice(&x[..Vector::<S, $wide>::LANES]),
-                )
+                let x = &x[..Vector::<S, $wide>::LANES];
+                Vector::$load(s, bytemuck::must_cast_slice(x))
             }
             #[inline(always)]
             fn load_partial<S: Lanes<$wide>>(s: S, x: &[Self]) -> Vector<S, $wide> {
@@ -68,9 +24,8 @@ macro_rules! element {
             }
             #[inline(always)]
             fn store<S: Lanes<$wide>>(x: Vector<S, $wide>, out: &mut [Self]) {
-                x.$store(bytemuck::must_cast_slice_mut(
-                    &mut out[..Vector::<S, $wide>::LANES],
-                ));
+                let out = &mut out[..Vector::<S, $wide>::LANES];
+                x.$store(bytemuck::must_cast_slice_mut(out));
             }
             #[inline(always)]
             fn store_partial<S: Lanes<$wide>>(x: Vector<S, $wide>, out: &mut [Self]) {
@@ -86,3 +41,43 @@ element!(f64 => f64, load, load_partial, store, store_partial);
 element!(half::f16 => f32, load_f16, load_f16, store_f16, store_f16);
 #[cfg(feature = "half")]
 element!(half::bf16 => f32, load_bf16, load_bf16, store_bf16, store_bf16);
+
+macro_rules! float {
+    ($type:ident, $bits:ty) => {
+        impl Float for $type {
+            const ZERO: Self = 0.0;
+            const ONE: Self = 1.0;
+            const INFINITY: Self = $type::INFINITY;
+            const NAN: Self = $type::NAN;
+            const FRACTION_BITS: u32 = $type::MANTISSA_DIGITS - 1;
+
+            #[inline(always)]
+            fn to_word(self) -> u64 {
+                self.to_bits().into()
+            }
+            #[inline(always)]
+            fn from_word(word: u64) -> Self {
+                Self::from_bits(word as $bits)
+            }
+            #[inline(always)]
+            fn to_f64(self) -> f64 {
+                self.into()
+            }
+            #[inline(always)]
+            fn from_f64(x: f64) -> Self {
+                x as Self
+            }
+            #[inline(always)]
+            fn magnitude(self) -> Self {
+                self.abs()
+            }
+            #[inline(always)]
+            fn is_nan(self) -> bool {
+                $type::is_nan(self)
+            }
+        }
+    };
+}
+
+float!(f32, u32);
+float!(f64, u64);

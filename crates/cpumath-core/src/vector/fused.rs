@@ -1,7 +1,7 @@
 //! A multiply-add that rounds once on every back end.
 //!
 //! Without the instruction it rests on rounding to odd: an inexact sum takes the neighbour whose last
-//! bit is set, and a later rounding to at least two bits fewer is then as good as a single one. The
+//! bit is set, and a later rounding to at least two bits fewer then gives the correctly rounded result. The
 //! `f64` method is Boldo and Melquiond's (*Emulation of FMA and correctly rounded sums*, 2008).
 
 use bytemuck::cast;
@@ -11,12 +11,8 @@ use crate::Float;
 
 impl<S: Lanes<T>, T: Float> Vector<S, T> {
     /// self·b + c, rounded once as IEEE 754 says, whether or not the back end has the instruction.
-    /// Without it this takes 15 to 50 operations.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert_eq!(v(4097.0).fused_mul_add(v(4097.0), v(-16785408.0)).lane(0), 1.0);
-    /// ```
+    /// Emulating it takes 15 to 50 vector operations.
+    #[doc = example!("assert_eq!(v(4097.0).fused_mul_add(v(4097.0), v(-16785408.0)).lane(0), 1.0);")]
     #[inline(always)]
     pub fn fused_mul_add(self, b: Self, c: Self) -> Self {
         let s = self.token;
@@ -24,10 +20,10 @@ impl<S: Lanes<T>, T: Float> Vector<S, T> {
             self.mul_add(b, c)
         } else if const { T::BITS == 32 } {
             let [a, b, c] = cast([self.raw, b.raw, c.raw]);
-            self.with(cast(single(s, a, b, c)))
+            self.with(cast(in_f32(s, a, b, c)))
         } else {
             let [a, b, c] = cast([self.raw, b.raw, c.raw]);
-            self.with(cast(double(s, a, b, c)))
+            self.with(cast(in_f64(s, a, b, c)))
         }
     }
 }
@@ -37,17 +33,17 @@ type Raw<S, T> = <S as Simd<T>>::Raw;
 /// The product is exact in `f64`, and the sum neither overflows nor underflows there. Rounding it twice
 /// can go wrong only if the first rounding gives a midpoint of `f32`.
 #[inline(always)]
-fn single<S: Isa>(s: S, a: Raw<S, f32>, b: Raw<S, f32>, c: Raw<S, f32>) -> Raw<S, f32> {
+fn in_f32<S: Isa>(s: S, a: Raw<S, f32>, b: Raw<S, f32>, c: Raw<S, f32>) -> Raw<S, f32> {
     let product = Vector::from_raw(s, a).widen() * Vector::from_raw(s, b).widen();
     let c = Vector::from_raw(s, c).widen();
     let sum = product + c;
     let rounded = Vector::narrow(s, sum);
     let dropped = Vector::<S, f32>::from_fn(
         s,
-        #[inline(always)]
-        |i| f32::from_bits(sum.lane(i).to_bits() as u32),
+        inlined!(|i| f32::from_bits(sum.lane(i).to_bits() as u32)),
     ) << 3;
-    // The 29 dropped bits of a midpoint are now the least integer. Subnormals drop more.
+    // At a midpoint the 29 dropped bits are 100…0, which the shift makes `i32::MIN`. A subnormal result
+    // drops more bits, so it takes the slow path too.
     let is_clear = dropped.int_gt(dropped.word(1 << 31));
     if (is_clear & rounded.abs().gt(rounded.constant(f32::MIN_POSITIVE))).all() {
         return rounded.raw;
@@ -56,7 +52,7 @@ fn single<S: Isa>(s: S, a: Raw<S, f32>, b: Raw<S, f32>, c: Raw<S, f32>) -> Raw<S
 }
 
 #[inline(always)]
-fn double<S: Isa>(s: S, a: Raw<S, f64>, b: Raw<S, f64>, c: Raw<S, f64>) -> Raw<S, f64> {
+fn in_f64<S: Isa>(s: S, a: Raw<S, f64>, b: Raw<S, f64>, c: Raw<S, f64>) -> Raw<S, f64> {
     let (a, b) = (Vector::<S, f64>::from_raw(s, a), Vector::from_raw(s, b));
     let (c, zero) = (a.with(c), a.constant(0.0));
     let (product, product_error) = a.exact_product(b);
@@ -80,8 +76,7 @@ fn double<S: Isa>(s: S, a: Raw<S, f64>, b: Raw<S, f64>, c: Raw<S, f64>) -> Raw<S
 fn by_lane<S: Isa>(a: Vector<S, f64>, b: Vector<S, f64>, c: Vector<S, f64>) -> Vector<S, f64> {
     Vector::from_fn(
         a.token,
-        #[inline(always)]
-        |i| in_integers(a.lane(i), b.lane(i), c.lane(i)),
+        inlined!(|i| in_integers(a.lane(i), b.lane(i), c.lane(i))),
     )
 }
 

@@ -1,22 +1,16 @@
 //! [`Vector`]: making, storing and rearranging one. Its arithmetic is in `operators`.
 
+use core::fmt;
+
 use bytemuck::Zeroable;
 
-use super::Simd;
-use super::simd::{lanes, lanes_mut};
+use super::simd::{Simd, Vector, lanes, lanes_mut};
 use crate::Float;
 
-/// One register of `T` lanes on the back end `S`.
-///
-/// `+`, `-`, `*` and `/` round each lane as the scalar operators do, and take a vector or a `T` on
-/// the right. `&`, `|`, `^`, `<<` and `>>` work on the lanes' bit patterns. Unless its description
-/// says otherwise, a method is exact, treats special values as any other, and does not panic.
-///
-/// The examples write `v(x)` for `Vector::splat(Scalar, x)`.
-#[derive(Clone, Copy)]
-pub struct Vector<S: Simd<T>, T: Float> {
-    pub(super) token: S,
-    pub(super) raw: S::Raw,
+impl<S: Simd<T>, T: Float> fmt::Debug for Vector<S, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(lanes::<_, T>(&self.raw), f)
+    }
 }
 
 impl<S: Simd<T>, T: Float> Vector<S, T> {
@@ -24,90 +18,61 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
     pub const LANES: usize = S::LANES;
 
     /// Wraps a register.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// assert_eq!(Vector::<_, f32>::from_raw(Scalar, 2.0).lane(0), 2.0);
-    /// ```
+    #[doc = example!("assert_eq!(Vector::<_, f32>::from_raw(Scalar, 2.0).lane(0), 2.0);")]
     #[inline(always)]
     pub fn from_raw(token: S, raw: S::Raw) -> Self {
         Self { token, raw }
     }
 
     /// The register.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert_eq!(v(2.0).raw(), 2.0);
-    /// ```
+    #[doc = example!("assert_eq!(v(2.0).raw(), 2.0);")]
     #[inline(always)]
     pub fn raw(self) -> S::Raw {
         self.raw
     }
 
     /// The back end's token.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert_eq!(v(2.0).token(), Scalar);
-    /// ```
+    #[doc = example!("assert_eq!(v(2.0).token(), Scalar);")]
     #[inline(always)]
     pub fn token(self) -> S {
         self.token
     }
 
     /// `x` in every lane.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// assert_eq!(Vector::splat(Scalar, 2.0f32).lane(0), 2.0);
-    /// ```
+    #[doc = example!("assert_eq!(Vector::splat(Scalar, 2.0f32).lane(0), 2.0);")]
     #[inline(always)]
     pub fn splat(token: S, x: T) -> Self {
         token.leaf(
             token,
             x,
             (),
-            #[inline(always)]
-            |token, x, ()| Self::from_raw(token, token.splat(x)),
+            inlined!(|token, x, ()| Self::from_raw(token, token.splat(x))),
         )
     }
 
     /// The bit pattern `word` in every lane.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// assert_eq!(Vector::<_, f32>::splat_word(Scalar, 1 << 30).lane(0), 2.0);
-    /// ```
+    #[doc = example!("assert_eq!(Vector::<_, f32>::splat_word(Scalar, 1 << 30).lane(0), 2.0);")]
     #[inline(always)]
     pub fn splat_word(token: S, word: u64) -> Self {
         Self::splat(token, T::from_word(word))
     }
 
     /// `x` in every lane, on the same back end as `self`.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert_eq!(v(1.0).constant(2.0).lane(0), 2.0);
-    /// ```
+    #[doc = example!("assert_eq!(v(1.0).constant(2.0).lane(0), 2.0);")]
     #[inline(always)]
     pub fn constant(self, x: T) -> Self {
         Self::splat(self.token, x)
     }
 
     /// The bit pattern `word` in every lane, on the same back end as `self`.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert_eq!(v(1.0).word(1 << 30).lane(0), 2.0);
-    /// ```
+    #[doc = example!("assert_eq!(v(1.0).word(1 << 30).lane(0), 2.0);")]
     #[inline(always)]
     pub fn word(self, word: u64) -> Self {
         Self::splat_word(self.token, word)
     }
 
     /// `f(i)` in lane i.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// assert_eq!(Vector::from_fn(Scalar, |i| i as f32).lane(0), 0.0);
-    /// ```
+    #[doc = example!("assert_eq!(Vector::from_fn(Scalar, |i| i as f32).lane(0), 0.0);")]
     #[inline(always)]
     pub fn from_fn(token: S, mut f: impl FnMut(usize) -> T) -> Self {
         let mut raw = S::Raw::zeroed();
@@ -121,10 +86,7 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
     ///
     /// # Panics
     /// If `x` is shorter than that.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// assert_eq!(Vector::load(Scalar, &[2.0f32, 3.0]).lane(0), 2.0);
-    /// ```
+    #[doc = example!("assert_eq!(Vector::load(Scalar, &[2.0f32, 3.0]).lane(0), 2.0);")]
     #[inline(always)]
     pub fn load(token: S, x: &[T]) -> Self {
         let bytes = bytemuck::must_cast_slice(&x[..S::LANES]);
@@ -132,10 +94,7 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
     }
 
     /// Up to `LANES` elements of `x`, and +0 in the other lanes. Reads nothing outside `x`.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// assert_eq!(Vector::<_, f32>::load_partial(Scalar, &[]).lane(0), 0.0);
-    /// ```
+    #[doc = example!("assert_eq!(Vector::<_, f32>::load_partial(Scalar, &[]).lane(0), 0.0);")]
     #[inline(always)]
     pub fn load_partial(token: S, x: &[T]) -> Self {
         Self::from_raw(token, token.load_partial(&x[..x.len().min(S::LANES)]))
@@ -182,11 +141,7 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
     ///
     /// # Panics
     /// If `i` is not less than `LANES`.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert_eq!(v(2.0).lane(0), 2.0);
-    /// ```
+    #[doc = example!("assert_eq!(v(2.0).lane(0), 2.0);")]
     #[inline(always)]
     pub fn lane(self, i: usize) -> T {
         lanes(&self.raw)[i]
@@ -194,11 +149,7 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
 
     /// `table[bits % N]` for each lane's bit pattern. `N` must be a power of two. AVX-512 permutes
     /// tables of up to four registers; longer ones are read lane by lane.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert_eq!(v(0.0).word(5).lookup(&[7.0, 8.0]).lane(0), 8.0);
-    /// ```
+    #[doc = example!("assert_eq!(v(0.0).word(5).lookup(&[7.0, 8.0]).lane(0), 8.0);")]
     #[inline(always)]
     pub fn lookup<const N: usize>(self, table: &[T; N]) -> Self {
         const { assert!(N.is_power_of_two()) };
@@ -220,17 +171,12 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
     }
 
     /// [`lookup`](Self::lookup) with one load per lane: what a back end does when it has nothing better.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert_eq!(v(0.0).word(5).lookup_by_lane(&[7.0, 8.0]).lane(0), 8.0);
-    /// ```
+    #[doc = example!("assert_eq!(v(0.0).word(5).lookup_by_lane(&[7.0, 8.0]).lane(0), 8.0);")]
     #[inline(always)]
     pub fn lookup_by_lane<const N: usize>(self, table: &[T; N]) -> Self {
         Self::from_fn(
             self.token,
-            #[inline(always)]
-            |i| table[self.lane(i).to_word() as usize % N],
+            inlined!(|i| table[self.lane(i).to_word() as usize % N]),
         )
     }
 
@@ -244,33 +190,20 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
     #[inline(always)]
     pub fn zip(self, other: Self) -> (Self, Self) {
         let both = [self, other];
-        let low = Self::from_fn(
-            self.token,
-            #[inline(always)]
-            |i| both[i % 2].lane(i / 2),
-        );
+        let low = Self::from_fn(self.token, inlined!(|i| both[i % 2].lane(i / 2)));
         let high = Self::from_fn(
             self.token,
-            #[inline(always)]
-            |i| both[(i + S::LANES) % 2].lane((i + S::LANES) / 2),
+            inlined!(|i| both[(i + S::LANES) % 2].lane((i + S::LANES) / 2)),
         );
         (low, high)
     }
 
     /// Joins the lanes by halves: lane j with lane j + `LANES`/2, then j + `LANES`/4, down to one.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert_eq!(v(2.0).fold(|a, b| a + b), 2.0);
-    /// ```
+    #[doc = example!("assert_eq!(v(2.0).fold(|a, b| a + b), 2.0);")]
     #[inline(always)]
     pub fn fold(mut self, join: impl Fn(Self, Self) -> Self) -> T {
         for level in (0..S::LANES.ilog2()).rev() {
-            let upper = Self::from_fn(
-                self.token,
-                #[inline(always)]
-                |i| self.lane(i ^ (1 << level)),
-            );
+            let upper = Self::from_fn(self.token, inlined!(|i| self.lane(i ^ (1 << level))));
             self = join(self, upper);
         }
         self.lane(0)

@@ -1,5 +1,6 @@
 //! [`Mask`]: the result of a comparison.
 
+use core::fmt;
 use core::ops::{BitAnd, BitOr, Not};
 
 use super::leaf::leaf;
@@ -13,6 +14,14 @@ pub struct Mask<S: Simd<T>, T: Float> {
     raw: S::Mask,
 }
 
+impl<S: Simd<T>, T: Float> fmt::Debug for Mask<S, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list()
+            .entries((0..S::LANES).map(|i| self.bits() >> i & 1 == 1))
+            .finish()
+    }
+}
+
 impl<S: Simd<T>, T: Float> Mask<S, T> {
     #[inline(always)]
     pub(super) fn from_raw(token: S, raw: S::Mask) -> Self {
@@ -20,44 +29,28 @@ impl<S: Simd<T>, T: Float> Mask<S, T> {
     }
 
     /// Lane i's truth value in bit i.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert_eq!(v(1.0).lt(v(2.0)).bits(), 1);
-    /// ```
+    #[doc = example!("assert_eq!(v(1.0).lt(v(2.0)).bits(), 1);")]
     #[inline(always)]
     pub fn bits(self) -> u64 {
         leaf!(self as this => this.token.mask_bits(this.raw))
     }
 
     /// Whether any lane is set.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert!(v(1.0).lt(v(2.0)).any());
-    /// ```
+    #[doc = example!("assert!(v(1.0).lt(v(2.0)).any());")]
     #[inline(always)]
     pub fn any(self) -> bool {
         self.bits() != 0
     }
 
     /// Whether every lane is set.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert!(v(1.0).lt(v(2.0)).all());
-    /// ```
+    #[doc = example!("assert!(v(1.0).lt(v(2.0)).all());")]
     #[inline(always)]
     pub fn all(self) -> bool {
         leaf!(self as this => this.token.mask_all(this.raw))
     }
 
     /// The bits of `yes` in the lanes that are set, and of `no` in the others.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert_eq!(v(1.0).lt(v(2.0)).select(v(3.0), v(4.0)).lane(0), 3.0);
-    /// ```
+    #[doc = example!("assert_eq!(v(1.0).lt(v(2.0)).select(v(3.0), v(4.0)).lane(0), 3.0);")]
     #[inline(always)]
     pub fn select(self, yes: Vector<S, T>, no: Vector<S, T>) -> Vector<S, T> {
         leaf!(self as this, yes, no => yes.with(this.token.select(this.raw, yes.raw, no.raw)))

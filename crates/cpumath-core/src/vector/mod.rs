@@ -7,7 +7,7 @@
 //! ```
 //! use cpumath_core::vector::{Scalar, Simd, Vector};
 //!
-//! fn double<S: Simd<f32>>(s: S, data: &mut [f32]) {
+//! fn twice<S: Simd<f32>>(s: S, data: &mut [f32]) {
 //!     s.enter(
 //!         #[inline(always)]
 //!         move || {
@@ -19,7 +19,7 @@
 //! }
 //!
 //! let mut data = [1.0, 2.0, 3.0];
-//! double(Scalar, &mut data);
+//! twice(Scalar, &mut data);
 //! assert_eq!(data, [2.0, 4.0, 6.0]);
 //! ```
 //!
@@ -28,8 +28,7 @@
 //! than through adapters such as `map` or `fold`.
 
 mod convert;
-pub(crate) mod element;
-pub(crate) mod float;
+mod element;
 mod fused;
 mod lanes;
 mod leaf;
@@ -37,20 +36,16 @@ mod mask;
 mod operators;
 mod pair;
 mod scalar;
-mod simd;
+pub(crate) mod simd;
 mod token;
 
-pub use convert::Isa;
-pub use lanes::Vector;
 pub use mask::Mask;
 pub use pair::Pair;
 pub use scalar::{OneLane, Scalar};
-pub use simd::Simd;
-#[doc(hidden)]
-pub use token::Label;
+pub use simd::{Isa, Lanes, Simd, Vector};
 pub use token::Token;
-
-/// A whole back end, seen from code that is generic over the float type `T`.
-pub trait Lanes<T: crate::Float>: Isa + Simd<T> {}
-
-impl<S: Isa + Simd<T>, T: crate::Float> Lanes<T> for S {}
+#[doc(hidden)]
+pub use {
+    crate::checked::{Below, Span},
+    token::Label,
+};

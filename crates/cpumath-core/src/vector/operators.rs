@@ -62,33 +62,21 @@ impl<S: Simd<T>, T: Float> Shr<u32> for Vector<S, T> {
 
 impl<S: Simd<T>, T: Float> Vector<S, T> {
     /// Clears the sign bits.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert_eq!(v(-2.0).abs().lane(0), 2.0);
-    /// ```
+    #[doc = example!("assert_eq!(v(-2.0).abs().lane(0), 2.0);")]
     #[inline(always)]
     pub fn abs(self) -> Self {
         leaf!(self as this => this & this.word(!T::SIGN_BIT))
     }
 
     /// Keeps only the sign bits.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert_eq!((v(-2.0).sign_bit() | 3.0).lane(0), -3.0);
-    /// ```
+    #[doc = example!("assert_eq!((v(-2.0).sign_bit() | 3.0).lane(0), -3.0);")]
     #[inline(always)]
     pub fn sign_bit(self) -> Self {
         leaf!(self as this => this & this.word(T::SIGN_BIT))
     }
 
     /// The correctly rounded square root.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert_eq!(v(4.0).sqrt().lane(0), 2.0);
-    /// ```
+    #[doc = example!("assert_eq!(v(4.0).sqrt().lane(0), 2.0);")]
     #[inline(always)]
     pub fn sqrt(self) -> Self {
         self.with(self.token.sqrt(self.raw))
@@ -96,33 +84,21 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
 
     /// 1/√x within a relative 2^−[`Simd::RSQRT_BITS`] for positive normal x; unspecified for other
     /// x. The bits differ between CPUs.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert!((v(4.0).rsqrt_estimate().lane(0) - 0.5).abs() < 1e-3);
-    /// ```
+    #[doc = example!("assert!((v(4.0).rsqrt_estimate().lane(0) - 0.5).abs() < 1e-3);")]
     #[inline(always)]
     pub fn rsqrt_estimate(self) -> Self {
         self.with(self.token.rsqrt_estimate(self.raw))
     }
 
     /// self·b + c, rounded once if [`FUSED`](super::Token::FUSED) and twice otherwise.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert_eq!(v(2.0).mul_add(v(3.0), v(1.0)).lane(0), 7.0);
-    /// ```
+    #[doc = example!("assert_eq!(v(2.0).mul_add(v(3.0), v(1.0)).lane(0), 7.0);")]
     #[inline(always)]
     pub fn mul_add(self, b: Self, c: Self) -> Self {
         leaf!(self as this, b, c => this.with(this.token.mul_add(this.raw, b.raw, c.raw)))
     }
 
     /// self·b − c, rounded as [`mul_add`](Self::mul_add) is.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert_eq!(v(2.0).mul_sub(v(3.0), v(1.0)).lane(0), 5.0);
-    /// ```
+    #[doc = example!("assert_eq!(v(2.0).mul_sub(v(3.0), v(1.0)).lane(0), 5.0);")]
     #[inline(always)]
     pub fn mul_sub(self, b: Self, c: Self) -> Self {
         if S::FUSED {
@@ -133,11 +109,7 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
     }
 
     /// c − self·b, rounded as [`mul_add`](Self::mul_add) is.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert_eq!(v(2.0).neg_mul_add(v(3.0), v(1.0)).lane(0), -5.0);
-    /// ```
+    #[doc = example!("assert_eq!(v(2.0).neg_mul_add(v(3.0), v(1.0)).lane(0), -5.0);")]
     #[inline(always)]
     pub fn neg_mul_add(self, b: Self, c: Self) -> Self {
         if S::FUSED {
@@ -188,11 +160,7 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
     /// `self` where it is less than `other`, else `other`: so `other` if either is a NaN or both
     /// are zeros. Do not rely on this to drop a signalling NaN in `self`: beside a constant, the
     /// compiler may pick an Arm instruction that keeps it.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert_eq!(v(f32::NAN).min(v(2.0)).lane(0), 2.0);
-    /// ```
+    #[doc = example!("assert_eq!(v(f32::NAN).min(v(2.0)).lane(0), 2.0);")]
     #[inline(always)]
     pub fn min(self, other: Self) -> Self {
         leaf!(self as this, other => this.with(this.token.min(this.raw, other.raw)))
@@ -200,143 +168,91 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
 
     /// `self` where it is greater than `other`, else `other`: so `other` if either is a NaN or
     /// both are zeros. The caution at [`min`](Self::min) applies.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert_eq!(v(f32::NAN).max(v(2.0)).lane(0), 2.0);
-    /// ```
+    #[doc = example!("assert_eq!(v(f32::NAN).max(v(2.0)).lane(0), 2.0);")]
     #[inline(always)]
     pub fn max(self, other: Self) -> Self {
         leaf!(self as this, other => this.with(this.token.max(this.raw, other.raw)))
     }
 
     /// The larger of two values with clear sign bits; a NaN with a clear sign bit if either is.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert!(v(f32::NAN).abs().max_magnitude(v(2.0)).is_nan().all());
-    /// ```
+    #[doc = example!("assert!(v(f32::NAN).abs().max_magnitude(v(2.0)).is_nan().all());")]
     #[inline(always)]
     pub fn max_magnitude(self, other: Self) -> Self {
         leaf!(self as this, other => this.with(this.token.max_magnitude(this.raw, other.raw)))
     }
 
     /// The wrapping sum of the bit patterns.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert_eq!(v(1.0).int_add(v(0.0).word(1 << 23)).lane(0), 2.0);
-    /// ```
+    #[doc = example!("assert_eq!(v(1.0).int_add(v(0.0).word(1 << 23)).lane(0), 2.0);")]
     #[inline(always)]
     pub fn int_add(self, other: Self) -> Self {
         leaf!(self as this, other => this.with(this.token.int_add(this.raw, other.raw)))
     }
 
     /// The wrapping difference of the bit patterns.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert_eq!(v(1.0).int_sub(v(0.0).word(1 << 23)).lane(0), 0.5);
-    /// ```
+    #[doc = example!("assert_eq!(v(1.0).int_sub(v(0.0).word(1 << 23)).lane(0), 0.5);")]
     #[inline(always)]
     pub fn int_sub(self, other: Self) -> Self {
         leaf!(self as this, other => this.with(this.token.int_sub(this.raw, other.raw)))
     }
 
     /// self < other; false for a NaN.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert!(v(1.0).lt(v(2.0)).all());
-    /// ```
+    #[doc = example!("assert!(v(1.0).lt(v(2.0)).all());")]
     #[inline(always)]
     pub fn lt(self, other: Self) -> Mask<S, T> {
         leaf!(self as this, other => Mask::from_raw(this.token, this.token.lt(this.raw, other.raw)))
     }
 
     /// self ≤ other; false for a NaN.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert!(v(2.0).le(v(2.0)).all());
-    /// ```
+    #[doc = example!("assert!(v(2.0).le(v(2.0)).all());")]
     #[inline(always)]
     pub fn le(self, other: Self) -> Mask<S, T> {
         leaf!(self as this, other => Mask::from_raw(this.token, this.token.le(this.raw, other.raw)))
     }
 
     /// self > other; false for a NaN.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert!(v(2.0).gt(v(1.0)).all());
-    /// ```
+    #[doc = example!("assert!(v(2.0).gt(v(1.0)).all());")]
     #[inline(always)]
     pub fn gt(self, other: Self) -> Mask<S, T> {
         other.lt(self)
     }
 
     /// self ≥ other; false for a NaN.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert!(v(2.0).ge(v(2.0)).all());
-    /// ```
+    #[doc = example!("assert!(v(2.0).ge(v(2.0)).all());")]
     #[inline(always)]
     pub fn ge(self, other: Self) -> Mask<S, T> {
         other.le(self)
     }
 
     /// self = other; false for a NaN.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert!(v(0.0).eq(v(-0.0)).all());
-    /// ```
+    #[doc = example!("assert!(v(0.0).eq(v(-0.0)).all());")]
     #[inline(always)]
     pub fn eq(self, other: Self) -> Mask<S, T> {
         leaf!(self as this, other => Mask::from_raw(this.token, this.token.eq(this.raw, other.raw)))
     }
 
     /// self ≠ other; true for a NaN.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert!(v(f32::NAN).ne(v(f32::NAN)).all());
-    /// ```
+    #[doc = example!("assert!(v(f32::NAN).ne(v(f32::NAN)).all());")]
     #[inline(always)]
     pub fn ne(self, other: Self) -> Mask<S, T> {
         !self.eq(other)
     }
 
     /// Whether either is a NaN.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert!(v(1.0).unordered(v(f32::NAN)).all());
-    /// ```
+    #[doc = example!("assert!(v(1.0).unordered(v(f32::NAN)).all());")]
     #[inline(always)]
     pub fn unordered(self, other: Self) -> Mask<S, T> {
         leaf!(self as this, other => Mask::from_raw(this.token, this.token.unordered(this.raw, other.raw)))
     }
 
     /// self > other, with the bit patterns read as signed integers.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert!(v(0.0).int_gt(v(-0.0)).all());
-    /// ```
+    #[doc = example!("assert!(v(0.0).int_gt(v(-0.0)).all());")]
     #[inline(always)]
     pub fn int_gt(self, other: Self) -> Mask<S, T> {
         leaf!(self as this, other => Mask::from_raw(this.token, this.token.int_gt(this.raw, other.raw)))
     }
 
     /// Whether the lane is a NaN.
-    /// ```
-    /// # use cpumath_core::vector::*;
-    /// # let v = |x: f32| Vector::splat(Scalar, x);
-    /// assert!(v(f32::NAN).is_nan().all());
-    /// ```
+    #[doc = example!("assert!(v(f32::NAN).is_nan().all());")]
     #[inline(always)]
     pub fn is_nan(self) -> Mask<S, T> {
         self.unordered(self)

@@ -7,7 +7,7 @@ use crate::Float;
 ///
 /// Each primitive is issued for both registers in turn, which hides the latency of a long chain of
 /// dependent steps. It is also how `f32` lanes are held once they are widened.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Pair<S>(pub S);
 
 impl<S: Token> Token for Pair<S> {

@@ -1,9 +1,127 @@
-//! The primitives that a back end provides for one float type.
+//! The declarations at the base of the vector layer: number types, a back end's primitives, and [`Vector`].
+//!
+//! Each of them refers to the others, so they share a module. Their implementations have files of their own.
 
-use bytemuck::Pod;
+use core::fmt::{Debug, Display};
+use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
-use super::{Token, Vector};
-use crate::Float;
+use bytemuck::{Pod, Zeroable};
+
+use super::Token;
+
+pub trait Sealed {}
+
+/// A stored number: `f32` or `f64`, and with the `half` feature `f16` or `bf16`. Sealed.
+///
+/// Widening is exact for every value.
+///
+/// ```
+/// use cpumath_core::Element;
+/// use cpumath_core::vector::Scalar;
+///
+/// assert_eq!(1.5f32.widen(), 1.5);
+/// assert_eq!(f32::load(Scalar, &[1.5]).lane(0), 1.5);
+/// assert_eq!(f32::load_partial(Scalar, &[]).lane(0), 0.0);
+///
+/// let mut out = [0.0; 2];
+/// f32::store(f32::load(Scalar, &[1.5]), &mut out);
+/// f32::store_partial(f32::load(Scalar, &[2.5]), &mut out[1..]);
+/// assert_eq!(out, [1.5, 2.5]);
+/// ```
+pub trait Element: Sealed + Pod + Send + Sync + Debug {
+    /// The type that arithmetic is done in: `f32` for the half types, and otherwise `Self`.
+    type Wide: Float;
+
+    /// The same value as a [`Wide`](Self::Wide).
+    fn widen(self) -> Self::Wide;
+    /// [`Vector::load`], widening. `x` must fill a register.
+    fn load<S: Lanes<Self::Wide>>(s: S, x: &[Self]) -> Vector<S, Self::Wide>;
+    /// [`Vector::load_partial`], widening.
+    fn load_partial<S: Lanes<Self::Wide>>(s: S, x: &[Self]) -> Vector<S, Self::Wide>;
+    /// [`Vector::store`], rounding to nearest. `out` must have room for a register.
+    fn store<S: Lanes<Self::Wide>>(x: Vector<S, Self::Wide>, out: &mut [Self]);
+    /// [`Vector::store_partial`], rounding to nearest.
+    fn store_partial<S: Lanes<Self::Wide>>(x: Vector<S, Self::Wide>, out: &mut [Self]);
+}
+
+/// `f32` or `f64`. Sealed.
+///
+/// The methods are exact, except that `from_f64` rounds to nearest, and none panics. A bit pattern
+/// of either width travels in the low bits of a `u64`, called a word.
+///
+/// ```
+/// use cpumath_core::Float;
+///
+/// assert_eq!(1.0f32.to_word(), 0x3f80_0000);
+/// assert_eq!(f32::from_word(0x3f80_0000).to_f64(), 1.0);
+/// assert_eq!(f32::from_f64(-0.1).magnitude(), 0.1);
+/// assert_eq!(f64::power_of_two(-2), 0.25);
+/// assert!(!Float::is_nan(1.0f64));
+/// ```
+pub trait Float:
+    Element<Wide = Self>
+    + Display
+    + Default
+    + PartialOrd
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Neg<Output = Self>
+    + AddAssign
+    + SubAssign
+    + MulAssign
+    + DivAssign
+{
+    /// Positive zero.
+    const ZERO: Self;
+    /// One.
+    const ONE: Self;
+    /// Positive infinity.
+    const INFINITY: Self;
+    /// A quiet NaN.
+    const NAN: Self;
+    /// The width of the type.
+    const BITS: u32 = 8 * size_of::<Self>() as u32;
+    /// The number of stored significand bits: 23 or 52.
+    const FRACTION_BITS: u32;
+    /// The exponent's bias: 127 or 1023.
+    const BIAS: i32 = (1 << (Self::BITS - Self::FRACTION_BITS - 2)) - 1;
+    /// The word with only the sign bit set.
+    const SIGN_BIT: u64 = 1 << (Self::BITS - 1);
+
+    /// The bit pattern, zero-extended.
+    fn to_word(self) -> u64;
+    /// The value whose bit pattern is the low bits of `word`.
+    fn from_word(word: u64) -> Self;
+    /// The same value as an `f64`.
+    fn to_f64(self) -> f64;
+    /// The nearest value to `x`.
+    fn from_f64(x: f64) -> Self;
+    /// The value with its sign bit cleared.
+    fn magnitude(self) -> Self;
+    /// Whether the value is a NaN.
+    fn is_nan(self) -> bool;
+
+    /// 2 to the power `exponent`, which must be in the normal range.
+    #[inline(always)]
+    fn power_of_two(exponent: i32) -> Self {
+        Self::from_word(((exponent + Self::BIAS) as u64) << Self::FRACTION_BITS)
+    }
+}
+
+/// One register of `T` lanes on the back end `S`.
+///
+/// `+`, `-`, `*` and `/` round each lane as the scalar operators do, and take a vector or a `T` on
+/// the right. `&`, `|`, `^`, `<<` and `>>` work on the lanes' bit patterns. Unless its description
+/// says otherwise, a method is exact, treats special values as any other, and does not panic.
+///
+/// The examples write `v(x)` for `Vector::splat(Scalar, x)`.
+#[derive(Clone, Copy)]
+pub struct Vector<S: Simd<T>, T: Float> {
+    pub(super) token: S,
+    pub(super) raw: S::Raw,
+}
 
 /// A register of `T` lanes and its primitives.
 ///
@@ -147,6 +265,96 @@ pub trait Simd<T: Float>: Token {
         columns
     }
 }
+
+type Raw32<S> = <S as Simd<f32>>::Raw;
+type Raw64<S> = <S as Simd<f64>>::Raw;
+type WideRaw<S> = <<S as Isa>::Wide as Simd<f64>>::Raw;
+
+/// A whole back end: both float types, and the conversions.
+///
+/// As with [`Simd`], the contracts and examples stand with the methods of [`Vector`].
+pub trait Isa: Simd<f32> + Simd<f64> {
+    /// A token with as many `f64` lanes as this one has `f32` lanes.
+    type Wide: Isa;
+    /// A token with one lane and the same [`FUSED`](super::Token::FUSED), for single values.
+    type Single: Isa;
+    /// A register with one 16-bit lane for each `f32` lane.
+    type Halves: Pod;
+
+    /// The [`Wide`](Self::Wide) token.
+    fn wide(self) -> Self::Wide;
+    /// The [`Single`](Self::Single) token.
+    fn single(self) -> Self::Single;
+    /// `f32` lanes as `f64`.
+    fn widen(self, a: Raw32<Self>) -> WideRaw<Self>;
+    /// `i32` lanes as `f64`.
+    fn widen_ints(self, a: Raw32<Self>) -> WideRaw<Self>;
+    /// `f64` lanes rounded to `f32`.
+    fn narrow(self, a: WideRaw<Self>) -> Raw32<Self>;
+    /// `i32` lanes rounded to `f32`.
+    fn ints_to_floats(self, a: Raw32<Self>) -> Raw32<Self>;
+    /// `f32` lanes truncated to `i32`.
+    fn floats_to_ints(self, a: Raw32<Self>) -> Raw32<Self>;
+    /// `bf16` lanes as `f32`: each moves to the top of a 32-bit lane.
+    fn widen_bf16(self, a: Self::Halves) -> Raw32<Self>;
+
+    /// The 64-bit products of the low 32 bits of the lanes.
+    fn mul_low_words(self, a: Raw64<Self>, b: Raw64<Self>) -> Raw64<Self>;
+
+    /// The top 16 bits of each `f32` lane.
+    #[inline(always)]
+    fn top_halves(self, a: Raw32<Self>) -> Self::Halves {
+        let mut raw = Self::Halves::zeroed();
+        for (i, lane) in lanes_mut::<_, u16>(&mut raw).iter_mut().enumerate() {
+            *lane = (lanes::<_, u32>(&a)[i] >> 16) as u16;
+        }
+        raw
+    }
+
+    /// `f32` lanes rounded to `f16`. This version is for CPUs that have no instruction for it.
+    #[inline(always)]
+    fn narrow_f16(self, a: Raw32<Self>) -> Self::Halves {
+        let x = Vector::<Self, f32>::from_raw(self, a);
+        let size = x.constant(65536.0).min(x.abs());
+        let rebiased = size.int_sub(x.word((127 - 15) << 23));
+        let normal = rebiased.carry_to_nearest(13) << 3;
+        // Floats next to 0.5 are spaced as the subnormals of `f16` are.
+        let subnormal = (size + 0.5) << 16;
+        let number = size.lt(x.word((127 - 14) << 23)).select(subnormal, normal);
+        self.top_halves((x.is_nan().select(x.word(0x7e00 << 16), number) | x.sign_bit()).raw)
+    }
+
+    /// `f16` lanes as `f32`. This version is for CPUs that have no instruction for it.
+    #[inline(always)]
+    fn widen_f16(self, a: Self::Halves) -> Raw32<Self> {
+        let bits = Vector::<Self, f32>::from_raw(self, self.widen_bf16(a));
+        let fields = bits.abs() >> 3;
+        let rebias = bits.word((127 - 15) << 23);
+        let normal = fields.int_add(rebias);
+        // A subnormal is read with the least normal exponent, then loses the leading one.
+        let least_normal = bits.word((127 - 14) << 23);
+        let subnormal = fields.int_add(least_normal) - least_normal;
+        let finite = normal.lt(least_normal).select(subnormal, normal);
+        let is_finite = normal.lt(bits.constant(65536.0));
+        (is_finite.select(finite, normal.int_add(rebias)) | bits.sign_bit()).raw
+    }
+
+    /// `x`, which is no longer than a register, and then zeros.
+    #[inline(always)]
+    fn load_halves_partial(self, x: &[u16]) -> Self::Halves {
+        let mut raw = Self::Halves::zeroed();
+        for (i, lane) in lanes_mut::<_, u16>(&mut raw).iter_mut().enumerate() {
+            let Some(&value) = x.get(i) else { break };
+            *lane = value;
+        }
+        raw
+    }
+}
+
+/// A whole back end, seen from code that is generic over the float type `T`.
+pub trait Lanes<T: Float>: Isa + Simd<T> {}
+
+impl<S: Isa + Simd<T>, T: Float> Lanes<T> for S {}
 
 /// A register as a slice of its lanes.
 #[inline(always)]

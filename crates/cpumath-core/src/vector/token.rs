@@ -2,11 +2,11 @@
 
 use core::any::Any;
 
-use crate::{Matrix, Sparse};
+use crate::checked::{Below, Span};
 
 /// Proof that this CPU can run a back end's instructions.
 pub trait Token: Copy + Send + Sync + 'static {
-    /// Whether [`Vector::mul_add`] rounds once.
+    /// Whether [`Vector::mul_add`](super::Vector::mul_add) rounds once.
     const FUSED: bool;
 
     /// Tells back ends apart at compile time. Zero is for portable code. Not part of the API.
@@ -33,7 +33,7 @@ pub trait Token: Copy + Send + Sync + 'static {
     }
 
     /// Runs `f` inline, except that a back end built without optimisation gives it a stack frame of
-    /// its own. Such a build shares no slots between the steps of one frame. Not part of the API.
+    /// its own. In such a build, inlined steps never share stack slots. Not part of the API.
     #[doc(hidden)]
     #[inline(always)]
     fn apart<R>(self, f: impl FnOnce() -> R) -> R {
@@ -58,36 +58,19 @@ pub trait Token: Copy + Send + Sync + 'static {
         let _ = value;
     }
 
-    /// `m.row(r)`. A back end checks only `r`, which a loop over the rows then need not do either.
-    /// Not part of the API.
+    /// The elements of `span`. A back end skips the bounds checks. Not part of the API.
     #[doc(hidden)]
     #[inline(always)]
-    fn row<'a, T>(self, m: &Matrix<'a, T>, r: usize) -> &'a [T] {
-        m.row(r)
+    fn slice<'a, T>(self, span: Span<'a, T>) -> &'a [T] {
+        let (data, start, len) = span.get();
+        &data[start..][..len]
     }
 
-    /// [`position`](Self::position) for a compressed matrix. Not part of the API.
+    /// The index. A back end also tells the compiler that it is less than its limit. Not part of the API.
     #[doc(hidden)]
     #[inline(always)]
-    fn column<I: crate::CsrIndex>(self, columns: crate::Columns<'_, I>, entry: usize) -> usize {
-        columns.get(entry)
-    }
-
-    /// `sparse.indices()[entry]`. A back end also tells the compiler that this is less than
-    /// `sparse.dim()`, which removes the bounds check on the cell.
-    #[inline(always)]
-    fn position<T>(self, sparse: Sparse<'_, T>, entry: usize) -> usize {
-        sparse.indices()[entry] as usize
-    }
-
-    /// The [`position`](Self::position)s of `entry` and the next. A back end reads both with one
-    /// load, as loads are what limits a sparse update.
-    #[inline(always)]
-    fn position_pair<T: Copy>(self, sparse: Sparse<'_, T>, entry: usize) -> [usize; 2] {
-        [
-            self.position(sparse, entry),
-            self.position(sparse, entry + 1),
-        ]
+    fn index(self, below: Below) -> usize {
+        below.get().0
     }
 }
 

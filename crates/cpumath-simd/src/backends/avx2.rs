@@ -59,20 +59,11 @@ impl Simd<f32> for Avx2 {
         int_gt(a: Raw, b: Raw) -> Mask = avx2._mm256_cmpgt_epi32(a, b);
         select(mask: Mask, yes: Raw, no: Raw) -> Raw = avx._mm256_blendv_ps(no, yes, mask);
         max_magnitude(a: Raw, b: Raw) -> Raw = avx2._mm256_max_epi32(a, b);
+        splat(x: f32) -> Raw = avx._mm256_set1_ps(x);
+        shl(a: Raw, count: u32) -> Raw = avx2._mm256_sll_epi32(a, shift_count(count));
+        shr(a: Raw, count: u32) -> Raw = avx2._mm256_srl_epi32(a, shift_count(count));
     }
 
-    #[inline(always)]
-    fn splat(self, x: f32) -> Self::Raw {
-        self.avx._mm256_set1_ps(x)
-    }
-    #[inline(always)]
-    fn shl(self, a: Self::Raw, count: u32) -> Self::Raw {
-        must_cast(self.avx2._mm256_sll_epi32(must_cast(a), shift_count(count)))
-    }
-    #[inline(always)]
-    fn shr(self, a: Self::Raw, count: u32) -> Self::Raw {
-        must_cast(self.avx2._mm256_srl_epi32(must_cast(a), shift_count(count)))
-    }
     #[inline(always)]
     fn mask_bits(self, a: Self::Mask) -> u64 {
         self.avx._mm256_movemask_ps(a) as u64
@@ -123,20 +114,11 @@ impl Simd<f64> for Avx2 {
         unordered(a: Raw, b: Raw) -> Mask = avx._mm256_cmp_pd::<_CMP_UNORD_Q>(a, b);
         int_gt(a: Raw, b: Raw) -> Mask = avx2._mm256_cmpgt_epi64(a, b);
         select(mask: Mask, yes: Raw, no: Raw) -> Raw = avx._mm256_blendv_pd(no, yes, mask);
+        splat(x: f64) -> Raw = avx._mm256_set1_pd(x);
+        shl(a: Raw, count: u32) -> Raw = avx2._mm256_sll_epi64(a, shift_count(count));
+        shr(a: Raw, count: u32) -> Raw = avx2._mm256_srl_epi64(a, shift_count(count));
     }
 
-    #[inline(always)]
-    fn splat(self, x: f64) -> Self::Raw {
-        self.avx._mm256_set1_pd(x)
-    }
-    #[inline(always)]
-    fn shl(self, a: Self::Raw, count: u32) -> Self::Raw {
-        must_cast(self.avx2._mm256_sll_epi64(must_cast(a), shift_count(count)))
-    }
-    #[inline(always)]
-    fn shr(self, a: Self::Raw, count: u32) -> Self::Raw {
-        must_cast(self.avx2._mm256_srl_epi64(must_cast(a), shift_count(count)))
-    }
     #[inline(always)]
     fn mask_bits(self, a: Self::Mask) -> u64 {
         self.avx._mm256_movemask_pd(a) as u64
@@ -172,6 +154,12 @@ impl Isa for Avx2 {
     type Single = SingleFma;
     type Halves = __m128i;
 
+    primitives! {
+        ints_to_floats(a: __m256) -> __m256 = avx._mm256_cvtepi32_ps(a);
+        floats_to_ints(a: __m256) -> __m256 = avx._mm256_cvttps_epi32(a);
+        mul_low_words(a: __m256d, b: __m256d) -> __m256d = avx2._mm256_mul_epu32(a, b);
+    }
+
     #[inline(always)]
     fn wide(self) -> Self::Wide {
         Pair(self)
@@ -202,18 +190,6 @@ impl Isa for Avx2 {
             self.avx._mm256_cvtpd_ps(a[1]),
             self.avx._mm256_cvtpd_ps(a[0]),
         )
-    }
-    #[inline(always)]
-    fn ints_to_floats(self, a: __m256) -> __m256 {
-        self.avx._mm256_cvtepi32_ps(must_cast(a))
-    }
-    #[inline(always)]
-    fn floats_to_ints(self, a: __m256) -> __m256 {
-        must_cast(self.avx._mm256_cvttps_epi32(a))
-    }
-    #[inline(always)]
-    fn mul_low_words(self, a: __m256d, b: __m256d) -> __m256d {
-        must_cast(self.avx2._mm256_mul_epu32(must_cast(a), must_cast(b)))
     }
     #[inline(always)]
     fn narrow_f16(self, a: __m256) -> __m128i {

@@ -41,12 +41,36 @@ fn table_register<S: Simd<T>, T: Float, const N: usize>(s: S, table: &[T; N], n:
     }
 }
 
+/// The primitives on masks, which are plain integers for both lane types.
+macro_rules! masks {
+    () => {
+        #[inline(always)]
+        fn mask_and(self, a: Self::Mask, b: Self::Mask) -> Self::Mask {
+            a & b
+        }
+        #[inline(always)]
+        fn mask_or(self, a: Self::Mask, b: Self::Mask) -> Self::Mask {
+            a | b
+        }
+        #[inline(always)]
+        fn mask_not(self, a: Self::Mask) -> Self::Mask {
+            !a
+        }
+        #[inline(always)]
+        fn mask_bits(self, a: Self::Mask) -> u64 {
+            a.into()
+        }
+    };
+}
+
 impl Simd<f32> for Avx512 {
     type Raw = __m512;
     type Mask = u16;
 
     const RSQRT_BITS: u32 = 14;
     const REGISTER_TABLE: usize = 32;
+
+    masks!();
 
     primitives! {
         add(a: Raw, b: Raw) -> Raw = avx512f._mm512_add_ps(a, b);
@@ -70,42 +94,11 @@ impl Simd<f32> for Avx512 {
         unordered(a: Raw, b: Raw) -> Mask = avx512f._mm512_cmp_ps_mask::<_CMP_UNORD_Q>(a, b);
         int_gt(a: Raw, b: Raw) -> Mask = avx512f._mm512_cmpgt_epi32_mask(a, b);
         select(mask: Mask, yes: Raw, no: Raw) -> Raw = avx512f._mm512_mask_blend_ps(mask, no, yes);
+        splat(x: f32) -> Raw = avx512f._mm512_set1_ps(x);
+        shl(a: Raw, count: u32) -> Raw = avx512f._mm512_sll_epi32(a, shift_count(count));
+        shr(a: Raw, count: u32) -> Raw = avx512f._mm512_srl_epi32(a, shift_count(count));
     }
 
-    #[inline(always)]
-    fn splat(self, x: f32) -> Self::Raw {
-        self.avx512f._mm512_set1_ps(x)
-    }
-    #[inline(always)]
-    fn shl(self, a: Self::Raw, count: u32) -> Self::Raw {
-        must_cast(
-            self.avx512f
-                ._mm512_sll_epi32(must_cast(a), shift_count(count)),
-        )
-    }
-    #[inline(always)]
-    fn shr(self, a: Self::Raw, count: u32) -> Self::Raw {
-        must_cast(
-            self.avx512f
-                ._mm512_srl_epi32(must_cast(a), shift_count(count)),
-        )
-    }
-    #[inline(always)]
-    fn mask_and(self, a: Self::Mask, b: Self::Mask) -> Self::Mask {
-        a & b
-    }
-    #[inline(always)]
-    fn mask_or(self, a: Self::Mask, b: Self::Mask) -> Self::Mask {
-        a | b
-    }
-    #[inline(always)]
-    fn mask_not(self, a: Self::Mask) -> Self::Mask {
-        !a
-    }
-    #[inline(always)]
-    fn mask_bits(self, a: Self::Mask) -> u64 {
-        a.into()
-    }
     #[inline(always)]
     fn load_partial(self, x: &[f32]) -> Self::Raw {
         // SAFETY: the token proves AVX-512F, and the mask selects only lanes inside `x`.
@@ -143,6 +136,8 @@ impl Simd<f64> for Avx512 {
     const RSQRT_BITS: u32 = 14;
     const REGISTER_TABLE: usize = 32;
 
+    masks!();
+
     primitives! {
         add(a: Raw, b: Raw) -> Raw = avx512f._mm512_add_pd(a, b);
         sub(a: Raw, b: Raw) -> Raw = avx512f._mm512_sub_pd(a, b);
@@ -165,42 +160,11 @@ impl Simd<f64> for Avx512 {
         unordered(a: Raw, b: Raw) -> Mask = avx512f._mm512_cmp_pd_mask::<_CMP_UNORD_Q>(a, b);
         int_gt(a: Raw, b: Raw) -> Mask = avx512f._mm512_cmpgt_epi64_mask(a, b);
         select(mask: Mask, yes: Raw, no: Raw) -> Raw = avx512f._mm512_mask_blend_pd(mask, no, yes);
+        splat(x: f64) -> Raw = avx512f._mm512_set1_pd(x);
+        shl(a: Raw, count: u32) -> Raw = avx512f._mm512_sll_epi64(a, shift_count(count));
+        shr(a: Raw, count: u32) -> Raw = avx512f._mm512_srl_epi64(a, shift_count(count));
     }
 
-    #[inline(always)]
-    fn splat(self, x: f64) -> Self::Raw {
-        self.avx512f._mm512_set1_pd(x)
-    }
-    #[inline(always)]
-    fn shl(self, a: Self::Raw, count: u32) -> Self::Raw {
-        must_cast(
-            self.avx512f
-                ._mm512_sll_epi64(must_cast(a), shift_count(count)),
-        )
-    }
-    #[inline(always)]
-    fn shr(self, a: Self::Raw, count: u32) -> Self::Raw {
-        must_cast(
-            self.avx512f
-                ._mm512_srl_epi64(must_cast(a), shift_count(count)),
-        )
-    }
-    #[inline(always)]
-    fn mask_and(self, a: Self::Mask, b: Self::Mask) -> Self::Mask {
-        a & b
-    }
-    #[inline(always)]
-    fn mask_or(self, a: Self::Mask, b: Self::Mask) -> Self::Mask {
-        a | b
-    }
-    #[inline(always)]
-    fn mask_not(self, a: Self::Mask) -> Self::Mask {
-        !a
-    }
-    #[inline(always)]
-    fn mask_bits(self, a: Self::Mask) -> u64 {
-        a.into()
-    }
     #[inline(always)]
     fn load_partial(self, x: &[f64]) -> Self::Raw {
         // SAFETY: the token proves AVX-512F, and the mask selects only lanes inside `x`.
@@ -236,32 +200,29 @@ impl Isa for Avx512 {
     type Single = SingleFma;
     type Halves = __m256i;
 
+    primitives! {
+        ints_to_floats(a: __m512) -> __m512 = avx512f._mm512_cvtepi32_ps(a);
+        floats_to_ints(a: __m512) -> __m512 = avx512f._mm512_cvttps_epi32(a);
+        mul_low_words(a: __m512d, b: __m512d) -> __m512d = avx512f._mm512_mul_epu32(a, b);
+        narrow_f16(a: __m512) -> __m256i = avx512f._mm512_cvtps_ph::<_MM_FROUND_TO_NEAREST_INT>(a);
+        widen_f16(a: __m256i) -> __m512 = avx512f._mm512_cvtph_ps(a);
+    }
+
     #[inline(always)]
     fn wide(self) -> Self::Wide {
         Pair(self)
     }
     #[inline(always)]
     fn single(self) -> Self::Single {
-        let Self {
-            sse,
-            sse2,
-            avx,
-            avx2,
-            fma,
-            f16c,
-            bmi1,
-            bmi2,
-            ..
-        } = self;
         SingleFma(Avx2 {
-            sse,
-            sse2,
-            avx,
-            avx2,
-            fma,
-            f16c,
-            bmi1,
-            bmi2,
+            sse: self.sse,
+            sse2: self.sse2,
+            avx: self.avx,
+            avx2: self.avx2,
+            fma: self.fma,
+            f16c: self.f16c,
+            bmi1: self.bmi1,
+            bmi2: self.bmi2,
         })
     }
     #[inline(always)]
@@ -288,34 +249,14 @@ impl Isa for Avx512 {
             ._mm512_insertf32x8::<1>(low, s._mm512_cvtpd_ps(a[1]))
     }
     #[inline(always)]
-    fn ints_to_floats(self, a: __m512) -> __m512 {
-        self.avx512f._mm512_cvtepi32_ps(must_cast(a))
-    }
-    #[inline(always)]
-    fn floats_to_ints(self, a: __m512) -> __m512 {
-        must_cast(self.avx512f._mm512_cvttps_epi32(a))
-    }
-    #[inline(always)]
-    fn mul_low_words(self, a: __m512d, b: __m512d) -> __m512d {
-        must_cast(self.avx512f._mm512_mul_epu32(must_cast(a), must_cast(b)))
-    }
-    #[inline(always)]
-    fn narrow_f16(self, a: __m512) -> __m256i {
-        self.avx512f._mm512_cvtps_ph::<_MM_FROUND_TO_NEAREST_INT>(a)
-    }
-    #[inline(always)]
     fn widen_bf16(self, a: __m256i) -> __m512 {
-        // One shuffle puts each half above a zero, where extending and shifting take two steps.
+        // One shuffle puts each `bf16` above 16 zero bits. Extending and shifting would take two steps.
         let sources: [u32; 16] = core::array::from_fn(|i| (i as u32) << 16);
         must_cast(self.avx512bw._mm512_maskz_permutexvar_epi16(
             0xAAAA_AAAA,
             must_cast(sources),
             self.avx512f._mm512_castsi256_si512(a),
         ))
-    }
-    #[inline(always)]
-    fn widen_f16(self, a: __m256i) -> __m512 {
-        self.avx512f._mm512_cvtph_ps(a)
     }
     #[inline(always)]
     fn load_halves_partial(self, x: &[u16]) -> __m256i {

@@ -1,7 +1,6 @@
 //! What the instruction sets have in common.
 
 #![allow(
-    dead_code,
     unused_imports,
     unused_macros,
     reason = "a target may have no instruction set"
@@ -11,13 +10,16 @@
 /// `name(arguments) -> Result = feature.intrinsic(operands);`, and values are reinterpreted between
 /// float and integer registers as the intrinsic needs.
 macro_rules! primitives {
+    (@ Raw) => { Self::Raw };
+    (@ Mask) => { Self::Mask };
+    (@ $other:ident) => { $other };
     ($(
         $name:ident($($argument:ident: $type:ident),*) -> $result:ident
             = $feature:ident.$intrinsic:ident $(::<$constant:ident>)? ($($operand:expr),*);
     )*) => {$(
         #[cfg_attr(unoptimized, inline)]
         #[cfg_attr(not(unoptimized), inline(always))]
-        fn $name(self, $($argument: Self::$type),*) -> Self::$result {
+        fn $name(self, $($argument: primitives!(@ $type)),*) -> primitives!(@ $result) {
             bytemuck::must_cast(
                 self.$feature.$intrinsic $(::<$constant>)? ($(bytemuck::must_cast($operand)),*)
             )
@@ -37,8 +39,8 @@ macro_rules! token_methods {
 
         #[inline(always)]
         fn enter<R>(self, f: impl FnOnce() -> R) -> R {
-            // All code has the baseline's instructions. A function in between would be optimised
-            // once by itself and again when it is inlined.
+            // All code may use the target's baseline instructions. A wrapper would only cost compile
+            // time, as it is optimised once by itself and again when it is inlined.
             if const { $is_baseline && !cfg!(unoptimized) } {
                 f()
             } else {
@@ -58,90 +60,25 @@ macro_rules! token_methods {
             self.vectorize(f)
         }
 
+        // Bounds checks on rows would be a third of the instructions in `matmul`'s inner loop.
         #[inline(always)]
-        fn row<'a, T>(self, m: &cpumath_core::Matrix<'a, T>, r: usize) -> &'a [T] {
-            super::common::row(m, r)
+        #[allow(unsafe_code)]
+        fn slice<'a, T>(self, span: cpumath_core::vector::Span<'a, T>) -> &'a [T] {
+            let (data, start, len) = span.get();
+            // SAFETY: a `Span` lies within its slice.
+            unsafe { data.get_unchecked(start..).get_unchecked(..len) }
         }
 
+        // A bounds check on each lane of a gather would cost `dot_sparse` a third of its speed.
         #[inline(always)]
-        fn column<I: cpumath_core::CsrIndex>(
-            self,
-            columns: cpumath_core::Columns<'_, I>,
-            entry: usize,
-        ) -> usize {
-            super::common::column(columns, entry)
-        }
-
-        #[inline(always)]
-        fn position<T>(self, sparse: cpumath_core::Sparse<'_, T>, entry: usize) -> usize {
-            super::common::position(sparse, entry)
-        }
-
-        #[inline(always)]
-        fn position_pair<T: Copy>(
-            self,
-            sparse: cpumath_core::Sparse<'_, T>,
-            entry: usize,
-        ) -> [usize; 2] {
-            super::common::position_pair(sparse, entry)
+        #[allow(unsafe_code)]
+        fn index(self, below: cpumath_core::vector::Below) -> usize {
+            let (index, limit) = below.get();
+            // SAFETY: a `Below` is less than its limit.
+            unsafe { core::hint::assert_unchecked(index < limit) };
+            index
         }
     };
 }
 
 pub(super) use {primitives, token_methods};
-
-/// A row of a matrix. Bounds checks on it would be a third of the instructions in `matmul`'s inner loop.
-#[allow(unsafe_code)]
-#[inline(always)]
-pub(super) fn row<'a, T>(m: &cpumath_core::Matrix<'a, T>, r: usize) -> &'a [T] {
-    assert!(r < m.rows());
-    let start = r.wrapping_mul(m.stride());
-    // SAFETY: every `Matrix` has all of its rows within its data.
-    unsafe { m.data().get_unchecked(start..).get_unchecked(..m.cols()) }
-}
-
-/// The index of an entry, known to the compiler to be in range. A bounds check on each lane of a
-/// gather costs `dot_sparse` a third of its speed.
-#[allow(unsafe_code)]
-#[inline(always)]
-pub(super) fn position<T>(sparse: cpumath_core::Sparse<'_, T>, entry: usize) -> usize {
-    let index = sparse.indices()[entry] as usize;
-    // SAFETY: `Sparse::new` checked every index, and the view keeps them borrowed.
-    unsafe { core::hint::assert_unchecked(index < sparse.dim()) };
-    index
-}
-
-/// [`position`] for a compressed matrix.
-#[allow(unsafe_code)]
-#[inline(always)]
-pub(super) fn column<I: cpumath_core::CsrIndex>(
-    columns: cpumath_core::Columns<'_, I>,
-    entry: usize,
-) -> usize {
-    let index = columns.get(entry);
-    // SAFETY: `Csr::new` checked every index, and the view keeps them borrowed.
-    unsafe { core::hint::assert_unchecked(index < columns.limit()) };
-    index
-}
-
-/// [`position`] of two neighbouring entries, from one load.
-#[allow(unsafe_code)]
-#[inline(always)]
-pub(super) fn position_pair<T: Copy>(
-    sparse: cpumath_core::Sparse<'_, T>,
-    entry: usize,
-) -> [usize; 2] {
-    let bytes = bytemuck::must_cast_slice(&sparse.indices()[entry..entry + 2]);
-    let both: u64 = bytemuck::pod_read_unaligned(bytes);
-    let (low, high) = (both as u32 as usize, (both >> 32) as usize);
-    // SAFETY: as in `position`.
-    unsafe {
-        core::hint::assert_unchecked(low < sparse.dim());
-        core::hint::assert_unchecked(high < sparse.dim());
-    }
-    if cfg!(target_endian = "little") {
-        [low, high]
-    } else {
-        [high, low]
-    }
-}

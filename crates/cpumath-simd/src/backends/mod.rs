@@ -2,7 +2,7 @@
 //!
 //! Each back end is a row in the list below, which makes its pulp token, and a file that implements
 //! the vector traits on that token. `unsafe` appears only where an instruction takes a pointer, where
-//! pulp has no wrapper, and in the `position` functions.
+//! pulp has no wrapper, where a bounds check is skipped (`common.rs`), and to enter a back end (`named.rs`).
 
 mod avx2;
 mod avx512;
@@ -72,7 +72,7 @@ macro_rules! tokens {
         /// The token inside a [`Backend`](crate::Backend). Reach it through
         /// [`dispatch!`](crate::dispatch).
         #[doc(hidden)]
-        #[derive(Clone, Copy)]
+        #[derive(Clone, Copy, Debug)]
         pub enum AnyToken {
             Scalar(Scalar),
             $(#[cfg($targets)] $token($token),)*
@@ -139,14 +139,3 @@ macro_rules! tokens {
 }
 
 __with_backends!([tokens]());
-
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __dispatch {
-    (($backend:expr, $s:ident, $body:expr) $($token:ident $name:tt ($targets:meta) $built:tt $features:tt)*) => {
-        match $crate::Backend::token($backend) {
-            $crate::AnyToken::Scalar($s) => $body,
-            $(#[cfg($targets)] $crate::AnyToken::$token($s) => $body,)*
-        }
-    };
-}

@@ -44,7 +44,8 @@ macro_rules! __enter_here {
     (@ $s:ident, $f:ident, [$($r:ident)*], $token:ident { $($field:ident: $feature:tt),* }) => {{
         use $crate::backends::named::{Register, from_registers, to_registers};
 
-        $(#[target_feature(enable = $feature)])*
+        // LLVM may inline a function with this attribute in spite of `inline(never)`, if the caller has the features.
+        $(#[cfg_attr(not(target_feature = $feature), target_feature(enable = $feature))])*
         #[inline(never)]
         #[allow(non_snake_case, clippy::too_many_arguments)]
         unsafe fn $token<F: FnOnce() -> R, R>(_: ::core::marker::PhantomData<F>, $($r: Register),*) -> R {

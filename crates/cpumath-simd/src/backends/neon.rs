@@ -48,25 +48,13 @@ impl Simd<f32> for Neon {
         mask_or(a: Mask, b: Mask) -> Mask = neon.vorrq_u32(a, b);
         mask_not(a: Mask) -> Mask = neon.vmvnq_u32(a);
         select(mask: Mask, yes: Raw, no: Raw) -> Raw = neon.vbslq_f32(mask, yes, no);
+        shl(a: Raw, count: u32) -> Raw = neon.vshlq_u32(a, [count as i32; 4]);
+        shr(a: Raw, count: u32) -> Raw = neon.vshlq_u32(a, [-(count as i32); 4]);
     }
 
     #[inline(always)]
     fn splat(self, x: f32) -> Self::Raw {
         must_cast([x; 4])
-    }
-    #[inline(always)]
-    fn shl(self, a: Self::Raw, count: u32) -> Self::Raw {
-        must_cast(
-            self.neon
-                .vshlq_u32(must_cast(a), must_cast([count as i32; 4])),
-        )
-    }
-    #[inline(always)]
-    fn shr(self, a: Self::Raw, count: u32) -> Self::Raw {
-        must_cast(
-            self.neon
-                .vshlq_u32(must_cast(a), must_cast([-(count as i32); 4])),
-        )
     }
     #[inline(always)]
     fn unordered(self, a: Self::Raw, b: Self::Raw) -> Self::Mask {
@@ -115,25 +103,13 @@ impl Simd<f64> for Neon {
         mask_or(a: Mask, b: Mask) -> Mask = neon.vorrq_u64(a, b);
         mask_not(a: Mask) -> Mask = neon.vmvnq_u32(a);
         select(mask: Mask, yes: Raw, no: Raw) -> Raw = neon.vbslq_f64(mask, yes, no);
+        shl(a: Raw, count: u32) -> Raw = neon.vshlq_u64(a, [count as i64; 2]);
+        shr(a: Raw, count: u32) -> Raw = neon.vshlq_u64(a, [-(count as i64); 2]);
     }
 
     #[inline(always)]
     fn splat(self, x: f64) -> Self::Raw {
         must_cast([x; 2])
-    }
-    #[inline(always)]
-    fn shl(self, a: Self::Raw, count: u32) -> Self::Raw {
-        must_cast(
-            self.neon
-                .vshlq_u64(must_cast(a), must_cast([count as i64; 2])),
-        )
-    }
-    #[inline(always)]
-    fn shr(self, a: Self::Raw, count: u32) -> Self::Raw {
-        must_cast(
-            self.neon
-                .vshlq_u64(must_cast(a), must_cast([-(count as i64); 2])),
-        )
     }
     #[inline(always)]
     fn unordered(self, a: Self::Raw, b: Self::Raw) -> Self::Mask {
@@ -158,6 +134,11 @@ impl Isa for Neon {
     type Single = SingleNeon;
     type Halves = uint16x4_t;
 
+    primitives! {
+        ints_to_floats(a: float32x4_t) -> float32x4_t = neon.vcvtq_f32_s32(a);
+        floats_to_ints(a: float32x4_t) -> float32x4_t = neon.vcvtq_s32_f32(a);
+    }
+
     #[inline(always)]
     fn wide(self) -> Self::Wide {
         Pair(self)
@@ -179,14 +160,6 @@ impl Isa for Neon {
     fn narrow(self, a: [float64x2_t; 2]) -> float32x4_t {
         self.neon
             .vcvt_high_f32_f64(self.neon.vcvt_f32_f64(a[0]), a[1])
-    }
-    #[inline(always)]
-    fn ints_to_floats(self, a: float32x4_t) -> float32x4_t {
-        self.neon.vcvtq_f32_s32(must_cast(a))
-    }
-    #[inline(always)]
-    fn floats_to_ints(self, a: float32x4_t) -> float32x4_t {
-        must_cast(self.neon.vcvtq_s32_f32(a))
     }
     #[inline(always)]
     fn mul_low_words(self, a: float64x2_t, b: float64x2_t) -> float64x2_t {

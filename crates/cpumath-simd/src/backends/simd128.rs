@@ -37,7 +37,7 @@ macro_rules! bitwise {
 impl Simd<f32> for Simd128 {
     bitwise!();
 
-    // The plain `min` and `max` propagate a NaN. The pseudo ones, reversed, are x86's.
+    // The plain `min` and `max` propagate a NaN. `pmin` and `pmax` with swapped operands behave as x86's do.
     primitives! {
         add(a: Raw, b: Raw) -> Raw = simd128.f32x4_add(a, b);
         sub(a: Raw, b: Raw) -> Raw = simd128.f32x4_sub(a, b);
@@ -53,28 +53,19 @@ impl Simd<f32> for Simd128 {
         le(a: Raw, b: Raw) -> Mask = simd128.f32x4_le(a, b);
         eq(a: Raw, b: Raw) -> Mask = simd128.f32x4_eq(a, b);
         int_gt(a: Raw, b: Raw) -> Mask = simd128.i32x4_gt(a, b);
+        splat(x: f32) -> v128 = simd128.f32x4_splat(x);
+        shl(a: v128, count: u32) -> v128 = simd128.i32x4_shl(a, count);
+        shr(a: v128, count: u32) -> v128 = simd128.u32x4_shr(a, count);
     }
 
     #[inline(always)]
-    fn splat(self, x: f32) -> v128 {
-        self.simd128.f32x4_splat(x)
-    }
-    #[inline(always)]
-    fn shl(self, a: v128, count: u32) -> v128 {
-        self.simd128.i32x4_shl(a, count)
-    }
-    #[inline(always)]
-    fn shr(self, a: v128, count: u32) -> v128 {
-        self.simd128.u32x4_shr(a, count)
+    fn mask_bits(self, a: v128) -> u64 {
+        self.simd128.i32x4_bitmask(a).into()
     }
     #[inline(always)]
     fn unordered(self, a: v128, b: v128) -> v128 {
         let s = self.simd128;
         s.v128_or(s.f32x4_ne(a, a), s.f32x4_ne(b, b))
-    }
-    #[inline(always)]
-    fn mask_bits(self, a: v128) -> u64 {
-        self.simd128.i32x4_bitmask(a).into()
     }
 }
 
@@ -95,28 +86,19 @@ impl Simd<f64> for Simd128 {
         le(a: Raw, b: Raw) -> Mask = simd128.f64x2_le(a, b);
         eq(a: Raw, b: Raw) -> Mask = simd128.f64x2_eq(a, b);
         int_gt(a: Raw, b: Raw) -> Mask = simd128.i64x2_gt(a, b);
+        splat(x: f64) -> v128 = simd128.f64x2_splat(x);
+        shl(a: v128, count: u32) -> v128 = simd128.i64x2_shl(a, count);
+        shr(a: v128, count: u32) -> v128 = simd128.u64x2_shr(a, count);
     }
 
     #[inline(always)]
-    fn splat(self, x: f64) -> v128 {
-        self.simd128.f64x2_splat(x)
-    }
-    #[inline(always)]
-    fn shl(self, a: v128, count: u32) -> v128 {
-        self.simd128.i64x2_shl(a, count)
-    }
-    #[inline(always)]
-    fn shr(self, a: v128, count: u32) -> v128 {
-        self.simd128.u64x2_shr(a, count)
+    fn mask_bits(self, a: v128) -> u64 {
+        self.simd128.i64x2_bitmask(a).into()
     }
     #[inline(always)]
     fn unordered(self, a: v128, b: v128) -> v128 {
         let s = self.simd128;
         s.v128_or(s.f64x2_ne(a, a), s.f64x2_ne(b, b))
-    }
-    #[inline(always)]
-    fn mask_bits(self, a: v128) -> u64 {
-        self.simd128.i64x2_bitmask(a).into()
     }
 }
 
@@ -132,6 +114,11 @@ impl Isa for Simd128 {
     type Wide = Pair<Self>;
     type Single = Scalar;
     type Halves = [u16; 4];
+
+    primitives! {
+        ints_to_floats(a: v128) -> v128 = simd128.f32x4_convert_i32x4(a);
+        floats_to_ints(a: v128) -> v128 = simd128.i32x4_trunc_sat_f32x4(a);
+    }
 
     #[inline(always)]
     fn wide(self) -> Self::Wide {
@@ -164,14 +151,6 @@ impl Isa for Simd128 {
             s.f32x4_demote_f64x2_zero(a[0]),
             s.f32x4_demote_f64x2_zero(a[1]),
         )
-    }
-    #[inline(always)]
-    fn ints_to_floats(self, a: v128) -> v128 {
-        self.simd128.f32x4_convert_i32x4(a)
-    }
-    #[inline(always)]
-    fn floats_to_ints(self, a: v128) -> v128 {
-        self.simd128.i32x4_trunc_sat_f32x4(a)
     }
     #[inline(always)]
     fn mul_low_words(self, a: v128, b: v128) -> v128 {

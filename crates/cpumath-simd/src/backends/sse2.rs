@@ -56,20 +56,11 @@ impl Simd<f32> for Sse2 {
         eq(a: Raw, b: Raw) -> Mask = sse._mm_cmpeq_ps(a, b);
         unordered(a: Raw, b: Raw) -> Mask = sse._mm_cmpunord_ps(a, b);
         int_gt(a: Raw, b: Raw) -> Mask = sse2._mm_cmpgt_epi32(a, b);
+        splat(x: f32) -> Raw = sse._mm_set1_ps(x);
+        shl(a: Raw, count: u32) -> Raw = sse2._mm_sll_epi32(a, shift_count(count));
+        shr(a: Raw, count: u32) -> Raw = sse2._mm_srl_epi32(a, shift_count(count));
     }
 
-    #[inline(always)]
-    fn splat(self, x: f32) -> Self::Raw {
-        self.sse._mm_set1_ps(x)
-    }
-    #[inline(always)]
-    fn shl(self, a: Self::Raw, count: u32) -> Self::Raw {
-        must_cast(self.sse2._mm_sll_epi32(must_cast(a), shift_count(count)))
-    }
-    #[inline(always)]
-    fn shr(self, a: Self::Raw, count: u32) -> Self::Raw {
-        must_cast(self.sse2._mm_srl_epi32(must_cast(a), shift_count(count)))
-    }
     #[inline(always)]
     fn mask_bits(self, a: Self::Mask) -> u64 {
         self.sse._mm_movemask_ps(a) as u64
@@ -107,20 +98,11 @@ impl Simd<f64> for Sse2 {
         le(a: Raw, b: Raw) -> Mask = sse2._mm_cmple_pd(a, b);
         eq(a: Raw, b: Raw) -> Mask = sse2._mm_cmpeq_pd(a, b);
         unordered(a: Raw, b: Raw) -> Mask = sse2._mm_cmpunord_pd(a, b);
+        splat(x: f64) -> Raw = sse2._mm_set1_pd(x);
+        shl(a: Raw, count: u32) -> Raw = sse2._mm_sll_epi64(a, shift_count(count));
+        shr(a: Raw, count: u32) -> Raw = sse2._mm_srl_epi64(a, shift_count(count));
     }
 
-    #[inline(always)]
-    fn splat(self, x: f64) -> Self::Raw {
-        self.sse2._mm_set1_pd(x)
-    }
-    #[inline(always)]
-    fn shl(self, a: Self::Raw, count: u32) -> Self::Raw {
-        must_cast(self.sse2._mm_sll_epi64(must_cast(a), shift_count(count)))
-    }
-    #[inline(always)]
-    fn shr(self, a: Self::Raw, count: u32) -> Self::Raw {
-        must_cast(self.sse2._mm_srl_epi64(must_cast(a), shift_count(count)))
-    }
     #[inline(always)]
     fn mask_bits(self, a: Self::Mask) -> u64 {
         self.sse2._mm_movemask_pd(a) as u64
@@ -142,7 +124,7 @@ impl Simd<f64> for Sse2 {
     }
     #[inline(always)]
     fn max_magnitude(self, a: Self::Raw, b: Self::Raw) -> Self::Raw {
-        // `max` gives its second operand beside a NaN, so each order keeps one NaN, and the two
+        // `max` returns its second operand if either is a NaN, so each order keeps one NaN, and the two
         // agree on numbers.
         self.sse2
             ._mm_or_pd(self.sse2._mm_max_pd(a, b), self.sse2._mm_max_pd(b, a))
@@ -153,6 +135,12 @@ impl Isa for Sse2 {
     type Wide = Pair<Self>;
     type Single = Scalar;
     type Halves = [u16; 4];
+
+    primitives! {
+        ints_to_floats(a: __m128) -> __m128 = sse2._mm_cvtepi32_ps(a);
+        floats_to_ints(a: __m128) -> __m128 = sse2._mm_cvttps_epi32(a);
+        mul_low_words(a: __m128d, b: __m128d) -> __m128d = sse2._mm_mul_epu32(a, b);
+    }
 
     #[inline(always)]
     fn wide(self) -> Self::Wide {
@@ -179,18 +167,6 @@ impl Isa for Sse2 {
     fn narrow(self, a: [__m128d; 2]) -> __m128 {
         self.sse
             ._mm_movelh_ps(self.sse2._mm_cvtpd_ps(a[0]), self.sse2._mm_cvtpd_ps(a[1]))
-    }
-    #[inline(always)]
-    fn ints_to_floats(self, a: __m128) -> __m128 {
-        self.sse2._mm_cvtepi32_ps(must_cast(a))
-    }
-    #[inline(always)]
-    fn floats_to_ints(self, a: __m128) -> __m128 {
-        must_cast(self.sse2._mm_cvttps_epi32(a))
-    }
-    #[inline(always)]
-    fn mul_low_words(self, a: __m128d, b: __m128d) -> __m128d {
-        must_cast(self.sse2._mm_mul_epu32(must_cast(a), must_cast(b)))
     }
     #[inline(always)]
     fn widen_bf16(self, a: [u16; 4]) -> __m128 {

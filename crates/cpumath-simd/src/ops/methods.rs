@@ -7,12 +7,12 @@ use cpumath_core::{Csr, Matrix, MatrixMut, ShapeError, Sparse};
 
 use crate::backend::Backend;
 use crate::entries::{self, Element, Float};
-use crate::list::{given, same, with_kernels};
+use crate::sizes::{self, Length, check_sizes, given};
 
 macro_rules! methods {
     ($($bound:ident for $types:tt {$(
-        $name:ident($($(#[$convert:ident])? $argument:ident: $type:ty),* $(; $watch:ident: $watch_type:ty)?)
-            $(-> $result:ty)? { $($check:expr);* } $(panics $error:ident)? $(par $how:ident $cut:tt)?;
+        $name:ident($($(#[$convert:ident])? $argument:ident: $type:ty $([$($size:ident)*])?),* $(; $watch:ident: $watch_type:ty)?)
+            $(-> $result:ty)? { $($check:expr)? } $(panics $error:ident)? $(par $how:ident $cut:tt)?;
     )*})*) => {
         impl Backend {$($(
             #[doc = concat!(
@@ -23,7 +23,8 @@ macro_rules! methods {
             #[track_caller]
             pub fn $name<T: $bound>(self, $($argument: given!([$($convert)?] $type)),*) $(-> $result)? {
                 $($(let $argument = $argument.$convert();)?)*
-                $($check;)*
+                $($check;)?
+                check_sizes!($($argument [$($($size)*)?])*);
                 $(let $watch = None;)?
                 $(or_panic::<$error>)?(entries::$name::on(self, $($argument,)* $($watch)?))
             }
@@ -31,7 +32,7 @@ macro_rules! methods {
     };
 }
 
-with_kernels!(methods);
+crate::__with_kernels!(methods);
 
 #[inline(always)]
 #[track_caller]

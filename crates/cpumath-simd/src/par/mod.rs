@@ -16,7 +16,7 @@ use cpumath_core::{Csr, Matrix, MatrixMut, Sparse};
 
 use crate::backend::Backend;
 use crate::entries::{self, Element, Float};
-use crate::list::{given, same, with_kernels};
+use crate::sizes::{self, Length, check_sizes, given};
 
 /// The threaded forms on a chosen back end.
 ///
@@ -25,7 +25,7 @@ use crate::list::{given, same, with_kernels};
 ///
 /// assert_eq!(par::On(Backend::SCALAR).sum(&[1.0f32, 2.0]), 3.0);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct On(pub Backend);
 
 macro_rules! threaded {
@@ -37,8 +37,8 @@ macro_rules! threaded {
     )*)*};
     (@ $bound:ident $name:ident $parameters:tt $result:tt $checks:tt) => {};
     (
-        @ $bound:ident $name:ident($($(#[$convert:ident])? $argument:ident: $type:ty),* $(; $watch:ident: $watch_type:ty)?)
-        [$($result:ty)?] { $($check:expr);* } $how:ident($($cut:ident),* $(; $whole:ident)?)
+        @ $bound:ident $name:ident($($(#[$convert:ident])? $argument:ident: $type:ty $([$($size:ident)*])?),* $(; $watch:ident: $watch_type:ty)?)
+        [$($result:ty)?] { $($check:expr)? } $how:ident($($cut:ident),* $(; $whole:ident)?)
     ) => {
         #[doc = concat!(
             "[`", stringify!($name), "`](crate::", stringify!($name), ") on several threads, with ",
@@ -59,7 +59,8 @@ macro_rules! threaded {
             #[track_caller]
             pub fn $name<T: $bound>(self, $($argument: given!([$($convert)?] $type)),*) $(-> $result)? {
                 $($(let $argument = $argument.$convert();)?)*
-                $($check;)*
+                $($check;)?
+                check_sizes!($($argument [$($($size)*)?])*);
                 split::$how(($($cut,)*), $($whole,)? |($($cut,)*) $(, $watch)?| {
                     entries::$name::on(self.0, $($argument,)* $($watch)?)
                 })
@@ -68,4 +69,4 @@ macro_rules! threaded {
     };
 }
 
-with_kernels!(threaded);
+crate::__with_kernels!(threaded);

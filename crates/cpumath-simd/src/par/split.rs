@@ -3,8 +3,10 @@
 use core::sync::atomic::AtomicBool;
 use std::sync::Mutex;
 use std::vec;
+use std::vec::Vec;
 
 use cpumath_core::kernels::order::{DEPTH, block_len};
+use cpumath_core::kernels::pairwise::blocks;
 use cpumath_core::kernels::watched::{Watch, is_finite};
 use cpumath_core::{Csr, Element, Factor, Float, Matrix, MatrixMut, Sparse};
 
@@ -14,7 +16,7 @@ use crate::threads::{self, Work};
 const GRAIN: usize = 1 << 20;
 /// The same on a thread outside the pool, which must wait for the pool to wake.
 const OUTSIDE_GRAIN: usize = 10 << 20;
-/// Fewer columns than this are too short a run of memory to make a piece.
+/// The fewest columns in a piece. Shorter runs of memory are read slowly.
 const LEAST_COLUMNS: usize = 512;
 
 /// The bytes that some arguments move, as a measure of the work's time.
@@ -41,23 +43,19 @@ impl<T> Weight for Sparse<'_, T> {
     }
 }
 
-impl<A: Weight> Weight for (A,) {
-    fn bytes(&self) -> usize {
-        self.0.bytes()
-    }
+macro_rules! tuple {
+    ($($member:ident $index:tt),+) => {
+        impl<$($member: Weight),+> Weight for ($($member,)+) {
+            fn bytes(&self) -> usize {
+                0usize $(.saturating_add(self.$index.bytes()))+
+            }
+        }
+    };
 }
 
-impl<A: Weight, B: Weight> Weight for (A, B) {
-    fn bytes(&self) -> usize {
-        self.0.bytes().saturating_add(self.1.bytes())
-    }
-}
-
-impl<A: Weight, B: Weight, C: Weight> Weight for (A, B, C) {
-    fn bytes(&self) -> usize {
-        (self.0.bytes().saturating_add(self.1.bytes())).saturating_add(self.2.bytes())
-    }
-}
+tuple!(A 0);
+tuple!(A 0, B 1);
+tuple!(A 0, B 1, C 2);
 
 /// The length of equal pieces of less than [`GRAIN`], or `None` to stay on this thread.
 #[inline]
@@ -73,8 +71,8 @@ fn piece_len(count: usize, bytes: usize) -> Option<usize> {
     })
 }
 
-/// The same for a sum. A power of two of blocks is a branch of its tree, and is itself the sum of its
-/// stretch of terms.
+/// The same for a sum. A piece of 2^j blocks is a whole branch of the tree, so the serial kernel gives
+/// exactly its partial sum.
 #[inline]
 fn branch_len(count: usize, bytes: usize, block_len: usize) -> Option<usize> {
     let len = piece_len(count, bytes)?.next_power_of_two();
@@ -82,15 +80,17 @@ fn branch_len(count: usize, bytes: usize, block_len: usize) -> Option<usize> {
     (len < count).then_some(len)
 }
 
-/// Joins the branches as the tree of blocks does, into the first.
-fn join_branches<R>(branches: &mut [R], mut join: impl FnMut(&mut R, &R)) {
-    for level in 0..branches.len().next_power_of_two().ilog2() {
-        for pair in branches.chunks_mut(2 << level) {
-            if let Some(([left, ..], [right, ..])) = pair.split_at_mut_checked(1 << level) {
-                join(left, right);
-            }
+/// Joins the branches' results as the tree of blocks does. `join` adds its second argument to its first.
+fn join_branches<R>(branches: Vec<R>, mut join: impl FnMut(&mut R, R)) -> R {
+    let mut slots = Vec::new();
+    for (block, branch) in blocks(branches.len(), 1).zip(branches) {
+        slots.push(branch);
+        for left in block.joins {
+            let right = slots.remove(left + 1);
+            join(&mut slots[left], right);
         }
     }
+    slots.remove(0)
 }
 
 /// Adds, and returns whether that overflowed.
@@ -144,9 +144,9 @@ pub(super) fn sum<W: Work + Weight, T: Float>(work: W, serial: impl Fn(W) -> T +
     let Some(len) = branch_len(work.positions(), work.bytes(), block_len::<T>()) else {
         return serial(work);
     };
-    let mut sums = threads::map(work, len, serial);
-    join_branches(&mut sums, |left, right| *left += *right);
-    sums[0]
+    join_branches(threads::map(work, len, serial), |left, right| {
+        *left += right
+    })
 }
 
 /// For a sum whose terms may cancel. After an overflow the serial kernel starts again on the whole.
@@ -157,11 +157,11 @@ pub(super) fn signed_sum<W: Work + Weight + Copy, T: Float>(
 ) -> T {
     if let Some(len) = branch_len(work.positions(), work.bytes(), block_len::<T>()) {
         let flag = AtomicBool::new(false);
-        let mut sums = threads::map(work, len, |piece| serial(piece, Some(&flag)));
+        let sums = threads::map(work, len, |piece| serial(piece, Some(&flag)));
         let mut overflowed = flag.into_inner();
-        join_branches(&mut sums, |left, right| overflowed |= add(left, *right));
+        let sum = join_branches(sums, |left, right| overflowed |= add(left, right));
         if !overflowed {
-            return sums[0];
+            return sum;
         }
     }
     serial(work, None)
@@ -188,19 +188,19 @@ pub(super) fn columns<T: Element>(
     let least = (m.rows() / 256).next_power_of_two().max(DEPTH);
     if let Some(len) = branch_len(m.rows(), bytes, least) {
         let flag = AtomicBool::new(false);
-        let mut sums = threads::map((m, x), len, |(m, x)| {
+        let sums = threads::map((m, x), len, |(m, x)| {
             let mut sums = vec![Float::ZERO; m.cols()];
             serial((m, x, &mut sums), Some(&flag));
             sums
         });
         let mut overflowed = flag.into_inner();
-        join_branches(&mut sums, |left, right| {
+        let sums = join_branches(sums, |left, right| {
             for (left, right) in left.iter_mut().zip(right) {
-                overflowed |= add(left, *right);
+                overflowed |= add(left, right);
             }
         });
         if !overflowed {
-            return y.copy_from_slice(&sums[0]);
+            return y.copy_from_slice(&sums);
         }
     }
     serial((m, x, y), None);

@@ -1,32 +1,33 @@
-//! A few rows times a transposed matrix. Packing that would cost more than the product, so each
-//! square of it is transposed in registers and used at once.
+//! A few rows times a transposed matrix M. Packing M would cost more than the product, so each
+//! square of it, a register on a side, is transposed in registers and used at once.
 
-use super::super::cache::{CACHE_LINE, prefetch_at};
-use super::super::enter::outline;
-use super::super::label;
-use super::super::operands::MAX_LANES;
-use super::super::order::PRODUCT_BLOCK;
-use super::super::scratch::{Aligned, with_scratch};
-use super::pack::{pack, turn, turned_square, wide};
-use super::ranges;
+use super::pack::{pack, without_widening};
 use super::tile::{Join, put};
+use super::transpose::{load_transposed, transpose};
+use crate::kernels::cache::{CACHE_LINE, prefetch_at};
+use crate::kernels::enter::{apart, outline};
+use crate::kernels::label;
+use crate::kernels::operands::MAX_LANES;
+use crate::kernels::order::PRODUCT_BLOCK;
+use crate::kernels::pairwise::ranges;
+use crate::kernels::scratch::{Aligned, with_scratch};
 use crate::vector::{Lanes, Vector};
 use crate::{Element, Factor, Float, Matrix, MatrixMut};
 
 /// The most rows that this method takes.
 pub(super) const ROWS: usize = 8;
 
-/// C = A·Mᵀ, or with `turns` its transpose, for one run.
+/// C = A·Mᵀ, or with `transposes_c` its transpose, for one run.
 #[inline(never)]
 pub(super) fn product<S: Lanes<T::Wide>, T: Element>(
     s: S,
     a: &Factor<'_, T>,
     m: &Matrix<'_, T>,
     c: &mut MatrixMut<'_, T::Wide>,
-    turns: bool,
+    transposes_c: bool,
 ) {
     let (rows, k) = (a.rows(), a.cols());
-    let in_place = wide(a).filter(|a| !a.is_transposed);
+    let in_place = without_widening(a).filter(|a| !a.is_transposed);
     let stride = k.min(PRODUCT_BLOCK).next_multiple_of(MAX_LANES);
     with_scratch(
         if in_place.is_some() { 0 } else { rows * stride },
@@ -36,16 +37,17 @@ pub(super) fn product<S: Lanes<T::Wide>, T: Element>(
                     Some(a) => a.stored.block(0..rows, terms.clone()),
                     None => {
                         pack(s, &a.block(0..rows, terms.clone()), stride, room);
-                        Matrix::known(room, rows, terms.len(), stride)
+                        Matrix::fitting(room, rows, terms.len(), stride)
                     }
                 };
                 let join = Join::of_block(terms.start);
-                block(s, &a, &m.block(0..m.rows(), terms), c, join, turns);
+                block(s, &a, &m.block(0..m.rows(), terms), c, join, transposes_c);
             }
         },
     );
 }
 
+/// The same for one block of terms.
 #[inline(always)]
 fn block<S: Lanes<T::Wide>, T: Element>(
     s: S,
@@ -53,53 +55,48 @@ fn block<S: Lanes<T::Wide>, T: Element>(
     m: &Matrix<'_, T>,
     c: &mut MatrixMut<'_, T::Wide>,
     join: Join,
-    turns: bool,
+    transposes_c: bool,
 ) {
-    outline(
-        s,
-        label::matmul,
-        #[inline(always)]
-        move || {
-            let (width, a, m) = (Vector::<S, T::Wide>::LANES, *a, *m);
-            // Narrow registers take turns in a strip, so that their chains overlap.
-            for strip in ranges(m.rows(), MAX_LANES) {
-                let mut sums = const { Aligned([[T::Wide::ZERO; MAX_LANES]; ROWS]) };
-                let sums = &mut sums.0[..a.rows()];
-                let done = if strip.len() == MAX_LANES {
-                    whole_squares(s, &a, &m.block(strip.clone(), 0..m.cols()), sums)
-                } else {
-                    0
-                };
-                for terms in ranges(m.cols() - done, width) {
-                    let terms = done + terms.start..done + terms.end;
-                    for part in ranges(strip.len(), width) {
-                        let square = turned_square(s, &m, strip.start + part.start, terms.start);
-                        for r in 0..sums.len() {
-                            let weights = &s.row(&a, r)[terms.clone()];
-                            chain(weights, &square, &mut sums[r][part.start..]);
-                        }
-                    }
-                }
-                for r in 0..sums.len() {
-                    if turns {
-                        for (row, &sum) in strip.clone().zip(&sums[r]) {
-                            let cell = &mut c.row_mut(row)[r];
-                            *cell = if join == Join::Add { *cell + sum } else { sum };
-                        }
-                    } else {
-                        let cells = &mut c.row_mut(r)[strip.clone()];
-                        for part in ranges(strip.len(), width) {
-                            let sums = Vector::load(s, &sums[r][part.start..]);
-                            put::<S, _, true>(sums, &mut cells[part], join);
-                        }
+    outline!(s, label::matmul, {
+        let (width, a, m) = (Vector::<S, T::Wide>::LANES, *a, *m);
+        // A strip is 16 rows of M. Short registers need several for it, whose chains of FMAs overlap.
+        for strip in ranges(m.rows(), MAX_LANES) {
+            let mut sums = const { Aligned([[T::Wide::ZERO; MAX_LANES]; ROWS]) };
+            let sums = &mut sums.0[..a.rows()];
+            let done = if strip.len() == MAX_LANES {
+                whole_squares(s, &a, &m.block(strip.clone(), 0..m.cols()), sums)
+            } else {
+                0
+            };
+            for terms in ranges(m.cols() - done, width) {
+                let terms = done + terms.start..done + terms.end;
+                for part in ranges(strip.len(), width) {
+                    let square = load_transposed(s, &m, strip.start + part.start, terms.start);
+                    for r in 0..sums.len() {
+                        let weights = &s.slice(a.row_span(r))[terms.clone()];
+                        chain(weights, &square, &mut sums[r][part.start..]);
                     }
                 }
             }
-        },
-    )
+            for r in 0..sums.len() {
+                if transposes_c {
+                    for (row, &sum) in strip.clone().zip(&sums[r]) {
+                        let cell = &mut c.row_mut(row)[r];
+                        *cell = if join == Join::Add { *cell + sum } else { sum };
+                    }
+                } else {
+                    let cells = &mut c.row_mut(r)[strip.clone()];
+                    for part in ranges(strip.len(), width) {
+                        let sums = Vector::load(s, &sums[r][part.start..]);
+                        put::<S, _, true>(sums, &mut cells[part], join);
+                    }
+                }
+            }
+        }
+    })
 }
 
-/// Does the terms of a whole `strip` that fill registers, with no test in its loop, and counts them.
+/// The fast path for a full `strip`: adds its terms a whole square at a time, and returns how many it did.
 #[inline(always)]
 fn whole_squares<S: Lanes<T::Wide>, T: Element>(
     s: S,
@@ -107,39 +104,34 @@ fn whole_squares<S: Lanes<T::Wide>, T: Element>(
     strip: &Matrix<'_, T>,
     sums: &mut [[T::Wide; MAX_LANES]],
 ) -> usize {
-    s.apart(
-        #[inline(always)]
-        move || {
-            let (width, mut at) = (Vector::<S, T::Wide>::LANES, 0);
-            let ahead = (MAX_LANES * size_of::<T>()).wrapping_mul(strip.stride());
-            assert!(
-                strip.rows() == MAX_LANES && a.cols() == strip.cols() && a.rows() == sums.len()
-            );
-            while strip.cols() - at >= width {
-                for part in 0..MAX_LANES / width {
-                    let mut square = [Vector::splat(s, Float::ZERO); MAX_LANES];
-                    for i in 0..width {
-                        let cells = &s.row(strip, part * width + i)[at..][..width];
-                        // Narrower registers would ask for each cache line several times.
-                        if const { size_of::<Vector<S, T::Wide>>() == CACHE_LINE } {
-                            prefetch_at(s, &cells[..1], ahead);
-                        }
-                        square[i] = T::load(s, cells);
+    apart!(s, {
+        let (width, mut at) = (Vector::<S, T::Wide>::LANES, 0);
+        let ahead = (MAX_LANES * size_of::<T>()).wrapping_mul(strip.stride());
+        assert!(strip.rows() == MAX_LANES && a.cols() == strip.cols() && a.rows() == sums.len());
+        while strip.cols() - at >= width {
+            for part in 0..MAX_LANES / width {
+                let mut square = [Vector::splat(s, Float::ZERO); MAX_LANES];
+                for i in 0..width {
+                    let cells = &s.slice(strip.row_span(part * width + i))[at..][..width];
+                    // Shorter registers would ask for each cache line several times.
+                    if const { size_of::<Vector<S, T::Wide>>() == CACHE_LINE } {
+                        prefetch_at(s, &cells[..1], ahead);
                     }
-                    turn(&mut square);
-                    for r in 0..sums.len() {
-                        chain(
-                            &s.row(a, r)[at..][..width],
-                            &square,
-                            &mut sums[r][part * width..],
-                        );
-                    }
+                    square[i] = T::load(s, cells);
                 }
-                at += width;
+                transpose(&mut square);
+                for r in 0..sums.len() {
+                    chain(
+                        &s.slice(a.row_span(r))[at..][..width],
+                        &square,
+                        &mut sums[r][part * width..],
+                    );
+                }
             }
-            at
-        },
-    )
+            at += width;
+        }
+        at
+    })
 }
 
 /// Adds each register of the square, times its weight, to `sums`.

@@ -2,6 +2,7 @@
 
 use core::ops::Range;
 
+use super::Span;
 use crate::shape::ShapeError;
 
 /// A borrowed row-major matrix. Its shape is checked once, here; the view is `Copy` and is passed by
@@ -79,9 +80,9 @@ impl<'a, T> Matrix<'a, T> {
         })
     }
 
-    /// A view whose shape the caller has worked out.
+    /// [`with_stride`](Self::with_stride) for a shape that the caller knows to fit. Panics if it does not.
     #[inline(always)]
-    pub(crate) fn known(data: &'a [T], rows: usize, cols: usize, stride: usize) -> Self {
+    pub(crate) fn fitting(data: &'a [T], rows: usize, cols: usize, stride: usize) -> Self {
         Self::with_stride(data, rows, cols, stride).unwrap_or_else(|_| unreachable!())
     }
 
@@ -99,37 +100,25 @@ impl<'a, T> Matrix<'a, T> {
     }
 
     /// The borrowed slice, from the first cell on.
-    ///
-    /// ```
-    /// assert_eq!(cpumath_core::Matrix::new(&[1.0, 2.0], 2, 1).unwrap().data(), [1.0, 2.0]);
-    /// ```
+    #[doc = example!("assert_eq!(Matrix::new(&[1.0, 2.0], 2, 1).unwrap().data(), [1.0, 2.0]);")]
     pub fn data(&self) -> &'a [T] {
         self.data
     }
 
     /// The number of rows.
-    ///
-    /// ```
-    /// assert_eq!(cpumath_core::Matrix::new(&[0.0; 6], 2, 3).unwrap().rows(), 2);
-    /// ```
+    #[doc = example!("assert_eq!(Matrix::new(&[0.0; 6], 2, 3).unwrap().rows(), 2);")]
     pub fn rows(&self) -> usize {
         self.rows
     }
 
     /// The number of columns.
-    ///
-    /// ```
-    /// assert_eq!(cpumath_core::Matrix::new(&[0.0; 6], 2, 3).unwrap().cols(), 3);
-    /// ```
+    #[doc = example!("assert_eq!(Matrix::new(&[0.0; 6], 2, 3).unwrap().cols(), 3);")]
     pub fn cols(&self) -> usize {
         self.cols
     }
 
     /// The distance from one row to the next, in elements. A matrix made with no columns has 0.
-    ///
-    /// ```
-    /// assert_eq!(cpumath_core::Matrix::new(&[0.0; 6], 2, 3).unwrap().stride(), 3);
-    /// ```
+    #[doc = example!("assert_eq!(Matrix::new(&[0.0; 6], 2, 3).unwrap().stride(), 3);")]
     pub fn stride(&self) -> usize {
         self.stride
     }
@@ -138,10 +127,7 @@ impl<'a, T> Matrix<'a, T> {
     ///
     /// # Panics
     /// If there is no such row.
-    ///
-    /// ```
-    /// assert_eq!(cpumath_core::Matrix::new(&[1.0, 2.0], 2, 1).unwrap().row(1), [2.0]);
-    /// ```
+    #[doc = example!("assert_eq!(Matrix::new(&[1.0, 2.0], 2, 1).unwrap().row(1), [2.0]);")]
     #[inline(always)]
     #[track_caller]
     pub fn row(&self, r: usize) -> &'a [T] {
@@ -151,6 +137,18 @@ impl<'a, T> Matrix<'a, T> {
             self.rows
         );
         &self.data[r * self.stride..][..self.cols]
+    }
+
+    /// Row `r`, for [`Token::slice`](crate::vector::Token::slice). Only `r` is checked, and a loop over
+    /// the rows lets the compiler drop that check too.
+    #[inline(always)]
+    pub(crate) fn row_span(&self, r: usize) -> Span<'a, T> {
+        assert!(r < self.rows);
+        Span {
+            data: self.data,
+            start: r.wrapping_mul(self.stride),
+            len: self.cols,
+        }
     }
 
     /// The first `mid` rows and the rest.

@@ -1,0 +1,46 @@
+//! The checks that follow from the sizes in a row of the [list](crate::list).
+
+use cpumath_core::Sparse;
+use cpumath_core::shape::check_lengths;
+
+/// Checks each named size of each argument against the first size with that name.
+macro_rules! check_sizes {
+    ($($argument:ident [$($size:ident)*])*) => {
+        $($(#[allow(unused, reason = "a name is declared at each use")] let mut $size = None::<(&str, usize)>;)*)*
+        $(check_sizes!(@ $argument $($size)*);)*
+    };
+    (@ $scalar:ident) => {};
+    (@ $vector:ident $len:ident) => {
+        sizes::agree(&mut $len, stringify!($vector), $vector.len())
+    };
+    (@ $matrix:ident $rows:ident $cols:ident) => {
+        sizes::agree(&mut $rows, concat!("a column of ", stringify!($matrix)), $matrix.rows());
+        sizes::agree(&mut $cols, concat!("a row of ", stringify!($matrix)), $matrix.cols());
+    };
+}
+
+/// The type in which callers give an argument.
+macro_rules! given {
+    ([as_factor] $type:ty) => { impl cpumath_core::AsFactor<T> };
+    ([] $type:ty) => { $type };
+}
+
+pub(crate) use {check_sizes, given};
+
+#[inline(always)]
+#[track_caller]
+pub(crate) fn agree(first: &mut Option<(&'static str, usize)>, name: &'static str, len: usize) {
+    check_lengths(*first.get_or_insert((name, len)), (name, len));
+}
+
+/// Lets a sparse vector answer `len()` as a slice does.
+pub(crate) trait Length {
+    fn len(&self) -> usize;
+}
+
+impl<T> Length for Sparse<'_, T> {
+    #[inline(always)]
+    fn len(&self) -> usize {
+        self.dim()
+    }
+}
