@@ -72,7 +72,7 @@ mod tests {
 
     fn check<const N: usize>() {
         for a in fractions::<N>() {
-            let near = a + Fraction::word(N - 1, 1);
+            let near = a + Fraction::of_limb(N - 1, 1);
             for b in fractions::<N>().chain([near]).filter(|b| a.0 < b.0) {
                 let expected = (integer(a) << (64 * N)) / integer(b);
                 assert_eq!(integer(a.over(b)), expected, "{a:x?} / {b:x?}");

@@ -22,7 +22,7 @@ impl<S: Simd<T>, T: Float> DoubleWord<S, T> {
 
     /// One word. Adding its low word, −0, costs no instruction.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub fn word(high: Vector<S, T>) -> Self {
+    pub fn of_float(high: Vector<S, T>) -> Self {
         let low = high.constant(-T::ZERO);
         Self { high, low }
     }
@@ -82,7 +82,7 @@ impl<S: Simd<T>, T: Float> DoubleWord<S, T> {
 
     /// The sum with a word of any size. Only the low word is rounded, once.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub fn plus_word(self, word: Vector<S, T>) -> Self {
+    pub fn plus_float(self, word: Vector<S, T>) -> Self {
         let Self { high, low } = Self::sum(self.high, word);
         let low = self.low + low;
         Self { high, low }
@@ -100,7 +100,7 @@ impl<S: Simd<T>, T: Float> DoubleWord<S, T> {
 
     /// The product with one word. Only the low word is rounded: once, or unfused twice.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub fn times_word(self, y: Vector<S, T>) -> Self {
+    pub fn times_float(self, y: Vector<S, T>) -> Self {
         let Self { high, low } = Self::product(self.high, y);
         let low = self.low.mul_add(y, low);
         Self { high, low }

@@ -96,13 +96,13 @@ impl<const N: usize> Fraction<N> {
     }
 
     /// The fraction whose only word that is not zero is at `index`.
-    pub fn word(index: usize, word: u64) -> Self {
+    pub fn of_limb(index: usize, word: u64) -> Self {
         Self(array::from_fn(|i| if i == index { word } else { 0 }))
     }
 
     /// The 64 bits that start at the first set one, and how many zeros come before it. Only the first
     /// two words are read, and they are not both zero.
-    pub fn leading_word(self) -> (u64, u32) {
+    pub fn leading_bits(self) -> (u64, u32) {
         let top = u128::from(self.0[0]) << 64 | self.0.get(1).map_or(0, |&word| u128::from(word));
         let zeros = top.leading_zeros();
         ((top << zeros >> 64) as u64, zeros)

@@ -55,7 +55,7 @@ impl<S: Simd<T>, T: Width> Graded<S, T> {
     /// The product with one word. It adds 1u to the middle word and 63u² to the low one, and its error is
     /// u times three of that low word.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub fn times_word(self, y: Vector<S, T>) -> Self {
+    pub fn times_float(self, y: Vector<S, T>) -> Self {
         let DoubleWord { high, low } = DoubleWord::product(self.high, y);
         let product = Terms::new(high, low)
             .plus_product(self.middle, y)
@@ -81,7 +81,7 @@ impl<S: Simd<T>, T: Width> Graded<S, T> {
 
     /// The difference from a word within a factor of two, with a relative error of 2u and u of the low word.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub fn less_word(self, word: Vector<S, T>) -> Vector<S, T> {
+    pub fn less_float(self, word: Vector<S, T>) -> Vector<S, T> {
         ((self.high - word) + self.middle) + self.low
     }
 
@@ -113,7 +113,7 @@ impl<S: Simd<T>, T: Width> Terms<S, T> {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn plus(self, term: Vector<S, T>) -> Self {
         Self {
-            sum: self.sum.plus_smaller(DoubleWord::word(term)),
+            sum: self.sum.plus_smaller(DoubleWord::of_float(term)),
             ..self
         }
     }

@@ -77,10 +77,10 @@ pub fn long_polynomial<S: Simd<f64>>(fit: &LongFit, x: Vector<S, f64>) -> Double
     let rest = polynomial_constant_last(fit.rest.coefficients, x);
     let mut degree = fit.leading.len() - 1;
     let mut sum =
-        DoubleWord::constant(x, fit.leading[degree]).plus_smaller(DoubleWord::word(rest * x));
+        DoubleWord::constant(x, fit.leading[degree]).plus_smaller(DoubleWord::of_float(rest * x));
     while degree > 0 {
         degree -= 1;
-        sum = DoubleWord::constant(x, fit.leading[degree]).plus_smaller(sum.times_word(x));
+        sum = DoubleWord::constant(x, fit.leading[degree]).plus_smaller(sum.times_float(x));
     }
     sum
 }

@@ -244,7 +244,7 @@ impl<S: Simd<f64>> Wide<S> {
         self.bracket(narrow).settle()
     }
 
-    /// [`round_one`](Self::round_one) on every lane, for an error that is the same in all. It takes
+    /// [`round_single`](Self::round_single) on every lane, for an error that is the same in all. It takes
     /// half the conversions of a [`bracket`](Self::bracket), but settles a NaN.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn round_normal<N: Isa<Wide = S>>(self, narrow: N) -> Rounded<N, f32> {
@@ -260,7 +260,7 @@ impl<S: Simd<f64>> Wide<S> {
     /// The same test on the first lane, for a result that is no subnormal `f32`. It reads the bits
     /// that narrowing drops: a relative error of k·u is at most k steps of an `f64`.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub fn round_one(self) -> Option<f32> {
+    pub fn round_single(self) -> Option<f32> {
         let (value, steps) = (self.value.lane(0), (self.error.lane(0) / U) as u64 + 1);
         let is_clear = value.to_bits().wrapping_add(MIDPOINT + steps) % (2 * MIDPOINT) > 2 * steps;
         is_clear.then_some(value as f32)
@@ -299,7 +299,7 @@ mod tests {
                     let value = f64::from_bits(midpoint.to_bits().wrapping_add_signed(steps));
                     let wide = Wide::new(Vector::splat(Scalar, value), error);
                     let by_ends = wide.bracket(Scalar).settle().settled.all();
-                    for settled in [by_ends, wide.round_one().is_some()] {
+                    for settled in [by_ends, wide.round_single().is_some()] {
                         let distance = (value / midpoint - 1.0).abs();
                         assert!(!settled || distance > error, "{steps} steps");
                         assert!(settled || steps.abs() as f64 <= error / U + 6.0, "{steps}");

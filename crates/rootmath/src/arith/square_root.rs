@@ -32,7 +32,7 @@ impl<const N: usize> Fraction<N> {
         let halvings = self.0[0].leading_zeros() / 2;
         let square = self.times(1 << (2 * halvings)).1;
         let top = u128::from(square.0[0]) << 64 | u128::from(*square.0.get(1).unwrap_or(&0));
-        let mut root = Self::word(0, top.isqrt() as u64);
+        let mut root = Self::of_limb(0, top.isqrt() as u64);
         for _ in 0..N.next_power_of_two().ilog2() {
             let half = root.shifted(0, 1);
             root = half + square.shifted(0, 1).over(root);
@@ -60,7 +60,7 @@ mod tests {
             |result, a, _b| (&result * &result, a),
             |u, low| 2.04 * (2.0 * u + low) * (u + (2.0 * u + low) / 8.0)
         );
-        let zero = DoubleWord::word(Vector::splat(Scalar, 0.0)).sqrt();
+        let zero = DoubleWord::of_float(Vector::splat(Scalar, 0.0)).sqrt();
         assert_eq!([zero.high.lane(0), zero.low.lane(0)], [0.0; 2]);
     }
 

@@ -98,7 +98,7 @@ mod tests {
     fn round(words: [f64; 3], error: f64) -> Option<f64> {
         let [a, b, c, error] =
             [words[0], words[1], words[2], error].map(|x| Vector::splat(Scalar, x));
-        let rounded = TripleWord::new(DoubleWord::word(a), b, c, error).round();
+        let rounded = TripleWord::new(DoubleWord::of_float(a), b, c, error).round();
         rounded.settled.all().then(|| rounded.value.lane(0))
     }
 

@@ -98,7 +98,7 @@ impl Maclaurin {
         // |x| is the fraction `word`/2^64, shifted down.
         let (word, scale) = normalize(x);
         let shift = u32::try_from(-64 - scale).ok()?;
-        let first = (Fraction::word(0, word), shift);
+        let first = (Fraction::of_limb(0, word), shift);
         let square = (first.0.scaled(word), 2 * shift);
         let ((z, z_shift), (lead, lead_shift)) = match self.powers {
             Powers::All => (first, first),

@@ -58,7 +58,7 @@ impl<S: Simd<T>, T: Width> Claims for Enclosure<S, T> {
     }
 }
 
-/// The bound as it stands, which is how [`Wide::round_one`] reads it.
+/// The bound as it stands, which is how [`Wide::round_single`] reads it.
 impl<S: Simd<f64>> Claims for Wide<S> {
     fn claim(self) -> Option<Claim> {
         let (base, scale, offsets) = (self.value, self.value, [-self.error, self.error]);

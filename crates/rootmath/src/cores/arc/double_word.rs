@@ -187,11 +187,11 @@ impl<S: Simd<T>, T: Arcs<N>, const N: usize> Arc<S, T, N> {
             // As c·a ≤ b, the high word is within a factor of two of b.
             DoubleWord::add_product(b, c, a)
         } else {
-            DoubleWord::word(b).plus_smaller(DoubleWord::product(c, a))
+            DoubleWord::of_float(b).plus_smaller(DoubleWord::product(c, a))
         };
         Self {
             whole: Self::whole(&T::ARCS.atan, index, quarters(is_steep, x)),
-            t: DoubleWord::word(across).over(along),
+            t: DoubleWord::of_float(across).over(along),
         }
     }
 
@@ -204,7 +204,7 @@ impl<S: Simd<T>, T: Arcs<N>, const N: usize> Arc<S, T, N> {
     ) -> Self {
         let minus_c = x.constant(to_step::<T, N>()) - index;
         let [high, low] = T::ARCS.cosines.row(index);
-        let turned = DoubleWord { high, low }.times_word(a);
+        let turned = DoubleWord { high, low }.times_float(a);
         // 1 if w is the smaller side, and else 0.
         let (one, is_far) = (x.constant(T::ONE), a.lt(x.abs()));
         let far = is_far.select(one, x.constant(T::ZERO));

@@ -51,11 +51,11 @@ impl Side {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn scaled<const N: usize>(self) -> (i32, [u64; N]) {
         match self {
-            Self::Exactly((m, exponent)) => (exponent + 65, Fraction::word(0, m / 2).0),
+            Self::Exactly((m, exponent)) => (exponent + 65, Fraction::of_limb(0, m / 2).0),
             Self::Beside(x) => {
                 // Exact from 1/2 on. Below that it is within 2 units, and nothing cancels.
                 let (m, exponent) = normalize(x);
-                let square = Fraction::word(0, m).scaled(m);
+                let square = Fraction::of_limb(0, m).scaled(m);
                 let rest = Fraction::ZERO - square.shifted_far(2 * (-64 - exponent) as u32);
                 let halvings = rest.0[0].leading_zeros() / 2;
                 let root = rest.times(1 << (2 * halvings)).1.sqrt();

@@ -144,7 +144,7 @@ impl<S: Simd<f64>> Angle<S> {
         let rounder = f64::ROUNDER / grid.steps();
         let index = x + rounder;
         let pi = DoubleWord::constant(x, [PI[0], PI[1]]);
-        Self::past(index, pi.times_word(x - (index - rounder)), grid)
+        Self::past(index, pi.times_float(x - (index - rounder)), grid)
     }
 
     /// The angle that is `rest` past a step. One Fast2Sum takes δ off and normalises the words. It is

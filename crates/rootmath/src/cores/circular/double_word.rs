@@ -120,7 +120,7 @@ fn add_exact_product<S: Simd<f64>>(
     if S::FUSED {
         DoubleWord::add_product(c, a, b)
     } else {
-        DoubleWord::word(c).plus_smaller(DoubleWord::product(a, b))
+        DoubleWord::of_float(c).plus_smaller(DoubleWord::product(a, b))
     }
 }
 

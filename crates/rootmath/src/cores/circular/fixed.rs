@@ -65,7 +65,7 @@ impl Octant {
         let (word, exponent) = normalize(rest);
         // An eighth of a turn is taken as a unit less.
         let (size, shift) = match u32::try_from(-exponent - 65) {
-            Ok(shift) => (Fraction::word(0, word).0, shift),
+            Ok(shift) => (Fraction::of_limb(0, word).0, shift),
             Err(_) => ([u64::MAX; 6], 0),
         };
         Ok(Self {
@@ -93,7 +93,7 @@ impl Octant {
             let sine = theta - theta * deficit;
             (sine.shifted(0, 2), 2 - self.shift as i32)
         } else {
-            (Fraction::word(0, 1 << 62) - deficit.shifted(0, 2), 2)
+            (Fraction::of_limb(0, 1 << 62) - deficit.shifted(0, 2), 2)
         };
         Approximation {
             fraction,

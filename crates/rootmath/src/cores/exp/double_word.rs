@@ -49,7 +49,7 @@ impl<S: Simd<T>, T: Powers<N>, const N: usize> Reduced<S, T, N> {
                 high: r,
                 low: x.low,
             },
-            _ => DoubleWord::constant(z, b.ln).times_word(r),
+            _ => DoubleWord::constant(z, b.ln).times_float(r),
         };
         low = low + defect;
         if base != Base::Two {

@@ -86,7 +86,7 @@ impl<S: Simd<T>, T: Width> Power<S, T> {
     where
         T: Powers<N>,
     {
-        Self::fast::<N>(Reduced::new(Base::E, DoubleWord::word(x)), margin)
+        Self::fast::<N>(Reduced::new(Base::E, DoubleWord::of_float(x)), margin)
     }
 }
 
@@ -120,7 +120,7 @@ impl<S: Simd<f64>> Power<S, f64> {
     /// The same from one word.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn middle_of(x: Vector<S, f64>, floor: f64) -> Self {
-        Self::middle(Reduced::new(Base::E, DoubleWord::word(x)), floor)
+        Self::middle(Reduced::new(Base::E, DoubleWord::of_float(x)), floor)
     }
 }
 

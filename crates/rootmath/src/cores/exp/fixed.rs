@@ -41,7 +41,7 @@ impl<const N: usize> Split<N> {
         let nearest = (z.fraction.0[0] >> 57).div_ceil(2);
         let is_below = z.fraction.0[0] >> 57 & 1 == 1;
         // For 64 this wraps to 0, and the difference wraps back.
-        let step = Fraction::word(0, nearest << 58);
+        let step = Fraction::of_limb(0, nearest << 58);
         let gap = if is_below {
             step - z.fraction
         } else {
@@ -126,7 +126,7 @@ pub fn expm1<const N: usize>(x: f64) -> Approximation<N> {
         exponent,
         slack,
     } = power::<N>(Base::E, x);
-    let quarter = Fraction::word(0, 1 << 62);
+    let quarter = Fraction::of_limb(0, 1 << 62);
     let shift = exponent.abs_diff(2);
     let (fraction, exponent) = if x > 0.0 {
         (fraction - quarter.shifted_far(shift), exponent)

@@ -32,7 +32,7 @@ const SQUARE_ERROR: f64 = 1.176e-4 * (0.08 * U + EXP_LONG.rest.error) + 64.0 * U
 /// b^x/2^k, for an x of one word.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn exp<S: Simd<f64>>(base: Base, x: Reduced<S, f64, 32>) -> TripleWord<S> {
-    series(base, x, DoubleWord::word(x.power))
+    series(base, x, DoubleWord::of_float(x.power))
 }
 
 /// (e^x − 1)/2^k, for an x of one word and k > −100.
@@ -51,7 +51,7 @@ fn series<S: Simd<f64>>(
     let (power, t) = (x.power, DoubleWord::sum(x.t.high, x.t.low));
     let square = DoubleWord::product(t.high, t.high);
     let w = square.times(long_polynomial(&EXP_LONG, t.high));
-    let (linear, curved) = (DoubleWord::product(power, t.high), w.times_word(power));
+    let (linear, curved) = (DoubleWord::product(power, t.high), w.times_float(power));
     let slope = t.low.mul_add(t.high + w.high, t.low);
     let rest = power.mul_add(slope, first.low + linear.low + curved.low);
     let sum = DoubleWord::fast_sum(first.high, linear.high);

@@ -36,7 +36,7 @@ const ERFCX_ERROR: u64 = 6600;
 fn half_erfcx<const N: usize>(z: Fixed<N>) -> Fraction<N> {
     let (eighths, within) = z.fraction.times(8);
     let below = 8 * z.whole as u64 + eighths;
-    let d = Fraction::word(0, 1 << 61) - within.shifted(0, 3);
+    let d = Fraction::of_limb(0, 1 << 61) - within.shifted(0, 3);
     let (whole, rest) = d.times(below + 1);
     let (p_whole, p) = (whole / 4, rest.shifted(whole, 2));
     let less_p_times = |a: Fraction<N>, b: Fraction<N>| {
@@ -90,7 +90,7 @@ pub fn erfc<const N: usize>(x: f64, halved: bool) -> Approximation<N> {
 fn taken_from<const N: usize>(octaves: i32, tail: Approximation<N>) -> Approximation<N> {
     let exponent = tail.exponent.max(octaves + 2);
     let shift = exponent.abs_diff(tail.exponent);
-    let whole = Fraction::word(0, 1 << (64 + octaves - exponent));
+    let whole = Fraction::of_limb(0, 1 << (64 + octaves - exponent));
     Approximation {
         fraction: whole - tail.fraction.shifted_far(shift),
         exponent,
@@ -108,7 +108,7 @@ pub fn erf<const N: usize>(x: f64) -> Approximation<N> {
         return taken_from(0, erfc(x, false));
     }
     let (mantissa, scale) = normalize(x);
-    let square = Fraction::word(0, mantissa)
+    let square = Fraction::of_limb(0, mantissa)
         .scaled(mantissa)
         .shifted_far((-2 * (scale + 64)) as u32);
     let mut term = Fraction::leading(&FRAC_1_ROOT_PI);

@@ -43,7 +43,7 @@ impl<S: Simd<f64>> Place<S> {
         let centre = (sum & z.word(u64::MAX << DROPPED)) - 2.0;
         Self {
             index: sum >> DROPPED,
-            d: DoubleWord::word(z - centre),
+            d: DoubleWord::of_float(z - centre),
         }
     }
 
@@ -57,12 +57,12 @@ impl<S: Simd<f64>> Place<S> {
 
     /// The first six terms in one word, for an `f32` result.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub fn short<const N: usize>(self, pieces: &Pieces<N>) -> Vector<S, f64> {
+    pub fn first_terms<const N: usize>(self, pieces: &Pieces<N>) -> Vector<S, f64> {
         let (d, square) = (self.d.high, self.d.high * self.d.high);
         let linear = self
-            .pair(pieces, 1)
+            .coefficient(pieces, 1)
             .high
-            .mul_add(d, self.pair(pieces, 0).high);
+            .mul_add(d, self.coefficient(pieces, 0).high);
         self.two_terms(&pieces.columns[3])
             .mul_add(square, self.two_terms(&pieces.columns[2]))
             .mul_add(square, linear)
@@ -73,7 +73,7 @@ impl<S: Simd<f64>> Place<S> {
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn fast<const N: usize>(self, pieces: &Pieces<N>, has_low: bool) -> Estimate<S, f64> {
         let d = self.d.high;
-        let (c0, c1) = (self.pair(pieces, 0), self.pair(pieces, 1));
+        let (c0, c1) = (self.coefficient(pieces, 0), self.coefficient(pieces, 1));
         let [c2, c3] = self.index.lookup_pair(&pieces.columns[2]);
         let tail = self.later_terms(pieces).mul_add(d, c3).mul_add(d, c2);
         let inner = tail.mul_add(d, c1.low);
@@ -81,7 +81,7 @@ impl<S: Simd<f64>> Place<S> {
         let DoubleWord { high, mut low } = if S::FUSED {
             DoubleWord::add_product(c0.high, c1.high, d)
         } else {
-            DoubleWord::word(c0.high).plus_smaller(DoubleWord::product(c1.high, d))
+            DoubleWord::of_float(c0.high).plus_smaller(DoubleWord::product(c1.high, d))
         };
         low = low + c0.low;
         if has_low {
@@ -109,16 +109,16 @@ impl<S: Simd<f64>> Place<S> {
         // Either of c₂ and c₃ may be smaller than what is added to it.
         let mut sum = DoubleWord::sum(c3, self.later_terms(pieces) * self.d.high);
         sum.low = sum.low + c3_low;
-        sum = sum.times(self.d).plus_word(c2);
+        sum = sum.times(self.d).plus_float(c2);
         sum.low = sum.low + c2_low;
-        sum = self.pair(pieces, 1).plus_smaller(sum.times(self.d));
-        let value = self.pair(pieces, 0).plus_smaller(sum.times(self.d));
+        sum = self.coefficient(pieces, 1).plus_smaller(sum.times(self.d));
+        let value = self.coefficient(pieces, 0).plus_smaller(sum.times(self.d));
         let error = value.high * (1.01 * pieces.error);
         Estimate { value, error }
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]
-    fn pair<const N: usize>(self, pieces: &Pieces<N>, column: usize) -> DoubleWord<S, f64> {
+    fn coefficient<const N: usize>(self, pieces: &Pieces<N>, column: usize) -> DoubleWord<S, f64> {
         let [high, low] = self.index.lookup_pair(&pieces.columns[column]);
         DoubleWord { high, low }
     }

@@ -39,7 +39,7 @@ pub const WIDE_ERROR: f64 = ERFCX_WIDE.error + exp::wide::ERROR + (152.0 * LN_2 
 
 /// |x|, stopped at [`TINY`] and at `most`. A NaN survives this order of operands.
 #[cfg_attr(not(unoptimized), inline(always))]
-pub fn stopped<S: Simd<f64>>(x: Vector<S, f64>, most: Vector<S, f64>) -> Vector<S, f64> {
+pub fn clamped_magnitude<S: Simd<f64>>(x: Vector<S, f64>, most: Vector<S, f64>) -> Vector<S, f64> {
     x.constant(TINY).max(most.min(x.abs()))
 }
 
@@ -65,7 +65,7 @@ pub fn erfc_wide<S: Simd<f64>>(
     let z = size * factor;
     const { assert!(ERFCX.short_error < ERFCX_WIDE.error) };
     let erfcx = if S::LANES == 1 {
-        Place::new(z).short(&ERFCX)
+        Place::new(z).first_terms(&ERFCX)
     } else {
         even_and_odd(ERFCX_WIDE.coefficients, (z - 2.25) / (z + 4.0))
     };
@@ -117,7 +117,7 @@ impl<S: Simd<f64>> Tail<S> {
         let sign = mirrored.select(-zero, zero);
         let (high, low) = (tail.value.high ^ sign, tail.value.low ^ sign);
         Estimate {
-            value: DoubleWord::word(whole).plus_smaller(DoubleWord { high, low }),
+            value: DoubleWord::of_float(whole).plus_smaller(DoubleWord { high, low }),
             error: whole.mul_add(whole.constant(4.0 * U * U), tail.error),
         }
     }

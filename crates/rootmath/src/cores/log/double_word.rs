@@ -167,7 +167,7 @@ impl<S: Simd<T>, T: Steps<N>, const N: usize> Factored<S, T, N> {
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn quick_ln(self) -> (DoubleWord<S, T>, Vector<S, T>) {
         let (r, square) = (self.r, self.r * self.r);
-        let DoubleWord { high, low } = self.whole_steps().plus_smaller(DoubleWord::word(r));
+        let DoubleWord { high, low } = self.whole_steps().plus_smaller(DoubleWord::of_float(r));
         let low = square.mul_add(
             polynomial_constant_last(T::LOG.square_tail.coefficients, r),
             low,

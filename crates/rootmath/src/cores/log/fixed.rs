@@ -31,7 +31,7 @@ pub fn log2<const N: usize>(x: f64) -> Fixed<N> {
         (sum + Fraction::leading(coefficient)).scaled(r)
     });
     // The first coefficient is above 1, and the table holds only its fraction.
-    let series = series + Fraction::word(0, r);
+    let series = series + Fraction::of_limb(0, r);
     let fraction = Fraction::leading(&REDUCER_LOGS[index]) - series;
     Fixed { whole, fraction }
 }

@@ -58,7 +58,7 @@ fn reduce<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Reduced<S
     // A NaN survives this order of operands.
     Reduced::new(
         Base::E,
-        DoubleWord::word(x.constant(least()).max(most.min(x))),
+        DoubleWord::of_float(x.constant(least()).max(most.min(x))),
     )
 }
 
@@ -146,7 +146,7 @@ impl Function<1> for Expm1 {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn single_f32<S: Isa>(self, s: S, [x]: [f32; 1]) -> Option<[f32; 1]> {
         if x.abs() < 88.0 {
-            Some([wide(Vector::splat(s, x)).round_one()?])
+            Some([wide(Vector::splat(s, x)).round_single()?])
         } else {
             None
         }

@@ -98,7 +98,7 @@ impl<const BASE: usize> Exponential<BASE> {
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn reduce<S: Simd<f64>>(x: Vector<S, f64>) -> Reduced<S, f64, 32> {
-        Reduced::new(Self::BASE, DoubleWord::word(x))
+        Reduced::new(Self::BASE, DoubleWord::of_float(x))
     }
 
     /// b^x/2^k and 2^k in `f64`. One shuffle reads 16 entries, and loads may as well have many.
@@ -252,7 +252,7 @@ impl<const BASE: usize> Function<1> for Exponential<BASE> {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn single_f32<S: Isa>(self, s: S, [x]: [f32; 1]) -> Option<[f32; 1]> {
         if x.abs() < Self::normal_limit() {
-            Some([Self::wide(Vector::splat(s, x)).round_one()?])
+            Some([Self::wide(Vector::splat(s, x)).round_single()?])
         } else {
             None
         }

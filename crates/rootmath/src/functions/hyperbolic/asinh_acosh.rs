@@ -91,11 +91,11 @@ impl<const ODD: bool> Area<ODD> {
         let y = if ODD {
             let mut radicand = DoubleWord::sum(square.high, one);
             radicand.low = radicand.low + square.low;
-            radicand.sqrt().plus_smaller(DoubleWord::word(a))
+            radicand.sqrt().plus_smaller(DoubleWord::of_float(a))
         } else {
             let first = DoubleWord::fast_sum(square.high, -one);
             let radicand = DoubleWord::fast_sum(first.high, first.low + square.low);
-            DoubleWord::word(a).plus_smaller(radicand.sqrt())
+            DoubleWord::of_float(a).plus_smaller(radicand.sqrt())
         };
         Argument::new(y, steps)
     }
@@ -192,14 +192,14 @@ impl<const ODD: bool> Function<1> for Area<ODD> {
         if a < tiny::limit() {
             return [x];
         }
-        [Size { a, is_odd: ODD }.round(format).copysign(x)]
+        [Magnitude { a, is_odd: ODD }.round(format).copysign(x)]
     }
 
     /// A subnormal result is x itself, and so far from any midpoint.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn single_f32<S: Isa>(self, s: S, [x]: [f32; 1]) -> Option<[f32; 1]> {
         if x.abs() < f32::INFINITY && (ODD || x > 1.0) {
-            Some([Self::wide(Vector::splat(s, x)).round_one()?])
+            Some([Self::wide(Vector::splat(s, x)).round_single()?])
         } else {
             None
         }
@@ -207,19 +207,19 @@ impl<const ODD: bool> Function<1> for Area<ODD> {
 }
 
 /// asinh a for an a that is not tiny, or acosh a for a > 1.
-struct Size {
+struct Magnitude {
     a: f64,
     is_odd: bool,
 }
 
-impl Approximate for Size {
+impl Approximate for Magnitude {
     #[inline(never)]
     fn approximate<const N: usize>(&self) -> Approximation<N> {
         let (significand, scale) = normalize(self.a);
         let (exponent, octaves) = (scale + 63, (scale + 63).max(0));
         // a and 1, over 2^(octaves + 2) and its square.
-        let a = Fraction::word(0, significand).shifted_far((octaves - exponent + 1) as u32);
-        let one = Fraction::word(0, 1 << 60).shifted_far(2 * octaves as u32);
+        let a = Fraction::of_limb(0, significand).shifted_far((octaves - exponent + 1) as u32);
+        let one = Fraction::of_limb(0, 1 << 60).shifted_far(2 * octaves as u32);
         let radicand = if self.is_odd {
             a * a + one
         } else {
@@ -267,7 +267,7 @@ mod tests {
             |x: Long| ((x.clone().square() + if ODD { 1.0 } else { -1.0 }).sqrt() + x.abs()).ln();
         check_slack(function, Area::<ODD>, definition, |x| {
             let (a, is_odd) = (x.abs(), ODD);
-            (a >= tiny::limit()).then_some(Size { a, is_odd })
+            (a >= tiny::limit()).then_some(Magnitude { a, is_odd })
         });
     }
 

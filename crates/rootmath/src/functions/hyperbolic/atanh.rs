@@ -127,14 +127,14 @@ impl Function<1> for Atanh {
         if x.abs() < tiny::limit() {
             return [x];
         }
-        [Size(x.abs()).round(format).copysign(x)]
+        [Magnitude(x.abs()).round(format).copysign(x)]
     }
 
     /// A subnormal result is x itself, and so far from any midpoint.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn single_f32<S: Isa>(self, s: S, [x]: [f32; 1]) -> Option<[f32; 1]> {
         if x.abs() < 1.0 {
-            Some([wide(Vector::splat(s, x)).round_one()?])
+            Some([wide(Vector::splat(s, x)).round_single()?])
         } else {
             None
         }
@@ -142,9 +142,9 @@ impl Function<1> for Atanh {
 }
 
 /// atanh a, for an a that is not tiny.
-struct Size(f64);
+struct Magnitude(f64);
 
-impl Approximate for Size {
+impl Approximate for Magnitude {
     #[inline(never)]
     fn approximate<const N: usize>(&self) -> Approximation<N> {
         let [above, below] = [self.0, -self.0].map(log::fixed::log2_of_one_plus);
@@ -183,7 +183,7 @@ mod tests {
             .then(|| argument(x).ln_in_triple_words(ABSOLUTE_ERROR)));
         let definition = |x: Long| ((x.clone() + 1.0) / (-x + 1.0)).ln() / 2.0;
         check_slack(function, Atanh, definition, |x| {
-            (x.abs() >= tiny::limit()).then_some(Size(x.abs()))
+            (x.abs() >= tiny::limit()).then_some(Magnitude(x.abs()))
         });
     }
 }

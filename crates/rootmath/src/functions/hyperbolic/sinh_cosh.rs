@@ -100,7 +100,7 @@ fn most<T: Width>() -> T {
 #[cfg_attr(not(unoptimized), inline(always))]
 fn reduce<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Reduced<S, T, N> {
     let size = x.constant(most()).min(tiny::raised(x));
-    Reduced::new(Base::E, DoubleWord::word(size))
+    Reduced::new(Base::E, DoubleWord::of_float(size))
 }
 
 impl<const ODD: bool> Hyperbolic<ODD> {
@@ -136,7 +136,7 @@ impl<const ODD: bool> Hyperbolic<ODD> {
         let DoubleWord { high, low } = if S::FUSED {
             DoubleWord::add_product(a.high, b.high, t.high)
         } else {
-            DoubleWord::word(a.high).plus_smaller(DoubleWord::product(b.high, t.high))
+            DoubleWord::of_float(a.high).plus_smaller(DoubleWord::product(b.high, t.high))
         };
         let (a_whole, low) = (a.high + a.low, b.low.mul_add(t.high, a.low + low));
         let low = a_whole.mul_add(cosh_less_one, b.high.mul_add(sinh_less_t, low));
@@ -171,12 +171,12 @@ impl<const ODD: bool> Hyperbolic<ODD> {
     fn triple<S: Simd<f64>>(x: Reduced<S, f64, 32>) -> TripleWord<S> {
         let (less_one, one) = (exp::triple_word::exp_minus_one(x), x.scale().reciprocal());
         let e = less_one.double_word();
-        let g = e.over(e.plus_word(one));
+        let g = e.over(e.plus_float(one));
         let (twice, error) = if ODD {
             let (high, low) = (g.high * one, g.low * one);
             (e.plus_smaller(DoubleWord { high, low }), less_one.error)
         } else {
-            (e.times(g).plus_word(one + one), less_one.error * g.high)
+            (e.times(g).plus_float(one + one), less_one.error * g.high)
         };
         let (high, low) = (twice.high * 0.5, twice.low * 0.5);
         let error = high.mul_add(high.constant(128.0 * U * U), error);
@@ -261,7 +261,7 @@ impl<const ODD: bool> Function<1> for Hyperbolic<ODD> {
         if a < tiny::limit() {
             return [if ODD { x } else { 1.0 }];
         }
-        let size = Size { a, is_odd: ODD }.round(format);
+        let size = Magnitude { a, is_odd: ODD }.round(format);
         [if ODD { size.copysign(x) } else { size }]
     }
 
@@ -271,7 +271,7 @@ impl<const ODD: bool> Function<1> for Hyperbolic<ODD> {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn single_f32<S: Isa>(self, s: S, [x]: [f32; 1]) -> Option<[f32; 1]> {
         if x.abs() < 89.0 {
-            Some([Self::wide(Vector::splat(s, x)).round_one()?])
+            Some([Self::wide(Vector::splat(s, x)).round_single()?])
         } else {
             None
         }
@@ -279,12 +279,12 @@ impl<const ODD: bool> Function<1> for Hyperbolic<ODD> {
 }
 
 /// sinh a or cosh a, for an a that is not tiny.
-struct Size {
+struct Magnitude {
     a: f64,
     is_odd: bool,
 }
 
-impl Approximate for Size {
+impl Approximate for Magnitude {
     /// Both powers have one slack, of more than 20 units. The sum has three quarters of it, and two cuts.
     #[inline(never)]
     fn approximate<const N: usize>(&self) -> Approximation<N> {
@@ -330,7 +330,7 @@ mod tests {
             |x: Long| (x.clone().exp() + (-x).exp() * if ODD { -1.0 } else { 1.0 }) / 2.0;
         check_slack(function, Hyperbolic::<ODD>, definition, |x| {
             let (a, is_odd) = (x.abs(), ODD);
-            (a >= tiny::limit()).then_some(Size { a, is_odd })
+            (a >= tiny::limit()).then_some(Magnitude { a, is_odd })
         });
     }
 

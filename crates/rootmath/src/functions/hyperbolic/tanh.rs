@@ -72,14 +72,14 @@ fn most<T: Width>() -> T {
 #[cfg_attr(not(unoptimized), inline(always))]
 fn reduce<S: Simd<f64>>(x: Vector<S, f64>) -> Reduced<S, f64, 32> {
     let size = x.constant(most()).min(tiny::raised(x));
-    Reduced::new(Base::E, DoubleWord::word(size + size))
+    Reduced::new(Base::E, DoubleWord::of_float(size + size))
 }
 
 /// The result from E/2^k, whose low word is at most half an ULP of the high.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn quotient<S: Simd<f64>>(e: DoubleWord<S, f64>, x: Reduced<S, f64, 32>) -> DoubleWord<S, f64> {
     let one = x.scale().reciprocal();
-    e.over(e.plus_word(one + one))
+    e.over(e.plus_float(one + one))
 }
 
 #[cfg_attr(not(unoptimized), inline(always))]
@@ -149,7 +149,7 @@ impl Function<1> for Tanh {
         if x.abs() < tiny::limit() {
             return [x];
         }
-        [Size(x.abs().min(most())).round(format).copysign(x)]
+        [Magnitude(x.abs().min(most())).round(format).copysign(x)]
     }
 
     const INLINES_SINGLE: bool = true;
@@ -158,7 +158,7 @@ impl Function<1> for Tanh {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn single_f32<S: Isa>(self, s: S, [x]: [f32; 1]) -> Option<[f32; 1]> {
         if !x.is_nan() {
-            Some([wide(Vector::splat(s, x)).round_one()?])
+            Some([wide(Vector::splat(s, x)).round_single()?])
         } else {
             None
         }
@@ -166,15 +166,15 @@ impl Function<1> for Tanh {
 }
 
 /// tanh a, for an a from the tiny limit up to [`most`].
-struct Size(f64);
+struct Magnitude(f64);
 
-impl Approximate for Size {
+impl Approximate for Magnitude {
     /// (1 − w)/(1 + w) for w = e^−2a. Its slope in w/2 is at most 4.
     #[inline(never)]
     fn approximate<const N: usize>(&self) -> Approximation<N> {
         let w = exp::fixed::power::<N>(Base::E, -2.0 * self.0);
         let half_w = w.fraction.shifted_far(w.exponent.abs_diff(1));
-        let half = Fraction::word(0, 1 << 63);
+        let half = Fraction::of_limb(0, 1 << 63);
         Approximation {
             fraction: (half - half_w).over(half + half_w).shifted(0, 1),
             exponent: 1,
@@ -211,7 +211,7 @@ mod tests {
             .then(|| triple(reduce(x))));
         let definition = |x: Long| Long::from(-2.0) / ((x * 2.0).exp() + 1.0) + 1.0;
         check_slack(function, Tanh, definition, |x| {
-            is_plain(x.abs()).then_some(Size(x.abs()))
+            is_plain(x.abs()).then_some(Magnitude(x.abs()))
         });
     }
 }

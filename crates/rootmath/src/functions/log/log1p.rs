@@ -130,7 +130,7 @@ impl Function<1> for Log1p {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn single_f32<S: Isa>(self, s: S, [x]: [f32; 1]) -> Option<[f32; 1]> {
         if x > -1.0 && x < f32::INFINITY {
-            Some([wide(Vector::splat(s, x)).round_one()?])
+            Some([wide(Vector::splat(s, x)).round_single()?])
         } else {
             None
         }

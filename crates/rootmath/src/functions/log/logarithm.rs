@@ -118,7 +118,7 @@ impl<const BASE: usize> Logarithm<BASE> {
         let low = ln.top.low + ln.rest;
         let DoubleWord { high, low } = DoubleWord { low, ..ln.top }.times(log_e);
         let error = ln.error.mul_add(log_e.high, high.abs() * (32.0 * U * U));
-        TripleWord::new(DoubleWord::word(high), low, nothing, error)
+        TripleWord::new(DoubleWord::of_float(high), low, nothing, error)
     }
 
     /// The `f32` function in `f64` lanes, for a positive and finite x.
@@ -188,7 +188,7 @@ impl<const BASE: usize> Function<1> for Logarithm<BASE> {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn single_f32<S: Isa>(self, s: S, [x]: [f32; 1]) -> Option<[f32; 1]> {
         if (f32::MIN_POSITIVE.to_bits()..f32::INFINITY.to_bits()).contains(&x.to_bits()) {
-            Some([Self::wide(Vector::splat(s, x)).round_one()?])
+            Some([Self::wide(Vector::splat(s, x)).round_single()?])
         } else {
             None
         }

@@ -85,7 +85,7 @@ impl Approximate for Power {
         exp::fixed::exp2(z, self.half_error())
     }
 
-    fn fewest_words(&self, format: Format) -> usize {
+    fn fewest_limbs(&self, format: Format) -> usize {
         if format.precision < 32 && self.half_error() < 1 << 30 {
             1
         } else {

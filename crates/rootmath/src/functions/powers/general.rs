@@ -89,7 +89,7 @@ impl<S: Simd<T>, T: Steps<32>> Logarithm<S, T> {
         } else {
             (factored.ln(), cube_error::<T, 32>())
         };
-        let mut z = ln.times_word(factor);
+        let mut z = ln.times_float(factor);
         if is_root {
             // 1/n is its rounding times 1 + residual. This leaves out the residual's product with the low word.
             z.low = z.high.mul_add(remainder(one, factor, y), z.low);

@@ -45,7 +45,7 @@ pub fn series<S: Simd<f64>>(x: Vector<S, f64>, y: Vector<S, f64>) -> (TripleWord
     );
     let high = delta / short;
     let low = remainder(delta, high, short) / short;
-    let (factor, holds) = binomial(DoubleWord { high, low }.times_word(y), high);
+    let (factor, holds) = binomial(DoubleWord { high, low }.times_float(y), high);
 
     let first = DoubleWord::product(scale.value, factor.top.high);
     let second = DoubleWord::product(scale.value, factor.top.low);

@@ -109,7 +109,7 @@ pub fn double_word_power<S: Simd<f64>>(x: Vector<S, f64>, n: i32) -> Enclosure<S
     let mut bit = (size | 2).ilog2() - 1;
     loop {
         if size >> bit & 1 == 1 {
-            power = power.times_word(x);
+            power = power.times_float(x);
         }
         if bit == 0 {
             break;

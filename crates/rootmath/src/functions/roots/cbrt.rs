@@ -251,7 +251,7 @@ impl<const RECIPROCAL: bool> Function<1> for CubeRoot<RECIPROCAL> {
         if !x.is_normal() {
             return None;
         }
-        Some([wide(x, RECIPROCAL).round_one()?])
+        Some([wide(x, RECIPROCAL).round_single()?])
     }
 }
 

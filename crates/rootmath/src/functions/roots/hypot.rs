@@ -268,7 +268,7 @@ impl<const RECIPROCAL: bool, const N: usize> Function<N> for Euclidean<RECIPROCA
     fn single_f32<S: Isa>(self, _: S, x: [f32; N]) -> Option<[f32; 1]> {
         let wide = wide(x, RECIPROCAL);
         if wide.value.lane(0) >= f32::MIN_POSITIVE.into() {
-            Some([wide.round_one()?])
+            Some([wide.round_single()?])
         } else {
             None
         }

@@ -12,7 +12,7 @@ use super::hypot::{Euclidean, exact};
 use super::newton::is_safe;
 use super::second_pass;
 use super::sqrt::root_of_double_word;
-use super::square_sum::{self, Short, SquareSum, norm_loop};
+use super::square_sum::{self, SquareSum, UpToF32, norm_loop};
 use crate::arith::{DoubleWord, Format, NewtonStep, Wide};
 use crate::driver::Entry;
 use crate::forms::{Elements, Real};
@@ -91,27 +91,27 @@ fn square_sum<T: Real>(backend: Backend, x: &[T]) -> SquareSum {
         Elements::F32(x) => square_sum::of_f32(backend, x),
         Elements::F64(x) => square_sum::of_f64(backend, x),
         #[cfg(feature = "half")]
-        Elements::F16(x) => square_sum::of_short(backend, x),
+        Elements::F16(x) => square_sum::of_up_to_f32(backend, x),
         #[cfg(feature = "half")]
-        Elements::Bf16(x) => square_sum::of_short(backend, x),
+        Elements::Bf16(x) => square_sum::of_up_to_f32(backend, x),
     }
 }
 
 #[inline(never)]
 fn of_f32(backend: Backend, x: &[f32], sum: Option<&SquareSum>, reciprocal: bool) -> f32 {
-    of_short(backend, x, sum, reciprocal)
+    of_up_to_f32(backend, x, sum, reciprocal)
 }
 
 /// An `f32` that rounds to the half-precision result.
 #[cfg(feature = "half")]
 #[inline(never)]
-fn of_halves<H: Short + crate::driver::widening::Narrow<Wider = f32>>(
+fn of_halves<H: UpToF32 + crate::driver::widening::Narrow<Wider = f32>>(
     backend: Backend,
     x: &[H],
     sum: Option<&SquareSum>,
     reciprocal: bool,
 ) -> f32 {
-    let value = of_short(backend, x, sum, reciprocal);
+    let value = of_up_to_f32(backend, x, sum, reciprocal);
     if H::may_tie(value) {
         exact(H::FORMAT, x, reciprocal) as f32
     } else {
@@ -120,10 +120,15 @@ fn of_halves<H: Short + crate::driver::widening::Narrow<Wider = f32>>(
 }
 
 #[cfg_attr(not(unoptimized), inline(always))]
-fn of_short<E: Short>(backend: Backend, x: &[E], sum: Option<&SquareSum>, reciprocal: bool) -> f32 {
+fn of_up_to_f32<E: UpToF32>(
+    backend: Backend,
+    x: &[E],
+    sum: Option<&SquareSum>,
+    reciprocal: bool,
+) -> f32 {
     let sum = match sum {
         Some(&sum) => sum,
-        None => square_sum::of_short(backend, x),
+        None => square_sum::of_up_to_f32(backend, x),
     };
     let root = Root {
         degree: 2,
@@ -144,7 +149,7 @@ fn of_short<E: Short>(backend: Backend, x: &[E], sum: Option<&SquareSum>, recipr
     if bracket.settle().settled.all() {
         return bracket.near.lane(0);
     }
-    second_pass::of_short(backend, x, sum.high + sum.low, bracket, reciprocal)
+    second_pass::of_up_to_f32(backend, x, sum.high + sum.low, bracket, reciprocal)
         .unwrap_or_else(|| exact(Format::of::<f32>(), x, reciprocal) as f32)
 }
 

@@ -118,15 +118,15 @@ pub(super) fn overshoot<R: NewtonRoot<N>, S: Simd<T>, T: Width, const N: usize>(
         let rough = R::radicand(inputs);
         power
             .times(Graded::sum_of_squares(inputs, rough))
-            .less_word(one)
+            .less_float(one)
     } else if const { R::ORDER == -2 } {
         // The first difference is a multiple of 2u² below 2u, and so exact.
         let rough = remainder(-one, -x, power.high);
         x.mul_add(power.low, remainder(rough, -x, power.middle))
     } else if const { R::ORDER > 0 } {
-        power.less_word(x)
+        power.less_float(x)
     } else {
-        power.times_word(x).less_word(one)
+        power.times_float(x).less_float(one)
     }
 }
 
@@ -151,7 +151,7 @@ pub(super) fn side<T: Width>(
     );
     let square = Graded::square(midpoint.high, midpoint.low);
     let overshoot = if reciprocal {
-        square.times(sum).less_word(word(1.0))
+        square.times(sum).less_float(word(1.0))
     } else {
         square.less(sum) / sum.high
     };

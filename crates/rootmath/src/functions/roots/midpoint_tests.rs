@@ -255,6 +255,6 @@ fn check_slices<T: Tested>(second_pass: SecondPass<T>) {
 
 #[test]
 fn constant_slices_are_decided_on_vectors() {
-    check_slices::<f32>(second_pass::of_short);
+    check_slices::<f32>(second_pass::of_up_to_f32);
     check_slices::<f64>(second_pass::of_f64);
 }

@@ -12,7 +12,7 @@ use cpumath_simd::vector::{Isa, Pair, Scalar, Simd, Vector};
 use cpumath_simd::{Backend, dispatch};
 
 use super::midpoint::side;
-use super::square_sum::{Short, norm_loop, total};
+use super::square_sum::{UpToF32, norm_loop, total};
 use crate::arith::{Bracket, DoubleWord, Graded, is_within, square_minus};
 use crate::width::{U, Width};
 
@@ -21,7 +21,7 @@ type Parts = ([f64; 4], f64);
 
 /// The right end of `bracket`, unless the elements differ too much in size. `rough` is their sum of squares.
 #[cold]
-pub fn of_short<E: Short>(
+pub fn of_up_to_f32<E: UpToF32>(
     backend: Backend,
     x: &[E],
     rough: f64,
@@ -29,7 +29,7 @@ pub fn of_short<E: Short>(
     reciprocal: bool,
 ) -> Option<f32> {
     let bias = bias(rough);
-    let parts = dispatch!(backend, s => norm_loop(s, #[cfg_attr(not(unoptimized), inline(always))] move || short_parts(s, x, bias)));
+    let parts = dispatch!(backend, s => norm_loop(s, #[cfg_attr(not(unoptimized), inline(always))] move || widened_parts(s, x, bias)));
     decide(parts, x.len(), bias, bracket, reciprocal)
 }
 
@@ -52,7 +52,7 @@ fn bias(rough: f64) -> f64 {
 }
 
 #[cfg_attr(not(unoptimized), inline(always))]
-fn short_parts<S: Isa, E: Short>(register: S, x: &[E], bias: f64) -> Parts {
+fn widened_parts<S: Isa, E: UpToF32>(register: S, x: &[E], bias: f64) -> Parts {
     let s = Pair(register);
     let (mut high, mut low) = (Vector::splat(s.wide(), bias), Vector::splat(s.wide(), 0.0));
     let mut least = Vector::splat(s, f32::INFINITY);
@@ -76,15 +76,15 @@ fn short_parts<S: Isa, E: Short>(register: S, x: &[E], bias: f64) -> Parts {
 #[cfg_attr(not(unoptimized), inline(always))]
 fn f64_parts<S: Simd<f64>>(register: S, x: &[f64], bias: f64) -> Parts {
     let (s, low_bias) = (Pair(register), 6.0 * U * bias);
-    let mut high = DoubleWord::word(Vector::splat(s, bias));
-    let mut low = DoubleWord::word(Vector::splat(s, low_bias));
+    let mut high = DoubleWord::of_float(Vector::splat(s, bias));
+    let mut low = DoubleWord::of_float(Vector::splat(s, low_bias));
     let mut least = Vector::splat(s, f64::INFINITY);
     let mut chunks = x.chunks_exact(2 * S::LANES);
     let mut x = Vector::load_partial(s, chunks.remainder());
     loop {
         let square = DoubleWord::product(x, x);
-        high = high.plus_smaller(DoubleWord::word(square.high));
-        low = low.plus_smaller(DoubleWord::word(square.low));
+        high = high.plus_smaller(DoubleWord::of_float(square.high));
+        low = low.plus_smaller(DoubleWord::of_float(square.low));
         least = lesser(x, least);
         let Some(chunk) = chunks.next() else { break };
         x = Vector::load(s, chunk);

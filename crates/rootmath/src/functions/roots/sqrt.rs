@@ -152,7 +152,7 @@ pub(super) fn root_of_double_word<S: Simd<T>, T: Width>(
         let root = if n == 0 {
             DoubleWord::product(high, y)
         } else {
-            DoubleWord { high, low }.times_word(y)
+            DoubleWord { high, low }.times_float(y)
         };
         let residual = root
             .low

@@ -59,7 +59,7 @@ impl SquareSum {
 }
 
 /// `f32` or a narrower type, whose squares are exact in `f64`.
-pub trait Short: Element<Wide = f32> + Into<f64> {
+pub trait UpToF32: Element<Wide = f32> + Into<f64> {
     /// The first lanes' worth of `values`, or all of them and then zeros.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn load_any<S: Isa>(s: S, values: &[Self]) -> Vector<S, f32> {
@@ -71,7 +71,7 @@ pub trait Short: Element<Wide = f32> + Into<f64> {
     }
 }
 
-impl<E: Element<Wide = f32> + Into<f64>> Short for E {}
+impl<E: Element<Wide = f32> + Into<f64>> UpToF32 for E {}
 
 /// Runs a loop with the back end's instructions, under this name in a profile.
 #[inline(always)]
@@ -82,11 +82,11 @@ pub(super) fn norm_loop<S: Isa, R>(s: S, f: impl FnOnce() -> R) -> R {
 #[cfg(any(test, feature = "rayon"))]
 #[inline(never)]
 pub fn of_f32(backend: Backend, x: &[f32]) -> SquareSum {
-    of_short(backend, x)
+    of_up_to_f32(backend, x)
 }
 
 #[cfg_attr(not(unoptimized), inline(always))]
-pub fn of_short<E: Short>(backend: Backend, x: &[E]) -> SquareSum {
+pub fn of_up_to_f32<E: UpToF32>(backend: Backend, x: &[E]) -> SquareSum {
     if x.len() < FEW {
         let high = x
             .iter()
@@ -109,7 +109,7 @@ pub fn of_short<E: Short>(backend: Backend, x: &[E]) -> SquareSum {
 }
 
 #[cfg_attr(not(unoptimized), inline(always))]
-fn widened_block<S: Isa, E: Short>(register: S, block: &[E]) -> SquareSum {
+fn widened_block<S: Isa, E: UpToF32>(register: S, block: &[E]) -> SquareSum {
     let (s, lanes) = (Pair(register), Vector::<Pair<S>, f32>::LANES);
     let mut sum = Vector::splat(s.wide(), 0.0);
     let mut chunks = block.chunks_exact(lanes);

@@ -21,7 +21,7 @@ use crate::cores::exp::estimate::Estimate;
 use crate::cores::exp::scaling::Scale;
 use crate::cores::gaussian;
 use crate::cores::gaussian::pieces::Place;
-use crate::cores::gaussian::tail::{TINY, even_and_odd, is_ordinary, stopped};
+use crate::cores::gaussian::tail::{TINY, clamped_magnitude, even_and_odd, is_ordinary};
 use crate::cores::maclaurin::{Maclaurin, Powers};
 use crate::driver::{Fast, Function, Inputs, Outputs, staged};
 use crate::forms::{Real, single};
@@ -57,7 +57,7 @@ fn linear<S: Simd<f64>>(x: Vector<S, f64>) -> (Estimate<S, f64>, Scale<S, f64>) 
     let size = x.abs().min(x.constant(TINY));
     let is_subnormal = size.lt(x.constant(f64::MIN_POSITIVE));
     let raised = is_subnormal.select((size | 1.0) - 1.0, size.int_add(x.word(1022 << 52)));
-    let value = DoubleWord::constant(x, TWO_OVER_ROOT_PI).times_word(raised);
+    let value = DoubleWord::constant(x, TWO_OVER_ROOT_PI).times_float(raised);
     let error = raised * (8.0 * U * U);
     let scale = Scale::from_exponent(x.word(1022 << 52)).inverse();
     (Estimate { value, error }, scale)
@@ -70,7 +70,7 @@ fn wide<S: Isa>(x: Vector<S, f32>) -> Wide<S::Wide> {
     const { assert!(ERF.short_error < ERF_WIDE.error) };
     let value = if Vector::<S, f32>::LANES == 1 {
         let x = x.widen();
-        Place::new(x.constant(MOST_F32.into()).min(x.abs())).short(&ERF) | x.sign_bit()
+        Place::new(x.constant(MOST_F32.into()).min(x.abs())).first_terms(&ERF) | x.sign_bit()
     } else {
         let z = (-most).max(most.min(x)).widen();
         z * even_and_odd(ERF_WIDE.coefficients, z.mul_sub(z, z.constant(7.75)))
@@ -81,7 +81,7 @@ fn wide<S: Isa>(x: Vector<S, f32>) -> Wide<S::Wide> {
 /// The piece that |x| is in.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn reduce<S: Simd<f64>>(x: Vector<S, f64>) -> Place<S> {
-    Place::new(stopped(x, x.constant(MOST)))
+    Place::new(clamped_magnitude(x, x.constant(MOST)))
 }
 
 impl Function<1> for Erf {
@@ -142,13 +142,13 @@ impl Function<1> for Erf {
         Some(Maclaurin::new(Powers::Odd, &for_series::ERF).alternating(true));
 
     fn last(self, format: Format, [x]: [f64; 1]) -> [f64; 1] {
-        [Size(x.abs()).round(format).copysign(x)]
+        [Magnitude(x.abs()).round(format).copysign(x)]
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn single_f32<S: Isa>(self, s: S, [x]: [f32; 1]) -> Option<[f32; 1]> {
         if x.abs() >= f32::MIN_POSITIVE {
-            Some([wide(Vector::splat(s, x)).round_one()?])
+            Some([wide(Vector::splat(s, x)).round_single()?])
         } else {
             None
         }
@@ -156,9 +156,9 @@ impl Function<1> for Erf {
 }
 
 /// erf x, for x > 0.
-struct Size(f64);
+struct Magnitude(f64);
 
-impl Approximate for Size {
+impl Approximate for Magnitude {
     #[inline(never)]
     fn approximate<const N: usize>(&self) -> Approximation<N> {
         gaussian::fixed::erf(self.0)
@@ -189,7 +189,7 @@ mod tests {
             reduce(x).middle(&ERF)
         ));
         check_slack(function, Erf, Long::erf, |x| {
-            (x.abs() <= MOST).then_some(Size(x.abs()))
+            (x.abs() <= MOST).then_some(Magnitude(x.abs()))
         });
     }
 

@@ -15,7 +15,7 @@ use crate::arith::{Approximate, Approximation, DoubleWord, Format, Rounded, Wide
 use crate::cores::exp::estimate::Estimate;
 use crate::cores::gaussian;
 use crate::cores::gaussian::pieces::Place;
-use crate::cores::gaussian::tail::{Tail, WIDE_ERROR, erfc_wide, stopped};
+use crate::cores::gaussian::tail::{Tail, WIDE_ERROR, clamped_magnitude, erfc_wide};
 use crate::cores::maclaurin::{Maclaurin, Powers};
 use crate::driver::{Fast, Function, Inputs, Outputs, staged};
 use crate::forms::{Real, single};
@@ -65,7 +65,7 @@ fn wide<S: Isa>(x: Vector<S, f32>) -> Wide<S::Wide> {
 /// Begins the tail at |x|.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn reduce<S: Simd<f64>>(x: Vector<S, f64>) -> Tail<S> {
-    let z = stopped(x.constant(LEAST).max(x), x.constant(MOST));
+    let z = clamped_magnitude(x.constant(LEAST).max(x), x.constant(MOST));
     Tail::new(Place::new(z), DoubleWord::product(z, -z))
 }
 
@@ -121,7 +121,7 @@ impl Function<1> for Erfc {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn single_f32<S: Isa>(self, s: S, [x]: [f32; 1]) -> Option<[f32; 1]> {
         if x < 9.0 {
-            Some([wide(Vector::splat(s, x)).round_one()?])
+            Some([wide(Vector::splat(s, x)).round_single()?])
         } else {
             None
         }

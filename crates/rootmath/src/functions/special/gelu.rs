@@ -22,7 +22,9 @@ use crate::arith::{
 use crate::cores::exp::estimate::Estimate;
 use crate::cores::gaussian;
 use crate::cores::gaussian::pieces::Place;
-use crate::cores::gaussian::tail::{TINY, Tail, WIDE_ERROR, erfc_wide, is_ordinary, stopped};
+use crate::cores::gaussian::tail::{
+    TINY, Tail, WIDE_ERROR, clamped_magnitude, erfc_wide, is_ordinary,
+};
 use crate::driver::{Fast, Function, Inputs, Outputs, staged};
 use crate::forms::{Real, single};
 use crate::tables::for_gaussian::ROOT_HALF;
@@ -61,7 +63,7 @@ const MOST: f64 = 8.5;
 
 #[cfg_attr(not(unoptimized), inline(always))]
 fn size<S: Simd<f64>>(x: Vector<S, f64>) -> Vector<S, f64> {
-    stopped(x.constant(MOST).min(x), x.constant(-LEAST))
+    clamped_magnitude(x.constant(MOST).min(x), x.constant(-LEAST))
 }
 
 /// The size of the result over 2^k, from erfc(|x|/√2) over 2^k.
@@ -73,7 +75,7 @@ fn weigh<S: Simd<f64>>(
 ) -> Estimate<S, f64> {
     let half = size(x) * 0.5;
     let tail = Estimate {
-        value: erfc.value.times_word(half),
+        value: erfc.value.times_float(half),
         error: erfc.error * half,
     };
     head.mirror(tail, x.gt(x.constant(0.0)), size(x))
@@ -109,7 +111,7 @@ fn is_clear_of_subnormals<S: Isa>(x: Vector<S, f32>) -> Mask<S, f32> {
 /// Begins the tail at |x|/√2.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn reduce<S: Simd<f64>>(x: Vector<S, f64>) -> Tail<S> {
-    let z = DoubleWord::constant(x, ROOT_HALF).times_word(size(x));
+    let z = DoubleWord::constant(x, ROOT_HALF).times_float(size(x));
     let minus_square = DoubleWord::product(size(x), size(x) * -0.5);
     Tail::new(Place::of_double_word(z), minus_square)
 }
@@ -173,7 +175,7 @@ impl Function<1> for Gelu {
 
     fn last(self, format: Format, [x]: [f64; 1]) -> [f64; 1] {
         if x.abs() >= U / 128.0 {
-            return [Size(x).round(format).copysign(x)];
+            return [Magnitude(x).round(format).copysign(x)];
         }
         // The low 11 bits are zero, so this is on the result's side of every midpoint.
         let (mantissa, scale) = normalize(x);
@@ -184,7 +186,7 @@ impl Function<1> for Gelu {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn single_f32<S: Isa>(self, s: S, [x]: [f32; 1]) -> Option<[f32; 1]> {
         if x > -13.0 && x.abs() > TINY as f32 {
-            Some([wide(Vector::splat(s, x)).round_one()?])
+            Some([wide(Vector::splat(s, x)).round_single()?])
         } else {
             None
         }
@@ -214,9 +216,9 @@ impl TieRule<1> for Gelu {
 }
 
 /// |gelu x|.
-struct Size(f64);
+struct Magnitude(f64);
 
-impl Approximate for Size {
+impl Approximate for Magnitude {
     fn approximate<const N: usize>(&self) -> Approximation<N> {
         let (erfc, (mantissa, scale)) = (gaussian::fixed::erfc(-self.0, true), normalize(self.0));
         Approximation {
@@ -256,7 +258,7 @@ mod tests {
         }
         let definition = |x: Long| ((x.clone() / Long::from(2.0).sqrt()).erf() + 1.0) * x / 2.0;
         check_slack(function, Gelu, definition, |x| {
-            (x <= MOST && x.abs() > 1e-18).then_some(Size(x))
+            (x <= MOST && x.abs() > 1e-18).then_some(Magnitude(x))
         });
     }
 }

@@ -81,7 +81,7 @@ fn power<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Power<S, T
 #[cfg_attr(not(unoptimized), inline(always))]
 fn reciprocal<S: Simd<T>, T: Width>(e: Power<S, T>) -> [Vector<S, T>; 3] {
     let (sum, one) = (
-        e.value.plus_word(e.scale.reciprocal()),
+        e.value.plus_float(e.scale.reciprocal()),
         e.error.constant(T::ONE),
     );
     let q = one / (sum.high + sum.low);
@@ -206,7 +206,7 @@ impl Function<1> for Sigmoid {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn single_f32<S: Isa>(self, s: S, [x]: [f32; 1]) -> Option<[f32; 1]> {
         if x > -87.0 {
-            Some([wide(Vector::splat(s, x)).round_one()?])
+            Some([wide(Vector::splat(s, x)).round_single()?])
         } else {
             None
         }
@@ -224,10 +224,10 @@ impl Approximate for Value {
         let (dividend, exponent) = if self.0 < 0.0 {
             (power.fraction.shifted(0, 1), power.exponent)
         } else {
-            (Fraction::word(0, 1 << 61), 2)
+            (Fraction::of_limb(0, 1 << 61), 2)
         };
         Approximation {
-            fraction: dividend.over(Fraction::word(0, 1 << 63) + half_power),
+            fraction: dividend.over(Fraction::of_limb(0, 1 << 63) + half_power),
             exponent,
             slack: 2 * power.slack + 4,
         }

@@ -170,7 +170,7 @@ impl<const COSINE: bool> Function<1> for OnCircle<COSINE> {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn single_f32<S: Isa>(self, s: S, [x]: [f32; 1]) -> Option<[f32; 1]> {
         if x.abs() <= 1.0 {
-            Some([Self::wide(Vector::splat(s, x)).round_one()?])
+            Some([Self::wide(Vector::splat(s, x)).round_single()?])
         } else {
             None
         }

@@ -118,7 +118,7 @@ impl Function<1> for Atan {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn single_f32<S: Isa>(self, s: S, [x]: [f32; 1]) -> Option<[f32; 1]> {
         if x.abs() <= f32::MAX {
-            Some([wide(Vector::splat(s, x)).round_one()?])
+            Some([wide(Vector::splat(s, x)).round_single()?])
         } else {
             None
         }

@@ -177,7 +177,7 @@ impl Function<2> for Atan2 {
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn single_f32<S: Isa>(self, s: S, [y, x]: [f32; 2]) -> Option<[f32; 1]> {
-        let angle = arc::wide::atan2(Vector::splat(s, y), Vector::splat(s, x)).round_one()?;
+        let angle = arc::wide::atan2(Vector::splat(s, y), Vector::splat(s, x)).round_single()?;
         (angle.abs() > f32::MIN_POSITIVE).then_some([angle])
     }
 

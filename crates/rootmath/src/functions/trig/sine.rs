@@ -159,7 +159,7 @@ impl<const COSINE: bool> Function<1> for OfRadians<COSINE> {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn single_f32<S: Isa>(self, s: S, [x]: [f32; 1]) -> Option<[f32; 1]> {
         if x.abs() <= NEAR as f32 {
-            Some([Self::wide(Vector::splat(s, x)).round_one()?])
+            Some([Self::wide(Vector::splat(s, x)).round_single()?])
         } else {
             None
         }
@@ -199,7 +199,7 @@ impl Approximate for Size {
         self.octant.series(self.is_sine)
     }
 
-    fn fewest_words(&self, format: Format) -> usize {
+    fn fewest_limbs(&self, format: Format) -> usize {
         1 + format.precision as usize / 32
     }
 }

@@ -136,7 +136,7 @@ impl<const COSINE: bool> Function<1> for OfHalfTurns<COSINE> {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn single_f32<S: Isa>(self, s: S, [x]: [f32; 1]) -> Option<[f32; 1]> {
         if (f32::MIN_POSITIVE..=NEAR as f32).contains(&x.abs()) {
-            Some([Self::wide(Vector::splat(s, x)).round_one()?])
+            Some([Self::wide(Vector::splat(s, x)).round_single()?])
         } else {
             None
         }

@@ -54,7 +54,7 @@ fn the_precisions_agree_and_the_last_rounds_correctly() {
                 continue;
             }
             let power = Power(x, exponent(function, y));
-            if power.fewest_words(Format::of::<f32>()) == 1 {
+            if power.fewest_limbs(Format::of::<f32>()) == 1 {
                 assert!(share_of_slack::<1>(&power) < 1.0, "{x:e} {y:e}");
             }
             assert!(share_of_slack::<2>(&power) < 1.0, "{x:e} {y:e}");
