@@ -1,6 +1,6 @@
 //! The tables and polynomials of the inverse trigonometric functions.
 
-use crate::double_words::{split, table, two_words};
+use crate::double_words::{split, table, two_parts};
 use crate::fixed::fractions;
 use crate::polynomial::{Fit, alternating, fit};
 use crate::real::Real;
@@ -76,7 +76,7 @@ fn steps(name: &str, kind: Type, count: i64, radii: [f64; 2], terms: usize) -> S
     };
     // The arcsine reads no row past 3/4.
     let sine = |j: i64| Real::ratio(j.min(3 * count / 4), count);
-    let cosine = |j| two_words(&(Real::integer(1) - &sine(j).pow(2)).sqrt(), kind);
+    let cosine = |j| two_parts(&(Real::integer(1) - &sine(j).pow(2)).sqrt(), kind);
     let right_angle = Real::integer(1).atan() * &Real::integer(2);
     let fields = [
         ("right_angle", kind.row(&split(&right_angle, bits, kind))),
@@ -89,14 +89,14 @@ fn steps(name: &str, kind: Type, count: i64, radii: [f64; 2], terms: usize) -> S
     ];
     item(
         name,
-        &format!("The high words of angles are multiples of 2^-{bits}."),
+        &format!("The high parts of angles are multiples of 2^-{bits}."),
         &format!("ArcSteps<{}, {count}>", kind.name()),
         &record("ArcSteps", &fields),
     )
 }
 
 fn long_tail(name: &str, term: fn(i64) -> Real, radius: f64) -> String {
-    let leading = [1, 2].map(|k| F64.row(&two_words(&term(k), F64)));
+    let leading = [1, 2].map(|k| F64.row(&two_parts(&term(k), F64)));
     let fields = [
         ("leading", format!("&{}", lines(&leading, 1))),
         ("rest", F64.fit(&even_fit(|k| term(k + 3), radius, 4, F64))),

@@ -3,7 +3,7 @@
 use crate::double_words::table;
 use crate::polynomial::{Fit, alternating, fit, inverse_factorial};
 use crate::real::{Real, Type::F64};
-use crate::source::{array, doubles, file, item, lines};
+use crate::source::{array, f64_array, file, item, lines};
 use crate::wide::polynomial;
 
 /// Steps to half a turn in the coarse grid, and in the fine one.
@@ -29,43 +29,43 @@ fn constants() -> Vec<String> {
     // Cut downwards, so that every word is positive and a zero argument keeps its sign.
     let inverse_pi = |places: &[usize]| {
         let mut rest = Real::turns(1);
-        let mut words = Vec::new();
+        let mut parts = Vec::new();
         for &bits in places {
-            let word = (rest.clone() - &Real::ratio(1, 2).pow(bits + 1)).round(bits);
-            rest = rest - &word;
-            words.push(word.to_f64());
+            let part = (rest.clone() - &Real::ratio(1, 2).pow(bits + 1)).round(bits);
+            rest = rest - &part;
+            parts.push(part.to_f64());
         }
-        words.into_iter().chain([rest.to_f64()])
+        parts.into_iter().chain([rest.to_f64()])
     };
-    let words = (0..3).flat_map(|i| Real::turns(512 * i).words(8));
+    let limbs = (0..3).flat_map(|i| Real::turns(512 * i).limbs(8));
     vec![
-        doubles(
+        f64_array(
             "PI",
-            "π in three words.",
-            nearest_words::<3>(pi).into_iter(),
+            "π in three parts.",
+            nearest_parts::<3>(pi).into_iter(),
         ),
-        doubles("INVERSE_PI", "1/π in two words.", inverse_pi(&[54])),
-        doubles(
+        f64_array("INVERSE_PI", "1/π in two parts.", inverse_pi(&[54])),
+        f64_array(
             "INVERSE_PI_SHORT",
-            "1/π in three words, of which the first two have 29 bits.",
+            "1/π in three parts, of which the first two have 29 bits.",
             inverse_pi(&[30, 59]),
         ),
         array(
             "TURNS_PER_RADIAN",
             "1/(2π) as a fraction, rounded down.",
             "u64",
-            words.map(|word| format!("{word:#018x}")),
+            limbs.map(|limb| format!("{limb:#018x}")),
             4,
         ),
     ]
 }
 
 /// Each word is the nearest float to what the earlier ones leave.
-fn nearest_words<const N: usize>(mut x: Real) -> [f64; N] {
+fn nearest_parts<const N: usize>(mut x: Real) -> [f64; N] {
     [(); N].map(|()| {
-        let word = x.to_f64();
-        x = x.clone() - &Real::from_f64(word);
-        word
+        let part = x.to_f64();
+        x = x.clone() - &Real::from_f64(part);
+        part
     })
 }
 
@@ -141,7 +141,7 @@ fn points(grid: &str, steps: i64, count: i64) -> Vec<String> {
             &format!("Table<f64, {count}>"),
             &table(F64, rows[..count as usize].iter().map(|&[s, c, _]| [s, c])),
         ),
-        doubles(
+        f64_array(
             &format!("{grid}_DEFECTS"),
             "δ for those points, which repeats every quarter turn: below 2^-27, and 0 on the axes.",
             rows[..rows.len() / 2].iter().map(|row| row[2]),
@@ -154,15 +154,15 @@ fn far_steps() -> Vec<String> {
         let turns = turns(32 * group - 51);
         let steps = (turns.clone() - &turns.round(0)) * &Real::integer(2 * STEPS);
         let first = steps.round(47);
-        let [b, c, d] = nearest_words(steps - &first);
-        [first.to_f64(), b, c, d].map(|word| word * 2_f64.powi(51))
+        let [b, c, d] = nearest_parts(steps - &first);
+        [first.to_f64(), b, c, d].map(|part| part * 2_f64.powi(51))
     };
     let rows: Vec<_> = (0..32).map(row).collect();
     let tables = [0, 2]
         .map(|i| table(F64, rows.iter().map(|row| [row[i], row[i + 1]])).replace('\n', "\n    "));
     vec![item(
         "FAR_STEPS",
-        "2^(32·g)·32/π modulo 2^57 in four words, of which the first is a multiple of 16.",
+        "2^(32·g)·32/π modulo 2^57 in four parts, of which the first is a multiple of 16.",
         "[Table<f64, 32>; 2]",
         &lines(&tables, 1),
     )]
@@ -174,23 +174,23 @@ fn far_half_turns() -> Vec<String> {
         let turns = turns(16 * group - 22);
         let mut rest = turns.clone() - &turns.round(0);
         let [a, b] = [29, 58].map(|bits| {
-            let word = rest.round(bits);
-            rest = rest.clone() - &word;
-            word.to_f64()
+            let part = rest.round(bits);
+            rest = rest.clone() - &part;
+            part.to_f64()
         });
-        [a, b, rest.to_f64()].map(|word| word * 2_f64.powi(23 - 16 * group))
+        [a, b, rest.to_f64()].map(|part| part * 2_f64.powi(23 - 16 * group))
     };
     let rows: Vec<_> = (0..8).map(row).collect();
     vec![
         item(
             "FAR_HALF_TURNS",
-            "1/π modulo 2^(23 − 16·g): two words of 29 bits.",
+            "1/π modulo 2^(23 − 16·g): two parts of 29 bits.",
             "Table<f64, 8>",
             &table(F64, rows.iter().map(|&[a, b, _]| [a, b])),
         ),
-        doubles(
+        f64_array(
             "FAR_HALF_TURNS_REST",
-            "The third word.",
+            "The third part of that.",
             rows.iter().map(|row| row[2]),
         ),
     ]

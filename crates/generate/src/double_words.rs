@@ -3,12 +3,12 @@
 use crate::polynomial::{alternating, fit, inverse_factorial};
 use crate::real::Real;
 use crate::real::Type::{self, F32, F64};
-use crate::source::{doubles, file, item, lines, record};
+use crate::source::{f64_array, file, item, lines, record};
 
 pub fn source() -> String {
     let reciprocal = |i: i64| Real::ratio(256, 257 + 2 * i).round(6).to_f64();
     let items = [
-        doubles(
+        f64_array(
             "RECIPROCALS",
             "1/(1 + (i + 1/2)/128), to a multiple of 1/64.",
             (0..128).map(reciprocal),
@@ -73,7 +73,7 @@ fn log_steps(name: &str, kind: Type, count: i64, radius: f64, degrees: [usize; 2
     ];
     item(
         name,
-        &format!("High words are multiples of 2^-{bits}. For |r| ≤ {radius}."),
+        &format!("High parts are multiples of 2^-{bits}. For |r| ≤ {radius}."),
         &format!("LogSteps<{}, {count}>", kind.name()),
         &record("LogSteps", &fields),
     )
@@ -106,7 +106,7 @@ fn exp_steps(name: &str, kind: Type, count: i64, radius: f64, degrees: [usize; 2
 }
 
 /// The nearest value to x, and the nearest to what that leaves.
-pub fn two_words(x: &Real, kind: Type) -> [f64; 2] {
+pub fn two_parts(x: &Real, kind: Type) -> [f64; 2] {
     let high = x.nearest(kind);
     [high, (x.clone() - &Real::from_f64(high)).nearest(kind)]
 }
@@ -114,22 +114,22 @@ pub fn two_words(x: &Real, kind: Type) -> [f64; 2] {
 fn bases(name: &str, kind: Type) -> String {
     let one = Real::integer(1);
     let constants = |ln: Real| {
-        let octave = Real::ln_2() / &ln;
+        let log_of_two = Real::ln_2() / &ln;
         // Only `f64` must do without fused multiply-add: there a product with 16 bits has to be exact.
         let short = match kind {
-            F32 => octave.nearest(kind),
-            F64 => octave.round(38).to_f64(),
+            F32 => log_of_two.nearest(kind),
+            F64 => log_of_two.round(38).to_f64(),
         };
         let rest = Real::ln_2() - &(Real::from_f64(short) * &ln);
         let fields = [
             (
-                "octaves",
+                "log2_base",
                 kind.literal((ln.clone() / &Real::ln_2()).nearest(kind)),
             ),
-            ("octave", kind.literal(short)),
+            ("log_of_two", kind.literal(short)),
             ("rest", kind.literal(rest.nearest(kind))),
-            ("ln", kind.row(&two_words(&ln, kind))),
-            ("log_e", kind.row(&two_words(&(one.clone() / &ln), kind))),
+            ("ln", kind.row(&two_parts(&ln, kind))),
+            ("log_e", kind.row(&two_parts(&(one.clone() / &ln), kind))),
         ];
         record("BaseConstants", &fields).replace('\n', "\n    ")
     };
@@ -146,7 +146,7 @@ fn long_fit(
     radius: f64,
     degree: usize,
 ) -> String {
-    let leading = [0, 1].map(|k| F64.row(&two_words(&taylor(k), F64)));
+    let leading = [0, 1].map(|k| F64.row(&two_parts(&taylor(k), F64)));
     let rest = fit(|k| taylor(k + 2), &Real::from_f64(radius), degree, F64);
     let fields = [
         ("leading", format!("&{}", lines(&leading, 1))),

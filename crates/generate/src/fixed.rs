@@ -5,7 +5,7 @@ use crate::real::Real;
 use crate::source::{array, file, item};
 
 /// The 64-bit words in each fraction.
-const WORDS: usize = 6;
+const LIMBS: usize = 6;
 
 pub fn source() -> String {
     let (ln2, ln10) = (Real::ln_2(), Real::integer(10).ln());
@@ -49,29 +49,29 @@ pub fn source() -> String {
         ),
     ];
     file(
-        "Fractions run from the highest word down, and are rounded down.",
+        "Fractions run from the highest limb down, and are rounded down.",
         "",
         &items,
     )
 }
 
 /// An array expression for the first `count` words of a fraction.
-pub fn words(value: &Real, count: usize) -> String {
-    let hex = |word| format!("{word:#018x}");
-    let words: Vec<String> = value.words(count).into_iter().map(hex).collect();
-    format!("[{}]", words.join(", "))
+pub fn limbs(value: &Real, count: usize) -> String {
+    let hex = |limb| format!("{limb:#018x}");
+    let limbs: Vec<String> = value.limbs(count).into_iter().map(hex).collect();
+    format!("[{}]", limbs.join(", "))
 }
 
 pub fn fraction(name: &str, about: &str, value: &Real) -> String {
     item(
         name,
         about,
-        &format!("[u64; {WORDS}]"),
-        &words(value, WORDS),
+        &format!("[u64; {LIMBS}]"),
+        &limbs(value, LIMBS),
     )
 }
 
 pub fn fractions(name: &str, about: &str, values: impl Iterator<Item = Real>) -> String {
-    let values = values.map(|value| words(&value, WORDS));
-    array(name, about, &format!("[u64; {WORDS}]"), values, 1)
+    let values = values.map(|value| limbs(&value, LIMBS));
+    array(name, about, &format!("[u64; {LIMBS}]"), values, 1)
 }

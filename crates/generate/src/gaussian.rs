@@ -2,7 +2,7 @@
 //!
 //! Each Taylor series comes from the function's differential equation.
 
-use crate::double_words::two_words;
+use crate::double_words::two_parts;
 use crate::fixed::{fraction, fractions};
 use crate::polynomial::{Fit, alternating, economised, inverse_factorial, rounded};
 use crate::real::{Real, Type::F64};
@@ -15,11 +15,11 @@ const TERMS: usize = 32;
 pub fn source() -> String {
     let s = two_over_root_pi(8);
     let root_half = (Real::ln_2() * &Real::ratio(-1, 2)).exp();
-    let pair = |name, about, x| item(name, about, "[f64; 2]", &F64.row(&two_words(x, F64)));
+    let constant = |name, about, x| item(name, about, "[f64; 2]", &F64.row(&two_parts(x, F64)));
     let node = |j| erfcx(&Real::ratio(j, 8), &s) * &Real::ratio(1, 2);
     let items = [
-        pair("TWO_OVER_ROOT_PI", "2/√π in two words.", &s),
-        pair("ROOT_HALF", "1/√2 in two words.", &root_half),
+        constant("TWO_OVER_ROOT_PI", "2/√π in two parts.", &s),
+        constant("ROOT_HALF", "1/√2 in two parts.", &root_half),
         polynomial(
             "ERF_WIDE",
             "erf(z)/z in powers of z² − 7.75, for z² ≤ 15.5. The error is relative, with the roundings.",
@@ -106,7 +106,7 @@ fn value(series: &[Real], x: &Real) -> Real {
 }
 
 /// Σ |c_k|·`radius`^k.
-fn size(series: &[Real], radius: &Real) -> Real {
+fn absolute_sum(series: &[Real], radius: &Real) -> Real {
     value(&series.iter().map(Real::abs).collect::<Vec<_>>(), radius)
 }
 
@@ -120,7 +120,7 @@ fn roundings(count: i64) -> Real {
 fn wide_fit(series: Vec<Real>, tail: Real, radius: &Real, degree: usize) -> Fit {
     let least = value(&series, radius) - &tail;
     let (short, cost) = economised(series, radius, degree);
-    let error = tail + &cost + &(size(&short, radius) * &roundings(80));
+    let error = tail + &cost + &(absolute_sum(&short, radius) * &roundings(80));
     let fit = rounded(&short, error, radius, F64);
     let error = (Real::from_f64(fit.error) / &least).to_f64().next_up();
     Fit { error, ..fit }
@@ -165,14 +165,19 @@ fn piece(series: &[Real], radius: &Real) -> ([f64; 14], [f64; 2]) {
     let [left, right] = [-radius.clone(), radius.clone()].map(|d| value(series, &d).abs());
     let (c, cost) = economised(series[1..].to_vec(), radius, 8);
     let tail = radius.pow(TERMS) * &whole(2);
-    let later = rounded(&c[3..], size(&c[3..], radius) * &roundings(20), radius, F64);
+    let later = rounded(
+        &c[3..],
+        absolute_sum(&c[3..], radius) * &roundings(20),
+        radius,
+        F64,
+    );
     let error = tail + &(cost * radius) + &(Real::from_f64(later.error) * &radius.pow(4));
     // The fast path's budget needs the first term from d² on to lead those after it.
     let lead = if c[1] == whole(0) { 2 } else { 1 };
-    assert!(size(&c[lead + 1..], radius) * radius * &whole(5) < c[lead].abs());
+    assert!(absolute_sum(&c[lead + 1..], radius) * radius * &whole(5) < c[lead].abs());
     assert!(series[0] == whole(0) || c[0].abs() * radius * &whole(2) < series[0]);
 
-    let [c0, c1, c2, c3] = [&series[0], &c[0], &c[1], &c[2]].map(|c| two_words(c, F64));
+    let [c0, c1, c2, c3] = [&series[0], &c[0], &c[1], &c[2]].map(|c| two_parts(c, F64));
     let row = [
         &c0[..],
         &c1,
@@ -181,9 +186,9 @@ fn piece(series: &[Real], radius: &Real) -> ([f64; 14], [f64; 2]) {
         &[c2[1], c3[1]],
     ];
     let least = if left < right { left } else { right };
-    let row = row.concat().try_into().expect("seven pairs");
-    let dropped = size(&c[5..], radius) * &radius.pow(6);
-    let short = dropped + &error + &(size(series, radius) * &roundings(8));
+    let row = row.concat().try_into().expect("fourteen numbers");
+    let dropped = absolute_sum(&c[5..], radius) * &radius.pow(6);
+    let short = dropped + &error + &(absolute_sum(series, radius) * &roundings(8));
     (
         row,
         [error, short].map(|error| (error / &least).to_f64().next_up()),
@@ -199,11 +204,11 @@ fn pieces(name: &str, about: &str, count: i64, series: impl Fn(&Real) -> Vec<Rea
     };
     let (rows, errors): (Vec<_>, Vec<_>) = (0..count).map(row).unzip();
     let column = |k: usize| {
-        let pairs: Vec<_> = rows.iter().map(|row| F64.row(&row[2 * k..][..2])).collect();
-        lines(&pairs, 4).replace('\n', "\n    ")
+        let cells: Vec<_> = rows.iter().map(|row| F64.row(&row[2 * k..][..2])).collect();
+        lines(&cells, 4).replace('\n', "\n    ")
     };
     let columns = lines(&(0..7).map(column).collect::<Vec<_>>(), 1);
-    let worst = |i: usize| errors.iter().map(|pair| pair[i]).fold(0.0, f64::max);
+    let worst = |i: usize| errors.iter().map(|both| both[i]).fold(0.0, f64::max);
     let fields = [
         ("columns", format!("&{name}_COLUMNS")),
         ("error", format!("{:e}", worst(0))),

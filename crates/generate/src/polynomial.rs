@@ -37,8 +37,8 @@ pub fn economised(mut series: Vec<Real>, radius: &Real, degree: usize) -> (Vec<R
         for (a, t) in series.iter_mut().zip(&chebyshev[d]) {
             *a = a.clone() - &(leading.clone() * t);
         }
-        let size = (radius.clone() * &Real::ratio(1, 2)).pow(d) * &Real::integer(2);
-        error = error + &(leading.abs() * &size);
+        let peak = (radius.clone() * &Real::ratio(1, 2)).pow(d) * &Real::integer(2);
+        error = error + &(leading.abs() * &peak);
     }
     series.truncate(degree + 1);
     (series, error)

@@ -68,9 +68,9 @@ impl Real {
     }
 
     /// The first `count` 64-bit words after the point, for a value that is not negative.
-    pub fn words(&self, count: usize) -> Vec<u64> {
-        let word = |i| (&self.0 >> (POINT - 64 * i)) & BigInt::from(u64::MAX);
-        (1..=count).filter_map(|i| word(i).to_u64()).collect()
+    pub fn limbs(&self, count: usize) -> Vec<u64> {
+        let limb = |i| (&self.0 >> (POINT - 64 * i)) & BigInt::from(u64::MAX);
+        (1..=count).filter_map(|i| limb(i).to_u64()).collect()
     }
 
     pub fn abs(&self) -> Self {
@@ -190,7 +190,7 @@ mod tests {
         assert_eq!(Real::integer(1).exp().to_f64(), E);
         assert_eq!(Real::pi().to_f64(), PI);
         assert_eq!(Real::turns(1).to_f64(), FRAC_1_PI);
-        assert_eq!(Real::ratio(1, 3).words(2), [u64::MAX / 3; 2]);
+        assert_eq!(Real::ratio(1, 3).limbs(2), [u64::MAX / 3; 2]);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! The Maclaurin series that the last tier tries first.
 
-use crate::fixed::words;
+use crate::fixed::limbs;
 use crate::polynomial::inverse_factorial;
 use crate::real::Real;
 use crate::source::{file, item, lines, record};
@@ -35,7 +35,7 @@ pub fn source() -> String {
         series("ERF", "erf x", erf),
     ];
     file(
-        "Each fraction is a sixteenth of its number, rounded down, from the highest word on.",
+        "Each fraction is a sixteenth of its number, rounded down, from the highest limb on.",
         "SeriesTerms",
         &items,
     )
@@ -53,7 +53,7 @@ fn tangent() -> Vec<Real> {
 }
 
 fn sixteenth(value: Real, count: usize) -> String {
-    words(&(value / &Real::integer(16)), count)
+    limbs(&(value / &Real::integer(16)), count)
 }
 
 fn series(name: &str, function: &str, term: impl Fn(i64) -> Real) -> String {

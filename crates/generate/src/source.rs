@@ -84,6 +84,6 @@ impl Type {
     }
 }
 
-pub fn doubles(name: &str, about: &str, values: impl Iterator<Item = f64>) -> String {
+pub fn f64_array(name: &str, about: &str, values: impl Iterator<Item = f64>) -> String {
     array(name, about, "f64", values.map(|x| Type::F64.literal(x)), 3)
 }

@@ -61,7 +61,7 @@ pub fn source() -> String {
         ),
         item(
             "TANH_END",
-            "The result has rounded to 1 here.",
+            "The result rounds to 1 from here on.",
             "f32",
             &F32.literal(END),
         ),
@@ -73,7 +73,7 @@ pub fn source() -> String {
             1,
         ),
     ];
-    file("For `tanh` in pairs of `f32`.", "TanhPiece", &items)
+    file("For `tanh` in double words of `f32`.", "TanhPiece", &items)
 }
 
 fn tanh(x: f64) -> Real {

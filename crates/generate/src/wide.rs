@@ -3,7 +3,7 @@
 use crate::polynomial::{Fit, alternating, fit, inverse_factorial};
 use crate::real::Real;
 use crate::real::Type::{F32, F64};
-use crate::source::{array, doubles, file, item};
+use crate::source::{array, f64_array, file, item};
 
 pub fn source() -> String {
     let ln2 = Real::ln_2();
@@ -35,7 +35,7 @@ pub fn source() -> String {
             "log2((1 + t)/(1 − t)) / t in powers of t², for |t| ≤ 0.1716.",
             &log2,
         ),
-        doubles("LOG2_STEPS", "j/32 − log2(1 + j/32).", (0..32).map(step)),
+        f64_array("LOG2_STEPS", "j/32 − log2(1 + j/32).", (0..32).map(step)),
         polynomial(
             "LOG2_NEAR_ONE",
             "log2(1 + r) / r for |r| ≤ 0.0176.",
@@ -56,7 +56,7 @@ pub fn source() -> String {
             "f/(1 − 2^−f) for |f| ≤ 1/2. Its only odd term is f/2.",
             &within(&exp2_quotient(), 2, 6),
         ),
-        doubles("EXP2_STEPS", "2^(j/64).", (0..64).map(power)),
+        f64_array("EXP2_STEPS", "2^(j/64).", (0..64).map(power)),
         polynomial(
             "STEP_QUOTIENT",
             "f/(1 − 2^−f) for |f| ≤ 1/128.",

@@ -82,24 +82,24 @@ impl Maclaurin {
     /// The function's value in `format`, if x is small and not zero, and no midpoint is too near.
     #[inline(never)]
     pub fn round(&self, format: Format, x: f64) -> Option<f64> {
-        let size = format.value(self.size(x)?.settle(format)?);
+        let magnitude = format.value(self.magnitude(x)?.settle(format)?);
         Some(match self.constant {
-            None => size.copysign(x),
-            Some(_) => size,
+            None => magnitude.copysign(x),
+            Some(_) => magnitude,
         })
     }
 
     /// The size of the function's value.
     #[inline(always)]
-    pub fn size(&self, x: f64) -> Option<Approximation<3>> {
+    pub fn magnitude(&self, x: f64) -> Option<Approximation<3>> {
         if x == 0.0 {
             return None;
         }
-        // |x| is the fraction `word`/2^64, shifted down.
-        let (word, scale) = normalize(x);
+        // |x| is the fraction `significand`/2^64, shifted down.
+        let (significand, scale) = normalize(x);
         let shift = u32::try_from(-64 - scale).ok()?;
-        let first = (Fraction::of_limb(0, word), shift);
-        let square = (first.0.scaled(word), 2 * shift);
+        let first = (Fraction::of_limb(0, significand), shift);
+        let square = (first.0.scaled(significand), 2 * shift);
         let ((z, z_shift), (lead, lead_shift)) = match self.powers {
             Powers::All => (first, first),
             Powers::Odd => (square, first),

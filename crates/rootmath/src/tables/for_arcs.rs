@@ -24,7 +24,7 @@ pub const ASIN_WIDE: Fit<f64> = Fit {
     error: 9.947319780890362e-13,
 };
 
-/// The high words of angles are multiples of 2^-50.
+/// The high parts of angles are multiples of 2^-50.
 pub const ARCS_F64: ArcSteps<f64, 32> = ArcSteps {
     right_angle: [1.5707963267948966e0, 6.123233995736766e-17],
     atan: ArcSeries {
@@ -151,7 +151,7 @@ pub const ARCS_F64: ArcSteps<f64, 32> = ArcSteps {
     ]),
 };
 
-/// The high words of angles are multiples of 2^-50.
+/// The high parts of angles are multiples of 2^-50.
 pub const ARCS_F64_SHORT: ArcSteps<f64, 16> = ArcSteps {
     right_angle: [1.5707963267948966e0, 6.123233995736766e-17],
     atan: ArcSeries {
@@ -230,7 +230,7 @@ pub const ARCS_F64_SHORT: ArcSteps<f64, 16> = ArcSteps {
     ]),
 };
 
-/// The high words of angles are multiples of 2^-22.
+/// The high parts of angles are multiples of 2^-22.
 pub const ARCS_F32: ArcSteps<f32, 32> = ArcSteps {
     right_angle: [1.5707963e0, 7.54979e-8],
     atan: ArcSeries {
@@ -355,7 +355,7 @@ pub const ARCS_F32: ArcSteps<f32, 32> = ArcSteps {
     ]),
 };
 
-/// The high words of angles are multiples of 2^-22.
+/// The high parts of angles are multiples of 2^-22.
 pub const ARCS_F32_SHORT: ArcSteps<f32, 8> = ArcSteps {
     right_angle: [1.5707963e0, 7.54979e-8],
     atan: ArcSeries {

@@ -4,17 +4,17 @@
 
 use super::layout::{Fit, Table};
 
-/// π in three words.
+/// π in three parts.
 pub const PI: [f64; 3] = [
     3.141592653589793e0, 1.2246467991473532e-16, -2.9947698097183397e-33,
 ];
 
-/// 1/π in two words.
+/// 1/π in two parts.
 pub const INVERSE_PI: [f64; 2] = [
     3.1830988618379064e-1, 3.583247455607534e-17,
 ];
 
-/// 1/π in three words, of which the first two have 29 bits.
+/// 1/π in three parts, of which the first two have 29 bits.
 pub const INVERSE_PI_SHORT: [f64; 3] = [
     3.183098854497075e-1, 7.340831623126043e-10, 1.138005036539198e-18,
 ];
@@ -366,7 +366,7 @@ pub const FINE_DEFECTS: [f64; 128] = [
     -3.762676499975879e-12, -6.3722763157977606e-12,
 ];
 
-/// 2^(32·g)·32/π modulo 2^57 in four words, of which the first is a multiple of 16.
+/// 2^(32·g)·32/π modulo 2^57 in four parts, of which the first is a multiple of 16.
 pub const FAR_STEPS: [Table<f64, 32>; 2] = [
     Table::new([
         [1.6e1, -5.814083642118699e0],
@@ -438,7 +438,7 @@ pub const FAR_STEPS: [Table<f64, 32>; 2] = [
     ]),
 ];
 
-/// 1/π modulo 2^(23 − 16·g): two words of 29 bits.
+/// 1/π modulo 2^(23 − 16·g): two parts of 29 bits.
 pub const FAR_HALF_TURNS: Table<f64, 8> = Table::new([
     [3.125e-1, 5.8098861773032695e-3],
     [3.183097839355469e-1, 1.0224824364968299e-7],
@@ -450,7 +450,7 @@ pub const FAR_HALF_TURNS: Table<f64, 8> = Table::new([
     [-2.905668923802116e-28, -8.450967257920047e-37],
 ]);
 
-/// The third word.
+/// The third part of that.
 pub const FAR_HALF_TURNS_REST: [f64; 8] = [
     6.4874020322667336e-12, 1.46854777018591e-16, -4.072445705814768e-22,
     3.848352432019786e-26, -2.6608010397597296e-31, 1.1191965428519847e-35,

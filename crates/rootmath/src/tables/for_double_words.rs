@@ -51,7 +51,7 @@ pub const RECIPROCALS: [f64; 128] = [
     5e-1, 5e-1,
 ];
 
-/// High words are multiples of 2^-43. For |r| ≤ 0.0176.
+/// High parts are multiples of 2^-43. For |r| ≤ 0.0176.
 pub const LOG_F64: LogSteps<f64, 32> = LogSteps {
     step: [2.1660849392446835e-2, 5.145609244655338e-14],
     table: Table::new([
@@ -106,7 +106,7 @@ pub const LOG_F64: LogSteps<f64, 32> = LogSteps {
     },
 };
 
-/// High words are multiples of 2^-27. For |r| ≤ 0.01563.
+/// High parts are multiples of 2^-27. For |r| ≤ 0.01563.
 pub const LOG_F32: LogSteps<f32, 32> = LogSteps {
     step: [2.166085e-2, -5.9520444e-11],
     table: Table::new([
@@ -158,7 +158,7 @@ pub const LOG_F32: LogSteps<f32, 32> = LogSteps {
     },
 };
 
-/// High words are multiples of 2^-27. For |r| ≤ 0.06251.
+/// High parts are multiples of 2^-27. For |r| ≤ 0.06251.
 pub const LOG_F32_SHORT: LogSteps<f32, 8> = LogSteps {
     step: [8.66434e-2, -2.3808178e-10],
     table: Table::new([
@@ -631,22 +631,22 @@ pub const EXP_F32_SHORT: ExpSteps<f32, 8> = ExpSteps {
 /// For the bases e, 2 and 10.
 pub const BASES_F64: [BaseConstants<f64>; 3] = [
     BaseConstants {
-        octaves: 1.4426950408889634e0,
-        octave: 6.931471805582987e-1,
+        log2_base: 1.4426950408889634e0,
+        log_of_two: 6.931471805582987e-1,
         rest: 1.6465949582897082e-12,
         ln: [1e0, 0e0],
         log_e: [1e0, 0e0],
     },
     BaseConstants {
-        octaves: 1e0,
-        octave: 1e0,
+        log2_base: 1e0,
+        log_of_two: 1e0,
         rest: 0e0,
         ln: [6.931471805599453e-1, 2.3190468138462996e-17],
         log_e: [1.4426950408889634e0, 2.0355273740931033e-17],
     },
     BaseConstants {
-        octaves: 3.321928094887362e0,
-        octave: 3.0102999566224753e-1,
+        log2_base: 3.321928094887362e0,
+        log_of_two: 3.0102999566224753e-1,
         rest: 3.991913396591338e-12,
         ln: [2.302585092994046e0, -2.1707562233822494e-16],
         log_e: [4.342944819032518e-1, 1.098319650216765e-17],
@@ -656,22 +656,22 @@ pub const BASES_F64: [BaseConstants<f64>; 3] = [
 /// For the bases e, 2 and 10.
 pub const BASES_F32: [BaseConstants<f32>; 3] = [
     BaseConstants {
-        octaves: 1.442695e0,
-        octave: 6.931472e-1,
+        log2_base: 1.442695e0,
+        log_of_two: 6.931472e-1,
         rest: -1.9046542e-9,
         ln: [1e0, 0e0],
         log_e: [1e0, 0e0],
     },
     BaseConstants {
-        octaves: 1e0,
-        octave: 1e0,
+        log2_base: 1e0,
+        log_of_two: 1e0,
         rest: 0e0,
         ln: [6.931472e-1, -1.9046542e-9],
         log_e: [1.442695e0, 1.925963e-8],
     },
     BaseConstants {
-        octaves: 3.321928e0,
-        octave: 3.0103e-1,
+        log2_base: 3.321928e0,
+        log_of_two: 3.0103e-1,
         rest: -3.2975297e-8,
         ln: [2.3025851e0, -3.1975436e-8],
         log_e: [4.342945e-1, -1.010305e-8],

@@ -1,6 +1,6 @@
 //! Written by `cargo xtask generate`: edit `crates/generate`, not this file.
 //!
-//! Fractions run from the highest word down, and are rounded down.
+//! Fractions run from the highest limb down, and are rounded down.
 
 /// ln(2).
 pub const LN_2: [u64; 6] = [0xb17217f7d1cf79ab, 0xc9e3b39803f2f6af, 0x40f343267298b62d, 0x8a0d175b8baafa2b, 0xe7b876206debac98, 0x559552fb4afa1b10];

@@ -4,10 +4,10 @@
 
 use super::layout::{Fit, Pieces};
 
-/// 2/√π in two words.
+/// 2/√π in two parts.
 pub const TWO_OVER_ROOT_PI: [f64; 2] = [1.1283791670955126e0, 1.533545961316588e-17];
 
-/// 1/√2 in two words.
+/// 1/√2 in two parts.
 pub const ROOT_HALF: [f64; 2] = [7.071067811865476e-1, -4.833646656726457e-17];
 
 /// erf(z)/z in powers of z² − 7.75, for z² ≤ 15.5. The error is relative, with the roundings.

@@ -1,6 +1,6 @@
 //! Written by `cargo xtask generate`: edit `crates/generate`, not this file.
 //!
-//! Each fraction is a sixteenth of its number, rounded down, from the highest word on.
+//! Each fraction is a sixteenth of its number, rounded down, from the highest limb on.
 
 use super::layout::SeriesTerms;
 

@@ -1,13 +1,13 @@
 //! Written by `cargo xtask generate`: edit `crates/generate`, not this file.
 //!
-//! For `tanh` in pairs of `f32`.
+//! For `tanh` in double words of `f32`.
 
 use super::layout::TanhPiece;
 
 /// Bits 20 to 24 of a + this are the index of a's piece.
 pub const TANH_OFFSET: f32 = 6.5e-1;
 
-/// The result has rounded to 1 here.
+/// The result rounds to 1 from here on.
 pub const TANH_END: f32 = 9.125e0;
 
 /// tanh a, for a from 0 up to [`TANH_END`].

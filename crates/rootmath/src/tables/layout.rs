@@ -57,10 +57,10 @@ pub struct ExpSteps<T: 'static, const N: usize> {
 /// The constants of a base b.
 pub struct BaseConstants<T> {
     /// log2(b).
-    pub octaves: T,
+    pub log2_base: T,
     /// log_b(2), short enough that subtracting its multiples is exact.
-    pub octave: T,
-    /// ln(2) − `octave`·ln(b).
+    pub log_of_two: T,
+    /// ln(2) − `log_of_two`·ln(b).
     pub rest: T,
     /// ln(b) in two words.
     pub ln: [T; 2],

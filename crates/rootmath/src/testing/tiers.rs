@@ -135,7 +135,7 @@ pub fn check_slack<F: driver::Function<1>, A: Approximate>(
             assert!(share < 1.0, "{function}({x:e}) in 384 bits: {share}");
             worst_long = worst_long.max(share);
         }
-        if let Some(size) = F::SERIES.and_then(|series| series.size(x)) {
+        if let Some(size) = F::SERIES.and_then(|series| series.magnitude(x)) {
             let share = share_between(size, long);
             assert!(share < 1.0, "{function}({x:e}) by its series: {share}");
         }

@@ -36,8 +36,8 @@ use crate::width::Width;
 
 /// The relative error, apart from that of the series.
 const fn floor<T: Width, const N: usize>() -> f64 {
-    let low_word = if T::BITS == 32 { 2.0 } else { 4.0 };
-    (8.0 * low_word * 2.01 * N as f64 + 64.0 * 2.01 + 50.0) * T::U * T::U
+    let low_part = if T::BITS == 32 { 2.0 } else { 4.0 };
+    (8.0 * low_part * 2.01 * N as f64 + 64.0 * 2.01 + 50.0) * T::U * T::U
 }
 
 /// 2^−7·u. Below it asin x and atan x round to x. π and π/2 are more than u/4 from a midpoint, so an angle
@@ -130,13 +130,13 @@ impl<S: Simd<T>, T: Width> Legs<S, T> {
 
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn new<const N: usize>(x: Vector<S, T>) -> Self {
-        let (one, size) = (x.constant(T::ONE), x.constant(tiny()).max(x.abs()));
+        let (one, magnitude) = (x.constant(T::ONE), x.constant(tiny()).max(x.abs()));
         let w = if S::FUSED {
-            size.neg_mul_add(size, one).sqrt()
+            magnitude.neg_mul_add(magnitude, one).sqrt()
         } else {
-            ((one - size) * (one + size)).sqrt()
+            ((one - magnitude) * (one + magnitude)).sqrt()
         };
-        let (a, b) = (size.min(w), size.max(w));
+        let (a, b) = (magnitude.min(w), magnitude.max(w));
         let mut square = DoubleWord::product(b, b);
         // 1 − b² needs a high word that is a multiple of u. The least b is the float below √(1/2). Its
         // square rounds to 1/2 − u in `f64`, but to 1/2 − u/2 in `f32`.

@@ -168,11 +168,11 @@ pub fn atan2(format: Format, y: f64, x: f64) -> f64 {
         return f64::NAN;
     }
     let ((a, a_exponent), (b, b_exponent)) = (parts(y, ZERO_Y), parts(x, ZERO_X));
-    let size = if x.is_sign_positive() && b_exponent - a_exponent > 60 {
+    let magnitude = if x.is_sign_positive() && b_exponent - a_exponent > 60 {
         let below = ((u128::from(a) << 63) - 1) / u128::from(b);
         format.nearest(below as u64 | 1, a_exponent - b_exponent - 63)
     } else {
         Angle::of_point(y, x).nearest(format)
     };
-    size.copysign(y)
+    magnitude.copysign(y)
 }

@@ -21,11 +21,11 @@ pub const ASIN_ERROR: f64 = 2.0 * ASIN_WIDE.error + 16.0 * U;
 /// Up to 1/2 it is x·P(x²). Past that it is π/2 − 2·asin √z for z = (1 − x)/2.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn asin<S: Simd<f64>>(x: Vector<S, f64>) -> Vector<S, f64> {
-    let (size, half) = (x.abs(), x.constant(0.5));
-    let z = (x * x).min(size.neg_mul_add(half, half));
+    let (magnitude, half) = (x.abs(), x.constant(0.5));
+    let z = (x * x).min(magnitude.neg_mul_add(half, half));
     let near = z.sqrt() * polynomial(ASIN_WIDE.coefficients, z);
     let far = near.neg_mul_add(x.constant(2.0), x.constant(FRAC_PI_2));
-    size.gt(half).select(far, near) | x.sign_bit()
+    magnitude.gt(half).select(far, near) | x.sign_bit()
 }
 
 /// The relative error of [`atan2`], fused or not.

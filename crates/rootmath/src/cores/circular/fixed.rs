@@ -24,7 +24,7 @@ use crate::arith::{Approximation, Fraction, decompose, normalize};
 use crate::tables::for_circular::TURNS_PER_RADIAN;
 use crate::tables::for_fixed::{EXP_SERIES, FRAC_PI_4};
 
-/// An angle as a number of quarter turns, plus or minus r = `size`·2^−`shift`·π/4.
+/// An angle as a number of quarter turns, plus or minus r = `magnitude`·2^−`shift`·π/4.
 #[derive(Clone, Copy)]
 pub struct Octant {
     /// Only the lowest two bits count.
@@ -32,7 +32,7 @@ pub struct Octant {
     /// Whether r is subtracted.
     pub is_before: bool,
     /// At least 1/2.
-    size: [u64; 6],
+    magnitude: [u64; 6],
     shift: u32,
 }
 
@@ -43,12 +43,12 @@ impl Octant {
         let (_, turns) = Fraction::<8>(window(&TURNS_PER_RADIAN, exponent)).times(significand);
         let (quarters, Fraction(rest)) = turns.times(4);
         let is_before = rest[0] >> 63 == 1;
-        let rest = rest.map(|word| if is_before { !word } else { word });
+        let rest = rest.map(|limb| if is_before { !limb } else { limb });
         let zeros = rest[0].leading_zeros();
         Self {
             quarters: quarters + u64::from(is_before),
             is_before,
-            size: window(&rest, zeros as i32),
+            magnitude: window(&rest, zeros as i32),
             shift: zeros - 1,
         }
     }
@@ -62,16 +62,16 @@ impl Octant {
         if rest == 0.0 {
             return Err(below);
         }
-        let (word, exponent) = normalize(rest);
+        let (significand, exponent) = normalize(rest);
         // An eighth of a turn is taken as a unit less.
-        let (size, shift) = match u32::try_from(-exponent - 65) {
-            Ok(shift) => (Fraction::of_limb(0, word).0, shift),
+        let (magnitude, shift) = match u32::try_from(-exponent - 65) {
+            Ok(shift) => (Fraction::of_limb(0, significand).0, shift),
             Err(_) => ([u64::MAX; 6], 0),
         };
         Ok(Self {
             quarters: below + u64::from(is_before),
             is_before,
-            size,
+            magnitude,
             shift,
         })
     }
@@ -79,7 +79,7 @@ impl Octant {
     /// sin r, or cos r. The fraction is from 0.088 to 1/4.
     #[inline(never)]
     pub fn series<const N: usize>(&self, is_sine: bool) -> Approximation<N> {
-        let theta = Fraction::<N>::leading(&self.size) * Fraction::leading(&FRAC_PI_4);
+        let theta = Fraction::<N>::leading(&self.magnitude) * Fraction::leading(&FRAC_PI_4);
         let square = (theta * theta).shifted_far(2 * self.shift);
         // The added terms and the subtracted ones are two short chains. A small r needs fewer of them.
         let count = (3 * N + 2).min(16 * N / self.shift.max(1) as usize + 1);
@@ -118,10 +118,10 @@ impl Octant {
 }
 
 /// The `N` words that start `first` bits after the point of a fraction, which has zeros around it.
-fn window<const N: usize>(words: &[u64], first: i32) -> [u64; N] {
-    let word = |at: i32| u128::from(words.get(at as usize).copied().unwrap_or(0));
+fn window<const N: usize>(limbs: &[u64], first: i32) -> [u64; N] {
+    let limb = |at: i32| u128::from(limbs.get(at as usize).copied().unwrap_or(0));
     array::from_fn(|i| {
         let at = (first >> 6) + i as i32;
-        ((word(at) << 64 | word(at + 1)) << (first & 63) >> 64) as u64
+        ((limb(at) << 64 | limb(at + 1)) << (first & 63) >> 64) as u64
     })
 }

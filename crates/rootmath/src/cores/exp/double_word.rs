@@ -40,10 +40,10 @@ impl<S: Simd<T>, T: Powers<N>, const N: usize> Reduced<S, T, N> {
     pub fn new(base: Base, x: DoubleWord<S, T>) -> Self {
         let (z, count, b) = (x.high, T::from_f64(N as f64), base.constants::<T, N>());
         let rounder = z.constant(T::from_f64(T::ROUNDER));
-        let index = z.mul_add(z.constant(b.octaves * count), rounder);
+        let index = z.mul_add(z.constant(b.log2_base * count), rounder);
         let m = index - rounder;
         let [power, defect] = T::EXP.table.row(index);
-        let r = m.mul_add(z.constant(-b.octave / count), z);
+        let r = m.mul_add(z.constant(-b.log_of_two / count), z);
         let DoubleWord { high, mut low } = match base {
             Base::E => DoubleWord {
                 high: r,
@@ -68,9 +68,9 @@ impl<S: Simd<T>, T: Powers<N>, const N: usize> Reduced<S, T, N> {
         } else {
             1.0 / f64::from(1 << 26)
         };
-        let octaves = f64::from(T::BIAS + T::DIGITS as i32 + 1);
+        let binades = f64::from(T::BIAS + T::DIGITS as i32 + 1);
         let product = if base == Base::E { 0.0 } else { T::U / 8.0 };
-        defect + octaves * base.constants::<T, N>().rest.to_f64().abs() + product
+        defect + binades * base.constants::<T, N>().rest.to_f64().abs() + product
     }
 
     /// The part of the exponential's relative error that comes from λ: 2.2u·λ as t is formed, and

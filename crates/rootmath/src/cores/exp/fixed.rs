@@ -48,12 +48,12 @@ impl<const N: usize> Split<N> {
             z.fraction - step
         };
         let t = gap * Fraction::leading(&LN_2);
-        // The first term left out has the degree 2·pairs + 2. A small t needs fewer.
-        let pairs = (3 * N).min(32 * N / t.0[0].leading_zeros() as usize);
-        let (terms, square) = (EXP_SERIES[..2 * pairs].as_chunks::<2>().0, t * t);
+        // The first term left out has the degree 2·count + 2. A small t needs fewer.
+        let count = (3 * N).min(32 * N / t.0[0].leading_zeros() as usize);
+        let (terms, square) = (EXP_SERIES[..2 * count].as_chunks::<2>().0, t * t);
         let [even, odd] = [0, 1].map(
             #[inline(always)]
-            |parity| square.series(terms.iter().map(|pair| &pair[parity])) * square,
+            |parity| square.series(terms.iter().map(|two| &two[parity])) * square,
         );
         Self {
             steps: 64 * z.whole + nearest as i32,
@@ -94,7 +94,7 @@ impl<const N: usize> Split<N> {
         } else {
             let fall = self.sinh - self.cosh_less_one;
             match steps % 64 {
-                0 => (Fraction(fall.0.map(|word| !word)).shifted(0, 1), 1),
+                0 => (Fraction(fall.0.map(|limb| !limb)).shifted(0, 1), 1),
                 _ => ((table - fall - table * fall).shifted(1, 2), 2),
             }
         };

@@ -36,7 +36,7 @@ pub fn power<S: Simd<T>, T: Powers<N>, const N: usize>(
     let index = match base {
         // Counting in fractions of an octave needs no product.
         Base::Two => x + T::from_f64(T::ROUNDER) / count,
-        _ => x.mul_add(x.constant(b.octaves * count), rounder),
+        _ => x.mul_add(x.constant(b.log2_base * count), rounder),
     };
     let [power, defect] = T::EXP.table.row(index);
     let (r, low) = if base == Base::Two {
@@ -44,7 +44,7 @@ pub fn power<S: Simd<T>, T: Powers<N>, const N: usize>(
     } else {
         let m = index - rounder;
         (
-            m.mul_add(x.constant(-b.octave / count), x),
+            m.mul_add(x.constant(-b.log_of_two / count), x),
             m.mul_add(x.constant(-b.rest / count), defect),
         )
     };

@@ -57,10 +57,10 @@ impl<S: Simd<T>, T: Width> Scale<S, T> {
         scaled.int_gt(infinity).select(infinity, scaled)
     }
 
-    /// `value`·2^(k − `octaves`), if that is a normal number.
+    /// `value`·2^(k − `binades`), if that is a normal number.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub fn apply_less(self, value: Vector<S, T>, octaves: u64) -> Vector<S, T> {
-        let fewer = value.word(octaves << T::FRACTION_BITS);
+    pub fn apply_less(self, value: Vector<S, T>, binades: u64) -> Vector<S, T> {
+        let fewer = value.word(binades << T::FRACTION_BITS);
         value.int_add(self.increment.int_sub(fewer))
     }
 

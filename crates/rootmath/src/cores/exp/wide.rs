@@ -37,14 +37,14 @@ fn split<S: Simd<f64>>(z: Vector<S, f64>) -> (Vector<S, f64>, Vector<S, f64>) {
 /// k is an integer. With one lane it is a multiple of 1/64, as a load takes less time than the terms that
 /// it saves. Its powers of two then have an error of u, unless k is 0.
 #[derive(Clone, Copy)]
-pub struct Octaves<S: Simd<f64>> {
+pub struct SplitExponent<S: Simd<f64>> {
     /// Holds k in its low bits.
     index: Vector<S, f64>,
     /// f, which keeps the sign of a zero.
     pub fraction: Vector<S, f64>,
 }
 
-impl<S: Simd<f64>> Octaves<S> {
+impl<S: Simd<f64>> SplitExponent<S> {
     /// The largest |f|.
     pub const REACH: f64 = if S::LANES == 1 { 1.0 / 128.0 } else { 0.5 };
     /// (2^f − 1)/f.

@@ -53,8 +53,8 @@ pub fn log2_of_one_plus<const N: usize>(x: f64) -> Fixed<N> {
     }
     let ((divisor, high_scale), (dividend, low_scale)) = (normalize(high), normalize(low));
     let half_ratio = Fraction::ZERO.divided(dividend / 2, divisor);
-    let size = half_ratio.shifted_far((high_scale - low_scale - 1) as u32);
-    first + log2_near_one(size, low < 0.0)
+    let magnitude = half_ratio.shifted_far((high_scale - low_scale - 1) as u32);
+    first + log2_near_one(magnitude, low < 0.0)
 }
 
 /// log2 x within [`ONE_PLUS_ERROR`] units, for x ≥ 1. Its first 53 bits are h, and ε is below 2^−52.
@@ -69,27 +69,27 @@ pub fn log2_of_fixed<const N: usize>(x: Fixed<N>) -> Fixed<N> {
     first + log2_near_one(rest.times(1 << 53).1.divided(0, top), false)
 }
 
-/// log2(1 ± `size`), for a size of at most 2^−52.
+/// log2(1 ± `magnitude`), for a size of at most 2^−52.
 #[inline]
-fn log2_near_one<const N: usize>(size: Fraction<N>, is_below: bool) -> Fixed<N> {
+fn log2_near_one<const N: usize>(magnitude: Fraction<N>, is_below: bool) -> Fixed<N> {
     let series = LOG2_SERIES[..N + 2]
         .iter()
         .rfold(Fraction::ZERO, |sum, coefficient| {
-            Fraction::leading(coefficient).plus_or_minus(sum, !is_below) * size
+            Fraction::leading(coefficient).plus_or_minus(sum, !is_below) * magnitude
         });
-    Fixed::from(series + size).negated_if(is_below)
+    Fixed::from(series + magnitude).negated_if(is_below)
 }
 
 /// The size of a logarithm to `base`, from the one to base 2 and its error in units.
 #[inline]
 pub fn rebase<const N: usize>(base: Base, log2: Fixed<N>, error: u64) -> Approximation<N> {
-    let size = log2.negated_if(log2.whole < 0);
+    let magnitude = log2.negated_if(log2.whole < 0);
     let factor = match base {
         Base::E => &LN_2,
-        Base::Two => return Approximation::of(size, error),
+        Base::Two => return Approximation::of(magnitude, error),
         Base::Ten => &LOG10_2,
     };
     // The factor is a unit too small at most.
-    let error = error + size.whole as u64 + 1 + 2 * N as u64;
-    Approximation::of(size.times_fraction(Fraction::leading(factor)), error)
+    let error = error + magnitude.whole as u64 + 1 + 2 * N as u64;
+    Approximation::of(magnitude.times_fraction(Fraction::leading(factor)), error)
 }

@@ -18,7 +18,7 @@ use cpumath_simd::vector::{Isa, Simd, Vector};
 use crate::arith::{Approximate, Approximation, DoubleWord, Format, Rounded, Wide};
 use crate::cores::exp;
 use crate::cores::exp::double_word::Reduced;
-use crate::cores::exp::wide::{Octaves, REACH};
+use crate::cores::exp::wide::{REACH, SplitExponent};
 use crate::cores::maclaurin::{Maclaurin, Powers};
 use crate::driver::{Fast, Function, Inputs, Outputs, staged_unless_avx512};
 use crate::forms::{Real, single};
@@ -78,8 +78,8 @@ fn wide<S: Isa>(x: Vector<S, f32>) -> Wide<S::Wide> {
     // A NaN survives this order of operands.
     let x = x.constant(-110.0).max(x.constant(110.0).min(x));
     let wide = x.widen();
-    let error = Octaves::<S::Wide>::MINUS_ONE_ERROR + (1.0 + REACH * LN_2) * 2.0 * U;
-    let value = Octaves::new(wide, LOG2_E).power_less(1.0) | wide.sign_bit();
+    let error = SplitExponent::<S::Wide>::MINUS_ONE_ERROR + (1.0 + REACH * LN_2) * 2.0 * U;
+    let value = SplitExponent::new(wide, LOG2_E).power_less(1.0) | wide.sign_bit();
     Wide::new(value, error)
 }
 
@@ -137,7 +137,7 @@ impl Function<1> for Expm1 {
             return [x];
         }
         // Past these, the result rounds as it does at them.
-        [Size(x.clamp(-100.0, 1000.0)).round(format).copysign(x)]
+        [Magnitude(x.clamp(-100.0, 1000.0)).round(format).copysign(x)]
     }
 
     const INLINES_SINGLE: bool = true;
@@ -154,9 +154,9 @@ impl Function<1> for Expm1 {
 }
 
 /// |e^x − 1|.
-struct Size(f64);
+struct Magnitude(f64);
 
-impl Approximate for Size {
+impl Approximate for Magnitude {
     fn approximate<const N: usize>(&self) -> Approximation<N> {
         exp::fixed::expm1(self.0)
     }
@@ -191,7 +191,7 @@ mod tests {
             .then(|| exp::triple_word::exp_minus_one(reduce(x))));
         let definition = |x: Long| x.exp() - 1.0;
         check_slack(function, Expm1, definition, |x| {
-            (1e-18..100.0).contains(&x.abs()).then_some(Size(x))
+            (1e-18..100.0).contains(&x.abs()).then_some(Magnitude(x))
         });
     }
 }

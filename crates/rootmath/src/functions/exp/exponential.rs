@@ -20,7 +20,7 @@ use crate::arith::{Approximate, Approximation, DoubleWord, Enclosure, Format, Ro
 use crate::cores::exp;
 use crate::cores::exp::double_word::Reduced;
 use crate::cores::exp::scaling::Scale;
-use crate::cores::exp::wide::Octaves;
+use crate::cores::exp::wide::SplitExponent;
 use crate::cores::maclaurin::{Maclaurin, Powers};
 use crate::driver::{Fast, Function, Inputs, Outputs};
 use crate::forms::{Real, single};
@@ -84,10 +84,10 @@ pub type Exp10 = Exponential<2>;
 impl<const BASE: usize> Exponential<BASE> {
     const BASE: Base = Base::ALL[BASE];
 
-    /// The x at which the result is about 2^`octaves`.
+    /// The x at which the result is about 2^`binades`.
     #[cfg_attr(not(unoptimized), inline(always))]
-    fn argument<T: Width>(octaves: f64) -> T {
-        T::from_f64(octaves * Self::BASE.constants::<f64, 32>().octave)
+    fn argument<T: Width>(binades: f64) -> T {
+        T::from_f64(binades * Self::BASE.constants::<f64, 32>().log_of_two)
     }
 
     /// Below this |x|, both the result and its 2^k are normal numbers.
@@ -148,10 +148,10 @@ impl<const BASE: usize> Exponential<BASE> {
     /// The `f32` function in `f64` lanes, for an x that [`is_in_reach`](Self::is_in_reach).
     #[cfg_attr(not(unoptimized), inline(always))]
     fn wide<S: Isa>(x: Vector<S, f32>) -> Wide<S::Wide> {
-        let (wide, factor) = (x.widen(), Self::BASE.constants::<f64, 32>().octaves);
+        let (wide, factor) = (x.widen(), Self::BASE.constants::<f64, 32>().log2_base);
         let (value, error) = if Vector::<S, f32>::LANES == 1 {
-            let value = Octaves::new(wide, factor).power_less(0.0);
-            (value, Octaves::<S::Wide>::POWER_ERROR)
+            let value = SplitExponent::new(wide, factor).power_less(0.0);
+            (value, SplitExponent::<S::Wide>::POWER_ERROR)
         } else {
             (exp::wide::exp2(wide * factor), exp::wide::ERROR)
         };
@@ -287,14 +287,14 @@ mod tests {
     }
 
     fn check<const BASE: usize>(function: Function) {
-        let (kernel, base) = (Exponential::<BASE>, Base::ALL[BASE]);
+        let (tiers, base) = (Exponential::<BASE>, Base::ALL[BASE]);
         let by_lanes = [2_f64.powf(-44.95), 2_f64.powf(-39.7)];
         in_wide_lanes!(function, Budget::ByLanes(by_lanes), |x| {
             Exponential::<BASE>::is_in_reach(x)
                 .all()
                 .then(|| Exponential::<BASE>::wide(x))
         });
-        check_tiers(function, kernel);
+        check_tiers(function, tiers);
         // Eight roundings of λ, which in `f64` is nearly all the table's defect.
         let lambda = Reduced::<Fused, f32, 32>::low_bound(base);
         let budgets = [8.0 * f32::U * lambda, 8.0 * U / 2_f64.powi(26)];
@@ -320,7 +320,7 @@ mod tests {
         ));
         let ln_base = [Long::from(1.0), Long::from(2.0).ln(), Long::from(10.0).ln()][BASE].clone();
         let definition = |x: Long| (x * ln_base.clone()).exp();
-        check_slack(function, kernel, definition, |x| {
+        check_slack(function, tiers, definition, |x| {
             (x.abs() > 1e-18).then_some(Power(base, x))
         });
     }

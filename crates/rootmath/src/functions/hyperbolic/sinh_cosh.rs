@@ -45,7 +45,7 @@ use crate::arith::{
 };
 use crate::cores::exp;
 use crate::cores::exp::double_word::Reduced;
-use crate::cores::exp::wide::Octaves;
+use crate::cores::exp::wide::SplitExponent;
 use crate::cores::maclaurin::{Maclaurin, Powers};
 use crate::driver::{Fast, Function, Inputs, Outputs, staged_unless_avx512};
 use crate::forms::{Real, single};
@@ -188,8 +188,8 @@ impl<const ODD: bool> Hyperbolic<ODD> {
     fn wide<S: Isa>(x: Vector<S, f32>) -> Wide<S::Wide> {
         // A NaN survives this order of operands.
         let stopped = x.constant(-most::<f32>()).max(x.constant(most()).min(x));
-        let z = Octaves::new(stopped.widen(), LOG2_E);
-        let (f, fit) = (z.fraction, Octaves::<S::Wide>::MINUS_ONE);
+        let z = SplitExponent::new(stopped.widen(), LOG2_E);
+        let (f, fit) = (z.fraction, SplitExponent::<S::Wide>::MINUS_ONE);
         let (square, [up, down]) = (f * f, z.halves());
         let sinh = f * every_other_term(fit.coefficients, square);
         let cosh =
@@ -201,9 +201,9 @@ impl<const ODD: bool> Hyperbolic<ODD> {
             (up + down).mul_add(cosh, (up - down) * sinh)
         };
         let of_core = if ODD {
-            2.83 * fit.error + Octaves::<S::Wide>::TABLE_ERROR
+            2.83 * fit.error + SplitExponent::<S::Wide>::TABLE_ERROR
         } else {
-            2.83 * Octaves::<S::Wide>::REACH * fit.error + U
+            2.83 * SplitExponent::<S::Wide>::REACH * fit.error + U
         };
         let error = of_core + (22.0 + 2.0 * 91.0) * U;
         Wide::new(value, error)

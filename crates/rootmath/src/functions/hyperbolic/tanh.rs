@@ -34,7 +34,7 @@ use crate::arith::{
 };
 use crate::cores::exp;
 use crate::cores::exp::double_word::Reduced;
-use crate::cores::exp::wide::Octaves;
+use crate::cores::exp::wide::SplitExponent;
 use crate::cores::maclaurin::{Maclaurin, Powers};
 use crate::driver::{Fast, Function, Inputs, Outputs, staged_unless_avx512};
 use crate::forms::{Real, single};
@@ -101,14 +101,14 @@ fn triple<S: Simd<f64>>(x: Reduced<S, f64, 32>) -> TripleWord<S> {
 fn wide<S: Isa>(x: Vector<S, f32>) -> Wide<S::Wide> {
     // At 18 the result is within 5u of 1. A NaN survives this order of operands.
     let stopped = x.constant(-18.0).max(x.constant(18.0).min(x));
-    let z = Octaves::new(stopped.widen(), 2.0 * LOG2_E);
-    let (f, fit) = (z.fraction, Octaves::<S::Wide>::QUOTIENT);
+    let z = SplitExponent::new(stopped.widen(), 2.0 * LOG2_E);
+    let (f, fit) = (z.fraction, SplitExponent::<S::Wide>::QUOTIENT);
     let (one, square, c) = (f.constant(1.0), f * f, fit.coefficients);
     let line = f.mul_add(f.constant(c[1]), f.constant(c[0]));
     let h = every_other_term(&c[2..], square).mul_add(square, line);
     // This order keeps the sign of a zero.
     let value = (one - z.power()).neg_mul_add(h, f) / (one + z.power()).mul_sub(h, f);
-    let error = 0.7 * fit.error + Octaves::<S::Wide>::TABLE_ERROR + 16.0 * U;
+    let error = 0.7 * fit.error + SplitExponent::<S::Wide>::TABLE_ERROR + 16.0 * U;
     Wide::new(value, error)
 }
 

@@ -123,7 +123,7 @@ impl Function<1> for Log1p {
         if x.abs() < U / 128.0 {
             return [x];
         }
-        [Size(x).round(format).copysign(x)]
+        [Magnitude(x).round(format).copysign(x)]
     }
 
     /// A subnormal result is x itself, and so far from any midpoint.
@@ -138,9 +138,9 @@ impl Function<1> for Log1p {
 }
 
 /// |ln(1 + x)|.
-struct Size(f64);
+struct Magnitude(f64);
 
-impl Approximate for Size {
+impl Approximate for Magnitude {
     #[inline(never)]
     fn approximate<const N: usize>(&self) -> Approximation<N> {
         log::fixed::rebase(
@@ -179,7 +179,7 @@ mod tests {
             function,
             Log1p,
             |x| (x + 1.0).ln(),
-            |x| (x.abs() > 1e-18).then_some(Size(x)),
+            |x| (x.abs() > 1e-18).then_some(Magnitude(x)),
         );
     }
 }

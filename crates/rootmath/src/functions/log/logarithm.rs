@@ -182,7 +182,7 @@ impl<const BASE: usize> Function<1> for Logarithm<BASE> {
         if x == 1.0 {
             return [0.0];
         }
-        [Size(Self::BASE, x).round(format).copysign(x - 1.0)]
+        [Magnitude(Self::BASE, x).round(format).copysign(x - 1.0)]
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]
@@ -196,9 +196,9 @@ impl<const BASE: usize> Function<1> for Logarithm<BASE> {
 }
 
 /// |log_b x|.
-struct Size(Base, f64);
+struct Magnitude(Base, f64);
 
-impl Approximate for Size {
+impl Approximate for Magnitude {
     #[inline(never)]
     fn approximate<const N: usize>(&self) -> Approximation<N> {
         log::fixed::rebase(self.0, log::fixed::log2(self.1), 2)
@@ -234,7 +234,7 @@ mod tests {
         let ln_base = [Long::from(1.0), Long::from(2.0).ln(), Long::from(10.0).ln()][BASE].clone();
         let definition = |x: Long| x.ln() / ln_base.clone();
         check_slack(function, Logarithm::<BASE>, definition, |x| {
-            Some(Size(Base::ALL[BASE], x))
+            Some(Magnitude(Base::ALL[BASE], x))
         });
     }
 

@@ -124,9 +124,9 @@ pub mod tests {
         for (i, (a, b)) in scattered(2000).enumerate() {
             let lanes = |x: f64| (Vector::splat(Fused, x as f32), Vector::splat(Fused, x));
             let axis = (a * NEAR / 2.0 * (-29.0 * b).exp2()).round() * FRAC_PI_2;
-            for (narrow, wide) in [a * NEAR, axis, i as f64].map(lanes) {
-                left[0] += usize::from(!f.fast_f32([narrow]).finish([narrow])[0].settled.all());
-                left[1] += usize::from(!f.fast_f64([wide]).finish([wide])[0].settled.all());
+            for (as_f32, as_f64) in [a * NEAR, axis, i as f64].map(lanes) {
+                left[0] += usize::from(!f.fast_f32([as_f32]).finish([as_f32])[0].settled.all());
+                left[1] += usize::from(!f.fast_f64([as_f64]).finish([as_f64])[0].settled.all());
             }
             let huge = |binades: f64| lanes((1.0 + a) * (31.0 + binades * b).exp2());
             left[2] += usize::from(!f.middle_f32([huge(96.0).0])[0].settled.all());
@@ -136,7 +136,7 @@ pub mod tests {
     }
 
     #[test]
-    fn long_phases_axes_and_integers_stay_on_the_fast_path_and_huge_angles_on_vectors() {
+    fn long_phases_axes_and_integers_stay_in_the_fast_tier_and_huge_angles_on_vectors() {
         check_tiers_taken(Sin {});
         check_tiers_taken(Cos {});
         check_tiers_taken(Tan {});

@@ -50,8 +50,8 @@ fn signed<S: Simd<T>, T: Width>(rounded: Rounded<S, T>, x: Vector<S, T>) -> Roun
 fn reduce<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Arc<S, T, N> {
     let (one, least) = (x.constant(T::ONE), x.constant(tiny()));
     // A NaN survives this order of operands.
-    let size = x.constant(T::ONE / tiny()).min(least.max(x.abs()));
-    Arc::of_point(Sides::new(size, one), one)
+    let magnitude = x.constant(T::ONE / tiny()).min(least.max(x.abs()));
+    Arc::of_point(Sides::new(magnitude, one), one)
 }
 
 #[cfg_attr(not(unoptimized), inline(always))]
@@ -139,8 +139,8 @@ mod tests {
     };
 
     fn arc<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Option<Arc<S, T, N>> {
-        let (like, size) = (x.lane(0).to_f64(), x.lane(0).magnitude());
-        let is_unchanged = (tiny()..T::ONE / tiny()).contains(&size);
+        let (like, magnitude) = (x.lane(0).to_f64(), x.lane(0).magnitude());
+        let is_unchanged = (tiny()..T::ONE / tiny()).contains(&magnitude);
         is_unchanged.then(|| aligned(reduce(x), &T::ARCS.atan, like))
     }
 

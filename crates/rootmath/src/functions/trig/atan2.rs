@@ -78,12 +78,12 @@ fn on_axis<S: Simd<T>, T: Width>(y: Vector<S, T>, x: Vector<S, T>) -> Rounded<S,
     let is_diagonal = sides.a.eq(y.constant(T::INFINITY));
     let eighths = is_diagonal.select(diagonal, sides.nearest_axis(x));
     let quotient = sides.a.eq(zero).select(zero, ties_down(sides.a, sides.b));
-    let size = eighths
+    let magnitude = eighths
         .eq(zero)
         .select(quotient, eighths * T::from_f64(FRAC_PI_4));
     let is_nan = y.unordered(x);
     Rounded {
-        value: is_nan.select(y.constant(T::NAN), size | y.sign_bit()),
+        value: is_nan.select(y.constant(T::NAN), magnitude | y.sign_bit()),
         settled: is_nan | is_flat(sides),
     }
 }

@@ -176,25 +176,28 @@ pub(super) fn last_tier(
     let quarters =
         angle.map_or_else(|whole| whole, |octant| octant.quarters) + u64::from(is_cosine);
     let is_sine = quarters.is_multiple_of(2);
-    let (size, is_before) = match angle {
-        Ok(octant) => (Size { octant, is_sine }.round(format), octant.is_before),
+    let (magnitude, is_before) = match angle {
+        Ok(octant) => (
+            Magnitude { octant, is_sine }.round(format),
+            octant.is_before,
+        ),
         Err(_) => (if is_sine { 0.0 } else { 1.0 }, false),
     };
-    let is_negative = size != 0.0 && (quarters % 4 >= 2) != (is_sine && is_before);
+    let is_negative = magnitude != 0.0 && (quarters % 4 >= 2) != (is_sine && is_before);
     if is_negative != (!is_cosine && x.is_sign_negative()) {
-        -size
+        -magnitude
     } else {
-        size
+        magnitude
     }
 }
 
 /// The sine or cosine of the distance to an axis.
-pub(super) struct Size {
+pub(super) struct Magnitude {
     octant: Octant,
     is_sine: bool,
 }
 
-impl Approximate for Size {
+impl Approximate for Magnitude {
     fn approximate<const N: usize>(&self) -> Approximation<N> {
         self.octant.series(self.is_sine)
     }
@@ -221,9 +224,9 @@ pub(super) mod tests {
         Enclosure { base, offsets, ..e }
     }
 
-    pub(in crate::functions::trig) fn size(octant: Octant, is_cosine: bool) -> Size {
+    pub(in crate::functions::trig) fn magnitude(octant: Octant, is_cosine: bool) -> Magnitude {
         let is_sine = (octant.quarters % 2 == 1) == is_cosine;
-        Size { octant, is_sine }
+        Magnitude { octant, is_sine }
     }
 
     /// The bound of the sine's polynomial over 2, and 32u.
@@ -248,7 +251,7 @@ pub(super) mod tests {
         in_far_wide_lanes!(function, WIDE, |x| far_in_steps(x, 1.0, COSINE).sin());
         let definition = |x: Long| if COSINE { x.cos() } else { x.sin() };
         check_slack(function, OfRadians::<COSINE>, definition, |x| {
-            (x.abs() >= TINY).then(|| size(Octant::of_radians(x.abs()), COSINE))
+            (x.abs() >= TINY).then(|| magnitude(Octant::of_radians(x.abs()), COSINE))
         });
     }
 

@@ -105,13 +105,13 @@ impl<const COSINE: bool> Function<1> for OfHalfTurns<COSINE> {
     /// The coarse grid's error shrinks next to an axis, and a tiny sine is π·x.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn middle_f64<S: Isa>(self, [x]: Inputs<S, f64, 1>) -> Outputs<S, f64> {
-        let (size, least) = (x.abs(), x.constant(f64::MIN_POSITIVE));
-        let is_tiny = size.lt(x.constant(power_of_two(LEAST)));
+        let (magnitude, least) = (x.abs(), x.constant(f64::MIN_POSITIVE));
+        let is_tiny = magnitude.lt(x.constant(power_of_two(LEAST)));
         let tiny = if COSINE {
             Rounded::all(x.constant(1.0))
         } else {
-            let scale = Scale::from_exponent(size.max(least).int_sub(x.constant(1.0)));
-            scale.round(pi_times_significand(size)).or_sign_of(x)
+            let scale = Scale::from_exponent(magnitude.max(least).int_sub(x.constant(1.0)));
+            scale.round(pi_times_significand(magnitude)).or_sign_of(x)
         };
         if is_tiny.all() {
             return [tiny];
@@ -190,7 +190,7 @@ mod tests {
 
     use super::*;
     use crate::functions::trig::arguments::tests::in_double_words;
-    use crate::functions::trig::sine::tests::{WIDE, signed, size};
+    use crate::functions::trig::sine::tests::{WIDE, magnitude, signed};
     use crate::testing::in_wide_lanes;
     use crate::testing::{Long, check_slack, check_tiers, in_triple_words};
 
@@ -217,7 +217,7 @@ mod tests {
         };
         check_slack(function, OfHalfTurns::<COSINE>, definition, |x| {
             let octant = (x.abs() < 1.0 / U).then(|| Octant::of_half_turns(x.abs()))?;
-            Some(size(octant.ok()?, COSINE))
+            Some(magnitude(octant.ok()?, COSINE))
         });
     }
 

@@ -99,9 +99,9 @@ impl Function<1> for Tan {
             return [x];
         }
         let octant = Octant::of_radians(x.abs());
-        let size = Size(octant).round(format);
+        let magnitude = Magnitude(octant).round(format);
         let is_negative = (octant.quarters % 2 == 1) != octant.is_before;
-        [size.copysign(if is_negative { -x } else { x })]
+        [magnitude.copysign(if is_negative { -x } else { x })]
     }
 
     /// A subnormal result is x itself, and so far from any midpoint.
@@ -116,9 +116,9 @@ impl Function<1> for Tan {
 }
 
 /// |tan x|.
-struct Size(Octant);
+struct Magnitude(Octant);
 
-impl Approximate for Size {
+impl Approximate for Magnitude {
     fn approximate<const N: usize>(&self) -> Approximation<N> {
         self.0.tan(self.0.quarters % 2 == 1)
     }
@@ -151,7 +151,7 @@ mod tests {
         in_far_wide_lanes!(function, 1.535e-12, |x| far_in_steps(x, 2.0, false).tan());
         let definition = |x: Long| x.clone().sin() / x.cos();
         check_slack(function, Tan, definition, |x| {
-            (x.abs() >= TINY).then(|| Size(Octant::of_radians(x.abs())))
+            (x.abs() >= TINY).then(|| Magnitude(Octant::of_radians(x.abs())))
         });
     }
 }
