@@ -16,8 +16,6 @@ mod ops;
 #[cfg(feature = "rayon")]
 pub mod par;
 mod sizes;
-#[doc(hidden)]
-pub mod terms;
 #[cfg(feature = "rayon")]
 #[doc(hidden)]
 pub mod threads;

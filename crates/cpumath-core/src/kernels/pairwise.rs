@@ -23,7 +23,7 @@ use core::ops::Range;
 use crate::Float;
 
 /// The most slots that any sum needs.
-pub(super) const MAX_SLOTS: usize = usize::BITS as usize;
+const MAX_SLOTS: usize = usize::BITS as usize;
 
 /// One step of the walk: sum the `terms` into `slot`, and then do the `joins`.
 #[derive(Clone, Debug)]
@@ -78,7 +78,7 @@ pub fn sum<T: Float>(
 
 /// [`sum`] for `K` sums at once.
 #[inline(always)]
-pub(super) fn sums<T: Float, const K: usize>(
+pub fn sums<T: Float, const K: usize>(
     len: usize,
     block_len: usize,
     mut block_sums: impl FnMut(Range<usize>) -> [T; K],

@@ -2,9 +2,9 @@
 
 use core::fmt::{self, Display};
 use core::marker::PhantomData;
-use core::ops::Range;
 
-use cpumath_core::kernels::order::{block_len, headroom, split_point};
+use cpumath_core::kernels::order::{block_len, headroom};
+use cpumath_core::kernels::pairwise;
 use cpumath_core::kernels::watched::is_finite;
 use cpumath_core::shape::check_lengths;
 use cpumath_simd::Backend;
@@ -165,7 +165,7 @@ impl<'a, F: Steps<T, N, O>, T: Float, const N: usize, const O: usize, const THRE
             let sums = cpumath_simd::threads::map(0..len, 1 << piece.ilog2(), |range| {
                 serial(inputs.part(range))
             });
-            return pairwise(0..sums.len(), 1, &|one| sums[one.start]);
+            return pairwise::sums(sums.len(), 1, |one| sums[one.start]);
         }
         serial(inputs)
     }
@@ -195,24 +195,10 @@ impl<'a, F: Steps<T, N, O>, T: Float, const N: usize, const O: usize, const THRE
 
     #[inline(never)]
     fn by_several_blocks(self, inputs: impl Columns<T, N>, factor: Option<T>) -> [T; O] {
-        pairwise(0..inputs.lengths()[0], block_len::<T>(), &|block| {
+        pairwise::sums(inputs.lengths()[0], block_len::<T>(), |block| {
             loops::block_sums(self.formula, self.backend, inputs.part(block), factor)
         })
     }
-}
-
-/// Joins the `sums` of each block of `range` as the promised order does.
-fn pairwise<T: Float, const O: usize>(
-    range: Range<usize>,
-    block: usize,
-    sums: &dyn Fn(Range<usize>) -> [T; O],
-) -> [T; O] {
-    let Some(mid) = split_point(range.len(), block) else {
-        return sums(range);
-    };
-    let [left, right] = [range.start..range.start + mid, range.start + mid..range.end]
-        .map(|part| pairwise(part, block, sums));
-    core::array::from_fn(|o| left[o] + right[o])
 }
 
 pub const fn check_update(slices: usize, parameters: usize) {

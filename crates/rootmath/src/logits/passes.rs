@@ -12,9 +12,11 @@
 
 use bytemuck::{cast, cast_slice, cast_slice_mut};
 use cpumath_core::kernels::custom::map_long;
+use cpumath_core::kernels::custom::with_scratch;
+use cpumath_core::kernels::pairwise;
 use cpumath_core::kernels::watched::is_finite;
 use cpumath_simd::vector::{Isa, Pair, Simd, Vector};
-use cpumath_simd::{Backend, enter_here, terms};
+use cpumath_simd::{Backend, enter_here};
 
 use super::exponential::{HEADROOM, scaled_exp};
 use crate::forms::{Float, On};
@@ -59,7 +61,7 @@ fn softmax<T: Float + Width>(backend: Backend, x: Option<&[T]>, out: &mut [T]) {
     let Some(max) = backend.max(x.unwrap_or(out)).filter(|&max| is_finite(max)) else {
         return out.fill(T::NAN);
     };
-    let sum = terms::pairwise(0..out.len(), BLOCK, &mut |block| {
+    let sum = pairwise::sum(out.len(), BLOCK, |block| {
         let (x, out) = (x.map(|x| &x[block.clone()]), &mut out[block]);
         each(backend, Exponential { max }, x, out);
         backend.sum(out)
@@ -79,6 +81,17 @@ fn log_sum_exp<T: Float + Width>(backend: Backend, x: &[T]) -> T {
     max + excess
 }
 
+/// The pairwise sum of `len` terms. `block_sum` is given the start of a block, and room for its terms.
+fn by_blocks<T: Float>(len: usize, block_sum: &mut dyn FnMut(usize, &mut [T]) -> T) -> T {
+    let mut total = T::ZERO;
+    with_scratch(len.min(BLOCK), &mut |room| {
+        total = pairwise::sum(len, BLOCK, |block| {
+            block_sum(block.start, &mut room[..block.len()])
+        });
+    });
+    total
+}
+
 /// The largest element, and what `log_sum_exp` adds to it.
 fn max_and_excess<T: Float + Width>(backend: Backend, x: &[T]) -> (T, T) {
     let max = backend.max(x).unwrap_or(-T::INFINITY);
@@ -86,7 +99,7 @@ fn max_and_excess<T: Float + Width>(backend: Backend, x: &[T]) -> (T, T) {
         return (max, T::ZERO);
     }
     let (one, mut is_left_out) = (T::power_of_two(HEADROOM), false);
-    let others = terms::by_blocks(0..x.len(), BLOCK, &mut |start, terms| {
+    let others = by_blocks(x.len(), &mut |start, terms| {
         each(
             backend,
             Exponential { max },
