@@ -26,7 +26,7 @@ pub fn source() -> String {
 
 fn constants() -> Vec<String> {
     let pi = Real::pi();
-    // Cut downwards, so that every word is positive and a zero argument keeps its sign.
+    // Rounded down, so that every part is positive and a zero argument keeps its sign.
     let inverse_pi = |places: &[usize]| {
         let mut rest = Real::turns(1);
         let mut parts = Vec::new();
@@ -60,7 +60,7 @@ fn constants() -> Vec<String> {
     ]
 }
 
-/// Each word is the nearest float to what the earlier ones leave.
+/// Each part is the nearest float to what the earlier ones leave.
 fn nearest_parts<const N: usize>(mut x: Real) -> [f64; N] {
     [(); N].map(|()| {
         let part = x.to_f64();
@@ -118,7 +118,7 @@ fn point(angle: &Real) -> [f64; 3] {
     [s, c, defect]
 }
 
-/// The first `count` points of a grid with so many `steps`.
+/// The first `count` points of a grid with `steps` steps per half turn.
 fn points(grid: &str, steps: i64, count: i64) -> Vec<String> {
     let octant: Vec<_> = (0..=steps / 4)
         .map(|j| point(&(Real::pi() * &Real::ratio(j, steps))))
@@ -214,7 +214,7 @@ fn quotient(top: impl Fn(i64) -> Real, bottom: impl Fn(i64) -> Real, skipped: us
     series.split_off(skipped)
 }
 
-/// A fit of an even function, with so many `terms` in powers of x².
+/// A fit of an even function, with `terms` coefficients in powers of x².
 fn even_fit(taylor: impl Fn(i64) -> Real, radius: &Real, terms: usize) -> Fit {
     let mut even = fit(taylor, radius, 2 * terms - 2, F64);
     even.coefficients = even.coefficients.into_iter().step_by(2).collect();

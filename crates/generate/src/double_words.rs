@@ -80,7 +80,7 @@ fn log_steps(name: &str, kind: Type, count: i64, radius: f64, degrees: [usize; 2
 }
 
 fn exp_steps(name: &str, kind: Type, count: i64, radius: f64, degrees: [usize; 2]) -> String {
-    // In `f64`, half a word leaves room for exact products without fused multiply-add.
+    // In `f64`, half the precision leaves room for exact products without fused multiply-add.
     let bits = if kind == F32 { 24 } else { 26 };
     let step = Real::ln_2() / &Real::integer(count);
     let row = |j| {
@@ -138,7 +138,7 @@ fn bases(name: &str, kind: Type) -> String {
     item(name, "For the bases e, 2 and 10.", &layout, &lines(&all, 1))
 }
 
-/// A series whose first two coefficients have two words, and a fit of `degree` to the others.
+/// A series whose first two coefficients are double words, and a fit of `degree` to the others.
 fn long_fit(
     name: &str,
     about: &str,

@@ -4,7 +4,7 @@ use crate::polynomial::inverse_factorial;
 use crate::real::Real;
 use crate::source::{array, file, item};
 
-/// The 64-bit words in each fraction.
+/// The 64-bit limbs in each fraction.
 const LIMBS: usize = 6;
 
 pub fn source() -> String {
@@ -55,7 +55,7 @@ pub fn source() -> String {
     )
 }
 
-/// An array expression for the first `count` words of a fraction.
+/// An array expression for the first `count` limbs of a fraction.
 pub fn limbs(value: &Real, count: usize) -> String {
     let hex = |limb| format!("{limb:#018x}");
     let limbs: Vec<String> = value.limbs(count).into_iter().map(hex).collect();

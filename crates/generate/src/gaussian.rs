@@ -115,7 +115,7 @@ fn roundings(count: i64) -> Real {
     Real::ratio(count, 1 << 53)
 }
 
-/// A fit to a falling function, whose `series` leaves out at most `tail`. Its error is relative, and
+/// A fit to a decreasing function, whose `series` leaves out at most `tail`. Its error is relative, and
 /// allows each term 80 roundings.
 fn wide_fit(series: Vec<Real>, tail: Real, radius: &Real, degree: usize) -> Fit {
     let least = value(&series, radius) - &tail;
@@ -172,7 +172,7 @@ fn piece(series: &[Real], radius: &Real) -> ([f64; 14], [f64; 2]) {
         F64,
     );
     let error = tail + &(cost * radius) + &(Real::from_f64(later.error) * &radius.pow(4));
-    // The fast path's budget needs the first term from d² on to lead those after it.
+    // The fast tier's budget needs the first term from d² on to dominate those after it.
     let lead = if c[1] == whole(0) { 2 } else { 1 };
     assert!(absolute_sum(&c[lead + 1..], radius) * radius * &whole(5) < c[lead].abs());
     assert!(series[0] == whole(0) || c[0].abs() * radius * &whole(2) < series[0]);

@@ -1,7 +1,7 @@
 //! Polynomials with a proved error, by Chebyshev economisation of a Taylor series.
 //!
-//! On [−h, h] the Chebyshev polynomial of degree d, scaled to a leading coefficient of 1, is at
-//! most h^d / 2^(d−1) in size. Subtracting a multiple of it removes a series' highest term at that
+//! On [−h, h] the Chebyshev polynomial of degree d, scaled to a leading coefficient of 1, is at most
+//! h^d / 2^(d−1) in magnitude. Subtracting a multiple of it removes a series' highest term at that
 //! known cost. The result is close to the best polynomial, and its error is a sum, not a search.
 
 use crate::real::{Real, Type};
@@ -18,8 +18,8 @@ pub struct Fit {
 /// Fits Σ `taylor(k)`·x^k on [−`radius`, `radius`] with a polynomial of the given degree
 /// and type.
 ///
-/// The bound covers the rounding of the coefficients. It needs |`taylor(k)`| ≤ 3 and a radius of
-/// at most 1/2, so that the terms never looked at add up to 6·radius^[`TERMS`] or less.
+/// The bound covers the rounding of the coefficients. It needs |`taylor(k)`| ≤ 3 and a radius of at
+/// most 1/2, so that the omitted terms add up to 6·radius^[`TERMS`] or less.
 pub fn fit(taylor: impl Fn(i64) -> Real, radius: &Real, degree: usize, kind: Type) -> Fit {
     let series: Vec<Real> = (0..TERMS as i64).map(taylor).collect();
     assert!(*radius <= Real::ratio(1, 2) && series.iter().all(|a| a.abs() <= Real::integer(3)));
@@ -28,7 +28,7 @@ pub fn fit(taylor: impl Fn(i64) -> Real, radius: &Real, degree: usize, kind: Typ
     rounded(&short, error, radius, kind)
 }
 
-/// A polynomial cut down to `degree`, and a bound on what that changes within the `radius`.
+/// A polynomial economised to `degree`, and a bound on what that changes within the `radius`.
 pub fn economised(mut series: Vec<Real>, radius: &Real, degree: usize) -> (Vec<Real>, Real) {
     let mut error = Real::integer(0);
     let chebyshev = monic_chebyshev(radius, series.len());

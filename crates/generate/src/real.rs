@@ -54,7 +54,7 @@ impl Real {
         Self(scaled_pi(POINT))
     }
 
-    /// An angle of 2^`power` radians in turns, less the whole ones.
+    /// An angle of 2^`power` radians in turns, modulo 1.
     pub fn turns(power: usize) -> Self {
         let bits = POINT + power + 8;
         let turns = (BigInt::from(1) << (POINT + power + bits - 1)) / scaled_pi(bits);
@@ -67,7 +67,7 @@ impl Real {
         Self((&self.0 + (BigInt::from(1) << (dropped - 1))) >> dropped << dropped)
     }
 
-    /// The first `count` 64-bit words after the point, for a value that is not negative.
+    /// The first `count` 64-bit limbs after the point, for a value that is not negative.
     pub fn limbs(&self, count: usize) -> Vec<u64> {
         let limb = |i| (&self.0 >> (POINT - 64 * i)) & BigInt::from(u64::MAX);
         (1..=count).filter_map(|i| limb(i).to_u64()).collect()

@@ -1,8 +1,8 @@
 //! The hyperbolic tangent of an `f32` as 32 polynomials.
 //!
-//! A piece holds the a for which the rounded sum a + [`OFFSET`] has one exponent and three leading bits.
-//! Its polynomial is expanded about a float at which the first coefficients are nearly floats too, as in
-//! Gal's accurate tables. So none of them needs a second word.
+//! A piece holds the a for which the rounded sum a + [`OFFSET`] has one exponent and three leading
+//! bits. Its polynomial is expanded about a float at which the first coefficients are nearly floats
+//! too, as in Gal's accurate tables. So none of them needs a low part.
 
 use std::array;
 use std::ops::{Add, Mul};

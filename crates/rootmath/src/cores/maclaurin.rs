@@ -8,16 +8,16 @@
 //! Everything is divided by 16. The variable z is below 2^−8, and no coefficient is above 1/3 or above 256
 //! times the one before it. So no difference is negative.
 //!
-//! The terms after the first are summed in two words, and then multiplied by z. In units of 2^−128, their
-//! cuts come to 5.4 and the terms left out to 1.4. The other steps have three words, and lose less than 20
-//! units of 2^−192.
+//! The terms after the first are summed in two limbs, and then multiplied by z. In units of 2^−128,
+//! their truncations come to 5.4 and the terms left out to 1.4. The other steps have three limbs, and
+//! lose less than 20 units of 2^−192.
 
 use crate::arith::{Approximation, Format, Fraction, normalize};
 use crate::tables::layout::SeriesTerms;
 
-/// The terms after the first run until the power of z is below 2 to minus this.
+/// The terms after the first are summed until the power of z is below 2^−`BITS`.
 const BITS: u32 = 126;
-/// z must be below 2 to minus this.
+/// z must be below 2^−`LEAST_SHIFT`.
 const LEAST_SHIFT: u32 = 8;
 
 /// The powers of x in a series.
@@ -34,7 +34,7 @@ pub enum Powers {
 /// A function as a constant, plus or minus a series.
 #[derive(Clone, Copy)]
 pub struct Maclaurin {
-    /// A sixteenth of the constant, if there is one. It is at least 1.
+    /// A sixteenth of the constant, if there is one. The constant is at least 1.
     constant: Option<[u64; 3]>,
     is_subtracted: bool,
     powers: Powers,
@@ -89,7 +89,7 @@ impl Maclaurin {
         })
     }
 
-    /// The size of the function's value.
+    /// The magnitude of the function's value.
     #[inline(always)]
     pub fn magnitude(&self, x: f64) -> Option<Approximation<3>> {
         if x == 0.0 {

@@ -1,4 +1,5 @@
-//! A quick exponential that fuses nothing inexact, and so has the same bits everywhere.
+//! A quick exponential that fuses a multiply-add only where the product is exact, and so has the same
+//! bits everywhere.
 //!
 //! # Method
 //!
@@ -23,7 +24,7 @@ pub const HEADROOM: i32 = 64;
 /// e^t·2^[`HEADROOM`] for t ≤ 0, exact at 0. Below the normal range it is +0 or a subnormal.
 #[inline(always)]
 pub fn scaled_exp<S: Simd<T>, T: Width>(t: Vector<S, T>) -> Vector<S, T> {
-    // ln 2 in two parts. The first is so short that its product with k is exact.
+    // ln 2 in two parts. The first has so few bits that its product with k is exact.
     let spare = f64::MANTISSA_DIGITS - T::DIGITS + (T::BIAS + HEADROOM).ilog2() + 1;
     let high = f64::from_bits(LN_2.to_bits() >> spare << spare);
     let low = LN_2 - high + Base::Two.constants::<f64, 32>().ln[1];
@@ -37,7 +38,7 @@ pub fn scaled_exp<S: Simd<T>, T: Width>(t: Vector<S, T>) -> Vector<S, T> {
     let r = k.mul_add(t.constant(T::from_f64(-high)), t) - k * T::from_f64(low);
 
     let c = if T::BITS == 32 { LOGIT_F32 } else { LOGIT_F64 }.coefficients;
-    // A long chain is split into its even and odd terms.
+    // Splitting the long polynomial into even and odd terms halves its dependency chain.
     let q = if const { T::BITS == 32 } {
         unfused_horner(c, 1, r)
     } else {

@@ -2,10 +2,10 @@
 //!
 //! # Error budget
 //!
-//! A term e^t has t = x − max, whose rounding costs |t|·u, and an exponential within 9u. Blocks of
-//! 1,024 terms are at most 32 deep, so their sum adds (27 + log₂ n)·u. Weighted by the terms, |t| averages
-//! at most ln n, which is below 33 for a slice that fits in memory. So the sum is within
-//! (69 + log₂ n)·u, and `softmax` adds its own term, a reciprocal and a product.
+//! A term e^t has t = x − max, whose rounding costs |t|·u, and an exponential within 9u. In a block of
+//! 1,024 terms, each passes through at most 32 additions, so summing all blocks adds (27 + log₂ n)·u.
+//! Weighted by the terms, |t| averages at most ln n, which is below 33 for a slice that fits in memory.
+//! So the sum is within (69 + log₂ n)·u, and `softmax` adds its own term, a reciprocal and a product.
 //!
 //! The logarithms leave one largest element out of the sum, and take `log1p` of the rest, which does not
 //! magnify a relative error. There |t| averages up to g more.
@@ -106,13 +106,13 @@ fn max_and_excess<T: Float + Width>(backend: Backend, x: &[T]) -> (T, T) {
             Some(&x[start..start + terms.len()]),
             terms,
         );
-        // Any term that is exactly 1 will do, and only a block whose sum is as much can have one.
+        // Leave out one term that is exactly 1. Only a block whose sum is at least 1 can have one.
         let sum = backend.sum(terms);
         if is_left_out || sum < one {
             return sum;
         }
         is_left_out = true;
-        // The logarithm of such a total shrinks its relative error more than this magnifies it.
+        // Subtracting magnifies the relative error, but the logarithm of so large a total shrinks it by more.
         if sum > one * T::from_f64(3.0) {
             return sum - one;
         }

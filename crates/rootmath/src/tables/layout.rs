@@ -20,7 +20,7 @@ impl<T: Float, const N: usize> Table<T, N> {
         Self { rows, columns }
     }
 
-    /// The row that the low bits of each lane of `index` name.
+    /// For each lane, the row whose number is in the low bits of `index`.
     #[inline(always)]
     pub fn row<S: Simd<T>>(&self, index: Vector<S, T>) -> [Vector<S, T>; 2] {
         if const { S::REGISTER_TABLE < N } {
@@ -40,11 +40,11 @@ pub struct Fit<T: 'static> {
 /// A polynomial whose first coefficients are double words, good to 2^−106.
 pub struct LongFit {
     pub leading: &'static [[f64; 2]],
-    /// The other terms, over the power of x at which they start.
+    /// The other terms, divided by the power of x at which they start.
     pub rest: Fit<f64>,
 }
 
-/// What an exponential needs to take `N` steps to the octave. A step is L = ln(2)/`N`.
+/// What an exponential needs to take `N` steps per binade. A step is L = ln(2)/`N`.
 pub struct ExpSteps<T: 'static, const N: usize> {
     /// A float T near 2^(j/`N`), and ln(2^(j/`N`)/T).
     pub table: Table<T, N>,
@@ -58,21 +58,21 @@ pub struct ExpSteps<T: 'static, const N: usize> {
 pub struct BaseConstants<T> {
     /// log2(b).
     pub log2_base: T,
-    /// log_b(2), short enough that subtracting its multiples is exact.
+    /// log_b(2), rounded so that subtracting its multiples is exact.
     pub log_of_two: T,
     /// ln(2) − `log_of_two`·ln(b).
     pub rest: T,
-    /// ln(b) in two words.
+    /// ln(b) as a double word.
     pub ln: [T; 2],
-    /// log_b(e) in two words.
+    /// log_b(e) as a double word.
     pub log_e: [T; 2],
 }
 
-/// What a logarithm needs to take `N` steps to the octave. A step is L = ln(2)/`N`.
+/// What a logarithm needs to take `N` steps per binade. A step is L = ln(2)/`N`.
 pub struct LogSteps<T: 'static, const N: usize> {
-    /// L in two words. The first is a multiple of 2^−43, or in `f32` of 2^−27.
+    /// L as a double word. The high part is a multiple of 2^−43, or in `f32` of 2^−27.
     pub step: [T; 2],
-    /// j·L − ln(1 + j/`N`) in two words, the first as short as the step's.
+    /// j·L − ln(1 + j/`N`) as a double word, whose high part is as short as the step's.
     pub table: Table<T, N>,
     /// (ln(1 + r) − r)/r², for r up to a little more than 1/(2·`N`).
     pub square_tail: Fit<T>,
@@ -82,17 +82,17 @@ pub struct LogSteps<T: 'static, const N: usize> {
 
 /// What the inverse trigonometric functions need to take steps of 1/`N`.
 pub struct ArcSteps<T: 'static, const N: usize> {
-    /// π/2 in two words, the first as short as those of the other angles.
+    /// π/2 as a double word, whose high part is as short as those of the other angles.
     pub right_angle: [T; 2],
     pub atan: ArcSeries<T, N>,
     pub asin: ArcSeries<T, N>,
-    /// √(1 − (j/`N`)²) in two words.
+    /// √(1 − (j/`N`)²) as a double word.
     pub cosines: Table<T, N>,
 }
 
-/// The part of that for f = atan or f = asin.
+/// The tables of [`ArcSteps`] for f = atan or f = asin.
 pub struct ArcSeries<T: 'static, const N: usize> {
-    /// f(j/`N`) in two words. The first is a multiple of 2^−50, or in `f32` of 2^−22.
+    /// f(j/`N`) as a double word. The high part is a multiple of 2^−50, or in `f32` of 2^−22.
     pub angles: Table<T, N>,
     /// The largest |t| for which the tail holds.
     pub radius: f64,
@@ -102,11 +102,12 @@ pub struct ArcSeries<T: 'static, const N: usize> {
 
 /// A function of z ≥ 0 as `N` polynomials of degree 9, one about each z for which z + 2 has seven bits.
 pub struct Pieces<const N: usize> {
-    /// Pairs of coefficients: c₀ in two words, c₁ in two words, c₂ to c₉, and the low words of c₂ and c₃.
+    /// The coefficients, two to a column: c₀ and c₁ as double words, c₂ to c₉, and the low parts of c₂
+    /// and c₃.
     pub columns: &'static [[[f64; 2]; N]; 7],
     /// The relative error, with 20 roundings of each term from c₄ on.
     pub error: f64,
-    /// That of c₀ to c₅ in one word each, with their roundings.
+    /// That of c₀ to c₅ as one float each, with their roundings.
     pub short_error: f64,
 }
 
@@ -122,7 +123,7 @@ pub struct TanhPiece {
     pub error: f64,
 }
 
-/// A sixteenth of the size of each of a series' first coefficients that are not zero.
+/// The magnitudes of a series' first nonzero coefficients, each divided by 16, in fixed point.
 pub struct SeriesTerms {
     pub first: [u64; 3],
     pub later: [[u64; 2]; 16],

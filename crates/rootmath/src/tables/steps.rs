@@ -16,7 +16,7 @@ pub enum Base {
 }
 
 impl Base {
-    /// The bases in the order of their constants. A const parameter names one by its place here.
+    /// The bases in the order of their constants. A const parameter names one by its index here.
     pub const ALL: [Self; 3] = [Self::E, Self::Two, Self::Ten];
 
     #[inline(always)]
@@ -25,7 +25,7 @@ impl Base {
     }
 }
 
-/// A type with a table of `N` powers to the octave.
+/// A type with a table of `N` powers of two per binade.
 pub trait Powers<const N: usize>: Width {
     const EXP: &'static ExpSteps<Self, N>;
     const BASES: &'static [BaseConstants<Self>; 3];
@@ -42,8 +42,8 @@ pub trait Steps<const N: usize>: Powers<N> + Arcs<N> {
     const LOG: &'static LogSteps<Self, N>;
 }
 
-/// The length of the tables with which `S` computes `f32` in double words, or 0 if it has no registers
-/// for them and must widen. Double words of `f32` have twice the lanes of `f64`, and need no conversions.
+/// The length of the tables with which `S` computes `f32` in double words, or 0 if they do not fit its
+/// registers and it must widen. Double words of `f32` have twice the lanes of `f64`, and need no conversions.
 pub const fn f32_table<S: Simd<f32>>() -> usize {
     match S::REGISTER_TABLE {
         32.. if S::FUSED => 32,

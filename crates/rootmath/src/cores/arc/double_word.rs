@@ -2,28 +2,30 @@
 //!
 //! # Method
 //!
-//! Each is the angle of a point. With the point's sides a ≤ b and θ = atan(a/b), the size of that angle
-//! is |m·π/2 + θ| for an m from −2 to 1. Turning the point back by a table's angle leaves
+//! Each is the angle of a point. With its *sides* a ≤ b, the magnitudes of its coordinates, and
+//! θ = atan(a/b), the magnitude of that angle is |m·π/2 + θ| for an m from −2 to 1. Rotating the point
+//! back by an angle from a table leaves
 //!
 //! ```text
 //! θ = atan c + atan t,  t = (a − c·b)/(b + c·a),  c = j/N near a/b,  |t| ≤ 1/(2N − 1)
 //! θ = asin c + asin t,  t = a·√(1 − c²) − b·c,    c = j/N near a,    |t| ≤ 0.72/N
 //! ```
 //!
-//! The second is for a point on the unit circle, and needs no division. The *whole* part m·π/2 + f(c)
-//! has an exact high word. It is 0, or at most 2.01 times the result, which is then 1/(2.01·N) or more.
+//! The second is for a point on the unit circle, and needs no division. With f = atan or asin, the
+//! *whole* angle m·π/2 + f(c) has an exact high part. It is 0, or at most 2.01 times the result, which
+//! is then 1/(2.01·N) or more.
 //!
 //! # Error budget
 //!
 //! Fused or not:
 //!
-//! - The error of t is below 64u² of the whole part. If that is 0, t is a quotient of exact numbers and
-//!   within 4u of its own low word, or it is a side. A square root brings [`Legs::ERROR`] besides.
-//! - f(t) − t is t³·P(t²), computed in one word. Joining the words of t costs 3u of it, the two products
+//! - The error of t is below 64u² of the whole angle. If that is 0, t is a quotient of exact numbers
+//!   and within 4u of its own low part, or it is a side. A square root brings [`Legs::ERROR`] besides.
+//! - f(t) − t is t³·P(t²), computed in one float. Adding the parts of t costs 3u of it, the two products
 //!   2u, the polynomial 1.1u besides its fit, its product u, the sum u, and the rounding test u.
-//! - The low word of the whole part is at most 4u, or 2u in `f32`, and three times that in a result
+//! - The low part of the whole angle is at most 4u, or 2u in `f32`, and three times that in a result
 //!   above 3/4. With the table's own, it takes eight roundings.
-//! - The other low words are below 10u of the result, and take up to five roundings.
+//! - The other low parts are below 10u of the result, and take up to five roundings.
 //! - In `f32` the padding of t² adds 6u² of the result. [`Legs::ERROR`], which every enclosure includes,
 //!   has room for that.
 
@@ -40,8 +42,8 @@ const fn floor<T: Width, const N: usize>() -> f64 {
     (8.0 * low_part * 2.01 * N as f64 + 64.0 * 2.01 + 50.0) * T::U * T::U
 }
 
-/// 2^−7·u. Below it asin x and atan x round to x. π and π/2 are more than u/4 from a midpoint, so an angle
-/// that near rounds as they do.
+/// 2^−7·u. Below it asin x and atan x round to x. π and π/2 are more than u/4 from a midpoint, so an
+/// angle that near to either rounds as they do.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn tiny<T: Width>() -> T {
     T::from_f64(T::U / 128.0)
@@ -53,7 +55,7 @@ fn to_step<T: Width, const N: usize>() -> T {
     T::from_f64(T::ROUNDER / N as f64)
 }
 
-/// The index of the step c = j/N nearest to a quotient, and c. Stopping short of 1 keeps a table to N rows.
+/// The index of the step c = j/N nearest to a quotient, and c. Clamping c below 1 keeps a table to N rows.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn nearest_step<S: Simd<T>, T: Width, const N: usize>(
     quotient: Vector<S, T>,
@@ -70,7 +72,7 @@ pub fn padded_square<S: Simd<T>, T: Width>(t: Vector<S, T>) -> Vector<S, T> {
     t.mul_add(t, t.constant(padding))
 }
 
-/// The sizes of a point's coordinates, a ≤ b. If a coordinate is NaN, so is a or b.
+/// The magnitudes of a point's coordinates, a ≤ b. If a coordinate is NaN, so is a or b.
 #[derive(Clone, Copy)]
 pub struct Sides<S: Simd<T>, T: Width> {
     pub a: Vector<S, T>,
@@ -102,20 +104,20 @@ impl<S: Simd<T>, T: Width> Sides<S, T> {
     }
 }
 
-/// The m of a point whose x has this sign.
+/// The number m of quarter turns, from the steepness and the sign of x.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn quarters<S: Simd<T>, T: Width>(is_steep: Mask<S, T>, x: Vector<S, T>) -> Vector<S, T> {
     let (minus_one, sign) = (x.constant(-T::ONE), x.sign_bit());
     is_steep.select(minus_one ^ sign, minus_one - (minus_one ^ sign))
 }
 
-/// The sides a ≤ b of a point on the unit circle. One is |x|, or [`tiny`] if that is more. The other is
-/// w, the rounded √(1 − x²). Outside the domain a is NaN.
+/// The sides a ≤ b of a point on the unit circle. One is max(|x|, [`tiny`]). The other is w, the
+/// rounded √(1 − x²). Outside the domain a is NaN.
 #[derive(Clone, Copy)]
 pub struct Legs<S: Simd<T>, T: Width> {
     a: Vector<S, T>,
     b: Vector<S, T>,
-    /// What w lacks, by a Newton step.
+    /// The correction of w from a Newton step.
     step: Vector<S, T>,
     /// Holds j in its lowest bits.
     index: Vector<S, T>,
@@ -124,7 +126,7 @@ pub struct Legs<S: Simd<T>, T: Width> {
 impl<S: Simd<T>, T: Width> Legs<S, T> {
     /// The relative error of w + `step`.
     ///
-    /// The residual is rounded while it still holds the low word of b². That word is at most u/2 and at
+    /// The residual is rounded while it still holds the low part of b². That part is at most u/2 and at
     /// most (1 − b)², and w² is about 2·(1 − b). That makes u·√(u/2)/4, and the Newton step adds 12u².
     pub const ERROR: f64 = T::U / (4u64 << (T::DIGITS / 2)) as f64;
 
@@ -138,7 +140,7 @@ impl<S: Simd<T>, T: Width> Legs<S, T> {
         };
         let (a, b) = (magnitude.min(w), magnitude.max(w));
         let mut square = DoubleWord::product(b, b);
-        // 1 − b² needs a high word that is a multiple of u. The least b is the float below √(1/2). Its
+        // 1 − b² needs a high part that is a multiple of u. The least b is the float below √(1/2). Its
         // square rounds to 1/2 − u in `f64`, but to 1/2 − u/2 in `f32`.
         if T::BITS == 32 {
             square.high = square.high.max(x.constant(T::from_f64(0.5)));
@@ -147,17 +149,18 @@ impl<S: Simd<T>, T: Width> Legs<S, T> {
         // For a tiny x, a² is not within a factor of two of this difference. Then c is 0, and so is
         // the step's share of t.
         let residual = remainder(one - square.high, a, a) - square.low;
-        // The tiny term keeps 0/0 out of the ends of the domain.
+        // The tiny term avoids 0/0 at x = ±1.
         let least = x.constant(T::power_of_two(-100));
         let step = residual / w.mul_add(one + one, least);
-        // This factor keeps a·√(1 − c²) above 1/2N unless c is 0. Then the high word of t is a multiple
+        // This factor keeps a·√(1 − c²) above 1/2N unless c is 0. Then the high part of t is a multiple
         // of u/N below 1/N, and so exact.
         let factor = x.constant(T::from_f64(1.0 - 0.51 / (N * N) as f64));
         let index = a.mul_add(factor, x.constant(to_step::<T, N>()));
         Self { a, b, step, index }
     }
 
-    /// What that error does to t. Where w is the larger side, only its 12u² count, and the budget has those.
+    /// The error in t that [`ERROR`](Self::ERROR) causes. Where w is the larger side, only its 12u²
+    /// count, and the budget has those.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn error(self, x: Vector<S, T>) -> Vector<S, T> {
         let of_root = self.a * T::from_f64(Self::ERROR);
@@ -184,7 +187,7 @@ impl<S: Simd<T>, T: Arcs<N>, const N: usize> Arc<S, T, N> {
         // Exact: it is at most b/2N and a multiple of ulp(b)/2N, or from j = 2 on twice both.
         let across = remainder(a, c, b);
         let along = if S::FUSED {
-            // As c·a ≤ b, the high word is within a factor of two of b.
+            // As c·a ≤ b, the high part is within a factor of two of b.
             DoubleWord::add_product(b, c, a)
         } else {
             DoubleWord::of_float(b).plus_smaller(DoubleWord::product(c, a))
@@ -214,7 +217,7 @@ impl<S: Simd<T>, T: Arcs<N>, const N: usize> Arc<S, T, N> {
         } else {
             -far
         };
-        // What t gains with w. With one lane, a second select would become a branch.
+        // The derivative of t in w. With one lane, a second select would become a branch.
         let slope = if S::LANES == 1 {
             far.mul_add(high - minus_c, minus_c)
         } else {

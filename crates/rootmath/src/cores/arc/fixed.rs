@@ -33,7 +33,7 @@ fn parts(x: f64, zero: i32) -> (u64, i32) {
     }
 }
 
-/// The size of a coordinate.
+/// The magnitude of a coordinate.
 #[derive(Clone, Copy)]
 enum Side {
     /// m·2^e, with bit 63 of m set and bit 0 clear.
@@ -47,7 +47,7 @@ impl Side {
         Self::Exactly(parts(x, ZERO_X))
     }
 
-    /// An exponent, and the words of a fraction from 1/4 to 1/2 that is within 3 units.
+    /// An exponent, and the limbs of a fraction from 1/4 to 1/2 that is within 3 units.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn scaled<const N: usize>(self) -> (i32, [u64; N]) {
         match self {
@@ -160,9 +160,9 @@ fn atan<const N: usize>(t: Fraction<N>, shift: u32) -> Fraction<N> {
 
 /// atan2(y, x) in `format`, for any y and x of that format.
 ///
-/// For a quotient q < 2^−60, atan q is below q by less than 2^−120 of it. A quotient of two floats is
-/// a multiple of 2^−63 of its binade, or more than 2^−117 of itself from one. So the angle rounds as a
-/// number a hair below q does, also where q is a midpoint of the subnormals.
+/// For a quotient q < 2^−60, atan q is below q by less than 2^−120 of it. A quotient of two floats is a
+/// multiple of 2^−63 of its binade, or more than a relative 2^−117 from one. So the angle rounds as a
+/// number just below q does, also where q is a midpoint of the subnormals.
 pub fn atan2(format: Format, y: f64, x: f64) -> f64 {
     if y.is_nan() || x.is_nan() {
         return f64::NAN;

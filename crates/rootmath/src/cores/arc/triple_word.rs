@@ -2,18 +2,19 @@
 //!
 //! # Method
 //!
-//! The reduction is the fast path's, and f(t) = t + t³·Q(z) with z = t², in double words.
+//! The reduction is the fast tier's, and f(t) = t + t³·Q(z) with z = t², in double words.
 //!
 //! # Error budget
 //!
 //! Fused or not:
 //!
-//! - The terms of Q from z² on are evaluated in one word. That costs 2.1u of them besides the fit,
-//!   and leaving out the low word of z, which is below 3u, costs 6.1u. The double-word steps are below 64u² of
-//!   t³.
-//! - The low word of the whole part takes five roundings. With the error of t that is below 2^−95 of the
-//!   high word.
-//! - Where the whole part is 0, t is within 4u of its low word. So a small argument keeps its third term.
+//! - The terms of Q from z² on are evaluated in plain `f64`. That costs 2.1u of them besides the fit,
+//!   and leaving out the low part of z, which is below 3u, costs 6.1u. The double-word steps are below
+//!   64u² of t³.
+//! - The low part of the whole angle takes five roundings. With the error of t that is below 2^−95 of
+//!   the high part.
+//! - Where the whole angle is 0, t is within 4u of its low part. So a small argument keeps the third
+//!   term of its series.
 
 use cpumath_simd::vector::{Simd, Vector};
 
@@ -48,7 +49,7 @@ pub fn angle<S: Simd<f64>>(
     tail.low = z.low.mul_add(z.low.constant(fit.leading[1][0]), tail.low);
     let cube = z.times(t);
     let w = cube.times(tail);
-    // The low word of the whole part is too large for the last word, so it joins W first.
+    // The low part of the whole angle is too large for the third part, so it is added to `w` first.
     let second = DoubleWord::sum(w.high, whole.low + t.low);
 
     let most = f.radius * f.radius;

@@ -38,7 +38,7 @@ const ATAN_ERROR: f64 = ATAN_WIDE.error / 0.927 + 11.0 * U;
 /// The angle of (x, y). It is NaN for two zeros, and if either is infinite or NaN.
 ///
 /// For the sides a ≤ b, atan(a/b) is c·π/4 + atan t with t = (a − c·b)/(b + c·a). Here c is 1 if
-/// a > b/2 and else 0, so |t| ≤ 1/2. The signs go into a and c while the lanes are narrow.
+/// a > b/2 and else 0, so |t| ≤ 1/2. The signs go into a and c before the lanes are widened.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn atan2<S: Isa>(y: Vector<S, f32>, x: Vector<S, f32>) -> Wide<S::Wide> {
     if Vector::<S, f32>::LANES == 1 {
@@ -64,11 +64,11 @@ pub fn atan2<S: Isa>(y: Vector<S, f32>, x: Vector<S, f32>) -> Wide<S::Wide> {
 
 /// [`atan2`] for one lane, where loads are cheap and selects become branches. It is the reduction of the
 /// double words, whose sums are exact here. The terms of the tail that it omits are below 2.3·10^−12 of
-/// the result, and the low words below 2^−44.9, so it is more accurate than the other way.
+/// the result, and the low parts below 2^−44.9, so it is more accurate than the vector form.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn by_table(y: f32, x: f32) -> f64 {
     const TURNS: [f64; 4] = [0.0, -FRAC_PI_2, -PI, FRAC_PI_2];
-    // In integers a NaN is the larger side, and the choice takes no branch.
+    // Compared as integers, a NaN is the larger side, and the choice takes no branch.
     let (height, width) = (y.abs().to_bits(), x.abs().to_bits());
     let octant = usize::from(height > width) + 2 * usize::from(x.is_sign_negative());
     let (a, b) = (

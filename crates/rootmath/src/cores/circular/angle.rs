@@ -2,24 +2,25 @@
 //!
 //! # Method
 //!
-//! An angle becomes k·π/N + δ + r, on one of two [`Grid`]s. The small δ belongs to Gal's accurate table: it
-//! moves each step to where the sine and the cosine are both floats, to 70 bits. On the axes δ is 0.
+//! An angle becomes k·π/N + δ + r, on one of two [`Grid`]s. The small δ belongs to Gal's accurate
+//! table: it moves each step to where the sine and the cosine are both floats, to 70 bits. On the
+//! *axes*, the multiples of π/2, δ is 0.
 //!
 //! | Angle | Reduced by |
 //! |---|---|
-//! | Up to 2^30 radians | Cody and Waite's method, with π in three words |
-//! | Beyond | Payne and Hanek's, with four words of 1/π for each 32 binades |
+//! | Up to 2^30 radians | Cody and Waite's method, with π in three parts |
+//! | Beyond | Payne and Hanek's, with four parts of 1/π for each 32 binades |
 //! | Half turns | An exact subtraction |
 //!
 //! `f32` needs fewer bits and no table: see [`in_steps`] and [`far_in_steps`].
 //!
 //! # Error budget
 //!
-//! On the axes the result may be r itself, which must be right in proportion. No `f64` is within
-//! 2^−61 of a multiple of π/2 other than 0, and no `f32` within 2^−29.3 (Kahan and McDonald's search
-//! by continued fractions, which a test repeats). Off the axes, sine and cosine are above 0.0061.
+//! On the axes the result may be r itself, so r needs a small relative error. No `f64` is within 2^−61
+//! of a multiple of π/2 other than 0, and no `f32` within 2^−29.3 (Kahan and McDonald's search by
+//! continued fractions, which a test repeats). Off the axes, sine and cosine are above 0.0061.
 //!
-//! The low word of r is below u·|r| + 2^−71, and each way keeps within the [`FLOOR`].
+//! The low part of r is below u·|r| + 2^−71, and each reduction keeps within the [`FLOOR`].
 
 use cpumath_simd::vector::{Mask, Simd, Vector};
 
@@ -30,14 +31,14 @@ use crate::tables::for_circular::{
 };
 use crate::width::{U, Width};
 
-/// The largest angle that the fast paths reduce.
+/// The largest angle that the fast tiers reduce.
 pub const NEAR: f64 = (1 << 30) as f64;
 
 /// The relative error of a sine, cosine or tangent that does not shrink with r.
 ///
-/// On the axes, the low word of r is at most u·|r| + 2^−77.6 up to [`NEAR`]. The part of that which
-/// is not in proportion to r takes six roundings, that of π among them: 2^−128 of 2^−61. Off the axes
-/// the table has 2^−70, and roundings of terms below 2^−24 have 2^−76 of 0.0061.
+/// On the axes, the low part of r is at most u·|r| + 2^−77.6 up to [`NEAR`]. The second term takes six
+/// roundings, that of π among them, which cost 2^−128 in a result of at least 2^−61. Off the axes the table
+/// has a relative 2^−70, and the roundings of terms below 2^−24 cost 2^−76 in a result of at least 0.0061.
 pub const FLOOR: f64 = 1.01 * U / (1 << 14) as f64;
 
 /// The steps that angles are reduced to.
@@ -83,7 +84,7 @@ pub struct Angle<S: Simd<f64>> {
     pub sine: Vector<S, f64>,
     /// Its cosine.
     pub cosine: Vector<S, f64>,
-    /// Its sign bit is set where k has an odd number of half turns. The other bits mean nothing.
+    /// Its sign bit is set where k·π/N holds an odd number of half turns. The other bits are arbitrary.
     pub sign: Vector<S, f64>,
     pub r: DoubleWord<S, f64>,
 }
@@ -91,8 +92,8 @@ pub struct Angle<S: Simd<f64>> {
 impl<S: Simd<f64>> Angle<S> {
     /// x radians, for 0 ≤ x ≤ [`NEAR`].
     ///
-    /// The first difference is a multiple of 2^−52/N below 2/N, so it is exact, and so is what the
-    /// second takes from it. The low word is then rounded twice, or unfused three times.
+    /// The first difference is a multiple of 2^−52/N below 2/N, so it is exact, and so is the amount by which
+    /// the second subtraction changes it. The low part is then rounded twice, or unfused three times.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn near(x: Vector<S, f64>, grid: Grid) -> Self {
         let steps = grid.steps();
@@ -106,14 +107,14 @@ impl<S: Simd<f64>> Angle<S> {
         Self::at(index, DoubleWord { high, low }, grid)
     }
 
-    /// x radians on the coarse grid, for finite x ≥ 0, and the lanes in which that holds: from 2 up,
-    /// unless x is within 2^−45 of a step.
+    /// x radians on the coarse grid, for finite x ≥ 0, and the lanes in which the reduction is valid:
+    /// from 2 up, unless x is within 2^−45 of a step.
     ///
-    /// Let x = y·2^(32·g), with 2^(s + 1) ≤ y < 2^(s + 2) and s from 0 to 31.
-    /// The table's words times y are the angle in steps, less whole turns. With y below 2^(s + 2),
-    /// the first product is a multiple of 2^(s − 47), and once its whole turns are gone it is below
-    /// 2^(s + 6), so it fits one word. All is exact down to terms of 2^−69. Their sums and the table
-    /// lose 2^−119 of a step, which is 2^−77 of the least angle that holds.
+    /// Let x = y·2^(32·g), with 2^(s + 1) ≤ y < 2^(s + 2) and s from 0 to 31. The table's parts times y
+    /// are the angle in steps, less whole turns. With y below 2^(s + 2), the first product is a
+    /// multiple of 2^(s − 47), and once its whole turns are gone it is below 2^(s + 6), so it fits one
+    /// `f64`. All is exact down to terms of 2^−69. Their sums and the table lose 2^−119 of a step,
+    /// which is 2^−77 of the least valid r.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn far(x: Vector<S, f64>) -> (Self, Mask<S, f64>) {
         const STEPS: f64 = Grid::Coarse.steps();
@@ -147,8 +148,8 @@ impl<S: Simd<f64>> Angle<S> {
         Self::past(index, pi.times_float(x - (index - rounder)), grid)
     }
 
-    /// The angle that is `rest` past a step. One Fast2Sum takes δ off and normalises the words. It is
-    /// inexact only where δ is not 0, by at most 3u·δ + 10u²·|r|.
+    /// The angle that is `rest` past a step. One Fast2Sum subtracts δ and normalises the double word.
+    /// It is inexact only where δ is not 0, by at most 3u·δ + 10u²·|r|.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn past(index: Vector<S, f64>, rest: DoubleWord<S, f64>, grid: Grid) -> Self {
         let defect = grid.defect(index);
@@ -161,7 +162,7 @@ impl<S: Simd<f64>> Angle<S> {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn at(index: Vector<S, f64>, r: DoubleWord<S, f64>, grid: Grid) -> Self {
         let [sine, cosine] = match grid {
-            // A quarter turn of the table takes one shuffle for each column.
+            // The table covers only a quarter turn, so that one shuffle reads each column.
             Grid::Coarse => {
                 let [sine, cosine] = COARSE_POINTS.row(index);
                 let is_turned = index.word(0).int_gt(index << 59);
@@ -182,7 +183,7 @@ impl<S: Simd<f64>> Angle<S> {
     }
 }
 
-/// x less the nearest multiple of a power of two, exactly, for |x| ≤ 2^51·`unit`.
+/// x minus the nearest multiple of the power of two `unit`, exactly, for |x| ≤ 2^51·`unit`.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn less_multiples<S: Simd<f64>>(x: Vector<S, f64>, unit: f64) -> Vector<S, f64> {
     x - (x + f64::ROUNDER * unit - f64::ROUNDER * unit)
@@ -201,8 +202,8 @@ pub struct Stepped<S: Simd<f64>> {
 /// x radians in steps of π/`count`, plus half a step if `shifted`, for an `f32` value up to [`NEAR`].
 /// The count is 1 or 2. A zero keeps its sign.
 ///
-/// Each partial sum is exact, unless it is so large that the later terms cannot cancel it. So the
-/// error is three roundings, and 2^−78 of a fraction of at least 2^−31.
+/// Each partial sum is exact, unless it is so large that the later terms cannot cancel it. So the error
+/// is three roundings, and 2^−78 in a fraction of at least 2^−31.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn in_steps<S: Simd<f64>>(x: Vector<S, f64>, count: f64, shifted: bool) -> Stepped<S> {
     let inverse = x.constant(count * INVERSE_PI[0]);
@@ -220,10 +221,10 @@ pub fn in_steps<S: Simd<f64>>(x: Vector<S, f64>, count: f64, shifted: bool) -> S
     }
 }
 
-/// The same for any finite `f32` value of size 2 or more, with three words of 1/π for each 16 binades.
+/// The same for any finite `f32` value of magnitude 2 or more, with three parts of 1/π for each 16 binades.
 ///
-/// The first two products are exact, and below 2^39 and 2^10. The third is below 2^−19, so it and its
-/// word lose 2^−71 at most.
+/// The first two products are exact, and below 2^39 and 2^10. The third is below 2^−19, so its rounding
+/// and that of its table entry cost 2^−71 at most.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn far_in_steps<S: Simd<f64>>(x: Vector<S, f64>, count: f64, shifted: bool) -> Stepped<S> {
     let (group, scaled) = (x >> 56, x * count);
@@ -239,7 +240,7 @@ pub fn far_in_steps<S: Simd<f64>>(x: Vector<S, f64>, count: f64, shifted: bool) 
     }
 }
 
-/// The same for x half turns, in steps of one.
+/// The same for x half turns, in steps of one half turn.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn half_turns_in_steps<S: Simd<f64>>(x: Vector<S, f64>, shifted: bool) -> Stepped<S> {
     let (index, k) = nearest_step(x, x.constant(1.0), shifted);
@@ -251,7 +252,7 @@ pub fn half_turns_in_steps<S: Simd<f64>>(x: Vector<S, f64>, shifted: bool) -> St
     }
 }
 
-/// The integer nearest to x·`factor` + the shift, as an index, and that integer less the shift.
+/// The integer nearest to x·`factor` + the shift, as an index, and that integer minus the shift.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn nearest_step<S: Simd<f64>>(
     x: Vector<S, f64>,

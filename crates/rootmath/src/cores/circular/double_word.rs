@@ -10,12 +10,12 @@
 //! tan = (S + C·tan r) / (C − S·tan r)
 //! ```
 //!
-//! Each sum of a table entry and a product with h is exact to u² of itself: the entry is zero, or is
-//! never more than halved.
+//! Each sum of a table entry and a product with h has a relative error of u²: the entry is zero, or the
+//! product cancels at most half of it.
 //!
 //! # Error budget
 //!
-//! Each function has its own below, beside the [`FLOOR`] that they share.
+//! Each function below derives its own, besides the [`FLOOR`] that they share.
 
 use cpumath_simd::vector::{Simd, Vector};
 
@@ -27,7 +27,7 @@ use crate::tables::for_circular::{
 use crate::width::U;
 
 impl<S: Simd<f64>> Angle<S> {
-    /// The sine or the cosine, but for the angle's sign.
+    /// The sine or the cosine, without the angle's `sign`.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn sin_or_cos(self, is_cosine: bool, grid: Grid) -> Enclosure<S, f64> {
         let (a, b) = if is_cosine {
@@ -44,8 +44,8 @@ impl<S: Simd<f64>> Angle<S> {
     /// The tangent.
     ///
     /// Four roundings scale with the tail of tan r, which is at most 0.3337·|h|³: its polynomial, h²,
-    /// and two sums. Unfused, two products do too. Leaving out l·h⁴ adds 0.01u. An error in tan r
-    /// reaches the result q times 1 + q² at most.
+    /// and two sums. Unfused, two products do too. Leaving out l·h⁴ adds 0.01u. An error in tan r is
+    /// magnified by at most 1 + q², where q is the result.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn tan(self, grid: Grid) -> Enclosure<S, f64> {
         let (sine, cosine, DoubleWord { high: h, low: l }) = (self.sine, self.cosine, self.r);
@@ -110,7 +110,7 @@ fn rotate_coarse<S: Simd<f64>>(
     Enclosure::with_two_errors(DoubleWord { high, low }, cube, slope, FLOOR)
 }
 
-/// c + a·b with only the low word rounded, for a c that is zero or not more than halved.
+/// c + a·b with only the low part rounded, if c is zero or a·b cancels at most half of it.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn add_exact_product<S: Simd<f64>>(
     c: Vector<S, f64>,

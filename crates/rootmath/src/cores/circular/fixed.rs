@@ -2,17 +2,18 @@
 //!
 //! # Method
 //!
-//! Payne and Hanek's reduction multiplies the significand of x by the 512 bits of 1/(2π) that give
-//! neither whole turns nor less than 2^−459 of one. The distance to the nearest axis is at least
-//! 2^−61 radians, so 384 bits of it are right. The Taylor series of that distance r ≤ π/4 do the rest.
+//! Payne and Hanek's reduction multiplies the significand of x by the 512 bits of 1/(2π) that matter:
+//! earlier bits give whole turns, and later ones less than 2^−459 of a turn. The distance to the
+//! nearest multiple of π/2 is at least 2^−61 radians, so 384 bits of it are right. Taylor series give
+//! the sine and the cosine of that distance r ≤ π/4.
 //!
 //! # Error budget
 //!
-//! In units of 2^(−64·N), for N ≤ 6 words, and θ = r scaled to [π/8, π/4):
+//! In units of 2^(−64·N), for N ≤ 6 limbs, and θ = r scaled to [π/8, π/4):
 //!
 //! | Value | Error | From |
 //! |---|---|---|
-//! | θ | 2·N + 2 | two cut factors and a product |
+//! | θ | 2·N + 2 | two truncated factors and a product |
 //! | r², below 0.617 | 5.2·N + 4.2 | 1.58 times the above, a product and a shift |
 //! | 1 − cos r, 1 − sin(r)/r | 12·N + 9 | the added terms have 6.7·N + 4 and the subtracted ones 3.7·N + 1.5; the terms left out 1 |
 //! | A quarter of cos r, or of θ·sin(r)/r | 4·N + 4 | 13.5·N + 9.1 for the second, and a shift |
@@ -53,7 +54,7 @@ impl Octant {
         }
     }
 
-    /// π·x for 0 ≤ x < 2^53, or the number of quarter turns if that is whole.
+    /// π·x for 0 ≤ x < 2^53, or as an `Err` the number of quarter turns if that is an integer.
     pub fn of_half_turns(x: f64) -> Result<Self, u64> {
         let below = (2.0 * x) as u64;
         let past = 2.0 * x - below as f64;
@@ -63,7 +64,7 @@ impl Octant {
             return Err(below);
         }
         let (significand, exponent) = normalize(rest);
-        // An eighth of a turn is taken as a unit less.
+        // A `magnitude` of 1, an eighth of a turn, does not fit, so it is made one unit less.
         let (magnitude, shift) = match u32::try_from(-exponent - 65) {
             Ok(shift) => (Fraction::of_limb(0, significand).0, shift),
             Err(_) => ([u64::MAX; 6], 0),
@@ -81,7 +82,8 @@ impl Octant {
     pub fn series<const N: usize>(&self, is_sine: bool) -> Approximation<N> {
         let theta = Fraction::<N>::leading(&self.magnitude) * Fraction::leading(&FRAC_PI_4);
         let square = (theta * theta).shifted_far(2 * self.shift);
-        // The added terms and the subtracted ones are two short chains. A small r needs fewer of them.
+        // The added terms and the subtracted ones are summed separately, in two short dependency
+        // chains. A small r needs fewer terms.
         let count = (3 * N + 2).min(16 * N / self.shift.max(1) as usize + 1);
         let (terms, fourth) = (EXP_SERIES[..4 * count].as_chunks::<4>().0, square * square);
         let [added, subtracted] = [0, 2].map(
@@ -117,7 +119,8 @@ impl Octant {
     }
 }
 
-/// The `N` words that start `first` bits after the point of a fraction, which has zeros around it.
+/// The `N` limbs that start `first` bits after the point of a fraction, which is padded with zeros on
+/// both sides.
 fn window<const N: usize>(limbs: &[u64], first: i32) -> [u64; N] {
     let limb = |at: i32| u128::from(limbs.get(at as usize).copied().unwrap_or(0));
     array::from_fn(|i| {

@@ -3,14 +3,14 @@
 //! # Method
 //!
 //! Each is one polynomial in the square of the fraction f, with no table. The tangent is the quotient
-//! of f and f·cot(πf/2), one way up or the other.
+//! of f and f·cot(πf/2), or its negated reciprocal.
 //!
 //! # Error budget
 //!
-//! The term in f^(2k) takes at most 3k + 3 roundings, that of f² among them. Weighted by the terms' sizes,
-//! that is below 13 of their sum. One more forms the result.
+//! The term in f^(2k) takes at most 3k + 3 roundings, that of f² among them. Weighted by the terms'
+//! magnitudes, that is below 13 roundings of their sum. One more forms the result.
 //!
-//! | Polynomial | Is at least | Sum of the terms' sizes | Condition number of the result in f |
+//! | Polynomial | Is at least | Sum of the terms' magnitudes | Condition number of the result in f |
 //! |---|---|---|---|
 //! | sin(πf)/f | 1.999 | 4.61 | 1 |
 //! | f·cot(πf/2) | 0.499 | 0.78 | 1.58 |
@@ -24,7 +24,8 @@ use crate::arith::{Wide, horner, polynomial};
 use crate::tables::for_circular::{COTANGENT, QUADRANT_COSINE, QUADRANT_SINE, SINE};
 use crate::width::U;
 
-/// A polynomial in f². A lone value waits for its chain of steps, and vectors for their number.
+/// A polynomial in f². One lane is limited by latency and takes Estrin's scheme. Vectors are limited by
+/// throughput and take Horner's.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn in_square<S: Simd<f64>>(coefficients: &[f64], f: Vector<S, f64>) -> Vector<S, f64> {
     if const { S::LANES == 1 } {

@@ -3,18 +3,18 @@
 //! # Method
 //!
 //! With L = ln(2)/N, a Cody–Waite reduction writes the argument as m·L + t, where m = N·k + j. The
-//! table has a float T near 2^(j/N), whose own error joins t. Then
+//! table has a float T near 2^(j/N), whose error (its *defect*) is added to t. Then
 //!
 //! ```text
 //! e^x = 2^k · T · (1 + t + t²·Q(t))
 //! ```
 //!
-//! The high word of t is exact, and so is its product with T. |t| is a little over L/2 at most:
-//! 0.01085 for N = 32, and 0.04335 for N = 8.
+//! The high part of t is exact, and so is its product with T. |t| is a little over L/2 at most: 0.01085
+//! for N = 32, and 0.04335 for N = 8.
 //!
 //! # Error budget
 //!
-//! Each function has its own below. They share λ, the [bound](Reduced::low_bound) of the low word of t.
+//! Each function below derives its own. They share λ, the [bound](Reduced::low_bound) of the low part of t.
 
 use cpumath_simd::vector::{Simd, Vector};
 
@@ -34,8 +34,8 @@ pub struct Reduced<S: Simd<T>, T: Width, const N: usize> {
 }
 
 impl<S: Simd<T>, T: Powers<N>, const N: usize> Reduced<S, T, N> {
-    /// Reduces x·ln b, for a b^x that is within the type's range or a binade beyond it. Only base e
-    /// takes a low word of x. Forming t loses at most 4u·λ.
+    /// Reduces x·ln b, for a b^x that is within the type's range or a binade beyond it. Only for base e
+    /// may x have a low part. Forming t loses at most 4u·λ.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn new(base: Base, x: DoubleWord<S, T>) -> Self {
         let (z, count, b) = (x.high, T::from_f64(N as f64), base.constants::<T, N>());
@@ -59,8 +59,8 @@ impl<S: Simd<T>, T: Powers<N>, const N: usize> Reduced<S, T, N> {
         Self { index, power, t }
     }
 
-    /// λ. The table's defect is at most half a step of T. The reduction adds its `rest` for each
-    /// octave, and a base other than e adds the low word of a product that is below 1/16.
+    /// λ. The table's defect is at most half the last bit of T. The reduction adds its `rest` for each
+    /// binade, and a base other than e adds the low part of a product that is below 1/16.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn low_bound(base: Base) -> f64 {
         let defect = if T::BITS == 32 {
@@ -73,8 +73,8 @@ impl<S: Simd<T>, T: Powers<N>, const N: usize> Reduced<S, T, N> {
         defect + binades * base.constants::<T, N>().rest.to_f64().abs() + product
     }
 
-    /// The part of the exponential's relative error that comes from λ: 2.2u·λ as t is formed, and
-    /// four later roundings of a low word of up to 1.5λ, in a result of at least 0.957·T.
+    /// The part of the exponential's relative error that comes from λ: 2.2u·λ as t is formed, and four
+    /// later roundings of a low part of up to 1.5λ, in a result of at least 0.957·T.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn floor(base: Base) -> f64 {
         9.5 * T::U * Self::low_bound(base)
@@ -92,18 +92,19 @@ impl<S: Simd<T>, T: Powers<N>, const N: usize> Reduced<S, T, N> {
         Scale::from_exponent(self.index << (T::FRACTION_BITS - N.ilog2()))
     }
 
-    /// T − 2^−k exactly, for k > −100. It leaves out a 2^−k that is not a normal number.
+    /// T − 2^−k exactly, for k > −100. A 2^−k that is not a normal number counts as 0.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn power_less_one(self) -> DoubleWord<S, T> {
         DoubleWord::sum(self.power, -self.scale().reciprocal())
     }
 
-    /// e^x/2^k. The relative `error` is the argument's own, and at least the [`floor`](Self::floor).
+    /// e^x/2^k. The relative `error` is what the error of x causes, and is at least the
+    /// [`floor`](Self::floor).
     ///
-    /// The rest of the error scales with t². Seven roundings scale with Q ≤ 0.502: t (twice), t²,
-    /// t²·Q, the sum with the low word of t, the product with T, and forming the ends. That is 3.52u.
-    /// Q has 0.51u of its own, and the result may be as little as 0.989·T: 4.1u in all. Fused, t²·Q is
-    /// not rounded, which leaves 3.6u, or for N = 8, 3.75u.
+    /// The rest of the error scales with t². Seven roundings scale with Q ≤ 0.502: t (twice), t², t²·Q,
+    /// the sum with the low part of t, the product with T, and forming the ends. That is 3.52u. Q has
+    /// 0.51u of its own, and the result may be as little as 0.989·T: 4.1u in all. Fused, t²·Q is not
+    /// rounded, which leaves 3.6u, or for N = 8, 3.75u.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn exp(self, error: Vector<S, T>) -> Enclosure<S, T> {
         let (value, square, slope) = self.exp_parts();
@@ -111,8 +112,8 @@ impl<S: Simd<T>, T: Powers<N>, const N: usize> Reduced<S, T, N> {
         Enclosure::around(value, value.high, error)
     }
 
-    /// That value, t², and the multiple of t² in its relative error. The low word is at most
-    /// 0.53·t² + 1.5λ + u of the high.
+    /// The value of [`exp`](Self::exp), t², and the multiple of t² in its relative error. The low part
+    /// is at most 0.53·t² + 1.5λ + u times the high part.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn exp_parts(self) -> (DoubleWord<S, T>, Vector<S, T>, f64) {
         let Self { power, t, .. } = self;
@@ -124,7 +125,7 @@ impl<S: Simd<T>, T: Powers<N>, const N: usize> Reduced<S, T, N> {
             let low = power.mul_add(square.mul_add(tail, t.low), low);
             DoubleWord { high, low }
         } else {
-            // T has 26 bits. With t cut to a multiple of 2^-26, T·(1 + t) fits an `f64`.
+            // T has 26 bits. With t rounded to a multiple of 2^-26, T·(1 + t) fits an `f64`.
             debug_assert!(T::BITS == 64);
             let rounder = T::from_f64(T::ROUNDER) * T::power_of_two(-26);
             let top = t.high + rounder - rounder;
@@ -139,9 +140,9 @@ impl<S: Simd<T>, T: Powers<N>, const N: usize> Reduced<S, T, N> {
 
     /// (e^x − 1)/2^k for base e and k > −100, as (T − 2^−k) + T·(t + t²/2 + t³·R(t)).
     ///
-    /// The first three terms are formed exactly but for roundings of u² of the result. Eight roundings
-    /// scale with T·t³·R and R ≤ 0.169: t², t³, the product with R, its sum, the product with T, its
-    /// sum, the ends, and the low word of t times the term. R has 0.14u of its own: 1.5u in all.
+    /// The first three terms are exact except for roundings of u² of the result. Eight roundings scale
+    /// with T·t³·R and R ≤ 0.169: t², t³, the product with R, its sum, the product with T, its sum, the
+    /// ends, and the low part of t times the term. R has 0.14u of its own: 1.5u in all.
     ///
     /// Where m is 0, t is exact. Elsewhere the result is at least 0.0106·T, and t has lost 5u·λ.
     #[cfg_attr(not(unoptimized), inline(always))]
@@ -150,7 +151,8 @@ impl<S: Simd<T>, T: Powers<N>, const N: usize> Reduced<S, T, N> {
         Enclosure::with_two_errors(value, term, slope, floor)
     }
 
-    /// That value, a term, and the shares of the term and of the value that make up its error.
+    /// The value of [`exp_minus_one`](Self::exp_minus_one), T·t³, and the multiples of T·t³ and of the
+    /// value that make up its error.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn exp_minus_one_parts(self) -> (DoubleWord<S, T>, Vector<S, T>, [f64; 2]) {
         let (power, t) = (self.power, DoubleWord::fast_sum(self.t.high, self.t.low));

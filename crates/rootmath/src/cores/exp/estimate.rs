@@ -1,4 +1,4 @@
-//! A double word with its error, in which one formula serves both the fast path and the middle tier.
+//! A double word with its error bound, so that one formula can serve both the fast and the middle tier.
 
 use cpumath_simd::vector::{Mask, Simd, Vector};
 
@@ -9,7 +9,7 @@ use crate::arith::{DoubleWord, Enclosure, Rounded, TripleWord};
 use crate::tables::steps::{Base, Powers};
 use crate::width::{U, Width, unlikely};
 
-/// A number within `error` of `value`. The error also covers one more rounding of the low word.
+/// A number within `error` of `value`. The error also covers one more rounding of the low part.
 #[derive(Clone, Copy)]
 pub struct Estimate<S: Simd<T>, T: Width> {
     pub value: DoubleWord<S, T>,
@@ -27,7 +27,8 @@ impl<S: Simd<T>, T: Width> Estimate<S, T> {
         self.enclosure().bracket().settle()
     }
 
-    /// Rounds a positive number times the `scale`. Where `is_normal`, so is that product.
+    /// Rounds a positive number times the `scale`. In the lanes of `is_normal`, that product must be a
+    /// normal number.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn round_scaled(self, scale: Scale<S, T>, is_normal: Mask<S, T>) -> Rounded<S, T> {
         let rounded = self.round();
@@ -48,7 +49,7 @@ impl<S: Simd<f64>> Estimate<S, f64> {
     }
 }
 
-/// e^x as 2^k times a `value`, which is within a relative `error` of its high word.
+/// e^x as 2^k times a `value`, whose error is at most `error` times its high part.
 #[derive(Clone, Copy)]
 pub struct Power<S: Simd<T>, T: Width> {
     pub value: DoubleWord<S, T>,
@@ -56,7 +57,8 @@ pub struct Power<S: Simd<T>, T: Width> {
     pub scale: Scale<S, T>,
 }
 
-/// What a caller adds to the error of a [`Power`], at no cost.
+/// Widens the error e of a [`Power`] to `factor`·e + `floor`. It folds into the constants, and so costs
+/// no instruction.
 #[derive(Clone, Copy)]
 pub struct Margin {
     pub factor: f64,
@@ -64,7 +66,7 @@ pub struct Margin {
 }
 
 impl<S: Simd<T>, T: Width> Power<S, T> {
-    /// The fast path's exponential.
+    /// The fast tier's exponential.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn fast<const N: usize>(x: Reduced<S, T, N>, margin: Margin) -> Self
     where
@@ -80,7 +82,7 @@ impl<S: Simd<T>, T: Width> Power<S, T> {
         }
     }
 
-    /// The same from one word, with a table of `N` powers.
+    /// The same from one float, with a table of `N` powers.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn with_table<const N: usize>(x: Vector<S, T>, margin: Margin) -> Self
     where
@@ -106,7 +108,7 @@ impl<S: Simd<f64>> Power<S, f64> {
     /// The middle tier's exponential, with a normalised value of at least 0.989. Its error has a margin
     /// of one percent.
     ///
-    /// The core's bound leaves out a low word of x where m is 0, which costs less than u² there.
+    /// The core's bound leaves out a low part of x where m is 0, which costs less than u² there.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn middle(x: Reduced<S, f64, 32>, floor: f64) -> Self {
         let triple = triple_word::exp(Base::E, x);
@@ -117,7 +119,7 @@ impl<S: Simd<f64>> Power<S, f64> {
         }
     }
 
-    /// The same from one word.
+    /// The same from one float.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn middle_of(x: Vector<S, f64>, floor: f64) -> Self {
         Self::middle(Reduced::new(Base::E, DoubleWord::of_float(x)), floor)

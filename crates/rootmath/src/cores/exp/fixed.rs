@@ -2,13 +2,13 @@
 //!
 //! # Method
 //!
-//! With the nearest multiple of 1/64, 2^z is 2^k·2^(j/64)·e^±t for t ≤ ln(2)/128. A table has the second
-//! factor. The Taylor series of sinh t and cosh t give the third, with either sign. For j > 0 the product
-//! stays between 2^(1/128) and 2^(127/128), so no sum can wrap.
+//! With z rounded to k + j/64, 2^z is 2^k·2^(j/64)·e^±t for t ≤ ln(2)/128. A table has the second
+//! factor. The Taylor series of sinh t and cosh t give the third, with either sign. For j > 0 the
+//! product stays between 2^(1/128) and 2^(127/128), so no sum can wrap.
 //!
 //! # Error budget
 //!
-//! In units of 2^(−64·N), for N ≤ 6 words and an error of E units in z:
+//! In units of 2^(−64·N), for N ≤ 6 limbs and an error of E units in z:
 //!
 //! | Value | Error | From |
 //! |---|---|---|
@@ -27,7 +27,7 @@ use crate::tables::steps::Base;
 /// 2^z, as 2^(`steps`/64)·e^±t.
 pub struct Split<const N: usize> {
     steps: i32,
-    /// Whether the sign of t is minus.
+    /// Whether the last factor is e^−t.
     is_below: bool,
     sinh: Fraction<N>,
     cosh_less_one: Fraction<N>,
@@ -64,8 +64,8 @@ impl<const N: usize> Split<N> {
         }
     }
 
-    /// b^x, for 0 < |x| < 2^64. The error of z is |x| units from log2 b, and one truncation. A result
-    /// beyond 2^±2048 only stays so.
+    /// b^x, for 0 < |x| < 2^64. The error of z is |x| units from log2 b, and one truncation. Beyond
+    /// 2^±2048 the result saturates.
     #[inline(never)]
     pub fn of_power(base: Base, x: f64) -> Self {
         let (whole, fraction) = match base {
@@ -118,7 +118,7 @@ pub fn power<const N: usize>(base: Base, x: f64) -> Approximation<N> {
     Split::of_power(base, x).power(false)
 }
 
-/// |e^x − 1|, for 2^−60 ≤ |x| ≤ 1400 and two or more words.
+/// |e^x − 1|, for 2^−60 ≤ |x| ≤ 1400 and two or more limbs.
 #[inline]
 pub fn expm1<const N: usize>(x: f64) -> Approximation<N> {
     let Approximation {

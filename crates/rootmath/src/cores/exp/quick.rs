@@ -1,21 +1,21 @@
-//! b^x in the fewest operations, for an argument of one word and fused multiply-add.
+//! b^x in the fewest operations, for an x that is one float. It needs fused multiply-add.
 //!
 //! # Method
 //!
-//! It is that of [`exp::double_word`](super::double_word), with a table of any length. For a base other than
-//! e, one fused operation forms t from r·ln b and the low word. What one word of ln b leaves out
-//! joins the polynomial as κ·t, with |κ| ≤ u.
+//! It is that of [`exp::double_word`](super::double_word), with a table of any length. For a base other
+//! than e, one fused operation forms t from r·ln b and the low part. The low part of ln b enters the
+//! polynomial as κ·t, with |κ| ≤ u.
 //!
-//! The error scales with T·t²·Q, and that is nearly the result's low word. So the ends need no
-//! separate radius.
+//! The error scales with T·t²·Q, and that is nearly the result's low part. So the ends come from
+//! scaling the low part by 1 ± `ratio`, and need no separate radius.
 //!
 //! # Error budget
 //!
-//! In units of u·T·t², rounding t costs 1.02, and κ as much again for each u. Q has 0.52. Its two
-//! products with t, that with T and the ends have 0.51 each. Q is at least 0.492.
+//! In units of u·T·t², rounding t costs 1.02, and κ costs 1.02·|κ|/u. Q has 0.52. Its two products with
+//! t, that with T and the ends have 0.51 each. Q is at least 0.492.
 //!
-//! The low word differs from T·t²·Q by T·λ and 2u, which the floor makes up for. The floor also has
-//! eight roundings of T·λ, and three of 2u. T is below 2.
+//! The low part differs from T·t²·Q by T·λ and 2u, which the floor covers. The floor also has eight
+//! roundings of T·λ, and three of 2u. T is below 2.
 
 use cpumath_simd::vector::{Simd, Vector};
 
@@ -34,7 +34,7 @@ pub fn power<S: Simd<T>, T: Powers<N>, const N: usize>(
     let (count, b) = (T::from_f64(N as f64), base.constants::<T, N>());
     let rounder = x.constant(T::from_f64(T::ROUNDER));
     let index = match base {
-        // Counting in fractions of an octave needs no product.
+        // Rounding x to a multiple of 1/N needs no product.
         Base::Two => x + T::from_f64(T::ROUNDER) / count,
         _ => x.mul_add(x.constant(b.log2_base * count), rounder),
     };
@@ -64,7 +64,7 @@ pub fn power<S: Simd<T>, T: Powers<N>, const N: usize>(
     let low = power.mul_add(rest, low);
 
     let error = 3.58 * T::U + 1.02 * kappa.to_f64().abs() + T::EXP.tail.error;
-    // Up to a multiple of 2u.
+    // Rounded up to a multiple of 2u, so that 1 ± `ratio` are floats.
     let ratio = f64::from((error / 0.492 / (2.0 * T::U)) as i32 + 1) * 2.0 * T::U;
     let floor = 2.0 * (8.0 * T::U + ratio) * Reduced::<S, T, N>::low_bound(base)
         + 2.0 * T::U * (ratio + 3.0 * T::U);

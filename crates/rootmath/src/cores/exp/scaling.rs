@@ -10,12 +10,12 @@ use crate::width::Width;
 /// 2^k, for any k that a result in the type's range can have.
 #[derive(Clone, Copy)]
 pub struct Scale<S: Simd<T>, T: Width> {
-    /// What multiplies a float by 2^k when it is added to its bits.
+    /// Adding this to a float's bits multiplies it by 2^k.
     increment: Vector<S, T>,
 }
 
 impl<S: Simd<T>, T: Width> Scale<S, T> {
-    /// From k in the exponent field and the sign bit. The other bits mean nothing.
+    /// From k in the exponent field and the sign bit. The other bits are ignored.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn from_exponent(exponent: Vector<S, T>) -> Self {
         let increment = exponent & -T::INFINITY;
@@ -41,7 +41,7 @@ impl<S: Simd<T>, T: Width> Scale<S, T> {
         Self { increment }
     }
 
-    /// 2^−k for k > −100, or 0 if that is no normal number.
+    /// 2^−k for k > −100, or 0 if that is not a normal number.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn reciprocal(self) -> Vector<S, T> {
         let bits = self.increment.constant(T::ONE).int_sub(self.increment);
@@ -64,10 +64,10 @@ impl<S: Simd<T>, T: Width> Scale<S, T> {
         value.int_add(self.increment.int_sub(fewer))
     }
 
-    /// The least normal number over 2^k. For k > 0 it is zero or negative.
+    /// The least normal number divided by 2^k. For k > 0 it is zero or negative.
     ///
-    /// Adding it to a smaller value rounds that as a subnormal result is rounded, and leaves the
-    /// result's bits in the fraction.
+    /// Adding it to a smaller value rounds that value at the last bit of a subnormal result. The sum's
+    /// fraction field then holds the result's bits.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn threshold(self) -> Vector<S, T> {
         self.increment
@@ -100,7 +100,7 @@ impl<S: Simd<f64>> Scale<S, f64> {
         let Rounded { value, settled } = number.plus(offset).round();
         Rounded {
             value: is_subnormal.select(value.int_sub(threshold), self.apply(value)),
-            // The low words could have taken a number that seemed normal below the threshold.
+            // The lower parts may take a number below the threshold although its high part is not.
             settled: settled & !value.lt(threshold),
         }
     }

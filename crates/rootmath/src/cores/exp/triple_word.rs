@@ -2,7 +2,7 @@
 //!
 //! # Method
 //!
-//! The reduction is the fast path's. With t = h + l normalised and W = h²·Q(h) in double words,
+//! The reduction is the fast tier's. With t = h + l normalised and W = h²·Q(h) in double words,
 //!
 //! ```text
 //! e^x/2^k = T + T·h + T·W + T·l·(1 + h + W)
@@ -10,13 +10,13 @@
 //!
 //! # Error budget
 //!
-//! As shares of T, fused or not:
+//! Relative to T, fused or not:
 //!
-//! - The terms of Q from h² on are at most 0.042·h². They are evaluated in one word, with an error of
-//!   u/32 in the last sum, 0.042u in the product with h, 0.003u in the others, and the fit's own. The
-//!   double-word steps in W, its share of the last word and the omitted l²/2 are below 64u²·h².
-//! - t has lost 4u·λ, and the last word's other roundings are below 16u² of T and of the result. For
-//!   base e and m = 0 all of these vanish, as t is x and T is 1. So a tiny x keeps its third term.
+//! - The terms of Q from h² on are at most 0.042·h². They are evaluated in plain `f64`, with an error
+//!   of u/32 in the last sum, 0.042u in the product with h, 0.003u in the others, and the fit's own.
+//!   The double-word steps in W, its share of the third part and the omitted l²/2 are below 64u²·h².
+//! - t has lost 4u·λ, and the third part's other roundings are below 16u² of T and of the result. For base e
+//!   and m = 0 all of these vanish, as t is x and T is 1. So a tiny x keeps the third term of its series.
 
 use cpumath_simd::vector::Simd;
 
@@ -26,16 +26,16 @@ use crate::tables::for_double_words::EXP_LONG;
 use crate::tables::steps::Base;
 use crate::width::U;
 
-/// The error over h², for |h| ≤ 0.01084.
+/// The error divided by h², for |h| ≤ 0.01084.
 const SQUARE_ERROR: f64 = 1.176e-4 * (0.08 * U + EXP_LONG.rest.error) + 64.0 * U * U;
 
-/// b^x/2^k, for an x of one word.
+/// b^x/2^k, for an x that is one float.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn exp<S: Simd<f64>>(base: Base, x: Reduced<S, f64, 32>) -> TripleWord<S> {
     series(base, x, DoubleWord::of_float(x.power))
 }
 
-/// (e^x − 1)/2^k, for an x of one word and k > −100.
+/// (e^x − 1)/2^k, for an x that is one float and k > −100.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn exp_minus_one<S: Simd<f64>>(x: Reduced<S, f64, 32>) -> TripleWord<S> {
     series(Base::E, x, x.power_less_one())

@@ -15,10 +15,10 @@ use crate::width::{U, Width};
 /// add less than 8u.
 pub const ERROR: f64 = EXP2.error / 0.707 + 8.0 * U;
 
-/// Past this |z|, 2^z rounds to zero or infinity in `f32` with room to spare.
+/// Past this |z|, 2^z rounds to zero or infinity in `f32` by a wide margin.
 pub const REACH: f64 = 151.0;
 
-/// z stopped a little past ±[`REACH`]. A NaN survives this order of operands.
+/// z clamped to a little past ±[`REACH`]. With the operands in this order, a NaN propagates.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn clamp<S: Simd<f64>>(z: Vector<S, f64>) -> Vector<S, f64> {
     z.constant(-160.0).max(z.constant(160.0).min(z))
@@ -28,14 +28,14 @@ pub fn clamp<S: Simd<f64>>(z: Vector<S, f64>) -> Vector<S, f64> {
 #[cfg_attr(not(unoptimized), inline(always))]
 fn split<S: Simd<f64>>(z: Vector<S, f64>) -> (Vector<S, f64>, Vector<S, f64>) {
     let k = z + f64::ROUNDER;
-    // A NaN that began as an `f32` has no low bits to shift there.
+    // A NaN widened from `f32` has zeros in the low bits that this shifts up.
     (z - (k - f64::ROUNDER), k << 52)
 }
 
-/// A product as k + f, for a function that needs more than 2^k·2^f.
+/// An exponent z as k + f, for a function that needs 2^k and f separately.
 ///
-/// k is an integer. With one lane it is a multiple of 1/64, as a load takes less time than the terms that
-/// it saves. Its powers of two then have an error of u, unless k is 0.
+/// On vectors k is an integer. With one lane it is a multiple of 1/64, because a table look-up is
+/// quicker than the polynomial terms that it saves. 2^k then has a relative error of u, unless k is 0.
 #[derive(Clone, Copy)]
 pub struct SplitExponent<S: Simd<f64>> {
     /// Holds k in its low bits.
@@ -67,7 +67,7 @@ impl<S: Simd<f64>> SplitExponent<S> {
         f64::ROUNDER + 1023.0
     };
 
-    /// Splits x·`factor`, which is within ±1000 or NaN. It is rounded at most once.
+    /// Splits x·`factor`, which is within ±1000 or NaN. That product is rounded at most once.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn new(x: Vector<S, f64>, factor: f64) -> Self {
         let index = x.mul_add(x.constant(factor), x.constant(Self::ROUNDER));

@@ -9,14 +9,14 @@
 //! ln x = (−k·L + table[j]) + (r − r²/2) + r³·P(r)
 //! ```
 //!
-//! The high words of L and of the table are short, so their sum in the first bracket is exact: in one
-//! `f64`, or in two `f32`. Next to x = 1, k is 0 and that bracket vanishes; elsewhere the logarithm is
-//! at least 2^−7.1. |r| is at most 0.0176 in `f64`, and a little over 1/(2N) in `f32`.
+//! The high parts of L and of the table have few bits, so their sum in the first bracket is exact: in
+//! one `f64`, or in two `f32`. Next to x = 1, k is 0 and that bracket vanishes; elsewhere the logarithm
+//! is at least 2^−7.1. |r| is at most 0.0176 in `f64`, and a little over 1/(2N) in `f32`.
 //!
 //! # Error budget
 //!
-//! Fused or not, the error is at most |r³|·[`cube_error`], and eight roundings of a low word of at
-//! most [`low_ratio`] times the logarithm.
+//! Fused or not, the error is at most |r³|·[`cube_error`], and eight roundings of a low part of at most
+//! [`low_ratio`] times the logarithm.
 
 use cpumath_simd::vector::{Simd, Vector};
 
@@ -25,21 +25,22 @@ use crate::tables::for_double_words::RECIPROCALS;
 use crate::tables::steps::Steps;
 use crate::width::{Width, unlikely};
 
-/// r², r³ and the product with P ≤ 0.338 round once each: 1.02u. The last sum in P has u/4, and
-/// its other terms 0.02u. For N = 8, P ≤ 0.35, but its product is fused.
+/// The error of [`Factored::ln`] divided by |r³|. r², r³ and the product with P ≤ 0.338 round once
+/// each: 1.02u. The last sum in P has u/4, and its other terms 0.02u. For N = 8, P ≤ 0.35, but its
+/// product is fused.
 pub const fn cube_error<T: Steps<N>, const N: usize>() -> f64 {
     1.35 * T::U + T::LOG.tail.error
 }
 
-/// The error of [`Factored::quick_ln`] over r², if its low word is rounded `later` more times. r², the
-/// sum and (unfused) the product round once each, with |Q| ≤ 0.506. Q has 0.52u of its own.
+/// The error of [`Factored::quick_ln`] divided by r², if its low part is rounded `later` more times.
+/// r², the sum and (unfused) the product round once each, with |Q| ≤ 0.506. Q has 0.52u of its own.
 pub const fn square_error<T: Steps<N>, const N: usize>(fused: bool, later: u32) -> f64 {
     let roundings = later + if fused { 2 } else { 3 };
     (0.506 * roundings as f64 + 0.52) * T::U + T::LOG.square_tail.error
 }
 
-/// The most that the parts of the low word come to, over the logarithm. L and the table each leave
-/// out at most half of 2^−43 or 2^−27, which counts most at k = −1. The exact sums add 6u.
+/// A bound on the terms of the low part, divided by the logarithm. The low parts of L and of the table
+/// are each at most half of 2^−43 or 2^−27, which counts most at k = −1. The exact sums add 6u.
 pub const fn low_ratio<T: Width>() -> f64 {
     let quantum = 1.0 / (1u64 << if T::BITS == 32 { 27 } else { 43 }) as f64;
     138.0 * quantum + 6.0 * T::U
@@ -51,17 +52,17 @@ pub struct Factored<S: Simd<T>, T: Width, const N: usize> {
     /// Holds j in its lowest bits.
     pub index: Vector<S, T>,
     pub minus_k: Vector<S, T>,
-    /// For an extreme x, c times 2^±32 or 2^±128.
+    /// c, times 2^±32 or 2^±128 for an *extreme* x: one beyond 2^±120 in `f32`, or 2^±960 in `f64`.
     pub c: Vector<S, T>,
     pub r: Vector<S, T>,
 }
 
 impl<S: Simd<T>, T: Steps<N>, const N: usize> Factored<S, T, N> {
-    /// The index of c = 1, added to the rounder.
+    /// The index of c = 1, in the low bits of [`Width::ROUNDER`].
     const BIAS: f64 = T::ROUNDER + N as f64 * T::BIAS as f64;
 
-    /// Factors x. Where x is not positive and finite, r is NaN. So it is for an extreme x, if there
-    /// is one lane: a second source for x would lengthen the critical path of every call.
+    /// Factors x. Where x is not positive and finite, r is NaN. With one lane it is NaN for an extreme
+    /// x too, because choosing between x and a scaled x would lengthen the critical path of every call.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn new(x: Vector<S, T>) -> Self {
         Self::with_extremes(x, S::LANES > 1)
@@ -109,13 +110,13 @@ impl<S: Simd<T>, T: Steps<N>, const N: usize> Factored<S, T, N> {
         Self::with_bias(x, x.constant(T::from_f64(Self::BIAS)))
     }
 
-    /// Factors x·2^(`steps`/N), for such an x.
+    /// Factors x·2^(`steps`/N), for a positive x that is not extreme.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn of_scaled(x: Vector<S, T>, steps: Vector<S, T>) -> Self {
         Self::with_bias(x, steps + T::from_f64(Self::BIAS))
     }
 
-    /// Each unit that `bias` has over [`BIAS`](Self::BIAS) multiplies x by 2^(1/N).
+    /// Factors x·2^((`bias` − [`BIAS`](Self::BIAS))/N).
     #[cfg_attr(not(unoptimized), inline(always))]
     fn with_bias(x: Vector<S, T>, bias: Vector<S, T>) -> Self {
         let c = short_reciprocal::<S, T, N>(x);
@@ -135,7 +136,8 @@ impl<S: Simd<T>, T: Steps<N>, const N: usize> Factored<S, T, N> {
         }
     }
 
-    /// Factors 1 + x, and gives the l that its rounding lost. Where k is 0, r is x itself and l is 0.
+    /// Factors 1 + x, and also gives the rounding error l of that sum. Where k is 0, r is x itself and
+    /// l is 0.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn of_one_plus(x: Vector<S, T>) -> (Self, Vector<S, T>) {
         let (zero, sum) = (x.constant(T::ZERO), DoubleWord::sum(x.constant(T::ONE), x));
@@ -153,17 +155,17 @@ impl<S: Simd<T>, T: Steps<N>, const N: usize> Factored<S, T, N> {
         let high = minus_k.mul_add(step.high, table_high);
         let mut low = minus_k.mul_add(step.low, table_low);
         if T::BITS == 32 {
-            // What the first sum lost. These are multiples of 2^−27 below 1/8, and so exact.
+            // The rounding error of the first sum. These are multiples of 2^−27 below 1/8, and so exact.
             debug_assert!(S::FUSED);
             low = low + (minus_k.mul_sub(step.high, high) + table_high);
         }
         DoubleWord { high, low }
     }
 
-    /// The logarithm as −ln c + r + r²·Q(r) with the last term in the low word, and r². For N = 32.
+    /// The logarithm as −ln c + r + r²·Q(r) with the last term in the low part, and r². For N = 32.
     ///
     /// That is a fifth quicker than [`ln`](Self::ln), and as good unless x is near 1. The error is at
-    /// most r²·[`square_error`], and eight roundings of the rest of the low word.
+    /// most r²·[`square_error`], and eight roundings of the rest of the low part.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn quick_ln(self) -> (DoubleWord<S, T>, Vector<S, T>) {
         let (r, square) = (self.r, self.r * self.r);
@@ -190,8 +192,8 @@ impl<S: Simd<T>, T: Steps<N>, const N: usize> Factored<S, T, N> {
 
     /// The logarithm of x + `low` to first order in ε = `low`/x, and r³.
     ///
-    /// ε is `low`·c·(1 − r)·(1 + r²) but for 0.07·|ε·r³|. It has 3.2u of its own from roundings, and adding
-    /// it is one more rounding of the low word.
+    /// ε is `low`·c·(1 − r)·(1 + r²) to within 0.07·|ε·r³|. It has 3.2u of its own from roundings, and
+    /// adding it is one more rounding of the low part.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn ln_with_low(self, low: Vector<S, T>) -> (DoubleWord<S, T>, Vector<S, T>) {
         let (mut value, cube) = self.ln();
@@ -207,7 +209,7 @@ impl<S: Simd<T>, T: Steps<N>, const N: usize> Factored<S, T, N> {
 fn short_reciprocal<S: Simd<T>, T: Width, const N: usize>(x: Vector<S, T>) -> Vector<S, T> {
     let one = x.constant(T::ONE);
     if const { S::LANES == 1 && T::BITS == 64 && N == 32 } {
-        // One load takes less time than a division, but a load for each lane takes more.
+        // One load takes less time than a division, but a gather takes more.
         let index = (x.lane(0).to_word() >> 45) as usize % RECIPROCALS.len();
         let negated_exponent = one.int_sub(x & T::INFINITY);
         return x

@@ -2,12 +2,12 @@
 //!
 //! # Method
 //!
-//! A short c brings the significand m to m·c = 1 − r with 0 < r ≤ 2^−6, exact in one word. Then
-//! log2 m = −log2 c − Σ r^k/(k·ln 2). That is at least 2^−53 from 0 and 1, so it cannot wrap.
+//! A table gives a c with few bits, for which the significand m has m·c = 1 − r with 0 < r ≤ 2^−6, exact in
+//! one limb. Then log2 m = −log2 c − Σ r^k/(k·ln 2). That is at least 2^−53 from 0 and 1, so it cannot wrap.
 //!
 //! # Error budget
 //!
-//! Two units: the table has 1, or the series 1.04 and its tail 0.25, which pull the other way.
+//! Two units: the table has 1, or the series 1.04 and its tail 0.25, whose sign is opposite.
 
 use cpumath_simd::vector::{Scalar, Vector};
 
@@ -69,7 +69,7 @@ pub fn log2_of_fixed<const N: usize>(x: Fixed<N>) -> Fixed<N> {
     first + log2_near_one(rest.times(1 << 53).1.divided(0, top), false)
 }
 
-/// log2(1 ± `magnitude`), for a size of at most 2^−52.
+/// log2(1 ± `magnitude`), for a magnitude of at most 2^−52.
 #[inline]
 fn log2_near_one<const N: usize>(magnitude: Fraction<N>, is_below: bool) -> Fixed<N> {
     let series = LOG2_SERIES[..N + 2]
@@ -80,7 +80,7 @@ fn log2_near_one<const N: usize>(magnitude: Fraction<N>, is_below: bool) -> Fixe
     Fixed::from(series + magnitude).negated_if(is_below)
 }
 
-/// The size of a logarithm to `base`, from the one to base 2 and its error in units.
+/// The magnitude of a logarithm to `base`, from the one to base 2 and its error in units.
 #[inline]
 pub fn rebase<const N: usize>(base: Base, log2: Fixed<N>, error: u64) -> Approximation<N> {
     let magnitude = log2.negated_if(log2.whole < 0);

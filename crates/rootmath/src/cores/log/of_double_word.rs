@@ -1,10 +1,10 @@
-//! ln y for a computed double word y = h + l, in which each inverse function ends.
+//! ln y for a computed double word y = h + l, the last step of each inverse hyperbolic function.
 //!
 //! # Error budget
 //!
-//! Let |l| ≤ ε·h, with ε ≤ 4.1u. Besides the cores' errors there is an absolute one, which counts next to
-//! y = 1. It is the relative error of y, 3.2u·ε from l/h, 2u·ε from adding that and forming the ends, and
-//! the omitted ε²/2. The series of l/h adds at most 0.3u·|r³|.
+//! Let |l| ≤ ε·h, with ε ≤ 4.1u. Besides the logarithm's own error there is an absolute one, which
+//! matters next to y = 1. It is the relative error of y, 3.2u·ε from l/h, 2u·ε from adding that and
+//! forming the ends, and the omitted ε²/2. The series of l/h adds at most 0.3u·|r³|.
 
 use cpumath_simd::vector::{Simd, Vector};
 
@@ -14,7 +14,7 @@ use crate::arith::{DoubleWord, Enclosure, TripleWord};
 use crate::tables::steps::Steps;
 use crate::width::{U, Width};
 
-/// The absolute error over u², if y has a relative error of `own`·u² and ε is `low`·u.
+/// The absolute error divided by u², if y has a relative error of `own`·u² and ε is `low`·u.
 pub const fn absolute_error(own: f64, low: f64) -> f64 {
     own + 5.2 * low + low * low / 2.0
 }
@@ -50,7 +50,8 @@ impl<S: Simd<T>, T: Steps<N>, const N: usize> Argument<S, T, N> {
 }
 
 impl<S: Simd<f64>> Argument<S, f64, 32> {
-    /// The same for a middle tier. The absolute error covers the core's extra term, also where k is 0.
+    /// The same for a middle tier. The absolute error covers the `extra` term of [`triple_word::ln`],
+    /// also where k is 0.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn ln_in_triple_words(self, absolute: f64) -> TripleWord<S> {
         let ln = triple_word::ln(self.factored, self.y.low / self.y.high);

@@ -2,9 +2,8 @@
 //!
 //! # Method
 //!
-//! With 2^e within a factor √2 of x, and t = (x − 2^e)/(x + 2^e), log2 x is e plus t times a
-//! polynomial in t². With one lane it is instead −log2 c + r·P(r), for a short c near 1/x and
-//! r = x·c − 1.
+//! With 2^e within a factor √2 of x, and t = (x − 2^e)/(x + 2^e), log2 x is e plus t times a polynomial in
+//! t². With one lane it is instead −log2 c + r·P(r), for a c near 1/x that has few bits, and r = x·c − 1.
 //!
 //! # Error budget
 //!
@@ -14,8 +13,8 @@
 //!   its own error and 2.5u. Its product with t and the sum with e add 2u, and e cannot cancel more
 //!   than half of itself. That is less than 6u besides the polynomial's error.
 //! - With one lane, r is exact. The term −log2 c is at most 2.5 times the sum and has 2u. The term
-//!   r·P(r) is at most 1.5 times the sum and has 4u besides the error of P ≥ 1.43. With the sum that
-//!   is 12u besides P's error, and less in all than the other way.
+//!   r·P(r) is at most 1.5 times the sum and has 4u besides the error of P ≥ 1.43. With the sum that is
+//!   12u besides P's error, and less in all than on vectors.
 
 use core::f64::consts::{FRAC_1_SQRT_2, LN_2};
 
@@ -39,7 +38,7 @@ pub fn log2<S: Isa>(x: Vector<S, f32>) -> Vector<S::Wide, f64> {
     }
 }
 
-/// log2 x for any x within 2^±900. With 53 bits one sum in t rounds, so the error is [`ERROR`] + u.
+/// log2 x for any x within 2^±900. If x has all 53 bits, one sum in t rounds, so the error is [`ERROR`] + u.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn log2_of_f64<S: Simd<f64>>(x: Vector<S, f64>) -> Vector<S, f64> {
     if S::LANES == 1 {
@@ -63,8 +62,8 @@ pub const fn rough_error<S: Simd<f64>>() -> f64 {
     }
 }
 
-/// ln x for any x within 2^±900. With one lane it gives up seven bits for a longer table and half the
-/// steps.
+/// ln x for any x within 2^±900. With one lane it uses a longer table and half as many operations, and
+/// is seven bits less accurate.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn rough_ln<S: Simd<f64>>(x: Vector<S, f64>) -> Vector<S, f64> {
     if S::LANES > 1 {

@@ -2,14 +2,34 @@
 //!
 //! # Method
 //!
-//! x is stopped where the result has rounded to −1 or overflowed, and the cores do the rest. The result
-//! is irrational unless x is 0.
+//! x is clamped to where the result has rounded to −1 or overflowed, so only NaN is special. The
+//! reduction is that of [`exponential`](super::exponential): x = (N·k + j)·ln(2)/N + t, with
+//! |t| ≲ ln(2)/(2N) and a table's T near 2^(j/N). With a polynomial R,
+//!
+//! ```text
+//! e^x − 1 = 2^k · ((T − 2^−k) + T·(t + t²/2 + t³·R(t)))
+//! ```
+//!
+//! T − 2^−k is exact, and next to x = 0 it is zero and t is x. The sum goes through the rounding test,
+//! and is then scaled by 2^k. In `f64` lanes, z = x·log2 e splits into k + f, and the result is
+//! (2^k − 1) + 2^k·f·P(f), for a polynomial P.
+//!
+//! The last tier returns x below 2^−60, and otherwise subtracts 1 from e^x. The result is irrational
+//! unless x is 0, so none is a midpoint.
 //!
 //! # Error budget
 //!
-//! In double and triple words it is the cores'. In `f64` lanes, z = x·log2 e has 2u, and a relative error
-//! δ in z changes the result by at most δ·(1 + |z|·ln 2). Past |z| = 151 the result rounds to −1 or
-//! overflows with room to spare, so the bound stops there.
+//! | Tier | Computes in | Error, about | Derived in `cores/exp/` |
+//! |---|---|---|---|
+//! | Fast, `f32` | Double words of `f32`, N = 8 or 32, if the table fits in registers | 2u·\|t³\|·e^x, plus a relative 2^−35 | `double_word.rs` |
+//! | Fast, `f32`, otherwise | `f64` lanes | A relative 2^−42.5; one lane 2^−39.2 | `wide.rs` |
+//! | Fast, `f64` | Double words, N = 32 | 2u·\|t³\|·e^x, plus a relative 2^−68 | `double_word.rs` |
+//! | Middle | Triple words; `f32` calls the `f64` function | 2^−69·t²·e^x, plus a floor that vanishes next to 0 | `triple_word.rs` |
+//! | Last | Fixed point of up to 384 bits, after the [`Maclaurin`] series | A relative 2^−310 | `fixed.rs` |
+//!
+//! In `f64` lanes, z has a relative error δ of 2u, which changes the result by at most a relative
+//! δ·(1 + |z|·ln 2). Past |z| = 151 the result rounds to −1 or overflows by a wide margin, so the bound
+//! need only hold up to there.
 
 use core::f64::consts::{LN_2, LOG2_E};
 
@@ -31,7 +51,8 @@ use crate::width::{U, Width};
 ///
 /// ±0, +∞ and NaN give themselves, and −∞ gives −1.
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input; `f64` rests on derived error
+/// bounds and on published searches for the worst cases. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::expm1(1e-10_f64), 1.00000000005e-10);
@@ -55,7 +76,7 @@ fn least<T: Width>() -> T {
 #[cfg_attr(not(unoptimized), inline(always))]
 fn reduce<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Reduced<S, T, N> {
     let most = x.constant(T::from_f64(LN_2 * (f64::from(T::BIAS) + 1.01)));
-    // A NaN survives this order of operands.
+    // With the operands in this order, a NaN propagates.
     Reduced::new(
         Base::E,
         DoubleWord::of_float(x.constant(least()).max(most.min(x))),
@@ -75,7 +96,7 @@ fn finish<S: Simd<T>, T: Steps<N>, const N: usize>(
 /// The `f32` function in `f64` lanes.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn wide<S: Isa>(x: Vector<S, f32>) -> Wide<S::Wide> {
-    // A NaN survives this order of operands.
+    // With the operands in this order, a NaN propagates.
     let x = x.constant(-110.0).max(x.constant(110.0).min(x));
     let wide = x.widen();
     let error = SplitExponent::<S::Wide>::MINUS_ONE_ERROR + (1.0 + REACH * LN_2) * 2.0 * U;
@@ -83,7 +104,7 @@ fn wide<S: Isa>(x: Vector<S, f32>) -> Wide<S::Wide> {
     Wide::new(value, error)
 }
 
-/// The fast tier with a table of `N` entries.
+/// The fast tier in double words, with a table of `N` entries.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn in_double_words<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Rounded<S, T> {
     let reduced = reduce::<S, T, N>(x);
@@ -142,7 +163,7 @@ impl Function<1> for Expm1 {
 
     const INLINES_SINGLE: bool = true;
 
-    /// A subnormal result is x itself, and so far from any midpoint.
+    /// A subnormal result is x itself, so it is far from any midpoint.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn single_f32<S: Isa>(self, s: S, [x]: [f32; 1]) -> Option<[f32; 1]> {
         if x.abs() < 88.0 {
@@ -185,7 +206,7 @@ mod tests {
             [470.0 * 2_f64.powi(-48), 470.0 * U / 2_f64.powi(26)],
             |x: T, N| { (x.lane(0) > least()).then(|| reduce::<_, T, N>(x).exp_minus_one()) }
         );
-        // The maximum passes over the NaN at 0.
+        // `max` drops the NaN that x = 0 gives.
         let budget = |x: f64, y: f64| (budgets::exponential(x) * (x.exp() / y).abs()).max(0.0);
         in_triple_words!(function, budget, |x| (x.lane(0) > least())
             .then(|| exp::triple_word::exp_minus_one(reduce(x))));

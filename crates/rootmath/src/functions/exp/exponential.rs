@@ -2,15 +2,34 @@
 //!
 //! # Method
 //!
-//! The cores do all but the ends of the range, which [`Scale`] sees to.
+//! Tang's table method. For the base b, write x·ln b = (N·k + j)·ln(2)/N + t, with integers k and
+//! 0 ≤ j < N, and |t| ≲ ln(2)/(2N). A table has a float T near 2^(j/N), and the error of T, which is
+//! added to t. With a polynomial Q,
 //!
-//! The only midpoints are 2^n at half the least subnormal, and 10^n where 5^n is one bit too long. At
-//! any other argument but an integer, these powers are irrational.
+//! ```text
+//! b^x = 2^k · T · (1 + t + t²·Q(t))
+//! ```
+//!
+//! The product without 2^k goes through the rounding test, and k is then added to its exponent field.
+//! Where the table does not fit in registers, `f32` is computed in `f64` lanes instead: it splits
+//! z = x·log2 b into an integer k and |f| ≤ 1/2, and a polynomial gives 2^f. One lane shortens that
+//! polynomial with a table of 2^(j/64).
+//!
+//! The unusual tier gives 0, ∞ or NaN beyond the range, and [`Scale`] rounds subnormal results. The
+//! only midpoints are 2^n at half the least subnormal, and 10^n where 5^n is one bit too long, so the
+//! last tier rounds such powers from integers. Unless x is an integer, b^x is irrational.
 //!
 //! # Error budget
 //!
-//! In double and triple words it is the cores'. In `f64` lanes, z = x·log2 b has 2u, and a relative error
-//! δ in z changes the result by δ·|z|·ln 2.
+//! | Tier | Computes in | Relative error, about | Derived in `cores/exp/` |
+//! |---|---|---|---|
+//! | Fast, `f32` | Double words of `f32`, N = 8 or 32 | 4u·t² to 10u·t², plus 2^−35 | `quick.rs` |
+//! | Fast, `f32`, otherwise | `f64` lanes | 2^−39.6; one lane 2^−44.9 | `wide.rs` |
+//! | Fast, `f64` | Double words, N = 16 or 256; unfused 32 | 4u·t² to 10u·t², plus 2^−68 | `quick.rs`; unfused `double_word.rs` |
+//! | Middle | Triple words, N = 32; `f32` calls the `f64` function | 2^−69·t² + 2^−76 | `triple_word.rs` |
+//! | Last | Fixed point of up to 384 bits, after the [`Maclaurin`] series | Below 2^−310 | `fixed.rs` |
+//!
+//! In `f64` lanes, z has a relative error δ of 2u, which changes the result by a relative δ·|z|·ln 2.
 
 use core::f64::consts::LN_2;
 
@@ -33,7 +52,8 @@ use crate::width::{U, Width};
 ///
 /// ±0 gives 1, −∞ gives +0, +∞ gives +∞, and NaN gives NaN. Results underflow gradually.
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input; `f64` rests on derived error
+/// bounds and on published searches for the worst cases. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::exp(1.0_f64), std::f64::consts::E);
@@ -48,7 +68,8 @@ pub fn exp<T: Real>(x: T) -> T {
 ///
 /// ±0 gives 1, −∞ gives +0, +∞ gives +∞, and NaN gives NaN. Results underflow gradually.
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input; `f64` rests on derived error
+/// bounds and on published searches for the worst cases. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::exp2(-1074.0_f64), 5e-324);
@@ -63,7 +84,8 @@ pub fn exp2<T: Real>(x: T) -> T {
 ///
 /// ±0 gives 1, −∞ gives +0, +∞ gives +∞, and NaN gives NaN. Results underflow gradually.
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input; `f64` rests on derived error
+/// bounds and on published searches for the worst cases. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::exp10(-3.0_f32), 0.001);
@@ -74,7 +96,7 @@ pub fn exp10<T: Real>(x: T) -> T {
     single(Exp10 {}, [x])
 }
 
-/// b^x, for the base at this place in [`Base::ALL`].
+/// b^x, for the base at this index of [`Base::ALL`].
 #[derive(Clone, Copy)]
 pub struct Exponential<const BASE: usize>;
 pub type Exp = Exponential<0>;
@@ -101,7 +123,8 @@ impl<const BASE: usize> Exponential<BASE> {
         Reduced::new(Self::BASE, DoubleWord::of_float(x))
     }
 
-    /// b^x/2^k and 2^k in `f64`. One shuffle reads 16 entries, and loads may as well have many.
+    /// b^x/2^k and 2^k in `f64`. A table in registers has the 16 entries that one shuffle reads. One in
+    /// memory costs the same at any length, so it is long.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn enclosure_f64<S: Simd<f64>>(x: Vector<S, f64>) -> (Enclosure<S, f64>, Scale<S, f64>) {
         if const { !S::FUSED } {
@@ -114,7 +137,7 @@ impl<const BASE: usize> Exponential<BASE> {
         }
     }
 
-    /// Settles normal results.
+    /// Rounds and scales, and settles the lanes whose results are normal numbers.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn finish<S: Simd<T>, T: Width>(
         (enclosure, scale): (Enclosure<S, T>, Scale<S, T>),
@@ -125,8 +148,8 @@ impl<const BASE: usize> Exponential<BASE> {
         Rounded { value, ..rounded }.only(Self::is_normal(x))
     }
 
-    /// Adds the special values and the ends of the range. The compiler finds that the fast path has
-    /// computed the enclosure already.
+    /// Also settles special values, overflow and subnormal results. The compiler reuses the enclosure
+    /// from the fast tier.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn finish_ends<S: Simd<T>, T: Width>(
         first: Rounded<S, T>,
@@ -158,7 +181,7 @@ impl<const BASE: usize> Exponential<BASE> {
         Wide::new(value, error + exp::wide::REACH * LN_2 * 2.0 * U)
     }
 
-    /// The fast tier with a table of `N` entries.
+    /// The fast tier in double words, with a table of `N` entries.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn in_double_words<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Rounded<S, T> {
         Self::finish(exp::quick::power::<S, T, N>(Self::BASE, x), x)
@@ -171,7 +194,7 @@ impl<const BASE: usize> Exponential<BASE> {
 }
 
 impl<const BASE: usize> Function<1> for Exponential<BASE> {
-    /// A little past where the result overflows or vanishes, and NaN.
+    /// NaN, and every x from a little past where the result overflows or rounds to zero.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn special<S: Simd<T>, T: Width>(self, [x]: Inputs<S, T, 1>) -> Outputs<S, T> {
         let least = f64::from(1 - T::BIAS - T::DIGITS as i32);
@@ -298,12 +321,12 @@ mod tests {
         // Eight roundings of λ, which in `f64` is nearly all the table's defect.
         let lambda = Reduced::<Fused, f32, 32>::low_bound(base);
         let budgets = [8.0 * f32::U * lambda, 8.0 * U / 2_f64.powi(26)];
-        let mut probe = Probe::new(std::format!("{function} in pairs of f32"), 0.2);
+        let mut probe = Probe::new(std::format!("{function} in double words of f32"), 0.2);
         for (x, exact) in cases::<f32>(function) {
             let claims = [quick::<f32, 8>(base, x), quick::<f32, 32>(base, x)];
             probe.check(&x, exact, Budget::Relative(budgets[0]), claims);
         }
-        let mut probe = Probe::new(std::format!("{function} in pairs of f64"), 0.2);
+        let mut probe = Probe::new(std::format!("{function} in double words of f64"), 0.2);
         for (x, exact) in cases::<f64>(function) {
             let plain = Vector::splat(Scalar, x);
             let claims = [

@@ -2,13 +2,32 @@
 //!
 //! # Method
 //!
-//! With 1 + x = h + l exactly, the result is ln h + ln(1 + l/h), and |l/h| ≤ u. Next to x = 0 the
-//! reduced argument is x itself. The result is irrational unless x is 0.
+//! TwoSum gives 1 + x = h + l exactly, with |l/h| ≤ u. As in [`logarithm`](super::logarithm), c is 1/h
+//! rounded to a few bits, r = h·c − 1 is exact, |r| ≲ 1/(2N), and a table gives ln c. With a polynomial P,
+//!
+//! ```text
+//! ln(1 + x) ≈ −ln c + (r − r²/2) + r³·P(r) + l/h
+//! ```
+//!
+//! The fast tier avoids the division with the series l/h ≈ l·c·(1 − r)·(1 + r²). Next to x = 0, c is 1,
+//! r is x itself and l is 0. In `f64` lanes the result is the logarithm of 1 + x, or x − x²/2 below
+//! |x| = 2^−25. The last tier returns x below 2^−60, and otherwise sums log2 h and a series in l/h.
+//!
+//! The special values are those of `log` at 1 + x. The result is irrational unless x is 0, so none is a
+//! midpoint.
 //!
 //! # Error budget
 //!
-//! **Double words.** The series of l/h leaves out 0.07u·|r³|. Its roundings and the omitted square
-//! come to 4u², in a result of at least 2^−7.1. Adding it is one more rounding of the low word.
+//! | Tier | Computes in | Error, about | Derived in `cores/log/` |
+//! |---|---|---|---|
+//! | Fast, `f32` | Double words of `f32`, N = 8 or 32, if the table fits in registers | 3u·\|r³\| to 6u·\|r³\|, plus a relative 2^−35 | `double_word.rs` |
+//! | Fast, `f32`, otherwise | `f64` lanes | A relative 2^−45; one lane 2^−37.2 | `wide.rs` |
+//! | Fast, `f64` | Double words, N = 32 | As in `f32`, but with a relative 2^−68 | `double_word.rs` |
+//! | Middle | Triple words; `f32` calls the `f64` function | 2^−65·r², plus a floor that vanishes next to 0 | `triple_word.rs` |
+//! | Last | Fixed point of up to 384 bits, after the [`Maclaurin`] series | A relative 2^−310 | `fixed.rs` |
+//!
+//! **Double words.** The series of l/h omits 0.07u·|r³|. Its roundings and the omitted (l/h)²/2 come to
+//! 4u², in a result of at least 2^−7.1. Adding it is one more rounding of the low part.
 //!
 //! **`f64` lanes.** From |x| = 2^−25 on, 1 + x is exact, or so large that its rounding costs u/36.
 //! Below that, x − x²/2 is within 4u.
@@ -34,7 +53,8 @@ use crate::width::{U, Width};
 ///
 /// ±0 and +∞ give themselves, and −1 gives −∞. NaN and anything below −1 give NaN.
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input; `f64` rests on derived error
+/// bounds and on published searches for the worst cases. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::log1p(1e-10_f64), 9.999999999500001e-11);
@@ -49,12 +69,12 @@ pub fn log1p<T: Real>(x: T) -> T {
 #[derive(Clone, Copy)]
 pub struct Log1p;
 
-/// h factored, and l.
+/// The reduction of h, and l.
 type Split<S, T, const N: usize> = (Factored<S, T, N>, Vector<S, T>);
 
 #[cfg_attr(not(unoptimized), inline(always))]
 fn enclosure<S: Simd<T>, T: Steps<N>, const N: usize>((h, l): Split<S, T, N>) -> Enclosure<S, T> {
-    // Where h is extreme, c is too large, but l·c is still negligible.
+    // Where a huge h was scaled down, c is too large, but l·c is still negligible.
     let (value, cube) = h.ln_with_low(l);
     let floor = 9.0 * T::U * (low_ratio::<T>() + 138.0 * T::U);
     Enclosure::with_two_errors(value, cube, cube_error::<T, N>() + 0.07 * T::U, floor)
@@ -76,7 +96,7 @@ fn wide<S: Isa>(x: Vector<S, f32>) -> Wide<S::Wide> {
     Wide::new(value, log::wide::rough_error::<S::Wide>() + U)
 }
 
-/// The fast tier with a table of `N` entries.
+/// The fast tier in double words, with a table of `N` entries.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn in_double_words<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Rounded<S, T> {
     enclosure::<S, T, N>(Factored::of_one_plus(x))
@@ -126,7 +146,7 @@ impl Function<1> for Log1p {
         [Magnitude(x).round(format).copysign(x)]
     }
 
-    /// A subnormal result is x itself, and so far from any midpoint.
+    /// A subnormal result is x itself, so it is far from any midpoint.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn single_f32<S: Isa>(self, s: S, [x]: [f32; 1]) -> Option<[f32; 1]> {
         if x > -1.0 && x < f32::INFINITY {
@@ -168,7 +188,7 @@ mod tests {
             |x| is_positive_and_finite(x + 1.0).all().then(|| wide(x))
         );
         check_tiers(function, Log1p);
-        // Nine roundings of a low word of one quantum and l/h, in a result of 2^−7.
+        // Nine roundings of a low part of 2^−27 or 2^−43 plus l/h, in a result of 2^−7.
         in_each_table!(
             function,
             [81.0 * 2_f64.powi(-44), 9.0 * 2_f64.powi(-89)],

@@ -2,14 +2,34 @@
 //!
 //! # Method
 //!
-//! The cores give ln x, or log2 x in several `f64` lanes and in fixed point, and one product changes the base.
-//! A result is irrational or an integer that every type holds, so none is a midpoint.
+//! Tang's table method. Round 1/x to c = 2^e·(1 + j/N), which has so few bits that r = x·c − 1 is
+//! exact, with |r| ≲ 1/(2N). A table and a multiple of ln(2)/N give ln c. With a polynomial Q,
+//!
+//! ```text
+//! ln x = −ln c + r + r²·Q(r)
+//! ```
+//!
+//! Next to x = 1, c is 1, so nothing cancels. A tiny or huge x is first scaled by a power of two. Where
+//! the table does not fit in registers, `f32` is computed in `f64` lanes instead: log2 x = e + t·P(t²),
+//! with 2^e near x and t = (x − 2^e)/(x + 2^e). One lane keeps the table method, with 128 entries. The
+//! last tier also computes log2 x. In every tier, one product changes the base.
+//!
+//! Zero, negative numbers, ∞ and NaN are special. Any other result is irrational, or an integer that
+//! every type holds, so none is a midpoint.
 //!
 //! # Error budget
 //!
-//! It is the cores', scaled with the result. The product adds 2u in `f64` lanes. In double words it
-//! adds up to five roundings of the low word to the core's eight: four of its own, and the product of
-//! the two low words, which it omits. The last two, and unfused the last three, also scale with r².
+//! | Tier | Computes in | Error in ln x, about | Derived in `cores/log/` |
+//! |---|---|---|---|
+//! | Fast, `f32` | Double words of `f32`, N = 8 or 32 | 2u·\|r³\| for N = 8, or else as in `f64`; plus a relative 2^−35 | `double_word.rs` |
+//! | Fast, `f32`, otherwise | `f64` lanes | A relative 2^−45; one lane 2^−37.2 | `wide.rs` |
+//! | Fast, `f64` | Double words, N = 32 | 2u·r² to 7u·r², plus a relative 2^−68 | `double_word.rs` |
+//! | Middle | Triple words; `f32` calls the `f64` function | 2^−65·r², plus a floor that vanishes next to 1 | `triple_word.rs` |
+//! | Last | Fixed point of up to 384 bits | A relative 2^−310 | `fixed.rs` |
+//!
+//! Changing the base scales these with the result, and adds 2u in `f64` lanes. In double words it adds
+//! up to five roundings of the low part to the core's eight: four of its own, and the product of the
+//! two low parts, which it omits. The last two, and unfused the last three, also scale with r².
 
 use core::f64::consts::{LN_2, LOG2_E, LOG10_2, LOG10_E};
 
@@ -31,7 +51,8 @@ use crate::width::{U, Width};
 ///
 /// ±0 gives −∞, 1 gives +0, and +∞ gives +∞. NaN and anything below zero give NaN.
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input; `f64` rests on derived error
+/// bounds and on published searches for the worst cases. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::log(10.0_f64), std::f64::consts::LN_10);
@@ -47,7 +68,8 @@ pub fn log<T: Real>(x: T) -> T {
 ///
 /// ±0 gives −∞, 1 gives +0, and +∞ gives +∞. NaN and anything below zero give NaN.
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input; `f64` rests on derived error
+/// bounds and on published searches for the worst cases. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::log2(5e-324_f64), -1074.0);
@@ -62,7 +84,8 @@ pub fn log2<T: Real>(x: T) -> T {
 ///
 /// ±0 gives −∞, 1 gives +0, and +∞ gives +∞. NaN and anything below zero give NaN.
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input; `f64` rests on derived error
+/// bounds and on published searches for the worst cases. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::log10(1000.0_f32), 3.0);
@@ -73,7 +96,7 @@ pub fn log10<T: Real>(x: T) -> T {
     single(Log10 {}, [x])
 }
 
-/// log_b x, for the base at this place in [`Base::ALL`].
+/// log_b x, for the base at this index of [`Base::ALL`].
 #[derive(Clone, Copy)]
 pub struct Logarithm<const BASE: usize>;
 pub type Log = Logarithm<0>;
@@ -85,7 +108,7 @@ impl<const BASE: usize> Logarithm<BASE> {
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn enclosure<S: Simd<T>, T: Steps<N>, const N: usize>(x: Factored<S, T, N>) -> Enclosure<S, T> {
-        // With a short table, r² is too large for one word.
+        // With a short table, r² is too large to be computed in one float.
         let (mut value, term) = if const { N < 32 } {
             x.ln()
         } else {
@@ -113,7 +136,7 @@ impl<const BASE: usize> Logarithm<BASE> {
         if Self::BASE == Base::E {
             return ln;
         }
-        // An irrational factor leaves no result unusually near a midpoint, so two words do.
+        // An irrational factor leaves no result unusually near a midpoint, so a double word is enough.
         let log_e = DoubleWord::constant(x, Self::BASE.constants::<f64, 32>().log_e);
         let low = ln.top.low + ln.rest;
         let DoubleWord { high, low } = DoubleWord { low, ..ln.top }.times(log_e);
@@ -133,7 +156,7 @@ impl<const BASE: usize> Logarithm<BASE> {
         }
     }
 
-    /// The fast tier with a table of `N` entries.
+    /// The fast tier in double words, with a table of `N` entries.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn in_double_words<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Rounded<S, T> {
         Self::enclosure(Factored::<S, T, N>::new(x))
@@ -222,7 +245,7 @@ mod tests {
                 .then(|| Logarithm::<BASE>::wide(x))
         );
         check_tiers(function, Logarithm::<BASE>);
-        // Twelve roundings of a low word of one quantum, in a result of 2^−7.
+        // Twelve roundings of a low part of 2^−27 or 2^−43, in a result of 2^−7.
         in_each_table!(
             function,
             [12.0 * 2_f64.powi(-44), 12.0 * 2_f64.powi(-89)],

@@ -1,4 +1,4 @@
-//! How the functions of an angle in radians sort their arguments.
+//! The ranges of arguments that `sin`, `cos`, `sincos` and `tan` share.
 
 use cpumath_simd::vector::{Mask, Simd, Vector};
 
@@ -9,13 +9,13 @@ use crate::width::{U, Width};
 /// Up to this, the sine and tangent round to x and the cosine to 1, in every format.
 pub const TINY: f64 = U / 128.0;
 
-/// Whether the fast paths can reduce x.
+/// Whether the fast tiers can reduce x.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn is_near<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Mask<S, T> {
     x.abs().le(x.constant(T::from_f64(NEAR)))
 }
 
-/// Reduces |x|, or [`TINY`] if that is more, so that no power of it underflows.
+/// Reduces max(|x|, [`TINY`]), so that no power of it underflows.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn near<S: Simd<f64>>(x: Vector<S, f64>) -> Angle<S> {
     Angle::near(x.abs().max(x.constant(TINY)), Grid::of::<S>())
@@ -48,9 +48,9 @@ pub mod tests {
     /// For each binade from 1 up, the float closest to a multiple of π/2, or one of the binades below
     /// that is closer still; and its distance.
     ///
-    /// With α quarter turns to the last place, no significand m brings m·α nearer to an integer than
-    /// the denominator of the last convergent of α that fits. The one before, and their sums that
-    /// fit, make the candidates in the binade itself.
+    /// If one ULP is α quarter turns, no significand m brings m·α nearer to an integer than the
+    /// denominator of the last convergent of α that fits. The convergent before it, and the
+    /// semiconvergents that fit, are the candidates in the binade itself.
     pub fn closest<T: Width>() -> Vec<(T, f64)> {
         let (turns, mut all) = (integer(Fraction(TURNS_PER_RADIAN)), Vec::new());
         let limit = 1_u128 << T::DIGITS;

@@ -2,13 +2,34 @@
 //!
 //! # Method
 //!
-//! They are the angles of the points (√(1 − x²), x) and (x, √(1 − x²)), which the cores find. In `f64`
-//! lanes acos x is π/2 − asin x. A result is transcendental unless it is 0.
+//! Let a ≤ b be |x| and √(1 − x²), in order. The result is ±(m·π/2 + asin a), where the integer m
+//! follows from the function, the sign of x and that order. With c = j/N near a, a table of asin c and
+//! √(1 − c²), and a polynomial P,
+//!
+//! ```text
+//! asin a = asin c + t + t³·P(t²),    t = a·√(1 − c²) − b·c,    |t| ≤ 0.72/N
+//! ```
+//!
+//! Except on AVX-512, `f32` is computed in `f64` lanes with no table. Up to 1/2, asin |x| is |x| times
+//! a polynomial in x². Past that it is π/2 − 2·asin √((1 − |x|)/2). And acos x is π/2 − asin x. The
+//! last tier computes atan(a/b), as for [`atan2`](super::atan2).
+//!
+//! NaN and |x| > 1 give NaN. Below 2^−7·u, asin x rounds to x, and acos x as π/2 does. A result is
+//! transcendental unless it is 0, so none is a midpoint.
 //!
 //! # Error budget
 //!
-//! It is the cores'. In `f64` lanes, acos x is at least 2^−11.5 for x < 1. The constant π/2 and the
-//! polynomial's share cancel with the result, but the last rounding of asin x does not: it adds 2897u.
+//! | Tier | Computes in | Error | Derived in `cores/arc/` |
+//! |---|---|---|---|
+//! | Fast, `f32` | Double words of `f32`, N = 32 | 1.8u·\|t³\|, plus a relative 2^−36.8 | `double_word.rs` |
+//! | Fast, `f32`, otherwise | `f64` lanes | A relative 2^−38.6 | `wide.rs` |
+//! | Fast, `f64` | Double words, N = 32, or 16 on AVX-512 | 1.8u·\|t³\|, plus a relative 2^−80 | `double_word.rs` |
+//! | Middle | Triple words; `f32` calls the `f64` function | 2^−74·\|t³\|, plus a relative 2^−93, and 2^−81·a if a is the root | `triple_word.rs` |
+//! | Last | Fixed point of up to 384 bits, after the [`Maclaurin`] series | A relative 2^−370 | `fixed.rs` |
+//!
+//! In `f64` lanes, acos x is at least 2^−11.5 for x < 1. The error of the constant π/2 cancels in the
+//! subtraction, and the polynomial's shrinks with the result. The last rounding of asin x does neither:
+//! it adds 2897u.
 
 use core::f64::consts::FRAC_PI_2;
 
@@ -31,7 +52,8 @@ use crate::width::{U, Width};
 ///
 /// ±0 gives itself. NaN and anything beyond ±1 give NaN.
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input; `f64` rests on derived error
+/// bounds and on published searches for the worst cases. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::asin(-1.0_f64), -std::f64::consts::FRAC_PI_2);
@@ -46,7 +68,8 @@ pub fn asin<T: Real>(x: T) -> T {
 ///
 /// 1 gives +0. NaN and anything beyond ±1 give NaN.
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input; `f64` rests on derived error
+/// bounds and on published searches for the worst cases. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::acos(0.5_f32), std::f32::consts::FRAC_PI_3);
@@ -166,7 +189,7 @@ impl<const COSINE: bool> Function<1> for OnCircle<COSINE> {
         }]
     }
 
-    /// A subnormal result is x itself, and so far from any midpoint.
+    /// A subnormal result is x itself, so it is far from any midpoint.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn single_f32<S: Isa>(self, s: S, [x]: [f32; 1]) -> Option<[f32; 1]> {
         if x.abs() <= 1.0 {
@@ -194,7 +217,8 @@ mod tests {
         check_tiers, each_kind, scattered,
     };
 
-    /// The usual cases, those where the sides change places, and those where the root is least accurate.
+    /// The usual cases, those where |x| and √(1 − x²) change order, and those where the root is least
+    /// accurate.
     fn arguments<T: Tested>(function: Function) -> Vec<(T, Exact)> {
         let middle = T::from_f64(FRAC_1_SQRT_2).to_word();
         let even = (middle - 20..middle + 20).map(T::from_word);
@@ -221,10 +245,10 @@ mod tests {
     fn check<const COSINE: bool>(function: Function) {
         in_wide_lanes!(function, 2_f64.powf(-38.9), |x| OnCircle::<COSINE>::wide(x));
         check_tiers(function, OnCircle::<COSINE>);
-        let mut probe = Probe::new(format!("{function} in pairs of f32"), 0.1);
+        let mut probe = Probe::new(format!("{function} in double words of f32"), 0.1);
         for (x, exact) in arguments::<f32>(function) {
             let enclosure = arc::<_, f32, 32>(Pair(Fused), x, COSINE).enclosure(&ARCS_F32.asin);
-            // Eight roundings of a low word of 2^−23 in a result of 2^−6, and the root.
+            // Eight roundings of a low part of 2^−23 in a result of 2^−6, and the root.
             let budget = Budget::Relative(2_f64.powi(-38) + 2_f64.powf(-38.5));
             probe.check(&x, exact, budget, [enclosure.claim()]);
         }

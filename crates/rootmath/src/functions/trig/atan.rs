@@ -2,11 +2,30 @@
 //!
 //! # Method
 //!
-//! It is the angle of the point (1, x), which the cores find. A result is transcendental unless it is 0.
+//! Let a ≤ b be |x| and 1, in order, and θ = atan(a/b). The result is θ for |x| ≤ 1 and π/2 − θ beyond,
+//! with the sign of x. With c = j/N near a/b, a table of atan c, and a polynomial P,
+//!
+//! ```text
+//! θ = atan c + t + t³·P(t²),    t = (a − c·b)/(b + c·a),    |t| ≤ 1/(2N − 1)
+//! ```
+//!
+//! Where the table does not fit in registers, `f32` is computed in `f64` lanes instead, with c = 0 or 1
+//! and a longer polynomial for |t| ≤ 1/2. One lane uses the table of `f64`. The last tier has N = 64
+//! and Taylor's series.
+//!
+//! Below 2^−7·u the result rounds to x, and above the reciprocal of that as ±π/2 does. So double words
+//! clamp |x| to that range, and only NaN is special. A result is transcendental unless it is 0, so none
+//! is a midpoint.
 //!
 //! # Error budget
 //!
-//! It is the cores'.
+//! | Tier | Computes in | Error | Derived in `cores/arc/` |
+//! |---|---|---|---|
+//! | Fast, `f32` | Double words of `f32`, N = 8 or 32 | 3.5u·\|t³\|, plus a relative 2^−36.8 | `double_word.rs` |
+//! | Fast, `f32`, otherwise | `f64` lanes | A relative 2^−36.2 | `wide.rs` |
+//! | Fast, `f64` | Double words, N = 32 | 3.5u·\|t³\|, plus a relative 2^−80 | `double_word.rs` |
+//! | Middle | Triple words; `f32` calls the `f64` function | 2^−74·\|t³\|, plus a relative 2^−93 | `triple_word.rs` |
+//! | Last | Fixed point of up to 384 bits, after the [`Maclaurin`] series | A relative 2^−370 | `fixed.rs` |
 
 use cpumath_simd::vector::{Isa, Simd, Vector};
 
@@ -25,7 +44,8 @@ use crate::width::Width;
 ///
 /// ±0 and NaN give themselves, and ±∞ gives ±π/2, rounded.
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input; `f64` rests on derived error
+/// bounds and on published searches for the worst cases. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::atan(1.0_f64), std::f64::consts::FRAC_PI_4);
@@ -39,7 +59,8 @@ pub fn atan<T: Real>(x: T) -> T {
 #[derive(Clone, Copy)]
 pub struct Atan;
 
-/// The result is never larger than x, which also undoes the stop at [`tiny`].
+/// Gives the angle the sign of x. As |atan x| ≤ |x|, the minimum changes only lanes that were clamped
+/// to [`tiny`].
 #[cfg_attr(not(unoptimized), inline(always))]
 fn signed<S: Simd<T>, T: Width>(rounded: Rounded<S, T>, x: Vector<S, T>) -> Rounded<S, T> {
     let value = rounded.value.abs().min(x.abs());
@@ -49,7 +70,7 @@ fn signed<S: Simd<T>, T: Width>(rounded: Rounded<S, T>, x: Vector<S, T>) -> Roun
 #[cfg_attr(not(unoptimized), inline(always))]
 fn reduce<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Arc<S, T, N> {
     let (one, least) = (x.constant(T::ONE), x.constant(tiny()));
-    // A NaN survives this order of operands.
+    // With the operands in this order, a NaN propagates.
     let magnitude = x.constant(T::ONE / tiny()).min(least.max(x.abs()));
     Arc::of_point(Sides::new(magnitude, one), one)
 }
@@ -65,12 +86,12 @@ fn fast<S: Simd<T>, T: Steps<N>, const N: usize>(
 /// The `f32` function in `f64` lanes.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn wide<S: Isa>(x: Vector<S, f32>) -> Wide<S::Wide> {
-    // A NaN survives this order of operands.
+    // With the operands in this order, a NaN propagates.
     let finite = x.constant(f32::MAX).min(x.abs()) | x.sign_bit();
     arc::wide::atan2(finite, x.constant(1.0))
 }
 
-/// The fast tier with a table of `N` entries.
+/// The fast tier in double words, with a table of `N` entries.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn in_double_words<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Rounded<S, T> {
     fast::<S, T, N>(reduce(x), x)
@@ -114,7 +135,7 @@ impl Function<1> for Atan {
 
     const INLINES_SINGLE: bool = true;
 
-    /// A subnormal result is x itself, and so far from any midpoint.
+    /// A subnormal result is x itself, so it is far from any midpoint.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn single_f32<S: Isa>(self, s: S, [x]: [f32; 1]) -> Option<[f32; 1]> {
         if x.abs() <= f32::MAX {
@@ -149,7 +170,7 @@ mod tests {
         let function = Function::Atan;
         in_wide_lanes!(function, 2_f64.powf(-36.25), |x| wide(x));
         check_tiers(function, Atan);
-        // Eight roundings of a low word of 2^−23 in a result of 2^−6, and in `f64` the root's error,
+        // Eight roundings of a low part of 2^−23 in a result of 2^−6, and in `f64` the root's error,
         // which every enclosure includes.
         in_each_table!(function, [2_f64.powi(-38), 2_f64.powi(-82)], |x: T, N| {
             arc::<_, T, N>(x).map(|arc| arc.enclosure(&<T as Arcs<N>>::ARCS.atan))

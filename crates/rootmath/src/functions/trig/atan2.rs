@@ -2,13 +2,29 @@
 //!
 //! # Method
 //!
-//! The cores find it from the sides a ≤ b, which `f64` first scales if they are extreme. [`on_axis`]
-//! takes zeros, infinities and quotients that are too small to matter. A result is transcendental unless
-//! it is 0.
+//! Let the *sides* a ≤ b be |x| and |y|, in order, and θ = atan(a/b). By the point's octant the result
+//! is θ, π/2 − θ, π/2 + θ or π − θ, with the sign of y. With c = j/N near a/b, a table of atan c, and a
+//! polynomial P,
+//!
+//! ```text
+//! θ = atan c + t + t³·P(t²),    t = (a − c·b)/(b + c·a),    |t| ≤ 1/(2N − 1)
+//! ```
+//!
+//! `f64` first scales very large or small sides by a power of two. `f32` is computed in `f64` lanes,
+//! with c = 0 or 1 and a longer polynomial for |t| ≤ 1/2. One lane uses the table of `f64`.
+//!
+//! The unusual tier, [`on_axis`], settles NaN, zeros, infinities, and every a/b below 2^−7·u. Such an
+//! angle rounds as π or π/2 does, or as the quotient does with ties toward zero. A result is
+//! transcendental unless it is 0, so none is a midpoint.
 //!
 //! # Error budget
 //!
-//! It is the cores'.
+//! | Tier | Computes in | Error | Derived in `cores/arc/` |
+//! |---|---|---|---|
+//! | Fast, `f32` | `f64` lanes | A relative 2^−36.2 | `wide.rs` |
+//! | Fast, `f64` | Double words, N = 32 | 3.5u·\|t³\|, plus a relative 2^−80 | `double_word.rs` |
+//! | Middle | Triple words; `f32` calls the `f64` function | 2^−74·\|t³\|, plus a relative 2^−93 | `triple_word.rs` |
+//! | Last | Fixed point of up to 384 bits, N = 64, and Taylor's series | A relative 2^−370 | `fixed.rs` |
 
 use core::f64::consts::FRAC_PI_4;
 
@@ -33,9 +49,9 @@ use cpumath_simd::Backend;
 
 /// The angle of the point (x, y), in radians from −π to π, as IEEE 754 and C define it.
 ///
-/// The result has the sign of y, zeros included. The first row that matches gives its size, rounded:
+/// The result has the sign of y, zeros included. The first row that matches gives its magnitude, rounded:
 ///
-/// | Arguments | Size |
+/// | Arguments | Magnitude |
 /// |---|---|
 /// | Any NaN | NaN |
 /// | y = ±0 | 0 if x ≥ +0, and π if x ≤ −0 |
@@ -44,7 +60,9 @@ use cpumath_simd::Backend;
 /// | x = +∞ | 0 |
 /// | x = −∞ | π |
 ///
-/// Correctly rounded for every input, also where y/x overflows or is subnormal. Never panics.
+/// Correctly rounded: this rests on derived error bounds, which also hold where y/x overflows or is
+/// subnormal. It assumes that no angle is within a relative 2^−370 of a midpoint between two floats,
+/// except for x > 0 and |y/x| < 2^−61, where an exact rule decides. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::atan2(1.0_f64, 0.0), std::f64::consts::FRAC_PI_2);
@@ -66,11 +84,11 @@ fn is_flat<S: Simd<T>, T: Width>(Sides { a, b, .. }: Sides<S, T>) -> Mask<S, T> 
     (a * T::from_f64(128.0 / T::U)).lt(b) | is_end
 }
 
-/// The lanes that are NaN or [flat](is_flat).
+/// Settles the lanes that are NaN or [flat](is_flat).
 ///
 /// π and π/2 are more than u/4 from a midpoint, so such a quotient q cannot move them past it. Next to
-/// the positive x axis, atan q is below q by less than 2^−14·u² of it, and q is a midpoint or u²/2 of
-/// itself from one. So the angle rounds as q does, but for a tie, which goes down.
+/// the positive x axis, atan q is below q by less than 2^−14·u² of it, and q is either a midpoint or at
+/// least u²/2·q from one. So the angle rounds as q does, except that a tie goes down.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn on_axis<S: Simd<T>, T: Width>(y: Vector<S, T>, x: Vector<S, T>) -> Rounded<S, T> {
     let (sides, zero, one) = (Sides::new(y, x), y.constant(T::ZERO), y.constant(T::ONE));
@@ -88,7 +106,7 @@ fn on_axis<S: Simd<T>, T: Width>(y: Vector<S, T>, x: Vector<S, T>) -> Rounded<S,
     }
 }
 
-/// a/b to nearest, with ties rounded down. Only midpoints of the subnormals are quotients.
+/// a/b to nearest, with ties rounded down. A quotient can be a tie only between subnormals.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn ties_down<S: Simd<T>, T: Width>(a: Vector<S, T>, b: Vector<S, T>) -> Vector<S, T> {
     let (quotient, zero) = (a / b, a.constant(T::ZERO));
@@ -110,7 +128,7 @@ fn ties_down<S: Simd<T>, T: Width>(a: Vector<S, T>, b: Vector<S, T>) -> Vector<S
 fn reduce<S: Simd<f64>>(y: Vector<S, f64>, x: Vector<S, f64>) -> Arc<S, f64, 32> {
     let mut sides = Sides::new(y, x);
     let (Sides { a, b, .. }, least) = (sides, y.constant(f64::power_of_two(-300)));
-    // The float before zero is a NaN, so that a zero is not too small.
+    // Subtracting 1 from the bits of zero gives a NaN, so a = 0 does not count as too small.
     let is_moderate = is_within(b, (-300, 300)) & !a.int_sub(a.word(1)).lt(least);
     if !is_moderate.all() {
         unlikely();
@@ -196,8 +214,8 @@ impl Function<2> for Atan2 {
 
 #[cfg(feature = "half")]
 impl TieRule<2> for Atan2 {
-    /// A quotient of two `bf16` is a midpoint of the subnormals, or more than a step of `f32` from one. The
-    /// angle is a little less than the quotient.
+    /// A quotient of two `bf16` is a midpoint of the subnormals, or more than an `f32` ULP from one.
+    /// The angle is a little less than the quotient.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn excess<S: Isa>(self, midpoint: Vector<S, f32>, _: Inputs<S, f32, 2>) -> Rounded<S, f32> {
         Rounded::all(midpoint.constant(-1.0))
@@ -254,7 +272,7 @@ mod tests {
             let (exact, budget) = (oracle::exact(FUNCTION, &[y, x], 0), 2_f64.powf(-36.25));
             probe.check(&(y, x), exact, Budget::Relative(budget), claims);
         }
-        let (mut fast, mut worst) = (Probe::new("atan2 in pairs of f64", 0.2), 0.0_f64);
+        let (mut fast, mut worst) = (Probe::new("atan2 in double words of f64", 0.2), 0.0_f64);
         let (mut middle, f) = (Probe::new("atan2 in triple words", 0.1), &ARCS_F64.atan);
         for (y, x) in points::<f64>().filter(|&(y, x)| !is_on_axis(y, x)) {
             let exact = oracle::exact(FUNCTION, &[y, x], 0);

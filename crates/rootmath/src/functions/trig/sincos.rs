@@ -2,12 +2,23 @@
 //!
 //! # Method
 //!
-//! The fast paths share the reduction and both polynomials. What they leave goes
-//! to the later tiers of the sine or of the cosine.
+//! The fast tiers reduce |x| ≤ 2^30 once, and evaluate one polynomial for each of the sine and the
+//! cosine of the reduced angle.
+//!
+//! **`f32`** is computed in `f64` lanes. Write 2x/π as an integer k and |f| ≲ 1/2. Polynomials give
+//! s = sin(πf/2) and c = cos(πf/2). Both are rounded to `f32`, and k mod 4 then selects (s, c), (c,
+//! −s), (−s, −c) or (−c, s).
+//!
+//! **`f64`** is computed in double words, as in [`sine`](super::sine): |x| = k·π/N + δ + r, a table has the
+//! sine S and the cosine C of k·π/N + δ, and the results are ±(S·cos r + C·sin r) and C·cos r − S·sin r.
+//!
+//! ±∞ and NaN give NaN twice. A lane in which either result is unsettled takes the middle and last
+//! tiers of both `sin` and `cos`.
 //!
 //! # Error budget
 //!
-//! It is the cores'.
+//! The fast tier of `f32` has a relative error of 2^−37.5, derived in `cores/circular/wide.rs`. Every
+//! other tier has the bound in the table of [`sine`](super::sine).
 
 use cpumath_simd::Backend;
 use cpumath_simd::vector::{Isa, Simd};
@@ -24,7 +35,8 @@ use crate::width::Width;
 ///
 /// They have the bits and special values of [`sin`](crate::sin) and [`cos`](crate::cos).
 ///
-/// Correctly rounded for every input, however large. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input; `f64` rests on derived error bounds,
+/// and assumes that no result is within a relative 2^−370 of a midpoint between two floats. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::sincos(1.0_f32), (0.84147096, 0.5403023));
@@ -45,7 +57,7 @@ impl Function<1, 2> for Sincos {
         [not_finite(x); 2]
     }
 
-    /// Each odd quadrant swaps the two polynomials.
+    /// In an odd quadrant the sine and the cosine change places.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn fast_f32<S: Isa>(self, [x]: Inputs<S, f32, 1>) -> impl Fast<S, f32, 1, 2> {
         let (angle, s) = (in_steps(x.widen(), 2.0, false), x.token());

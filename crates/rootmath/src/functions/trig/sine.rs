@@ -2,14 +2,32 @@
 //!
 //! # Method
 //!
-//! The cores reduce |x| and do the rest. The middle tier is the fast path again, on the coarse grid and
-//! with the reduction of huge angles.
+//! **`f32`** is computed in `f64` lanes. Write x/π, or for the cosine x/π + 1/2, as an integer k and
+//! |f| ≲ 1/2. The result is (−1)^k·sin(πf), and sin(πf) is f times a polynomial in f².
 //!
-//! The sine and cosine of a float other than 0 are transcendental. So no result is a midpoint.
+//! **`f64`** is computed in double words. Write |x| = k·π/N + δ + r, with |r| ≲ π/(2N). Gal's accurate
+//! table has the sine S and the cosine C of k·π/N + δ, where the tiny δ makes both of them floats to 70
+//! bits. With polynomials for sin r and cos r,
+//!
+//! ```text
+//! sin |x| = S·cos r + C·sin r        cos x = C·cos r − S·sin r
+//! ```
+//!
+//! The fast tiers reduce |x| ≤ 2^30 by Cody and Waite's method. The middle tiers repeat the formulas
+//! after Payne and Hanek's reduction, which takes huge angles. An `f32` up to 2^30 calls the `f64`
+//! function instead. The last tier reduces to |r| ≤ π/4 in integers, and sums Taylor's series.
+//!
+//! ±∞ and NaN give NaN. Below 2^−60 the results are x and 1. The sine and cosine of a float other than
+//! 0 are transcendental, so no result is a midpoint.
 //!
 //! # Error budget
 //!
-//! It is the cores'.
+//! | Tier | Computes in | Error | Derived in `cores/circular/` |
+//! |---|---|---|---|
+//! | Fast and middle, `f32` | `f64` lanes | A relative 2^−43.3, and past 2^30 another 2^−40 | `angle.rs`, `wide.rs` |
+//! | Fast, `f64` | Double words, N = 256 | A relative 2^−64.6; unfused 2^−64.2 | `angle.rs`, `double_word.rs` |
+//! | The same on AVX-512, and middle | Double words, N = 32 | 1.69u·\|r³\|, unfused 2.02u·\|r³\|; plus a relative 1.01·2^−67 | The same |
+//! | Last | Fixed point of up to 384 bits, after the [`Maclaurin`] series | A relative 2^−370 | `fixed.rs` |
 
 use cpumath_simd::vector::{Isa, Simd, Vector};
 
@@ -23,11 +41,12 @@ use crate::forms::{Real, single};
 use crate::tables::for_series;
 use crate::width::Width;
 
-/// The sine of x radians.
+/// The sine of x radians, however large x is.
 ///
 /// ±0 gives itself. ±∞ and NaN give NaN.
 ///
-/// Correctly rounded for every input, however large. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input; `f64` rests on derived error bounds,
+/// and assumes that no result is within a relative 2^−370 of a midpoint between two floats. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::sin(1e22_f64), -0.8522008497671888);
@@ -38,11 +57,12 @@ pub fn sin<T: Real>(x: T) -> T {
     single(Sin {}, [x])
 }
 
-/// The cosine of x radians.
+/// The cosine of x radians, however large x is.
 ///
 /// ±∞ and NaN give NaN.
 ///
-/// Correctly rounded for every input, however large. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input; `f64` rests on derived error bounds,
+/// and assumes that no result is within a relative 2^−370 of a midpoint between two floats. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::cos(std::f64::consts::FRAC_PI_2), 6.123233995736766e-17);
@@ -83,7 +103,7 @@ impl<const COSINE: bool> OfRadians<COSINE> {
         in_steps(x.widen(), 1.0, COSINE).sin()
     }
 
-    /// The fast tier of `f64`, from the angle at |x|.
+    /// The fast tier of `f64`, from the reduction of |x|.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn finish<S: Simd<f64>>(angle: Angle<S>, x: Vector<S, f64>) -> Rounded<S, f64> {
         if COSINE {
@@ -91,7 +111,7 @@ impl<const COSINE: bool> OfRadians<COSINE> {
         }
         let enclosure = angle.sin_or_cos(false, Grid::of::<S>());
         let rounded = enclosure.bracket().settle().only(is_near(x));
-        // No sine exceeds its angle, so the minimum changes only lanes that were raised to `TINY`.
+        // No sine exceeds its angle, so the minimum changes only lanes that were clamped to `TINY`.
         let value = rounded.value.min(x.abs()) ^ (angle.sign ^ x).sign_bit();
         Rounded { value, ..rounded }
     }
@@ -155,7 +175,7 @@ impl<const COSINE: bool> Function<1> for OfRadians<COSINE> {
         )]
     }
 
-    /// A subnormal result is x itself, and so far from any midpoint.
+    /// A subnormal result is x itself, so it is far from any midpoint.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn single_f32<S: Isa>(self, s: S, [x]: [f32; 1]) -> Option<[f32; 1]> {
         if x.abs() <= NEAR as f32 {
@@ -166,7 +186,7 @@ impl<const COSINE: bool> Function<1> for OfRadians<COSINE> {
     }
 }
 
-/// The sine or cosine at x, from the angle at |x| or its whole number of quarter turns.
+/// The sine or cosine at x, from the reduction of |x|. An `Err` is an exact number of quarter turns.
 pub(super) fn last_tier(
     format: Format,
     angle: Result<Octant, u64>,
@@ -191,7 +211,7 @@ pub(super) fn last_tier(
     }
 }
 
-/// The sine or cosine of the distance to an axis.
+/// The sine or cosine of the distance to the nearest multiple of π/2.
 pub(super) struct Magnitude {
     octant: Octant,
     is_sine: bool,

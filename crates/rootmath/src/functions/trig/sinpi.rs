@@ -2,12 +2,29 @@
 //!
 //! # Method
 //!
-//! The reduction is exact, and the rest is that of [`sine`](super::sine). By Niven's theorem the results are
-//! irrational unless 2·x is an integer, so none is a midpoint.
+//! The formulas are those of [`sine`](super::sine), but x counts half turns, so one subtraction reduces it.
+//!
+//! **`f32`** is computed in `f64` lanes. Write |x|, or for the cosine |x| + 1/2, as an integer k and
+//! |f| ≤ 1/2. The result for |x| is (−1)^k·sin(πf), and sin(πf) is f times a polynomial in f².
+//!
+//! **`f64`** is computed in double words. Write |x| = k/N + d exactly, and r = π·d − δ. A table has the sine
+//! S and the cosine C of k·π/N + δ, and the results for |x| are S·cos r + C·sin r and C·cos r − S·sin r. The
+//! middle tier repeats that with N = 32, whose error shrinks with r. Below 2^−200 it takes π·x for the sine
+//! and 1 for the cosine. The last tier sums Taylor's series from the nearest multiple of π/2.
+//!
+//! Zeros, ±∞, NaN and the floats so large that all are even integers are special. Where 2x is an
+//! integer the result is 0 or ±1. By Niven's theorem the only other rational results are ±1/2, at an x
+//! that is no float, so none is a midpoint.
 //!
 //! # Error budget
 //!
-//! It is the cores', except for a tiny π·x.
+//! | Tier | Computes in | Error | Derived in `cores/circular/` |
+//! |---|---|---|---|
+//! | Fast, `f32` | `f64` lanes; the middle tier calls the `f64` function | A relative 2^−43.3 | `wide.rs` |
+//! | Fast, `f64` | Double words, N = 256 | A relative 2^−64.6; unfused 2^−64.2 | `angle.rs`, `double_word.rs` |
+//! | The same on AVX-512, and middle | Double words, N = 32 | 1.69u·\|r³\|, unfused 2.02u·\|r³\|; plus a relative 1.01·2^−67 | The same |
+//! | Middle, a tiny π·x | Triple words | A relative u²/2 | Here: [`pi_times_significand`] |
+//! | Last | Fixed point of up to 384 bits, after the [`Maclaurin`] series | A relative 2^−370 | `fixed.rs` |
 
 use cpumath_simd::vector::{Isa, Simd, Vector};
 
@@ -28,7 +45,8 @@ use crate::width::{U, Width};
 ///
 /// An integer gives 0 with the sign of x. ±∞ and NaN give NaN.
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input; `f64` rests on derived error bounds,
+/// and assumes that no result is within a relative 2^−370 of a midpoint between two floats. Never panics.
 ///
 /// ```
 /// assert_eq!([1.0, 1.5_f32].map(rootmath::sinpi), [0.0, -1.0]);
@@ -43,7 +61,8 @@ pub fn sinpi<T: Real>(x: T) -> T {
 ///
 /// An integer plus 1/2 gives +0. ±∞ and NaN give NaN.
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input; `f64` rests on derived error bounds,
+/// and assumes that no result is within a relative 2^−370 of a midpoint between two floats. Never panics.
 ///
 /// ```
 /// assert_eq!([1.0, 1.5_f32].map(rootmath::cospi), [-1.0, 0.0]);
@@ -74,7 +93,7 @@ impl<const COSINE: bool> OfHalfTurns<COSINE> {
 }
 
 impl<const COSINE: bool> Function<1> for OfHalfTurns<COSINE> {
-    /// Zeros, and the floats so large that all are even.
+    /// Zeros, ±∞, NaN, and the floats so large that all are even integers.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn special<S: Simd<T>, T: Width>(self, [x]: Inputs<S, T, 1>) -> Outputs<S, T> {
         let zero = x * T::ZERO;
@@ -83,7 +102,7 @@ impl<const COSINE: bool> Function<1> for OfHalfTurns<COSINE> {
         [Rounded::all(value).only(x.eq(zero) | !is_small)]
     }
 
-    /// A sine of a subnormal x is left to `f64`.
+    /// A sine of a subnormal x is left to the `f64` function.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn fast_f32<S: Isa>(self, [x]: Inputs<S, f32, 1>) -> impl Fast<S, f32, 1> {
         let rounded = Self::wide(x).round_normal(x.token()).only(is_near(x));
@@ -102,7 +121,7 @@ impl<const COSINE: bool> Function<1> for OfHalfTurns<COSINE> {
         )
     }
 
-    /// The coarse grid's error shrinks next to an axis, and a tiny sine is π·x.
+    /// The coarse grid's error shrinks next to a multiple of π/2, and a tiny sine is π·x.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn middle_f64<S: Isa>(self, [x]: Inputs<S, f64, 1>) -> Outputs<S, f64> {
         let (magnitude, least) = (x.abs(), x.constant(f64::MIN_POSITIVE));
@@ -143,7 +162,7 @@ impl<const COSINE: bool> Function<1> for OfHalfTurns<COSINE> {
     }
 }
 
-/// Reduces |x|, or 2^[`LEAST`] if that is more, so that no power of it underflows.
+/// Reduces max(|x|, 2^[`LEAST`]), so that no power of it underflows.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn half_turns<S: Simd<f64>>(x: Vector<S, f64>, grid: Grid) -> Angle<S> {
     Angle::half_turns(x.abs().max(x.constant(power_of_two(LEAST))), grid)
@@ -173,8 +192,8 @@ fn power_of_two(exponent: i32) -> f64 {
     cpumath_core::Float::power_of_two(exponent)
 }
 
-/// π times the significand of x > 0, which is below 1 for a subnormal. Two words of π leave out
-/// 0.1u², and the product of the second is rounded, by 0.36u².
+/// π times the significand of x > 0, which is below 1 for a subnormal. π as a double word is off by
+/// 0.1u², and rounding the product with its low part costs 0.36u².
 #[cfg_attr(not(unoptimized), inline(always))]
 fn pi_times_significand<S: Simd<f64>>(x: Vector<S, f64>) -> TripleWord<S> {
     let (zero, one) = (x.constant(0.0), x.constant(1.0));

@@ -2,12 +2,30 @@
 //!
 //! # Method
 //!
-//! The cores reduce |x| and do the rest. The middle tier is the fast path again, after the reduction of
-//! huge angles. The tangent of a float other than 0 is transcendental, so no result is a midpoint.
+//! **`f32`** is computed in `f64` lanes. Write 2x/π as an integer k and |f| ≲ 1/2. A polynomial in f²
+//! gives g = f·cot(πf/2), and the result is f/g for an even k and −g/f for an odd one.
+//!
+//! **`f64`** is computed in double words. As in [`sine`](super::sine), |x| = k·π/N + δ + r with
+//! |r| ≲ π/(2N), and a table has the sine S and the cosine C of k·π/N + δ. With a polynomial for tan r,
+//!
+//! ```text
+//! tan |x| = (S + C·tan r) / (C − S·tan r)
+//! ```
+//!
+//! The fast tiers reduce |x| ≤ 2^30 by Cody and Waite's method. The middle tiers repeat the formulas after
+//! Payne and Hanek's reduction, which takes huge angles. An `f32` up to 2^30 calls the `f64` function
+//! instead. The last tier reduces to |r| ≤ π/4 in integers, and divides the Taylor series of sin r and cos r.
+//!
+//! ±∞ and NaN give NaN. Below 2^−60 the result is x. The tangent of a float other than 0 is
+//! transcendental, so no result is a midpoint.
 //!
 //! # Error budget
 //!
-//! It is the cores'.
+//! | Tier | Computes in | Error | Derived in `cores/circular/` |
+//! |---|---|---|---|
+//! | Fast and middle, `f32` | `f64` lanes | A relative 2^−39.2, and past 2^30 another 2^−39.3 | `angle.rs`, `wide.rs` |
+//! | Fast and middle, `f64` | Double words; N = 256, but 32 on AVX-512 and in the middle tier | 1.55u to 2.38u times \|r³\|·(1 + tan² x), plus a relative 1.01·2^−67 | `angle.rs`, `double_word.rs` |
+//! | Last | Fixed point of up to 384 bits, after the [`Maclaurin`] series | A relative 2^−370 | `fixed.rs` |
 
 use cpumath_simd::vector::{Isa, Simd, Vector};
 
@@ -21,11 +39,12 @@ use crate::forms::{Real, single};
 use crate::tables::for_series;
 use crate::width::Width;
 
-/// The tangent of x radians.
+/// The tangent of x radians, however large x is.
 ///
 /// ±0 gives itself. ±∞ and NaN give NaN. No float is a pole, but in `f16` a result may overflow.
 ///
-/// Correctly rounded for every input, however large. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input; `f64` rests on derived error bounds,
+/// and assumes that no result is within a relative 2^−370 of a midpoint between two floats. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::tan(std::f64::consts::FRAC_PI_2), 1.633123935319537e16);
@@ -39,7 +58,7 @@ pub fn tan<T: Real>(x: T) -> T {
 #[derive(Clone, Copy)]
 pub struct Tan;
 
-/// The tangent at x, from the angle at |x|.
+/// The tangent at x, from the reduction of |x|.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn round<S: Simd<f64>>(angle: Angle<S>, x: Vector<S, f64>, grid: Grid) -> Rounded<S, f64> {
     let rounded = angle.tan(grid).bracket().settle();
@@ -104,7 +123,7 @@ impl Function<1> for Tan {
         [magnitude.copysign(if is_negative { -x } else { x })]
     }
 
-    /// A subnormal result is x itself, and so far from any midpoint.
+    /// A subnormal result is x itself, so it is far from any midpoint.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn single_f32<S: Isa>(self, s: S, [x]: [f32; 1]) -> Option<[f32; 1]> {
         if x.abs() <= NEAR as f32 {
