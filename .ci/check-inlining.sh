@@ -26,11 +26,11 @@ for backend; do
 done
 grep -qE '^[0-9a-f]+ <.*cpumath' "$listing" || { echo "$program has no symbols" >&2; exit 1; }
 
-# Detecting the CPU is no inner loop, and `enter`, `vectorize` and `named` are the ways into a back end.
+# Detecting the CPU is no inner loop, and `enter`, `vectorize`, `named` and a label's `call` are the ways into a back end.
 # The emulated multiply-add has a cold path. A leaf of over 40 instructions is a whole function of a
 # vector, such as the exponential, which its callers share.
 primitive='core::core_arch::|pulp::(core_arch|x86|aarch64)::|cpumath_core::vector::|cpumath_simd::backends::'
-allowed='cpuid|xgetbv|is_available|AnyToken::detect|vectorize|::enter|::named::|fused::(by_lane|in_integers)'
+allowed='cpuid|xgetbv|is_available|AnyToken::detect|vectorize|::enter|::named::|Label>::call|fused::(by_lane|in_integers)'
 functions() {
     awk '/^[0-9a-f]+ </ { name = $0; size = 0 } { size++ } /^$/ && !(name ~ /::with_features/ && size > 42) { print name }' "$listing" - <<<''
 }
