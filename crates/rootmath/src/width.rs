@@ -20,7 +20,7 @@ pub trait Width: Float {
     const U: f64 = 1.0 / (1u64 << Self::DIGITS) as f64;
     /// 1.5·2^(p − 1). Adding it rounds to an integer, which the sum then holds in its low bits.
     const ROUNDER: f64 = (3u64 << (Self::FRACTION_BITS - 1)) as f64;
-    /// The roots' fast paths take radicands from 2^`SAFE.0` up to 2^`SAFE.1`. There nothing
+    /// The roots' fast tiers take radicands from 2^`SAFE.0` up to 2^`SAFE.1`. There nothing
     /// overflows, and what underflows is below 2^−10·u² of the radicand, even if it is flushed
     /// to zero.
     const SAFE: (i32, i32);
@@ -37,7 +37,7 @@ pub trait Width: Float {
 /// u of `f64`.
 pub const U: f64 = <f64 as Width>::U;
 
-/// Tells the compiler to keep the calling branch out of the way.
+/// Tells the compiler to move the calling branch off the hot path.
 #[cold]
 #[inline(always)]
 pub fn unlikely() {}
@@ -70,7 +70,8 @@ macro_rules! width {
 
             #[inline(always)]
             fn with_one_lane<J: Job<Self>>(backend: Backend, job: J) -> J::Output {
-                // Two ways take a comparison, where one for each back end would take a table of jumps.
+                // Choosing between fused and unfused takes one comparison. Choosing a back end would take a
+                // jump table.
                 dispatch!(backend, s => if fuses(s) {
                     return job.run(s.single());
                 });

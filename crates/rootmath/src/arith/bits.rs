@@ -18,7 +18,7 @@ pub fn is_special<S: Simd<T>, T: Float>(x: Vector<S, T>) -> Mask<S, T> {
     x.eq(x.constant(T::ZERO)) | !x.abs().lt(x.constant(T::INFINITY))
 }
 
-/// Whether 0 < x < ∞. No other number is less than its double.
+/// Whether 0 < x < ∞. No other number is less than twice itself.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn is_positive_and_finite<S: Simd<T>, T: Float>(x: Vector<S, T>) -> Mask<S, T> {
     x.lt(x + x)
@@ -31,7 +31,7 @@ pub fn exponent<S: Simd<T>, T: Float>(x: Vector<S, T>) -> Vector<S, T> {
     (x >> T::FRACTION_BITS | units) - (units + T::from_f64(f64::from(T::BIAS)))
 }
 
-/// The low 32 bits of each lane. The compiler makes shuffles of this.
+/// The low 32 bits of each lane. The compiler turns this into shuffles.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn low_halves<S: Isa>(s: S, x: Vector<S::Wide, f64>) -> Vector<S, f32> {
     Vector::from_fn(

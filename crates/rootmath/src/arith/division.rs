@@ -11,11 +11,11 @@ use super::fixed::Fraction;
 impl<S: Simd<T>, T: Float> DoubleWord<S, T> {
     /// The quotient, from one division. Nothing may overflow or underflow, not even 1/`divisor`.
     ///
-    /// Let the low words of the dividend and the divisor be at most α and β of their high words, both
-    /// below 2^−8. Then the low word is about 2u + α + β of the quotient at most, and fused or not the
+    /// Let the low parts of the dividend and the divisor be at most α and β of their high parts, both
+    /// below 2^−8. Then the low part is about 2u + α + β of the quotient at most, and fused or not the
     /// relative error is below 1.02·(5u + β)·(2u + α + β). That is 25u² for α = β = u.
     ///
-    /// The residual takes four roundings that add up to 3u·(2u + α + β). Dividing it by the high word
+    /// The residual takes four roundings that add up to 3u·(2u + α + β). Dividing it by the high part
     /// alone, through a rounded reciprocal, adds 2u + β of it.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn over(self, divisor: Self) -> Self {
@@ -30,7 +30,7 @@ impl<S: Simd<T>, T: Float> DoubleWord<S, T> {
 impl<const N: usize> Fraction<N> {
     /// The quotient by a larger fraction of at least 2^−64, less than one unit too small.
     ///
-    /// This is Knuth's Algorithm D. With the divisor's top bit set, the estimate of each word is at
+    /// This is Knuth's Algorithm D. With the divisor's top bit set, the estimate of each limb is at
     /// most 2 too large.
     #[inline]
     pub fn over(self, divisor: Self) -> Self {
@@ -38,16 +38,16 @@ impl<const N: usize> Fraction<N> {
         let scale = 1 << divisor.0[0].leading_zeros();
         let (mut rest, divisor) = (self.times(scale).1, divisor.times(scale).1);
         let mut quotient = Self::ZERO;
-        for word in &mut quotient.0 {
+        for limb in &mut quotient.0 {
             let whole = rest.0[0];
             rest = Self(array::from_fn(|i| *rest.0.get(i + 1).unwrap_or(&0)));
             let top = u128::from(whole) << 64 | u128::from(rest.0[0]);
-            *word = u64::try_from(top / u128::from(divisor.0[0])).unwrap_or(u64::MAX);
-            let (mut carry, mut product) = divisor.times(*word);
+            *limb = u64::try_from(top / u128::from(divisor.0[0])).unwrap_or(u64::MAX);
+            let (mut carry, mut product) = divisor.times(*limb);
             for _ in 0..2 {
                 if (carry, product.0) > (whole, rest.0) {
-                    *word -= 1;
-                    (carry, product) = divisor.times(*word);
+                    *limb -= 1;
+                    (carry, product) = divisor.times(*limb);
                 }
             }
             rest = rest - product;

@@ -5,7 +5,7 @@
 use cpumath_core::Float;
 use cpumath_simd::vector::{Simd, Vector};
 
-/// The number `high` + `low`. The low word is small, but may be more than half an ULP of the high.
+/// The number `high` + `low`. The low part is small, but may be more than half an ULP of the high.
 #[derive(Clone, Copy)]
 pub struct DoubleWord<S: Simd<T>, T: Float> {
     pub high: Vector<S, T>,
@@ -20,7 +20,7 @@ impl<S: Simd<T>, T: Float> DoubleWord<S, T> {
         Self { high, low }
     }
 
-    /// One word. Adding its low word, −0, costs no instruction.
+    /// One float. Adding its low part, −0, costs no instruction.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn of_float(high: Vector<S, T>) -> Self {
         let low = high.constant(-T::ZERO);
@@ -51,7 +51,7 @@ impl<S: Simd<T>, T: Float> DoubleWord<S, T> {
         Self { high, low }
     }
 
-    /// c + a·b, for |a·b| ≤ |c|/2. Fused, only the low word is rounded. Unfused, the product is.
+    /// c + a·b, for |a·b| ≤ |c|/2. Fused, only the low part is rounded. Unfused, the product is.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn add_product(c: Vector<S, T>, a: Vector<S, T>, b: Vector<S, T>) -> Self {
         let high = a.mul_add(b, c);
@@ -59,7 +59,7 @@ impl<S: Simd<T>, T: Float> DoubleWord<S, T> {
         Self { high, low }
     }
 
-    /// x + `half`·x², for |x| ≤ 1/2 and `half` = ±1/2. Only the low word is rounded, once.
+    /// x + `half`·x², for |x| ≤ 1/2 and `half` = ±1/2. Only the low part is rounded, once.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn add_half_square(x: Vector<S, T>, half: T) -> Self {
         if S::FUSED {
@@ -71,8 +71,8 @@ impl<S: Simd<T>, T: Float> DoubleWord<S, T> {
         Self { high, low }
     }
 
-    /// The sum with a smaller number: [`fast_sum`](Self::fast_sum) of the high words, and two
-    /// roundings of the low word.
+    /// The sum with a smaller number: [`fast_sum`](Self::fast_sum) of the high parts, and two
+    /// roundings of the low part.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn plus_smaller(self, other: Self) -> Self {
         let Self { high, low } = Self::fast_sum(self.high, other.high);
@@ -80,15 +80,15 @@ impl<S: Simd<T>, T: Float> DoubleWord<S, T> {
         Self { high, low }
     }
 
-    /// The sum with a word of any size. Only the low word is rounded, once.
+    /// The sum with a float of any magnitude. Only the low part is rounded, once.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub fn plus_float(self, word: Vector<S, T>) -> Self {
-        let Self { high, low } = Self::sum(self.high, word);
+    pub fn plus_float(self, y: Vector<S, T>) -> Self {
+        let Self { high, low } = Self::sum(self.high, y);
         let low = self.low + low;
         Self { high, low }
     }
 
-    /// The product, less that of the low words. The low word is rounded twice, or unfused four times.
+    /// The product, omitting that of the low parts. The low part is rounded twice, or unfused four times.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn times(self, other: Self) -> Self {
         let Self { high, low } = Self::product(self.high, other.high);
@@ -98,7 +98,7 @@ impl<S: Simd<T>, T: Float> DoubleWord<S, T> {
         Self { high, low }
     }
 
-    /// The product with one word. Only the low word is rounded: once, or unfused twice.
+    /// The product with one float. Only the low part is rounded: once, or unfused twice.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn times_float(self, y: Vector<S, T>) -> Self {
         let Self { high, low } = Self::product(self.high, y);
@@ -106,7 +106,7 @@ impl<S: Simd<T>, T: Float> DoubleWord<S, T> {
         Self { high, low }
     }
 
-    /// The square, less that of the low word. Only the low word is rounded: once, or unfused twice.
+    /// The square, omitting that of the low part. Only the low part is rounded: once, or unfused twice.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn square(self) -> Self {
         let Self { high, low } = Self::product(self.high, self.high);
@@ -114,7 +114,7 @@ impl<S: Simd<T>, T: Float> DoubleWord<S, T> {
         Self { high, low }
     }
 
-    /// The reciprocal to first order in the low word, with up to three roundings of its own low word.
+    /// The reciprocal to first order in the low part, with up to three roundings of its own low part.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn reciprocal(self) -> Self {
         let one = self.high.constant(T::ONE);

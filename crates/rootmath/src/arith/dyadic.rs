@@ -1,4 +1,4 @@
-//! Exact non-negative numbers, wide enough for any sum of squares of `f64` values.
+//! Exact non-negative numbers, long enough for any sum of squares of `f64` values.
 
 use core::cmp::Ordering;
 
@@ -108,8 +108,8 @@ impl Dyadic {
     /// The `index`th group of 64 bits, counting down from the leading one. The number is not zero.
     pub fn digit(&self, index: usize) -> u64 {
         let from_top = |i: usize| self.len.checked_sub(i + 1).map_or(0, |at| self.limbs[at]);
-        let pair = u128::from(from_top(index)) << 64 | u128::from(from_top(index + 1));
-        (pair << from_top(0).leading_zeros() >> 64) as u64
+        let two_limbs = u128::from(from_top(index)) << 64 | u128::from(from_top(index + 1));
+        (two_limbs << from_top(0).leading_zeros() >> 64) as u64
     }
 
     /// Orders two numbers, neither of them zero.

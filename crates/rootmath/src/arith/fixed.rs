@@ -1,4 +1,4 @@
-//! Fixed-point numbers with `N` words after the point, for the last tier. A *unit* is 2^(−64·N).
+//! Fixed-point numbers with `N` limbs after the point, for the last tier. A *unit* is 2^(−64·N).
 
 use core::array;
 use core::ops::{Add, Mul, Sub};
@@ -13,7 +13,7 @@ pub struct Fixed<const N: usize> {
 }
 
 impl<const N: usize> Fixed<N> {
-    /// Where the whole part of a product stops. 2 to this power is beyond every format's range.
+    /// The integer part of a product saturates here. 2 to this power is beyond every format's range.
     const LIMIT: u128 = 2048;
 
     /// The exact negative, if `negate`.
@@ -28,13 +28,13 @@ impl<const N: usize> Fixed<N> {
         }
     }
 
-    /// The product with y, cut toward zero by less than a unit, for 0 < |y| < 2^64. A product
-    /// beyond ±2048 only stays so.
+    /// The product with y, truncated toward zero by less than a unit, for 0 < |y| < 2^64. A product beyond
+    /// ±2048 is only known to be beyond it.
     #[inline]
     pub fn times_float(self, y: f64) -> Self {
-        let (size, (factor, scale)) = (self.negated_if(self.whole < 0), normalize(y));
-        let (carry, mut fraction) = size.fraction.times(factor);
-        let mut whole = size.whole as u128 * u128::from(factor) + u128::from(carry);
+        let (magnitude, (factor, scale)) = (self.negated_if(self.whole < 0), normalize(y));
+        let (carry, mut fraction) = magnitude.fraction.times(factor);
+        let mut whole = magnitude.whole as u128 * u128::from(factor) + u128::from(carry);
         let mut shift = scale.unsigned_abs();
         while shift > 0 {
             let bits = shift.min(63);
@@ -54,14 +54,14 @@ impl<const N: usize> Fixed<N> {
         Self { whole, fraction } + Self::from(self.fraction * factor)
     }
 
-    /// The quotient by n ≠ 0, cut toward zero by less than a unit.
+    /// The quotient by n ≠ 0, truncated toward zero by less than a unit.
     #[inline]
     pub fn divided(self, n: i32) -> Self {
-        let size = self.negated_if(self.whole < 0);
-        let (whole, divisor) = (size.whole as u64, u64::from(n.unsigned_abs()));
+        let magnitude = self.negated_if(self.whole < 0);
+        let (whole, divisor) = (magnitude.whole as u64, u64::from(n.unsigned_abs()));
         let quotient = Self {
             whole: (whole / divisor) as i32,
-            fraction: size.fraction.divided(whole % divisor, divisor),
+            fraction: magnitude.fraction.divided(whole % divisor, divisor),
         };
         quotient.negated_if((self.whole < 0) != (n < 0))
     }
@@ -83,27 +83,27 @@ impl<const N: usize> Add for Fixed<N> {
     }
 }
 
-/// A multiple of one unit in [0, 1), highest word first. Sums wrap, and all else rounds down.
+/// A multiple of one unit in [0, 1), highest limb first. Sums wrap, and all else rounds down.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Fraction<const N: usize>(pub [u64; N]);
 
 impl<const N: usize> Fraction<N> {
     pub const ZERO: Self = Self([0; N]);
 
-    /// The first `N` words of a table entry.
-    pub fn leading(words: &[u64; 6]) -> Self {
-        Self(array::from_fn(|i| words[i]))
+    /// The first `N` limbs of a table entry.
+    pub fn leading(limbs: &[u64; 6]) -> Self {
+        Self(array::from_fn(|i| limbs[i]))
     }
 
-    /// The fraction whose only word that is not zero is at `index`.
-    pub fn of_limb(index: usize, word: u64) -> Self {
-        Self(array::from_fn(|i| if i == index { word } else { 0 }))
+    /// The fraction whose only nonzero limb is at `index`.
+    pub fn of_limb(index: usize, limb: u64) -> Self {
+        Self(array::from_fn(|i| if i == index { limb } else { 0 }))
     }
 
-    /// The 64 bits that start at the first set one, and how many zeros come before it. Only the first
-    /// two words are read, and they are not both zero.
+    /// The 64 bits from the leading set bit on, and how many zeros come before it. Only the first
+    /// two limbs are read, and they are not both zero.
     pub fn leading_bits(self) -> (u64, u32) {
-        let top = u128::from(self.0[0]) << 64 | self.0.get(1).map_or(0, |&word| u128::from(word));
+        let top = u128::from(self.0[0]) << 64 | self.0.get(1).map_or(0, |&limb| u128::from(limb));
         let zeros = top.leading_zeros();
         ((top << zeros >> 64) as u64, zeros)
     }
@@ -111,9 +111,9 @@ impl<const N: usize> Fraction<N> {
     /// The exact product with an integer: its whole part and its fraction.
     pub fn times(mut self, factor: u64) -> (u64, Self) {
         let mut carry = 0;
-        for word in self.0.iter_mut().rev() {
-            let wide = u128::from(*word) * u128::from(factor) + u128::from(carry);
-            (carry, *word) = ((wide >> 64) as u64, wide as u64);
+        for limb in self.0.iter_mut().rev() {
+            let full = u128::from(*limb) * u128::from(factor) + u128::from(carry);
+            (carry, *limb) = ((full >> 64) as u64, full as u64);
         }
         (carry, self)
     }
@@ -128,8 +128,8 @@ impl<const N: usize> Fraction<N> {
 
     /// The fraction of (`whole` + `self`) / 2^`bits`, for `bits` from 1 to 63.
     pub fn shifted(mut self, mut whole: u64, bits: u32) -> Self {
-        for word in &mut self.0 {
-            (whole, *word) = (*word, whole << (64 - bits) | *word >> bits);
+        for limb in &mut self.0 {
+            (whole, *limb) = (*limb, whole << (64 - bits) | *limb >> bits);
         }
         self
     }
@@ -146,10 +146,10 @@ impl<const N: usize> Fraction<N> {
 
     /// (`remainder` + `self`) / `divisor`, for a remainder below the divisor.
     pub fn divided(mut self, mut remainder: u64, divisor: u64) -> Self {
-        for word in &mut self.0 {
-            let quotient = (u128::from(remainder) << 64 | u128::from(*word)) / u128::from(divisor);
-            remainder = word.wrapping_sub((quotient as u64).wrapping_mul(divisor));
-            *word = quotient as u64;
+        for limb in &mut self.0 {
+            let quotient = (u128::from(remainder) << 64 | u128::from(*limb)) / u128::from(divisor);
+            remainder = limb.wrapping_sub((quotient as u64).wrapping_mul(divisor));
+            *limb = quotient as u64;
         }
         self
     }
@@ -172,8 +172,8 @@ impl<const N: usize> Fraction<N> {
         let mut carry = u64::from(is_minus);
         let flip = carry.wrapping_neg();
         for i in (0..N).rev() {
-            let wide = u128::from(self.0[i]) + u128::from(other.0[i] ^ flip) + u128::from(carry);
-            (carry, self.0[i]) = ((wide >> 64) as u64, wide as u64);
+            let full = u128::from(self.0[i]) + u128::from(other.0[i] ^ flip) + u128::from(carry);
+            (carry, self.0[i]) = ((full >> 64) as u64, full as u64);
         }
         self
     }
@@ -207,8 +207,8 @@ impl<const N: usize> Mul for Fraction<N> {
             let product = |i: usize| u128::from(self.0[row]) * u128::from(other.0[i]);
             let mut carry = product(N - 1 - row) >> 64;
             for i in (row + 1..N).rev() {
-                let wide = product(i - row - 1) + u128::from(sum[i]) + carry;
-                (carry, sum[i]) = (wide >> 64, wide as u64);
+                let full = product(i - row - 1) + u128::from(sum[i]) + carry;
+                (carry, sum[i]) = (full >> 64, full as u64);
             }
             sum[row] = carry as u64;
         }

@@ -5,7 +5,7 @@ use cpumath_core::Float;
 /// A power of two beyond every format's range, in both directions.
 const OUT_OF_RANGE: i32 = 2048;
 
-/// A binary floating-point format no wider than `f64`. A *pattern* is the encoding of a number that
+/// A binary floating-point format no wider than `f64`. A *pattern* is the bit pattern of a number that
 /// is not negative.
 #[derive(Clone, Copy)]
 pub struct Format {
@@ -99,7 +99,7 @@ pub fn decompose(x: f64) -> (u64, i32) {
 #[inline]
 pub fn normalize(x: f64) -> (u64, i32) {
     let (mantissa, exponent) = decompose(x);
-    // Without a build flag, counting is slow on some CPUs.
+    // Counting leading zeros is slow on some CPUs, unless the build enables `lzcnt`.
     if mantissa >> 52 == 1 {
         return (mantissa << 11, exponent - 11);
     }

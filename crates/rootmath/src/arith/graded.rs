@@ -1,15 +1,15 @@
-//! Sums of products in three words, to find the sign of a difference that cancels its first two.
+//! Sums of products in triple words, to find the sign of a difference in which the first two parts cancel.
 //!
 //! # Method
 //!
-//! The words are about 1, u and u² times the number. The terms of the middle word are added to a bias
-//! of 20u times the high word, so what each sum loses is found with few operations, and goes to the
-//! low word. Only the low word is rounded.
+//! The parts are about 1, u and u² times the number. The terms of the middle part are added to a bias
+//! of 20u times the high part, so what each sum loses is found with few operations, and goes to the
+//! low part. Only the low part is rounded.
 //!
 //! # Error budget
 //!
-//! Below, sizes are shares of the high word. The middle terms may come to 8.1u in all, and none may pass
-//! 4.1u. The biased sum then stays between 11u and 29u, and each term spills at most 29u². So each
+//! Below, magnitudes are relative to the high part. The middle terms may come to 8.1u in all, and none may pass
+//! 4.1u. The biased sum then stays between 11u and 29u, and each term adds at most 29u² to the low part. So each
 //! operation adds a multiple of u³, fused or not, which its own documentation gives.
 
 use cpumath_simd::vector::{Simd, Vector};
@@ -26,8 +26,8 @@ pub struct Graded<S: Simd<T>, T: Width> {
 }
 
 impl<S: Simd<T>, T: Width> Graded<S, T> {
-    /// (a + h)² exactly, as a·(a + 2h) + h². Here h is zero or half a step from a to its neighbour. The
-    /// middle word is at most u and the low one u².
+    /// (a + h)² exactly, as a·(a + 2h) + h². Here h is zero or half an ULP of a. The
+    /// middle part is at most u and the low one u².
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn square(a: Vector<S, T>, h: Vector<S, T>) -> Self {
         let DoubleWord { high, low } = DoubleWord::product(a, a + (h + h));
@@ -38,7 +38,7 @@ impl<S: Simd<T>, T: Width> Graded<S, T> {
         }
     }
 
-    /// The squares of up to four numbers, whose sum is about `rough`. The middle word is at most 4.1u and
+    /// The sum of up to four squares, which is about `rough`. The middle part is at most 4.1u and
     /// the low one 220u². The error is below 1,300u³.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn sum_of_squares<const N: usize>(x: [Vector<S, T>; N], rough: Vector<S, T>) -> Self {
@@ -52,8 +52,8 @@ impl<S: Simd<T>, T: Width> Graded<S, T> {
         terms.under(high)
     }
 
-    /// The product with one word. It adds 1u to the middle word and 63u² to the low one, and its error is
-    /// u times three of that low word.
+    /// The product with one float. It adds 1u to the middle part and 63u² to the low one, and its error is
+    /// 3u times that low part.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn times_float(self, y: Vector<S, T>) -> Self {
         let DoubleWord { high, low } = DoubleWord::product(self.high, y);
@@ -66,7 +66,8 @@ impl<S: Simd<T>, T: Width> Graded<S, T> {
         }
     }
 
-    /// The product. Its low word is at most the factors' and 110u², and its error is u times twelve of that.
+    /// The product. Its low part is at most the sum of the factors' low parts and 110u², and its error is 12u
+    /// times that.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn times(self, other: Self) -> Self {
         let DoubleWord { high, low } = DoubleWord::product(self.high, other.high);
@@ -79,13 +80,14 @@ impl<S: Simd<T>, T: Width> Graded<S, T> {
         Self { low, ..product }
     }
 
-    /// The difference from a word within a factor of two, with a relative error of 2u and u of the low word.
+    /// The difference from a float within a factor of two. The error is 2u of the difference, and u of the
+    /// low part.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub fn less_float(self, word: Vector<S, T>) -> Vector<S, T> {
-        ((self.high - word) + self.middle) + self.low
+    pub fn less_float(self, y: Vector<S, T>) -> Vector<S, T> {
+        ((self.high - y) + self.middle) + self.low
     }
 
-    /// The same for three words. The error is 2u of the difference, and 3u of the low words and of 8u².
+    /// The same for a triple word. The error is 2u of the difference, and 3u of the low parts and of 8u².
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn less(self, other: Self) -> Vector<S, T> {
         let middle = DoubleWord::sum(self.middle, -other.middle);
@@ -93,7 +95,7 @@ impl<S: Simd<T>, T: Width> Graded<S, T> {
     }
 }
 
-/// The terms of a middle word so far: their biased sum, and what that has lost.
+/// The terms of a middle part so far: their biased sum, and what that has lost.
 #[derive(Clone, Copy)]
 struct Terms<S: Simd<T>, T: Width> {
     bias: Vector<S, T>,

@@ -5,9 +5,9 @@ use cpumath_simd::vector::{Mask, Simd, Vector};
 /// The numbers half way between two neighbouring values of `f16` or of `bf16`.
 #[derive(Clone, Copy, Debug)]
 pub struct Midpoints {
-    /// The bit of an `f32` that is worth half a step of the type.
+    /// The bit of an `f32` that is worth half an ULP of the type.
     half_step: u32,
-    /// The type's least normal number, if an `f32` of that size is normal too.
+    /// The type's least normal number, if an `f32` of that magnitude is normal too.
     subnormal_below: Option<f32>,
 }
 
@@ -21,7 +21,7 @@ impl Midpoints {
         subnormal_below: None,
     };
 
-    /// Marks every midpoint, and no value next to one.
+    /// Marks every midpoint, and no value next to one. It also marks some values beyond the type's range.
     #[inline(always)]
     pub fn contain<S: Simd<f32>>(self, value: Vector<S, f32>) -> Mask<S, f32> {
         let half_step = u64::from(self.half_step);

@@ -1,6 +1,7 @@
 //! The arithmetic that all functions share.
 //!
-//! In error budgets, u is the unit roundoff of the lanes' type: 2^−24 or 2^−53.
+//! In error budgets, u is the unit roundoff of the lanes' type: 2^−24 or 2^−53. The precision p is 24 or 53.
+//! *Fused* and *unfused* mean with and without fused multiply-add.
 
 mod bits;
 mod division;

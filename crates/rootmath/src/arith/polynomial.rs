@@ -70,7 +70,7 @@ pub fn every_other_term<S: Simd<T>, T: Float>(c: &[T], square: Vector<S, T>) -> 
 
 /// A polynomial in double words, by Horner's scheme, for terms that shrink by half or more.
 ///
-/// Its later terms are evaluated in one word, and their product with x is rounded. Each leading
+/// Its later terms are evaluated in plain `f64`, and their product with x is rounded. Each leading
 /// coefficient then adds an error of at most 8u² of its own term.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn long_polynomial<S: Simd<f64>>(fit: &LongFit, x: Vector<S, f64>) -> DoubleWord<S, f64> {

@@ -1,6 +1,6 @@
 //! Ziv's rounding test.
 //!
-//! A fast path ends in an [`Enclosure`] of the exact result. Rounding is monotonic, so where both
+//! A fast tier ends in an [`Enclosure`] of the exact result. Rounding is monotonic, so where both
 //! ends round to one float, that float is the correctly rounded result.
 
 use cpumath_core::Float;
@@ -69,7 +69,7 @@ pub struct Bracket<S: Simd<T>, T: Float> {
 }
 
 impl<S: Simd<T>, T: Float> Bracket<S, T> {
-    /// The test itself.
+    /// Settles the lanes in which the two ends are equal.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn settle(self) -> Rounded<S, T> {
         Rounded {
@@ -91,7 +91,7 @@ pub struct Enclosure<S: Simd<T>, T: Float> {
 }
 
 impl<S: Simd<T>, T: Float> Enclosure<S, T> {
-    /// `value` ± `unit`·`error`. That radius must also cover one rounding of the low word, here.
+    /// `value` ± `unit`·`error`. That radius must also cover one rounding of the low part, here.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn around(value: DoubleWord<S, T>, unit: Vector<S, T>, error: Vector<S, T>) -> Self {
         Self {
@@ -117,8 +117,8 @@ impl<S: Simd<T>, T: Float> Enclosure<S, T> {
         Self::around(value, unit, unit.constant(T::from_f64(floor)))
     }
 
-    /// `value` ± (`ratio`·low word + `floor`), for an error that scales with the low word. If that
-    /// word can be negative, the floor must make up for it. 1 ± `ratio` must be floats.
+    /// `value` ± (`ratio`·low part + `floor`), for an error that scales with the low part. If that part can
+    /// be negative, the floor must make up for it. 1 ± `ratio` must be floats.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn with_low_error(value: DoubleWord<S, T>, ratio: f64, floor: f64) -> Self {
         let low = value.low;
@@ -154,7 +154,7 @@ pub struct NewtonStep<S: Simd<T>, T: Float> {
     pub residual: Vector<S, T>,
     pub slope: Vector<S, T>,
     pub factor: f64,
-    /// Below 1/2.
+    /// The bound above, relative to the correction. It is below 1/2.
     pub error: f64,
 }
 
@@ -177,11 +177,11 @@ impl<S: Simd<T>, T: Width> NewtonStep<S, T> {
         }
     }
 
-    /// The sum with a `word` that is larger than y. Here a midpoint may be next to y, so the radius is the
-    /// whole error, and two roundings of the low word.
+    /// The sum with a float that is `larger` than y. Here a midpoint may be next to y, so the radius is the
+    /// whole error, and two roundings of the low part.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub fn beside(self, word: Vector<S, T>) -> Enclosure<S, T> {
-        let (y, DoubleWord { high, low }) = (self.value, DoubleWord::fast_sum(word, self.value));
+    pub fn beside(self, larger: Vector<S, T>) -> Enclosure<S, T> {
+        let (y, DoubleWord { high, low }) = (self.value, DoubleWord::fast_sum(larger, self.value));
         let correction = self.residual * self.slope * T::from_f64(self.factor);
         let low = low + correction;
         let unit = y
@@ -245,7 +245,7 @@ impl<S: Simd<f64>> Wide<S> {
     }
 
     /// [`round_single`](Self::round_single) on every lane, for an error that is the same in all. It takes
-    /// half the conversions of a [`bracket`](Self::bracket), but settles a NaN.
+    /// half the conversions of a [`bracket`](Self::bracket), but counts a NaN as settled.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn round_normal<N: Isa<Wide = S>>(self, narrow: N) -> Rounded<N, f32> {
         let steps = (self.error.lane(0) / U) as u64 + 1;
@@ -257,8 +257,8 @@ impl<S: Simd<f64>> Wide<S> {
         }
     }
 
-    /// The same test on the first lane, for a result that is no subnormal `f32`. It reads the bits
-    /// that narrowing drops: a relative error of k·u is at most k steps of an `f64`.
+    /// The same test on the first lane, for a result that is not a subnormal `f32`. It reads the bits
+    /// that narrowing drops: a relative error of k·u is at most k ULP of an `f64`.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn round_single(self) -> Option<f32> {
         let (value, steps) = (self.value.lane(0), (self.error.lane(0) / U) as u64 + 1);

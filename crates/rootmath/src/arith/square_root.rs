@@ -9,8 +9,8 @@ use super::fixed::Fraction;
 impl<S: Simd<T>, T: Float> DoubleWord<S, T> {
     /// The square root, by one Newton step. Zero gives zero, and a negative number NaN.
     ///
-    /// Let the low word be at most α ≤ 2^−8 of the high word, and δ = 2u + α. Then the root's low word
-    /// is about δ/2 of it at most. That word has two roundings, and the step leaves out δ²/8. So fused
+    /// Let the low part be at most α ≤ 2^−8 of the high part, and δ = 2u + α. Then the root's low part
+    /// is about δ/2 of it at most. It is rounded twice, and the step leaves out δ²/8. So fused
     /// or not the relative error is below 1.02·δ·(u + δ/8), which is 4.3u² for α = u.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn sqrt(self) -> Self {
@@ -25,7 +25,7 @@ impl<const N: usize> Fraction<N> {
     /// The square root of a fraction of at least 2^−64, within 3 units.
     ///
     /// Scaled to 1/2 or more, the root starts within 2^−64, and each of Heron's steps squares that
-    /// error. The last leaves at most one unit too much, and its three cuts take off less than 2.6.
+    /// error. The last leaves at most one unit too much, and its three truncations take off less than 2.6.
     #[inline]
     pub fn sqrt(self) -> Self {
         debug_assert!(self.0[0] != 0);
@@ -36,7 +36,7 @@ impl<const N: usize> Fraction<N> {
         for _ in 0..N.next_power_of_two().ilog2() {
             let half = root.shifted(0, 1);
             root = half + square.shifted(0, 1).over(root);
-            // A root next to 1 may step past it.
+            // A root next to 1 may overshoot it.
             if root.0 < half.0 {
                 root = Self([u64::MAX; N]);
             }

@@ -2,7 +2,7 @@
 //!
 //! Ordinary data sits far nearer to midpoints than chance would have it. The first two terms of a
 //! series can add up to one exactly: e^x for x = 2^−53 is 1 + 2^−53 + 2^−107. A double word would
-//! round the third term away, so it gets a word of its own.
+//! round the third term away, so it gets a part of its own.
 
 use cpumath_simd::vector::{Simd, Vector};
 
@@ -10,12 +10,12 @@ use super::double_word::DoubleWord;
 use super::rounding::{Bracket, Enclosure, Rounded};
 use crate::width::{U, Width};
 
-/// A number within `error` of the sum of three words. The error is below u/8 of it.
+/// A number within `error` of the sum of three floats. The error is below u/8 of it.
 #[derive(Clone, Copy)]
 pub struct TripleWord<S: Simd<T>, T: Width = f64> {
     /// The rounded sum of the two leading terms, and what that rounding lost.
     pub top: DoubleWord<S, T>,
-    /// At most a few ULP of the high word.
+    /// At most a few ULP of the high part.
     pub rest: Vector<S, T>,
     pub error: Vector<S, T>,
 }
@@ -39,7 +39,7 @@ impl<S: Simd<f64>> TripleWord<S> {
         }
     }
 
-    /// A double word that is within `error`.
+    /// A number within `error` of a double word.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn of_double_word(value: DoubleWord<S, f64>, error: Vector<S, f64>) -> Self {
         Self {
@@ -55,10 +55,10 @@ impl<S: Simd<f64>> TripleWord<S> {
         DoubleWord::fast_sum(self.top.high, self.top.low + self.rest)
     }
 
-    /// The sum with a word that is zero or larger than this number.
+    /// The sum with a float that is zero or larger than this number.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub fn plus(self, word: Vector<S, f64>) -> Self {
-        let first = DoubleWord::fast_sum(word, self.top.high);
+    pub fn plus(self, y: Vector<S, f64>) -> Self {
+        let first = DoubleWord::fast_sum(y, self.top.high);
         Self::new(first, self.top.low, self.rest, self.error)
     }
 }
@@ -79,7 +79,7 @@ impl<S: Simd<T>, T: Width> TripleWord<S, T> {
             .mul_add(low.constant(T::from_f64(4.0 * T::U)), doubt);
         let Bracket { near, far } =
             Enclosure::around(DoubleWord { high, low }, radius, low.constant(T::ONE)).bracket();
-        // Two different ends are neighbours, so this is exactly the way to the midpoint between them.
+        // Two different ends are neighbours, so this is exactly the distance to the midpoint between them.
         let to_midpoint = ((near - high) + (far - high)) * T::from_f64(0.5);
         let beyond = (top.low - to_midpoint) + rest;
         Rounded {
@@ -95,15 +95,15 @@ mod tests {
 
     use super::*;
 
-    fn round(words: [f64; 3], error: f64) -> Option<f64> {
+    fn round(parts: [f64; 3], error: f64) -> Option<f64> {
         let [a, b, c, error] =
-            [words[0], words[1], words[2], error].map(|x| Vector::splat(Scalar, x));
+            [parts[0], parts[1], parts[2], error].map(|x| Vector::splat(Scalar, x));
         let rounded = TripleWord::new(DoubleWord::of_float(a), b, c, error).round();
         rounded.settled.all().then(|| rounded.value.lane(0))
     }
 
     #[test]
-    fn the_third_word_breaks_a_tie_unless_the_error_reaches_the_midpoint() {
+    fn the_third_part_breaks_a_tie_unless_the_error_reaches_the_midpoint() {
         // Above and below a power of two, and at an odd significand.
         for (below, above) in [
             (1.0, 1.0 + 2.0 * U),
@@ -112,8 +112,8 @@ mod tests {
         ] {
             for sign in [1.0, -1.0] {
                 let round = |rest: f64, error| {
-                    let words = [below, (above - below) / 2.0, rest];
-                    round(words.map(|word| sign * word), error).map(|value| sign * value)
+                    let parts = [below, (above - below) / 2.0, rest];
+                    round(parts.map(|part| sign * part), error).map(|value| sign * value)
                 };
                 for rest in [1e-50, 1e-32, 1e-20] {
                     assert_eq!(round(rest, rest * 0.9), Some(above));

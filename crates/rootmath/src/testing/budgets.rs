@@ -13,7 +13,7 @@ fn square(t: f64) -> f64 {
     if t.abs() < 1e-130 { 0.0 } else { t * t }
 }
 
-/// For e^z. Unless the reduction leaves z as it is, it loses four roundings of the table's defect.
+/// For e^z. Unless the reduction leaves z as it is, it loses four roundings of the error in the table's entry.
 pub fn exponential(z: f64) -> f64 {
     let (step, defect) = (LN_2 / 32.0, 2_f64.powi(-26));
     let steps = (z / step).round();
@@ -31,13 +31,13 @@ pub fn exponential(z: f64) -> f64 {
 /// For a logarithm of the value `ln`. Below 2^−7.1 only the series counts. Above, the table's
 /// logarithm has five roundings of a low part of 138·2^−43, in a result of up to 2.2 times itself.
 pub fn logarithm(ln: f64) -> f64 {
-    let size = ln.abs();
-    if size == 0.0 {
+    let magnitude = ln.abs();
+    if magnitude == 0.0 {
         0.0
-    } else if size < 2_f64.powf(-7.2) {
-        0.99 * 3.09e-4 * (0.524 * U + LOG_LONG.rest.error) * square(ln) / size
+    } else if magnitude < 2_f64.powf(-7.2) {
+        0.99 * 3.09e-4 * (0.524 * U + LOG_LONG.rest.error) * square(ln) / magnitude
     } else {
-        let of_table = (1.0 - 0.0178 / size).max(1.0 / 2.2);
+        let of_table = (1.0 - 0.0178 / magnitude).max(1.0 / 2.2);
         2.2 * 5.0 * U * 138.0 * 2_f64.powi(-43) * of_table
     }
 }
@@ -45,11 +45,11 @@ pub fn logarithm(ln: f64) -> f64 {
 /// For an inverse trigonometric function of the value `angle`. A small one has the error of the
 /// series, and a larger one that of the table's angle.
 pub fn arc(angle: f64, series: &ArcSeries<f64, 32>, fit: &LongFit) -> f64 {
-    let size = angle.abs();
-    if size < series.radius / 2.0 {
+    let magnitude = angle.abs();
+    if magnitude < series.radius / 2.0 {
         let of_tail = 8.2 * U * fit.rest.coefficients[0].abs() + fit.rest.error;
         0.99 * series.radius.powi(4) * of_tail * square(angle)
     } else {
-        2_f64.powi(-95) * (1.0 - 1.01 * series.radius / size).max(0.0)
+        2_f64.powi(-95) * (1.0 - 1.01 * series.radius / magnitude).max(0.0)
     }
 }

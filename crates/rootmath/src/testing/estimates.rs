@@ -4,19 +4,20 @@ use cpumath_simd::vector::Simd;
 
 use crate::cores::exp::estimate::Estimate;
 
-/// The estimate of a size, times the result's `sign`.
-pub fn signed<S: Simd<f64>>(mut size: Estimate<S, f64>, sign: f64) -> Estimate<S, f64> {
-    (size.value.high, size.value.low) = (size.value.high * sign, size.value.low * sign);
-    size
+/// The estimate of a magnitude, times the result's `sign`.
+pub fn signed<S: Simd<f64>>(mut magnitude: Estimate<S, f64>, sign: f64) -> Estimate<S, f64> {
+    (magnitude.value.high, magnitude.value.low) =
+        (magnitude.value.high * sign, magnitude.value.low * sign);
+    magnitude
 }
 
-/// Probes the `f64` fast path and middle tier, whose estimates of the size the expression gives as a pair, on the
-/// arguments that pass a filter. The two budgets are their least relative radii.
+/// Probes the `f64` fast tier and middle tier, on the arguments that pass a filter. The expression gives both
+/// tiers' estimates of the result's magnitude. The two budgets are their least relative radii.
 macro_rules! in_both_tiers {
     ($function:expr, $filter:expr, $budgets:expr, |$x:ident| $estimates:expr) => {{
         use $crate::testing::estimates::signed;
         use $crate::testing::{Budget, Probe, cases, each_kind};
-        let [mut fast, mut middle] = ["fast path", "middle tier"]
+        let [mut fast, mut middle] = ["fast tier", "middle tier"]
             .map(|tier| Probe::new(std::format!("{}, {tier}", $function), 0.05));
         let budgets = $budgets.map(Budget::Relative);
         for (x, exact) in cases::<f64>($function) {

@@ -1,7 +1,7 @@
 //! Fixed point with thousands of bits, which judges all 384 of the last tier's.
 //!
-//! It shares no table and no reduction with the library. It has enough bits for the worst cases
-//! without any: the sine of 2^1023, and an `erfc` of 2^−1074 from terms of 2^1074.
+//! It shares no table and no reduction with the library. It has enough bits for the worst cases without a
+//! reduction: the sine of 2^1023, and an `erfc` of 2^−1074 from terms of 2^1074.
 
 use core::ops::{Add, Div, Mul, Neg, Sub};
 use std::sync::LazyLock;
@@ -131,8 +131,8 @@ impl Long {
 impl From<f64> for Long {
     fn from(x: f64) -> Self {
         let (digits, exponent) = decompose(x.abs());
-        let size = IBig::from(digits) << (POINT as i32 + exponent) as usize;
-        Self(if x < 0.0 { -size } else { size })
+        let magnitude = IBig::from(digits) << (POINT as i32 + exponent) as usize;
+        Self(if x < 0.0 { -magnitude } else { magnitude })
     }
 }
 

@@ -7,11 +7,11 @@ use super::samples::scattered;
 use crate::arith::{DoubleWord, Fraction};
 use crate::width::Width;
 
-/// Fractions of at least 2^−64 and of every size, with the words that make carries run.
+/// Fractions of at least 2^−64 and of every magnitude, with the limbs that make carries propagate.
 pub fn fractions<const N: usize>() -> impl Iterator<Item = Fraction<N>> {
     let edges = [0, 1, 1 << 62, (1 << 63) - 1, 1 << 63, u64::MAX];
-    let pairs = edges.map(|first| edges.map(|other| (first, other)));
-    let plain = pairs.into_iter().flatten().map(|(first, other)| {
+    let limbs = edges.map(|first| edges.map(|other| (first, other)));
+    let plain = limbs.into_iter().flatten().map(|(first, other)| {
         Fraction(core::array::from_fn(|i| if i == 0 { first } else { other }))
     });
     let mixed = scattered(120).map(|(a, b)| {
@@ -21,7 +21,7 @@ pub fn fractions<const N: usize>() -> impl Iterator<Item = Fraction<N>> {
     plain.chain(mixed).filter(|fraction| fraction.0[0] != 0)
 }
 
-/// A double word from 1 to 4, whose low word is `ratio` of the high.
+/// A double word from 1 to 4, whose low part is `ratio` of the high.
 pub fn double_word<S: Simd<T>, T: Width>(s: S, place: f64, ratio: f64) -> DoubleWord<S, T> {
     let high = 4_f64.powf(place);
     let [high, low] = [high, high * ratio].map(|x| Vector::splat(s, T::from_f64(x)));
@@ -31,14 +31,14 @@ pub fn double_word<S: Simd<T>, T: Width>(s: S, place: f64, ratio: f64) -> Double
 /// A double word times 2^250.
 pub fn scaled<S: Simd<T>, T: Width>(number: DoubleWord<S, T>) -> IBig {
     let word = |x: Vector<S, T>| {
-        IBig::try_from(x.lane(0).to_f64() * 2_f64.powi(250)).expect("a finite word")
+        IBig::try_from(x.lane(0).to_f64() * 2_f64.powi(250)).expect("a finite part")
     };
     word(number.high) + word(number.low)
 }
 
 /// Checks an operation on two double words, in both types, fused and not. The second expression makes
 /// a product of two [`scaled`] numbers and the number that it should equal. The third bounds their
-/// relative difference, from u and the largest ratio of a low word to its high word.
+/// relative difference, from u and the largest ratio of a low part to its high part.
 macro_rules! check_double_words {
     (
         |$a:ident, $b:ident| $operation:expr, |$result:ident, $x:ident, $y:ident| $sides:expr,

@@ -1,6 +1,6 @@
-//! The one test of every rounding test against its bound.
+//! Tests a tier's error bound against the exact result.
 //!
-//! A [`Probe`] reads the two ends that a fast path is about to round, so it sees each error constant
+//! A [`Probe`] reads the two ends that a fast tier is about to round, so it sees each error constant
 //! as it is used. It demands three things:
 //!
 //! 1. The exact result lies between the ends.
@@ -23,7 +23,7 @@ use crate::width::Width;
 #[derive(Clone, Copy)]
 pub struct Claim {
     base: f64,
-    /// The centre less the base, as a sum.
+    /// The centre minus the base, as a sum.
     offset: [f64; 4],
     radius: f64,
     /// The radius over the centre's distance from the base.
@@ -118,7 +118,7 @@ impl From<f64> for Budget {
     }
 }
 
-/// Collects the checks of one fast path. Dropping it checks what some input must do, and prints the
+/// Collects the checks of one fast tier. Dropping it checks what some input must do, and prints the
 /// largest share of the radius that each kind of token has used.
 pub struct Probe {
     name: String,

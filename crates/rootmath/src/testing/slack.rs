@@ -9,7 +9,7 @@ pub fn integer<const N: usize>(fraction: Fraction<N>) -> UBig {
     words.fold(UBig::ZERO, |sum, &word| (sum << 64) + word)
 }
 
-/// How far the `N`-word approximation is from the six-word one, as a share of its slack.
+/// How far the `N`-limb approximation is from the six-limb one, as a share of its slack.
 pub fn share_of_slack<const N: usize>(number: &impl Approximate) -> f64 {
     share_between(number.approximate::<N>(), number.approximate::<6>())
 }

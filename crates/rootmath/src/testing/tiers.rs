@@ -32,8 +32,8 @@ pub fn cases<T: Tested>(function: Function) -> Vec<(T, Exact)> {
         .collect()
 }
 
-/// Checks that the middle and the last tier round correctly on their own, and that the earlier tiers
-/// spare them.
+/// Checks that the middle and the last tier round correctly on their own, and that the earlier tiers leave
+/// them few lanes.
 pub fn check_tiers<F: driver::Function<1>>(function: Function, f: F) {
     for x in inputs::<f64>(function, Distribution::ALL, 400).concat() {
         if !f.special([Vector::splat(Scalar, x)])[0].settled.all() {
@@ -62,7 +62,7 @@ pub fn check_tiers<F: driver::Function<1>>(function: Function, f: F) {
 
     let usual = inputs::<f64>(function, &[Distribution::OpenCl], 4000).concat();
     let [fast, _] = left_by_tiers(f, &usual);
-    assert!(fast <= 20, "{function}: the fast path left {fast}");
+    assert!(fast <= 20, "{function}: the fast tier left {fast}");
     let structured = structured();
     let [_, middle] = left_by_tiers(f, &structured);
     assert!(middle <= 10, "{function}: the middle tier left {middle}");
@@ -114,7 +114,7 @@ pub fn check_last_tier<T: Tested, const N: usize>(function: Function, f: impl dr
 
 /// Checks the last tier's series and short approximations against its longest, and that against the oracle's
 /// 128 bits. On some arguments all its 384 bits are checked against the function's `definition`.
-/// `number` gives the size of the result, where the last tier approximates it.
+/// `number` gives the magnitude of the result, where the last tier approximates it.
 pub fn check_slack<F: driver::Function<1>, A: Approximate>(
     function: Function,
     _: F,
@@ -135,8 +135,8 @@ pub fn check_slack<F: driver::Function<1>, A: Approximate>(
             assert!(share < 1.0, "{function}({x:e}) in 384 bits: {share}");
             worst_long = worst_long.max(share);
         }
-        if let Some(size) = F::SERIES.and_then(|series| series.magnitude(x)) {
-            let share = share_between(size, long);
+        if let Some(magnitude) = F::SERIES.and_then(|series| series.magnitude(x)) {
+            let share = share_between(magnitude, long);
             assert!(share < 1.0, "{function}({x:e}) by its series: {share}");
         }
         let sign = exact.round::<f64>().signum();
@@ -170,14 +170,14 @@ macro_rules! in_wide_lanes {
     }};
 }
 
-/// Probes a fast path in double words with each type and table, fused and (in `f64`) not. The two
+/// Probes a fast tier in double words with each type and table, fused and (in `f64`) not. The two
 /// budgets are the least relative radius in `f32` and in `f64`.
 macro_rules! in_each_table {
     ($function:expr, $budgets:expr, |$x:ident: $T:ident, $N:ident| { $enclosure:expr }) => {{
         use cpumath_simd::vector::{Pair, Vector};
         use $crate::testing::{Budget, Claims, Fused, Probe, cases};
         let [single, double]: [f64; 2] = $budgets;
-        let mut probe = Probe::new(std::format!("{} in pairs of f32", $function), 0.1);
+        let mut probe = Probe::new(std::format!("{} in double words of f32", $function), 0.1);
         for (x, exact) in cases::<f32>($function) {
             type $T = f32;
             let $x = Vector::splat(Pair(Fused), x);
@@ -187,7 +187,7 @@ macro_rules! in_each_table {
             ];
             probe.check(&x, exact, Budget::Relative(single), claims);
         }
-        let mut probe = Probe::new(std::format!("{} in pairs of f64", $function), 0.2);
+        let mut probe = Probe::new(std::format!("{} in double words of f64", $function), 0.2);
         for (x, exact) in cases::<f64>($function) {
             type $T = f64;
             const $N: usize = 32;

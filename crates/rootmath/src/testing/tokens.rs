@@ -27,7 +27,7 @@ impl OneLane for Fused {
 
 /// The [`Claim`](super::Claim)s that an expression makes with a token of each kind, on any CPU:
 /// one lane or more, fused or not. The expression gives an `Enclosure`, or `None` where the fast
-/// path claims nothing.
+/// tier claims nothing.
 macro_rules! each_kind {
     ($s:ident => $enclosure:expr) => {{
         use cpumath_simd::vector::{Pair, Scalar};

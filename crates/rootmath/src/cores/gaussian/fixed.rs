@@ -13,9 +13,10 @@
 //!
 //! # Error budget
 //!
-//! In units, for N ≤ 6 words. The recurrence is unstable, but only by e^p: an error in bₙ adds up to
-//! n!·Σ p^i/(n + i)! times itself to the sum, and the term in d² adds two percent to that. Stopping a
-//! term at zero only brings it nearer. Once two in a row are zero so are the rest, with no new error.
+//! In units of 2^(−64·N), for N ≤ 6 limbs. The recurrence is unstable, but only by e^p: an error in bₙ adds up to
+//! n!·Σ p^i/(n + i)! times itself to the sum, and the term in d² adds two percent to that. Clamping a term at
+//! zero only brings it nearer to its true value. Once two in a row are zero so are the rest, with no new
+//! error.
 //!
 //! | Source | Error | Growth |
 //! |---|---|---|
@@ -65,32 +66,35 @@ fn half_erfcx<const N: usize>(z: Fixed<N>) -> Fraction<N> {
 /// erfc(x), or if `halved` erfc(x/√2). That argument is from −7 to 27.3, and |x| ≥ 2^−60.
 #[inline(never)]
 pub fn erfc<const N: usize>(x: f64, halved: bool) -> Approximation<N> {
-    let size = x.abs();
+    let magnitude = x.abs();
     let (factor, other) = if halved {
-        (Fixed::from(Fraction::leading(&FRAC_1_ROOT_2)), size / 2.0)
+        (
+            Fixed::from(Fraction::leading(&FRAC_1_ROOT_2)),
+            magnitude / 2.0,
+        )
     } else {
         let fraction = Fraction::ZERO;
-        (Fixed { whole: 1, fraction }, size)
+        (Fixed { whole: 1, fraction }, magnitude)
     };
     let log2_e = Fixed {
         whole: 1,
         fraction: Fraction::leading(&LOG2_SERIES[0]),
     };
-    let octaves = log2_e.times_float(size).times_float(-other);
-    let power = exp::fixed::exp2(octaves, ((size + 1.0) * other) as u64 / 2 + 2);
+    let log2_of_power = log2_e.times_float(magnitude).times_float(-other);
+    let power = exp::fixed::exp2(log2_of_power, ((magnitude + 1.0) * other) as u64 / 2 + 2);
     let tail = Approximation {
-        fraction: power.fraction * half_erfcx(factor.times_float(size)),
+        fraction: power.fraction * half_erfcx(factor.times_float(magnitude)),
         exponent: power.exponent + 1,
         slack: (power.slack + ERFCX_ERROR) / 2 + 2 * N as u64 + 2,
     };
     if x < 0.0 { taken_from(1, tail) } else { tail }
 }
 
-/// 2^`octaves` less a `tail` that is at most 1, for 0 or 1 octaves.
-fn taken_from<const N: usize>(octaves: i32, tail: Approximation<N>) -> Approximation<N> {
-    let exponent = tail.exponent.max(octaves + 2);
+/// 2^`power` minus a `tail` that is at most 1, for a `power` of 0 or 1.
+fn taken_from<const N: usize>(power: i32, tail: Approximation<N>) -> Approximation<N> {
+    let exponent = tail.exponent.max(power + 2);
     let shift = exponent.abs_diff(tail.exponent);
-    let whole = Fraction::of_limb(0, 1 << (64 + octaves - exponent));
+    let whole = Fraction::of_limb(0, 1 << (64 + power - exponent));
     Approximation {
         fraction: whole - tail.fraction.shifted_far(shift),
         exponent,
@@ -100,9 +104,9 @@ fn taken_from<const N: usize>(octaves: i32, tail: Approximation<N>) -> Approxima
 
 /// erf(x), for 0 < x ≤ 6.
 ///
-/// Each term of the series has less than 2·N + 2 units and is divided by at least 3, which with that
-/// quotient leaves 6 a term, or 3 in the halved result. The constant, the terms left out and the last two
-/// cuts add less than 4.
+/// Each term of the series is within 2·N + 2 units and is divided by at least 3, which with that
+/// quotient leaves an error of 6 for each term, or 3 in the halved result. The constant, the terms left out
+/// and the last two truncations add less than 4.
 pub fn erf<const N: usize>(x: f64) -> Approximation<N> {
     if x >= 0.125 {
         return taken_from(0, erfc(x, false));

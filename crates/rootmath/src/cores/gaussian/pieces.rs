@@ -2,18 +2,19 @@
 //!
 //! # Method
 //!
-//! z + 2 is rounded to seven bits, which name a piece. So pieces are 1/32 wide up to z = 2, and
+//! z + 2 is rounded to seven bits, which choose a piece. So pieces are 1/32 wide up to z = 2, and
 //! twice that in each binade of z + 2 after it. The distance d from a piece's centre is exact.
 //!
 //! # Error budget
 //!
-//! The table's own error covers the terms from d⁴ on. One percent of it covers all errors of order u².
+//! The error bound that is stored with the table covers evaluating the terms from d⁴ on. One percent more
+//! covers all errors of order u².
 //!
-//! **Fast path.** c₀ + c₁·d is exact but for such errors. The generator checks that the terms W after
-//! it have a first one that is five times the others. So W/d² has 3u, of which 1.5u is from dropping
-//! the low words of c₂ and c₃. Its products with d and two sums add 3u, or unfused 4u.
+//! **Fast tier.** c₀ + c₁·d is exact except for such errors. Let W be the sum of the later terms. The
+//! generator checks that the first of them is at least five times the others. So W/d² is within 3u, of which
+//! 1.5u is from dropping the low parts of c₂ and c₃. Its products with d and two sums add 3u, or unfused 4u.
 //!
-//! A low word l of d adds l·(c₁ + 2W/d), which is within 0.3u·W of the true change.
+//! A low part l of d adds l·(c₁ + 2W/d), which is within 0.3u·W of the true change.
 //!
 //! **Middle tier.** The last four steps of Horner's scheme are in double words.
 
@@ -24,7 +25,7 @@ use crate::cores::exp::estimate::Estimate;
 use crate::tables::layout::Pieces;
 use crate::width::U;
 
-/// The bits of z + 2 that do not name a piece.
+/// The bits of z + 2 that do not choose a piece.
 const DROPPED: u32 = 46;
 
 /// An argument as a piece and a distance from its centre.
@@ -35,7 +36,7 @@ pub struct Place<S: Simd<f64>> {
 }
 
 impl<S: Simd<f64>> Place<S> {
-    /// Places a z ≥ 0. A NaN reads some piece, and gives NaN.
+    /// Finds the piece of a z ≥ 0. A NaN reads some piece, and gives NaN.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn new(z: Vector<S, f64>) -> Self {
         // A tie goes down. Otherwise a z just below 1/64 would have a distance of 54 bits.
@@ -47,7 +48,7 @@ impl<S: Simd<f64>> Place<S> {
         }
     }
 
-    /// The same for a z whose low word is at most 2u of the high.
+    /// The same for a z whose low part is at most 2u of the high.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn of_double_word(z: DoubleWord<S, f64>) -> Self {
         let Self { index, d } = Self::new(z.high);
@@ -55,7 +56,7 @@ impl<S: Simd<f64>> Place<S> {
         Self { index, d }
     }
 
-    /// The first six terms in one word, for an `f32` result.
+    /// The first six terms in plain `f64`, for an `f32` result.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn first_terms<const N: usize>(self, pieces: &Pieces<N>) -> Vector<S, f64> {
         let (d, square) = (self.d.high, self.d.high * self.d.high);
@@ -68,7 +69,7 @@ impl<S: Simd<f64>> Place<S> {
             .mul_add(square, linear)
     }
 
-    /// The fast path's value, which reads the low word of z only if it `has_low`. Its own low word is
+    /// The fast tier's value, which reads the low part of z only if it `has_low`. Its own low part is
     /// up to 2^−10 of the high.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn fast<const N: usize>(self, pieces: &Pieces<N>, has_low: bool) -> Estimate<S, f64> {
@@ -123,7 +124,7 @@ impl<S: Simd<f64>> Place<S> {
         DoubleWord { high, low }
     }
 
-    /// The terms from d⁴ on, over d⁴.
+    /// The terms from d⁴ on, divided by d⁴.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn later_terms<const N: usize>(self, pieces: &Pieces<N>) -> Vector<S, f64> {
         let square = self.d.high * self.d.high;

@@ -2,21 +2,21 @@
 //!
 //! # Method
 //!
-//! z² is exact, in two words or in an `f64`, so the exponential loses nothing far out in the tail.
-//! The scaled function erfcx falls slowly, from 1 to about 1/(z·√π). For `f64` it is a piecewise
-//! polynomial. For `f32` it is one polynomial in (z − 2.25)/(z + 4), which needs no table. One lane
-//! gets there sooner with the first terms of a piece.
+//! z² is exact, as a double word or as the `f64` square of an `f32`, so the exponential loses nothing far out
+//! in the tail. The scaled function erfcx falls slowly, from 1 to about 1/(z·√π). For `f64` it is a piecewise
+//! polynomial. For `f32` it is one polynomial in (z − 2.25)/(z + 4), which needs no table. With one lane, the
+//! first terms of the piecewise polynomial are faster.
 //!
 //! # Error budget
 //!
 //! A relative change in z changes erfcx by no more than that, so an inexact z costs only its own error.
 //!
-//! **Double words.** The errors of the two factors add up. The low word of z² is below 2^−17 of the
-//! exponential's λ, which a margin of one percent covers. The products and sums after that lose less
-//! than 32u² of the tail, which the margin of the pieces covers, and 4u² of the result.
+//! **Double words.** The errors of the two factors add up. The low part of z² is below 2^−17 of the
+//! exponential's [λ](Reduced::low_bound), which a margin of one percent covers. The products and sums after
+//! that lose less than 32u² of the tail, which the margin of the pieces covers, and 4u² of the result.
 //!
-//! **`f64` lanes.** The exponent z²·log2 e is at most 152 and has 2u. z has up to 2u, and three products
-//! and the sum that mirrors the tail add 4u.
+//! **`f64` lanes.** The exponent z²·log2 e is at most 152 and within 2u. z is within 2u too. Three products,
+//! and the subtraction for the other sign of x, add 4u.
 
 use core::f64::consts::{LN_2, LOG2_E};
 
@@ -34,10 +34,10 @@ use crate::width::U;
 /// 2^−100. Smaller arguments are raised to this, so that no power of one underflows.
 pub const TINY: f64 = 1.0 / (1_u128 << 100) as f64;
 
-/// The relative error of [`erfc_wide`], and of what its callers make of it.
+/// The relative error of [`erfc_wide`], with its callers' last operations.
 pub const WIDE_ERROR: f64 = ERFCX_WIDE.error + exp::wide::ERROR + (152.0 * LN_2 * 2.0 + 7.0) * U;
 
-/// |x|, stopped at [`TINY`] and at `most`. A NaN survives this order of operands.
+/// |x|, clamped between [`TINY`] and `most`. A NaN survives this order of operands.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn clamped_magnitude<S: Simd<f64>>(x: Vector<S, f64>, most: Vector<S, f64>) -> Vector<S, f64> {
     x.constant(TINY).max(most.min(x.abs()))
@@ -55,21 +55,21 @@ pub fn even_and_odd<S: Simd<f64>>(c: &[f64], x: Vector<S, f64>) -> Vector<S, f64
     every_other_term(&c[1..], x * x).mul_add(x, every_other_term(c, x * x))
 }
 
-/// erfc(z) for z = `size`·`factor` from 0 to 10.26. `factor_squared` is a power of two.
+/// erfc(z) for z = `magnitude`·`factor` from 0 to 10.26. `factor_squared` is a power of two.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn erfc_wide<S: Simd<f64>>(
-    size: Vector<S, f64>,
+    magnitude: Vector<S, f64>,
     factor: f64,
     factor_squared: f64,
 ) -> Vector<S, f64> {
-    let z = size * factor;
+    let z = magnitude * factor;
     const { assert!(ERFCX.short_error < ERFCX_WIDE.error) };
     let erfcx = if S::LANES == 1 {
         Place::new(z).first_terms(&ERFCX)
     } else {
         even_and_odd(ERFCX_WIDE.coefficients, (z - 2.25) / (z + 4.0))
     };
-    exp::wide::exp2(size * size * (-LOG2_E * factor_squared)) * erfcx
+    exp::wide::exp2(magnitude * magnitude * (-LOG2_E * factor_squared)) * erfcx
 }
 
 /// The reduced arguments of both factors, for z up to 27.3.
@@ -86,7 +86,7 @@ impl<S: Simd<f64>> Tail<S> {
         Self { place, reduced }
     }
 
-    /// erfc(z)/2^k in the fast path. It reads the low word of z only if it `has_low`.
+    /// erfc(z)/2^k in the fast tier. It reads the low part of z only if it `has_low`.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn fast(self, has_low: bool) -> Estimate<S, f64> {
         let (factor, floor) = (1.01, 0.0);
@@ -104,7 +104,7 @@ impl<S: Simd<f64>> Tail<S> {
     }
 
     /// (`whole` − 2^k·`tail`)/2^k in the lanes that are `mirrored`, and the tail in the others. The
-    /// whole is at least twice what is taken from it, and k > −100 there.
+    /// whole is at least twice what is subtracted from it, and k > −100 there.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn mirror(
         self,

@@ -2,21 +2,33 @@
 //!
 //! # Method
 //!
-//! For a = |x| they are the logarithm of y = a + √(a² ± 1). From 2^(p + 7) on, y is 2a but for a relative
-//! u²/2^16. There a is scaled down to that binade, so nothing overflows, and the logarithm adds the
-//! octaves again. The result is irrational unless it is 0.
+//! For a = |x| they are the logarithm of y = a + √(a² ± 1), with the plus for asinh. In double words, 1/y is rounded to
+//! a c of few bits, and ln y is −ln c from a table plus a polynomial in r = y·c − 1.
+//!
+//! From a = 2^(p + 7) on, y is 2a within a relative u²/2^16. There a is scaled down to that binade, so that
+//! nothing overflows, and the logarithm adds the same multiple of ln 2 back. asinh raises a [`tiny`] a to a
+//! limit, and restores it and the sign at the end.
+//!
+//! asinh of ±∞ or NaN is x. acosh is +0 at 1, +∞ at +∞, and NaN below 1. The result is irrational unless it is 0.
+//!
+//! | Tier | Computes | Error, at most about |
+//! |---|---|---|
+//! | Fast: `f64`, and `f32` on AVX2 and AVX-512 | y and its logarithm in double words | 5u·\|r³\| + 31u², and a relative 2^−68 or 2^−35, from [`log::of_double_word`] |
+//! | Fast: other `f32` | Both in `f64` lanes. Below 2^−10, asinh is x − x³/6 | A relative 2^−41.5, or 2^−37.2 for a single value |
+//! | Middle | For `f32`, the `f64` function. For `f64`, the same y, and its logarithm in triple words | 31u², and that of [`log::triple_word`] |
+//! | Last | The Maclaurin series for asinh of a small x, or y and its logarithm, in fixed point | A relative 2^−340 at 384 bits |
 //!
 //! # Error budget
 //!
-//! **Double and triple words.** a² ± 1 has 2u², and a low word of 2u. So its root has 7.2u², and a low
-//! word of 2u. The sum with a makes that 10.3u² and 3u.
+//! **Double and triple words.** a² ± 1 has a relative error of 2u², and a low part of at most 2u. For its root
+//! those are 7.2u² and 2u, and after the sum with a, 10.3u² and 3u.
 //!
-//! **`f64` lanes.** y has 2.5u, which from 2^−10 on is at most 2561u of asinh. Below, the series leaves
-//! out less. For acosh, a² − 1 is exact up to 2^26, and y has u and a share of 1.5u that is less than the
-//! result. That is above 2^−11.01.
+//! **`f64` lanes.** y is within 2.5u, which from 2^−10 on is at most 2561u of asinh. Below, the terms that the
+//! series omits are less. For acosh, a² − 1 is exact up to 2^26. The error of y is u from the sum, and the
+//! root's 1.5u times its share of y. That share is less than the result, which is above 2^−11.01.
 //!
-//! **Fixed point.** With a scaled below 1/2, the radicand has 2·N + 1 units if it is above 1/17, and else
-//! is exact. So the root has 30 units and y ≥ 1/4 a relative 120, which are 174 in its logarithm.
+//! **Fixed point.** With a scaled below 1/2, the radicand is within 2·N + 1 units if it is above 1/17, and else
+//! is exact. So the root is within 30 units, y ≥ 1/4 within a relative 120, and log2 y within 174.
 
 use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
 
@@ -38,7 +50,8 @@ use crate::width::{U, Width, unlikely};
 ///
 /// ±0, ±∞ and NaN give themselves. Every finite argument has a finite result.
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input; in `f64` it follows from error bounds,
+/// assuming that no result is within a relative 2^−340 of a midpoint between two floats. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::asinh(f64::MAX), 710.475860073944);
@@ -54,7 +67,8 @@ pub fn asinh<T: Real>(x: T) -> T {
 /// 1 gives +0, and +∞ gives +∞. NaN and anything below 1 give NaN. Every other argument has a finite
 /// result.
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input; in `f64` it follows from error bounds,
+/// assuming that no result is within a relative 2^−340 of a midpoint between two floats. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::acosh(1.25_f64), std::f64::consts::LN_2);
@@ -216,10 +230,10 @@ impl Approximate for Magnitude {
     #[inline(never)]
     fn approximate<const N: usize>(&self) -> Approximation<N> {
         let (significand, scale) = normalize(self.a);
-        let (exponent, octaves) = (scale + 63, (scale + 63).max(0));
-        // a and 1, over 2^(octaves + 2) and its square.
-        let a = Fraction::of_limb(0, significand).shifted_far((octaves - exponent + 1) as u32);
-        let one = Fraction::of_limb(0, 1 << 60).shifted_far(2 * octaves as u32);
+        let (exponent, halvings) = (scale + 63, (scale + 63).max(0));
+        // a and 1, over 2^(halvings + 2) and its square.
+        let a = Fraction::of_limb(0, significand).shifted_far((halvings - exponent + 1) as u32);
+        let one = Fraction::of_limb(0, 1 << 60).shifted_far(2 * halvings as u32);
         let radicand = if self.is_odd {
             a * a + one
         } else {
@@ -231,7 +245,7 @@ impl Approximate for Magnitude {
             Fixed { whole, fraction }
         });
         let mut log2 = log::fixed::log2_of_fixed(a + root);
-        log2.whole += octaves;
+        log2.whole += halvings;
         log::fixed::rebase(Base::E, log2, 174 + log::fixed::ONE_PLUS_ERROR)
     }
 }
@@ -251,7 +265,7 @@ mod tests {
         .all()
         .then(|| Area::<ODD>::wide(x)));
         check_tiers(function, Area::<ODD>);
-        // Nine roundings of a low word of one quantum, in a result of 2^−7.
+        // Nine roundings of a low part as large as the last place of the table's high parts, in a result of 2^−7.
         in_each_table!(
             function,
             [9.0 * 2_f64.powi(-44), 9.0 * 2_f64.powi(-89)],

@@ -2,16 +2,26 @@
 //!
 //! # Method
 //!
-//! For a = |x| it is half the logarithm of y = (1 + a)/(1 − a). The result is irrational unless x is 0.
+//! For a = |x| it is half the logarithm of y = (1 + a)/(1 − a). In double words, 1/y is rounded to
+//! a c of few bits, and ln y is −ln c from a table plus a polynomial in r = y·c − 1. A [`tiny`] a is raised
+//! to a limit, and restored with the sign at the end.
+//!
+//! ±1 gives ±∞, and anything beyond gives NaN. The result is irrational unless x is 0.
+//!
+//! | Tier | Computes | Error, at most about |
+//! |---|---|---|
+//! | Fast: `f64`, and `f32` on AVX2 and AVX-512 | y and its logarithm in double words | 2.5u·\|r³\| + 28u², and a relative 2^−68 or 2^−35, from [`log::of_double_word`] |
+//! | Fast: other `f32` | Both in `f64` lanes, or below 2^−10, x + x³/3 | A relative 2^−42.3, or 2^−37.2 for a single value |
+//! | Middle | For `f32`, the `f64` function. For `f64`, the same y, and its logarithm in triple words | 28u², and half that of [`log::triple_word`] |
+//! | Last | The Maclaurin series for a small x, or (ln(1 + a) − ln(1 − a))/2, in fixed point | A relative 2^−340 at 384 bits, from [`log::fixed`] |
 //!
 //! # Error budget
 //!
-//! **Double and triple words.** Both sums are exact. The quotient has 25u², and a low word of 4.1u.
+//! **Double and triple words.** 1 ± a is exact. The quotient has a relative error of 25u², and a low part of
+//! at most 4.1u.
 //!
-//! **`f64` lanes.** Below 2^−10, the series leaves out a little over 2^−40/5, which is 1639u. Above, the sums are
-//! exact, and the quotient's u is at most 512u of its logarithm.
-//!
-//! **Fixed point.** Two logarithms of 1 ± a.
+//! **`f64` lanes.** Below 2^−10, the terms that the series omits are a little over 2^−40/5, which is 1639u.
+//! Above, 1 ± a is exact, and the quotient's rounding is at most 512u of its logarithm.
 
 use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
 
@@ -31,7 +41,8 @@ use crate::width::{U, Width};
 ///
 /// ±0 gives itself, and ±1 gives ±∞. NaN and anything beyond ±1 give NaN.
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input; in `f64` it follows from error bounds
+/// and from published searches for the worst cases. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::atanh(0.5_f64), 0.5493061443340549);
@@ -70,9 +81,9 @@ fn finish<S: Simd<T>, T: Width>(ln: Rounded<S, T>, x: Vector<S, T>) -> Rounded<S
 fn wide<S: Isa>(x: Vector<S, f32>) -> Wide<S::Wide> {
     let wide = x.widen();
     let (one, a) = (wide.constant(1.0), wide.abs());
-    let size = log::wide::rough_ln((one + a) / (one - a)) * 0.5;
+    let magnitude = log::wide::rough_ln((one + a) / (one - a)) * 0.5;
     let error = f64::max(1642.0 * U, log::wide::rough_error::<S::Wide>() + 513.0 * U);
-    let value = tiny::series_or(wide, 1.0 / 3.0, size);
+    let value = tiny::series_or(wide, 1.0 / 3.0, magnitude);
     Wide::new(value, error)
 }
 
@@ -170,7 +181,7 @@ mod tests {
             .all()
             .then(|| wide(x)));
         check_tiers(function, Atanh);
-        // Nine roundings of a low word of one quantum, in a result of 2^−7.
+        // Nine roundings of a low part as large as the last place of the table's high parts, in a result of 2^−7.
         in_each_table!(
             function,
             [9.0 * 2_f64.powi(-44), 9.0 * 2_f64.powi(-89)],

@@ -2,37 +2,49 @@
 //!
 //! # Method
 //!
-//! The exponential's reduction gives e^|x| = W·e^t with W in one word. Let A = (W ∓ 1/W)/2 and
-//! B = (W ± 1/W)/2, with the upper signs for sinh. Then the result is
+//! |x| is clamped, from the [`tiny`] limit up to just past overflow, and sinh gets the sign of x at the end.
+//! That leaves NaN as the only special case. The result is irrational unless x is 0.
+//!
+//! The exponential's reduction gives e^|x| = W·e^t. With a table of N entries, W is a float near 2^(m/N) for
+//! an integer m, and |t| is about ln(2)/2N at most. Let A = (W ∓ 1/W)/2 and B = (W ± 1/W)/2, with the upper
+//! signs for sinh. Then the result is
 //!
 //! ```text
 //! A·cosh t + B·sinh t
 //! ```
 //!
-//! Next to x = 0, W is 1 and nothing cancels. A quarter of this is rounded and then multiplied by 4, so
-//! only that product can overflow. The result is irrational unless x is 0.
+//! with polynomials for cosh t and sinh t. Next to x = 0, W is 1 and nothing cancels. A quarter of the
+//! result is rounded and then multiplied by 4, so only that product can overflow.
+//!
+//! | Tier | Computes | Error, at most about |
+//! |---|---|---|
+//! | Fast: `f64`, and `f32` on AVX2 and AVX-512 | That formula in double words | 4.6u·t²·(A + B·\|t\|), and a relative 2^−68 or 2^−35 |
+//! | Fast: other `f32` | That formula in `f64` lanes | A relative 2^−42.3, or 2^−39 for a single value |
+//! | Middle | For `f32`, the `f64` function. For `f64`, (E + G)/2 or 1 + E·G/2, where E = e^\|x\| − 1 and G = E/(E + 1) | That of E, from [`exp::triple_word`], and a relative 128u² |
+//! | Last | The Maclaurin series for a small x, or (e^\|x\| ∓ e^−\|x\|)/2, in fixed point | A relative 2^−340 at 384 bits, from [`exp::fixed`] |
 //!
 //! # Error budget
 //!
-//! **Double words.** A + B·t is formed exactly but for its low words. The rest has three parts:
+//! **Double words.** A + B·t is formed exactly, except for its low parts. The other errors are of three kinds:
 //!
 //! - Eight roundings scale with A·t²/2: t (twice), t², the polynomial, their product, A, the sum and the
-//!   ends. That is 4.01u·A·t², or unfused 4.51u. B·t³/6 has fewer than 14, which is less as a share of
-//!   B·|t³|, even with the fit's error. In cosh, B's high word also lacks up to u·A/4. That adds less than
-//!   0.002u·A·t², which those two margins cover.
-//! - t has lost 4u·λ, and its low word has 6.5 roundings more. Both count times B.
-//! - 1/W and the low words of A, B and the sum have less than 16u² of the larger of A and B.
+//!   ends of the enclosure. That is 4.01u·A·t², or unfused 4.51u. B·t³/6 takes fewer than 14, which is a
+//!   smaller multiple of B·|t³|, even with the polynomial's own error. In cosh, B's high part also lacks up
+//!   to u·A/4. That adds less than 0.002u·A·t², which those two margins cover.
+//! - The reduction leaves an error of 4u·λ in t, where λ [bounds its low part](Reduced::low_bound), and that
+//!   low part is rounded 6.5 more times. Both are multiplied by B.
+//! - 1/W and the low parts of A, B and the sum add less than 16u² of the larger of A and B.
 //!
-//! Where W is 1 the last two vanish, but for 3u² of the result. From the table's first step on, B is at
-//! most 93 times the sinh.
+//! Where W is 1 the last two vanish, except for 3u² of the result. For any larger W, B is at most 93 times
+//! the sinh.
 //!
-//! **Triple words.** With E = e^|x| − 1 and G = E/(E + 1), sinh is (E + G)/2 and cosh is 1 + E·G/2. Their
-//! slopes in E are at most 1 and G. The double words on the way have less than 128u².
+//! **Middle tier.** The slopes in E of sinh and cosh are at most 1 and G. The operations on double words add
+//! less than 128u².
 //!
-//! **`f64` lanes.** The same formula in octaves, or for one lane in 64ths of one. A·cosh t and B·|sinh t| come to at most 3.5
-//! times the result, and each has 6u. The fit's error counts at most 2.83 times, and in cosh
-//! 2.83·|f| times, with f in octaves. z = x·log2 e has 2u, and
-//! a relative error δ in z changes the result by at most δ·(1 + |x|).
+//! **`f64` lanes.** z = x·log2 e is split into k + f, and W is 2^k. k is an integer, or with one lane a
+//! multiple of 1/64. A·cosh t and B·|sinh t| come to at most 3.5 times the result, and each is within 6u. The
+//! polynomial's error counts at most 2.83 times, and in cosh 2.83·|f| times. z is within 2u, and a relative
+//! error δ in z changes the result by at most δ·(1 + |x|).
 
 use core::f64::consts::{LN_2, LOG2_E};
 
@@ -58,7 +70,8 @@ use crate::width::{U, Width};
 ///
 /// ±0, ±∞ and NaN give themselves. It overflows only where the result does, which is later than e^x.
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input; in `f64` it follows from error bounds
+/// and from published searches for the worst cases. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::sinh(710.0_f64), 1.1169973830808555e308);
@@ -74,7 +87,8 @@ pub fn sinh<T: Real>(x: T) -> T {
 /// ±0 gives 1, ±∞ gives +∞, and NaN gives NaN. It overflows only where the result does, which is later
 /// than e^x.
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input; in `f64` it follows from error bounds
+/// and from published searches for the worst cases. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::cosh(std::f64::consts::LN_2), 1.25);
@@ -99,8 +113,8 @@ fn most<T: Width>() -> T {
 
 #[cfg_attr(not(unoptimized), inline(always))]
 fn reduce<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Reduced<S, T, N> {
-    let size = x.constant(most()).min(tiny::raised(x));
-    Reduced::new(Base::E, DoubleWord::of_float(size))
+    let magnitude = x.constant(most()).min(tiny::raised(x));
+    Reduced::new(Base::E, DoubleWord::of_float(magnitude))
 }
 
 impl<const ODD: bool> Hyperbolic<ODD> {
@@ -108,7 +122,7 @@ impl<const ODD: bool> Hyperbolic<ODD> {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn enclosure<S: Simd<T>, T: Steps<N>, const N: usize>(x: Reduced<S, T, N>) -> Enclosure<S, T> {
         let (t, up) = (x.t, x.scale().apply_less(x.power, 3));
-        // Past this stop 1/W is negligible, and its low word might underflow.
+        // Past this bound 1/W is negligible, and its low part might underflow.
         let divisor = up.min(up.constant(T::power_of_two(T::DIGITS as i32))) * T::from_f64(64.0);
         let one = up.constant(T::ONE);
         let down = one / divisor;
@@ -131,8 +145,8 @@ impl<const ODD: bool> Hyperbolic<ODD> {
         let sinh_less_t =
             (whole * square).mul_add(every_other_term(fit.coefficients, square), t.low);
 
-        // At the first step the sum may be just below A/2. It is then in the binade of what was taken
-        // off, so that difference is still exact.
+        // For the first W above 1, the sum may be just below A/2. It is then in the binade of what was
+        // subtracted, so that difference is still exact.
         let DoubleWord { high, low } = if S::FUSED {
             DoubleWord::add_product(a.high, b.high, t.high)
         } else {
@@ -162,8 +176,12 @@ impl<const ODD: bool> Hyperbolic<ODD> {
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]
-    fn signed<S: Simd<T>, T: Width>(size: Rounded<S, T>, x: Vector<S, T>) -> Rounded<S, T> {
-        if ODD { tiny::restored(size, x) } else { size }
+    fn signed<S: Simd<T>, T: Width>(magnitude: Rounded<S, T>, x: Vector<S, T>) -> Rounded<S, T> {
+        if ODD {
+            tiny::restored(magnitude, x)
+        } else {
+            magnitude
+        }
     }
 
     /// The result over 2^k.
@@ -187,8 +205,8 @@ impl<const ODD: bool> Hyperbolic<ODD> {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn wide<S: Isa>(x: Vector<S, f32>) -> Wide<S::Wide> {
         // A NaN survives this order of operands.
-        let stopped = x.constant(-most::<f32>()).max(x.constant(most()).min(x));
-        let z = SplitExponent::new(stopped.widen(), LOG2_E);
+        let clamped = x.constant(-most::<f32>()).max(x.constant(most()).min(x));
+        let z = SplitExponent::new(clamped.widen(), LOG2_E);
         let (f, fit) = (z.fraction, SplitExponent::<S::Wide>::MINUS_ONE);
         let (square, [up, down]) = (f * f, z.halves());
         let sinh = f * every_other_term(fit.coefficients, square);
@@ -261,8 +279,12 @@ impl<const ODD: bool> Function<1> for Hyperbolic<ODD> {
         if a < tiny::limit() {
             return [if ODD { x } else { 1.0 }];
         }
-        let size = Magnitude { a, is_odd: ODD }.round(format);
-        [if ODD { size.copysign(x) } else { size }]
+        let magnitude = Magnitude { a, is_odd: ODD }.round(format);
+        [if ODD {
+            magnitude.copysign(x)
+        } else {
+            magnitude
+        }]
     }
 
     const INLINES_SINGLE: bool = true;
@@ -285,7 +307,8 @@ struct Magnitude {
 }
 
 impl Approximate for Magnitude {
-    /// Both powers have one slack, of more than 20 units. The sum has three quarters of it, and two cuts.
+    /// Both powers have the same slack, of more than 20 units. It covers the halved sum's error: three
+    /// quarters of it, and two truncations.
     #[inline(never)]
     fn approximate<const N: usize>(&self) -> Approximation<N> {
         let split = exp::fixed::Split::<N>::of_power(Base::E, self.a);

@@ -2,26 +2,35 @@
 //!
 //! # Method
 //!
-//! It is E/(E + 2) for E = e^(2·|x|) − 1, and x is stopped where that has rounded to 1. The result is
-//! irrational unless x is 0.
+//! a = |x| is clamped, from the [`tiny`] limit up to where the result has rounded to 1, and the sign is
+//! restored at the end. That leaves NaN as the only special case. The result is irrational unless x is 0.
+//!
+//! tanh a is E/(E + 2) for E = e^2a − 1. The exponential's reduction writes 2a as (32k + j)·ln(2)/32 + t.
+//! Then E/2^k = 2^(j/32)·e^t − 2^−k, from a table and a polynomial in t.
 //!
 //! In `f64` lanes the exponential is itself a quotient, so one division serves both. With
-//! 2x·log2 e = k + f and H = f/(1 − 2^−f), which is f/2 and an even function,
+//! 2x·log2 e = k + f and H = f/(1 − 2^−f), which is f/2 plus an even function and is taken from a polynomial,
 //!
 //! ```text
 //! tanh x = ((2^k − 1)·H + f) / ((2^k + 1)·H − f)
 //! ```
 //!
-//! AVX-512 takes [polynomials](tanh_pieces) in `f32` lanes instead.
+//! | Tier | Computes | Error, at most about |
+//! |---|---|---|
+//! | Fast: `f64` | E/(E + 2) in double words | 1.7u·\|t³\|, and a relative 2^−68 |
+//! | Fast: `f32` on AVX-512 | One of 32 polynomials in a, in double words | A relative 2^−31.8, from [`tanh_pieces`] |
+//! | Fast: other `f32` | The quotient in H, in `f64` lanes | A relative 2^−39.4, or 2^−42.3 for a single value |
+//! | Middle | For `f32`, the `f64` function. For `f64`, E/(E + 2) with E in triple words | Half that of E/2^k, from [`exp::triple_word`], and a relative 48u² |
+//! | Last | The Maclaurin series for a small x, or (1 − e^−2a)/(1 + e^−2a), in fixed point | A relative 2^−340 at 384 bits, from [`exp::fixed`] |
 //!
 //! # Error budget
 //!
-//! **Double and triple words.** The cores give E/2^k. The result's slope in that is at most 1/2, and a
-//! relative error does not grow. The sum with 2 and the quotient add less than 48u², with the ends.
+//! **Double and triple words.** The result's slope in E/2^k is at most 1/2, and a relative error in E does not
+//! grow. The sum with 2, the quotient and the ends of the enclosure add less than 48u².
 //!
-//! **`f64` lanes.** An error δ in H is a relative 0.7·δ at most in the result. H has 3u of its own, the
-//! numerator and the denominator 2u and 1.3u more if unfused and u each, and the quotient u. A relative
-//! error of 2u in k + f does not grow. With 2^k ± 1 that is less than 16u.
+//! **`f64` lanes.** An error δ in H is a relative 0.7·δ at most in the result. Evaluating H costs 3u. The
+//! numerator and the denominator cost u each, and unfused 2u and 1.3u more, and the quotient u. A relative
+//! error of 2u in k + f does not grow. With the roundings of 2^k ± 1 that is less than 16u.
 
 use core::f64::consts::{LN_2, LOG2_E};
 
@@ -47,7 +56,8 @@ use crate::width::{U, Width};
 ///
 /// ±0 and NaN give themselves, and ±∞ gives ±1.
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input; in `f64` it follows from error bounds
+/// and from published searches for the worst cases. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::tanh(0.5_f32), 0.46211717);
@@ -71,11 +81,11 @@ fn most<T: Width>() -> T {
 
 #[cfg_attr(not(unoptimized), inline(always))]
 fn reduce<S: Simd<f64>>(x: Vector<S, f64>) -> Reduced<S, f64, 32> {
-    let size = x.constant(most()).min(tiny::raised(x));
-    Reduced::new(Base::E, DoubleWord::of_float(size + size))
+    let magnitude = x.constant(most()).min(tiny::raised(x));
+    Reduced::new(Base::E, DoubleWord::of_float(magnitude + magnitude))
 }
 
-/// The result from E/2^k, whose low word is at most half an ULP of the high.
+/// The result from E/2^k, whose low part is at most half an ULP of the high.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn quotient<S: Simd<f64>>(e: DoubleWord<S, f64>, x: Reduced<S, f64, 32>) -> DoubleWord<S, f64> {
     let one = x.scale().reciprocal();
@@ -100,8 +110,8 @@ fn triple<S: Simd<f64>>(x: Reduced<S, f64, 32>) -> TripleWord<S> {
 #[cfg_attr(not(unoptimized), inline(always))]
 fn wide<S: Isa>(x: Vector<S, f32>) -> Wide<S::Wide> {
     // At 18 the result is within 5u of 1. A NaN survives this order of operands.
-    let stopped = x.constant(-18.0).max(x.constant(18.0).min(x));
-    let z = SplitExponent::new(stopped.widen(), 2.0 * LOG2_E);
+    let clamped = x.constant(-18.0).max(x.constant(18.0).min(x));
+    let z = SplitExponent::new(clamped.widen(), 2.0 * LOG2_E);
     let (f, fit) = (z.fraction, SplitExponent::<S::Wide>::QUOTIENT);
     let (one, square, c) = (f.constant(1.0), f * f, fit.coefficients);
     let line = f.mul_add(f.constant(c[1]), f.constant(c[0]));
@@ -121,8 +131,8 @@ impl Function<1> for Tanh {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn fast_f32<S: Isa>(self, [x]: Inputs<S, f32, 1>) -> impl Fast<S, f32, 1> {
         if const { f32_table::<S>() == 32 } {
-            let size = tanh_pieces::enclosure(tiny::raised(x));
-            [tiny::restored(size.bracket().settle(), x)]
+            let magnitude = tanh_pieces::enclosure(tiny::raised(x));
+            [tiny::restored(magnitude.bracket().settle(), x)]
         } else {
             [wide(x).round(x.token())]
         }
@@ -201,7 +211,7 @@ mod tests {
         check_tiers(function, Tanh);
         // Five roundings of the table's defect, in an E of 0.0106.
         let budget = Budget::Relative(470.0 * U / 2_f64.powi(26));
-        let mut probe = Probe::new("tanh in pairs of f64", 0.2);
+        let mut probe = Probe::new("tanh in double words of f64", 0.2);
         for (x, exact) in cases(function).into_iter().filter(|case| is_plain(case.0)) {
             let claims = each_kind!(s => enclosure(reduce(Vector::splat(s, x))));
             probe.check(&x, exact, budget, claims);

@@ -9,13 +9,14 @@
 //! c₀ + t·(c₁ + t·c₂ + t²·(c₃ + …))
 //! ```
 //!
-//! are taken in pairs of `f32`, with fused multiply-add.
+//! are taken in double words of `f32`, with fused multiply-add.
 //!
 //! # Error budget
 //!
-//! Each piece has its own bound. Besides the fit's error, the term cₖ·tᵏ has k + 2 roundings from k = 3
-//! on: k − 2 in Horner's scheme, t², both low words and the ends. The low words of the two exact steps
-//! lose less than 16u². That covers the last pieces too, where t·c₂ may exceed c₁/2, as c₁ is below 10⁻⁶.
+//! Each piece has its own bound. Besides the polynomial's own error, the term cₖ·tᵏ takes k + 2 roundings
+//! from k = 3 on: k − 2 in Horner's scheme, t², both low parts and the ends of the enclosure. The low parts
+//! of the two exact steps lose less than 16u². That covers the last pieces too, where t·c₂ may exceed c₁/2,
+//! as c₁ is below 10⁻⁶.
 
 use cpumath_simd::vector::{Simd, Vector};
 
@@ -39,7 +40,7 @@ const COLUMNS: [[f32; 32]; 9] = {
     columns
 };
 
-/// The factor 1.01 covers errors of second order, and a high word that is a little below the result.
+/// The factor 1.01 covers errors of second order, and a high part that is a little below the result.
 const fn relative_error(piece: &TanhPiece) -> f64 {
     let (mut error, mut power, mut k) = (piece.error, piece.reach * piece.reach, 3);
     while k < 7 {

@@ -110,12 +110,12 @@ fn constructed_hard_cases_round_correctly() {
 /// Every power of two and its negative, but for those between the tiny ones and `saturated`.
 fn extremes(saturated: f64) -> Vec<f64> {
     let powers = (-1075..=1024).map(|e| f64::from(e).exp2());
-    let sizes = powers.filter(|&x| x <= tiny::limit() || x >= saturated);
-    sizes.flat_map(|x| [x, -x]).collect()
+    let magnitudes = powers.filter(|&x| x <= tiny::limit() || x >= saturated);
+    magnitudes.flat_map(|x| [x, -x]).collect()
 }
 
-/// Checks that the fast paths settle the [`extremes`], and nearly all usual `f32` in double words.
-fn check_fast_paths(
+/// Checks that the fast tiers settle the [`extremes`], and nearly all usual `f32` in double words.
+fn check_fast_tiers(
     f: impl Callable<1>,
     function: Function,
     extremes: &[f64],
@@ -141,7 +141,7 @@ fn check_fast_paths(
 }
 
 #[test]
-fn tiny_saturated_and_usual_inputs_stay_in_the_fast_path() {
+fn tiny_saturated_and_usual_inputs_stay_in_the_fast_tier() {
     macro_rules! in_both_tables {
         ($($tier:ident)::+) => {
             |x| {
@@ -151,38 +151,38 @@ fn tiny_saturated_and_usual_inputs_stay_in_the_fast_path() {
         };
     }
     let (both, tiny) = (extremes(1024.0), extremes(f64::NAN));
-    check_fast_paths(
+    check_fast_tiers(
         Sinh {},
         Function::Sinh,
         &both,
         in_both_tables!(Sinh::in_double_words),
     );
-    check_fast_paths(
+    check_fast_tiers(
         Cosh {},
         Function::Cosh,
         &both,
         in_both_tables!(Cosh::in_double_words),
     );
-    check_fast_paths(
+    check_fast_tiers(
         Asinh {},
         Function::Asinh,
         &tiny,
         in_both_tables!(Asinh::in_double_words),
     );
-    check_fast_paths(
+    check_fast_tiers(
         Acosh {},
         Function::Acosh,
         &[],
         in_both_tables!(Acosh::in_double_words),
     );
-    check_fast_paths(
+    check_fast_tiers(
         Atanh {},
         Function::Atanh,
         &tiny,
         in_both_tables!(atanh::in_double_words),
     );
-    check_fast_paths(Tanh {}, Function::Tanh, &extremes(16.0), |x| {
-        let size = tanh_pieces::enclosure(tiny::raised(x));
-        vec![size.bracket().settle().settled.all()]
+    check_fast_tiers(Tanh {}, Function::Tanh, &extremes(16.0), |x| {
+        let magnitude = tanh_pieces::enclosure(tiny::raised(x));
+        vec![magnitude.bracket().settle().settled.all()]
     });
 }

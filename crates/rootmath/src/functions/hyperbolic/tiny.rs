@@ -20,23 +20,26 @@ pub fn raised<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Vector<S, T> {
     x.constant(limit()).max(x.abs())
 }
 
-/// An odd function of x, from its result at [`raised`]. The bits of x less those of the raised value
-/// are its sign or, for a tiny x, what turns the limit back into x.
+/// An odd function of x, from its result at [`raised`]. As integers, x minus the raised value is the sign bit
+/// of x. For a tiny x, whose result is the limit, it is what turns the limit back into x.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn restored<S: Simd<T>, T: Width>(rounded: Rounded<S, T>, x: Vector<S, T>) -> Rounded<S, T> {
     let value = rounded.value.int_add(x.int_sub(raised(x)));
     Rounded { value, ..rounded }
 }
 
-/// x + `coefficient`·x³ below |x| = 2^−10, and else the `size` with the sign of x. For the `f64` lanes of
-/// a logarithm, whose absolute error would grow too large.
+/// x + `coefficient`·x³ below |x| = 2^−10, and else the `magnitude` with the sign of x. There the absolute
+/// error of a logarithm in `f64` lanes would be too large for the result.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn series_or<S: Simd<f64>>(
     x: Vector<S, f64>,
     coefficient: f64,
-    size: Vector<S, f64>,
+    magnitude: Vector<S, f64>,
 ) -> Vector<S, f64> {
-    let (is_small, signed) = (x.abs().lt(x.constant(1.0 / 1024.0)), size | x.sign_bit());
+    let (is_small, signed) = (
+        x.abs().lt(x.constant(1.0 / 1024.0)),
+        magnitude | x.sign_bit(),
+    );
     if S::LANES == 1 {
         if !is_small.all() {
             return signed;

@@ -2,14 +2,16 @@
 //!
 //! # Method
 //!
-//! A result that could be a midpoint between two floats is a short integer times a power of two.
-//! [`dyadic`] finds those, and they are rounded as they stand. Every other result is some way off
-//! a midpoint, so 2^(y·log2 x) is computed in fixed point with rising precision.
+//! A result that could be a midpoint between two floats is an odd integer of at most 54 bits times a power of
+//! two. [`dyadic`] finds those, and they are rounded as they stand. Every other result is not a midpoint, so
+//! 2^(y·log2 x) is computed in fixed point with rising precision, until both ends of its error interval round
+//! alike.
 //!
 //! # Error budget
 //!
-//! log2 x is within 2 units, so with one truncation z = y·log2 x is within 2·|y| + 1. At 384 bits
-//! that leaves a relative error below 2^−317. No input is known to lie so near a midpoint.
+//! A *unit* is the last place of the fixed-point number. log2 x is within 2 units, so with one truncation
+//! z = y·log2 x is within 2·|y| + 1. At 384 bits that leaves a relative error below 2^−317. No input is known
+//! to lie so near a midpoint.
 
 use cpumath_simd::vector::{Scalar, Vector};
 
@@ -61,7 +63,7 @@ pub enum Exponent {
     Root(i32),
 }
 
-/// x^y for a finite x > 0. An approximation that is far out of range only stays so.
+/// x^y for a finite x > 0. For a result far out of range, the approximation is only known to be out of range too.
 pub struct Power(pub f64, pub Exponent);
 
 impl Power {

@@ -1,15 +1,16 @@
-//! The fast path of |x|^y for any exponent, as the exponential of y times the logarithm.
+//! The fast tier of |x|^y for any exponent, as the exponential of y times the logarithm. [`pow`](super::pow) has
+//! the steps, and defines r and t.
 //!
 //! # Error budget
 //!
-//! **`f32` in `f64` lanes** is 2^z for z = y·log2 |x|. With u for y = 1/n and u for the
-//! product, z has 2u more than the logarithm, and a relative error δ in z changes the result by
-//! δ·|z|·ln 2. In all that is |z|·[`SLOPE`] + [`exp::wide::ERROR`], at most 2^−37.8.
+//! **`f32` in `f64` lanes** is 2^z for z = y·log2 |x|. Rounding y = 1/n and the product adds 2u to the
+//! logarithm's relative error, and a relative error δ in z changes the result by δ·|z|·ln 2. In all that
+//! is |z|·[`SLOPE`] + [`exp::wide::ERROR`], at most 2^−37.8.
 //!
-//! **In double words** it is e^z for z = y·ln |x|: for `f64`, and for `f32` where tables of 32 fit in
-//! registers. The quick logarithm brings an error of |y|·r²·[`square_error`] to the exponential's own, and the
-//! close one |y·r³|·[`cube_error`]. Both add [`other_error`].
-//! Each lane gets its own bound, since most are far below the worst.
+//! **In double words** it is e^z for z = y·ln |x|: for `f64`, and for `f32` where tables of 32 entries fit in
+//! registers. There are two logarithms. [`Factored::quick_ln`] rounds the term in r², which adds
+//! |y|·r²·[`square_error`] to the exponential's own error. [`Factored::ln`] keeps that term exact, and adds
+//! |y·r³|·[`cube_error`]. Both add [`other_error`]. Each lane gets its own bound, since most are far below the worst.
 
 use core::f64::consts::LN_2;
 
@@ -26,7 +27,7 @@ use crate::width::{U, Width};
 /// The logarithm's part of the `f32` budget, for each unit of |z|.
 const SLOPE: f64 = LN_2 * (log::wide::ERROR + 2.0 * U);
 
-/// z = y·log2 |x|, stopped where the result is far out of range.
+/// z = y·log2 |x|, clamped where the result is far out of range.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn log2_of_power<S: Isa>(x: Vector<S, f32>, y: Vector<S::Wide, f64>) -> Vector<S::Wide, f64> {
     exp::wide::clamp(y * log::wide::log2(x))
@@ -41,10 +42,10 @@ pub fn wide_power<S: Simd<f64>>(z: Vector<S, f64>) -> Wide<S> {
     )
 }
 
-/// The error for each unit of |z|, and apart from z.
+/// The remaining error is slope·|z| + floor. This returns the slope and the floor.
 ///
-/// The logarithm's low word takes eight roundings, its product with y one or two, and a root's correction
-/// less than two. The exponential has 9.5 more, of a word that `f32` has normalised to 2u. Unfused, the
+/// The logarithm's low part takes eight roundings, its product with y one or two, and a root's correction
+/// less than two. The exponential has 9.5 more, of a low part that `f32` has normalised to 2u. Unfused, the
 /// exponential has four roundings of 2^−27.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn other_error<S: Simd<T>, T: Steps<32>>() -> [f64; 2] {
@@ -56,31 +57,31 @@ fn other_error<S: Simd<T>, T: Steps<32>>() -> [f64; 2] {
     ]
 }
 
-/// With a larger exponent the quick logarithm would leave too many lanes.
+/// With a larger exponent too many lanes would fail the rounding test after the quick logarithm.
 const QUICK_UP_TO: f64 = 16.0;
 
-/// The z at which the result is about 2^`octaves`.
+/// The z at which the result is about 2^`exponent`.
 #[cfg_attr(not(unoptimized), inline(always))]
-fn at_octave<S: Simd<T>, T: Width>(z: Vector<S, T>, octaves: f64) -> Vector<S, T> {
-    z.constant(T::from_f64(octaves * LN_2))
+fn at_power_of_two<S: Simd<T>, T: Width>(z: Vector<S, T>, exponent: f64) -> Vector<S, T> {
+    z.constant(T::from_f64(exponent * LN_2))
 }
 
 /// The logarithm z of a result, and the error that it brings to that result.
 #[derive(Clone, Copy)]
 pub struct Logarithm<S: Simd<T>, T: Width> {
-    /// In `f32` its low word may be a fiftieth of the high.
+    /// In `f32` its low part may be a fiftieth of the high.
     z: DoubleWord<S, T>,
     error: Vector<S, T>,
 }
 
 impl<S: Simd<T>, T: Steps<32>> Logarithm<S, T> {
     /// y·ln |x|, or with `is_root` (ln |x|)/y. In `f32`, small exponents take the quick logarithm.
-    /// In `f64` the lanes that it leaves would cost more than it saves.
+    /// In `f64` the extra lanes that fail the rounding test would cost more than it saves.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn new(x: Vector<S, T>, y: Vector<S, T>, is_root: bool) -> Self {
         let (one, factored) = (x.constant(T::ONE), Factored::<S, T, 32>::new(x.abs()));
         let factor = if is_root { one / y } else { y };
-        // The low word is rounded again in the product with y, and for a root in its correction.
+        // The low part is rounded again in the product with y, and for a root in its correction.
         let later = if S::FUSED { 1 } else { 2 } + if is_root { 2 } else { 0 };
         let ((ln, term), of_term) = if T::BITS == 32
             && (is_root || y.abs().lt(y.constant(T::from_f64(QUICK_UP_TO))).all())
@@ -91,7 +92,7 @@ impl<S: Simd<T>, T: Steps<32>> Logarithm<S, T> {
         };
         let mut z = ln.times_float(factor);
         if is_root {
-            // 1/n is its rounding times 1 + residual. This leaves out the residual's product with the low word.
+            // 1/n is `factor`·(1 + residual). This leaves out the residual's product with the low part.
             z.low = z.high.mul_add(remainder(one, factor, y), z.low);
         }
 
@@ -122,7 +123,7 @@ impl<S: Simd<T>, T: Steps<32>> Logarithm<S, T> {
         }
     }
 
-    /// e^z, apart from a power of two, and that power.
+    /// e^z/2^k, and 2^k.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn exp(self) -> (Enclosure<S, T>, Scale<S, T>) {
         let reduced = Reduced::<S, T, 32>::new(Base::E, self.normalised());
@@ -138,17 +139,17 @@ impl<S: Simd<T>, T: Steps<32>> Logarithm<S, T> {
             unscaled.near * scale.normal(),
             unscaled.far * scale.normal(),
         );
-        let normal = z.abs().lt(at_octave(z, f64::from(T::BIAS) - 1.1));
+        let normal = z.abs().lt(at_power_of_two(z, f64::from(T::BIAS) - 1.1));
         if normal.all() {
             return Bracket { near, far };
         }
-        // The low word of an infinite z is a NaN.
+        // The low part of an infinite z is a NaN.
         let z = z.is_nan().select(self.z.high, z);
-        let vanishes = z.lt(at_octave(
+        let vanishes = z.lt(at_power_of_two(
             z,
             f64::from(1 - T::BIAS - T::DIGITS as i32) - 0.01,
         ));
-        let overflows = z.gt(at_octave(z, f64::from(T::BIAS) + 1.01));
+        let overflows = z.gt(at_power_of_two(z, f64::from(T::BIAS) + 1.01));
         let Rounded { value, settled } = scale.apply_gradually(unscaled.settle());
         let beyond = settled.select(value, z.constant(T::NAN));
         let beyond = vanishes.select(z.constant(T::ZERO), beyond);
@@ -160,7 +161,7 @@ impl<S: Simd<T>, T: Steps<32>> Logarithm<S, T> {
     }
 }
 
-/// The first half of an `f32` power, by the method that suits the back end.
+/// The logarithm of an `f32` power, by the method that suits the back end.
 #[derive(Clone, Copy)]
 pub enum LogarithmF32<S: Isa> {
     DoubleWords(Logarithm<S, f32>),
@@ -168,8 +169,8 @@ pub enum LogarithmF32<S: Isa> {
 }
 
 impl<S: Isa> LogarithmF32<S> {
-    /// Double words of `f32` have twice the lanes of `f64`, and no conversions. With a shorter table they would
-    /// leave too many lanes.
+    /// Double words of `f32` have twice the lanes of `f64`, and no conversions. With a smaller table too many
+    /// lanes would fail the rounding test.
     pub const IN_DOUBLE_WORDS: bool = f32_table::<S>() == 32;
 
     #[cfg_attr(not(unoptimized), inline(always))]

@@ -9,8 +9,8 @@
 //! # Error budget
 //!
 //! Let s = |p| + 3·|δ|, which is below √u/4. The terms from the cubic one on are at most |p|·s²/5.9. The
-//! square term is at most |p|·s/2, and has five roundings: p twice, the difference, the product and the
-//! sum with the low word of p. That word is at most u·|p|, and has up to three roundings. Each is
+//! square term is at most |p|·s/2, and takes five roundings: p twice, the difference, the product and the
+//! sum with the low part of p. That low part is at most u·|p|, and takes up to three roundings. Each is
 //! at most u·|p|·s/3, as |δ| ≥ u. In all that is below |p|·s·(s/4 + 4u).
 
 use cpumath_simd::vector::{Mask, Simd, Vector};

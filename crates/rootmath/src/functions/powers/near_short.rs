@@ -1,17 +1,20 @@
-//! The middle tier of `f64` powers: a base next to a short number b, whose power b^y is a float.
+//! The middle tier of `f64` powers: a base next to a *short* number b, one of at most 17 bits, whose power
+//! b^y is a float.
 //!
-//! 9^1.5 is 27, and the first-order term of a base a few steps from 9 is often half a step of that. With
+//! 9^1.5 is 27, and for a base a few ULP from 9, the first-order term often lands on a midpoint next to 27. With
 //! x = b·(1 + ε), the result is b^y times the series of [`near_one`](super::near_one).
 //!
 //! # Error budget
 //!
-//! In units of u·|p|·s, where u ≤ |ε| ≤ s/3 and the series itself has at least 4:
+//! p and s are those of `near_one`, with ε for δ, so u ≤ |ε| ≤ s/3. In units of u·|p|·s, the series' own
+//! bound is at least 4, and:
 //!
-//! - ε has two words. The low word of p is up to twice as large, and is rounded up to three more times. That
-//!   adds less than 2.4, and the high words' use in the square term less than 1.2.
-//! - The last word is at most 1.2·|p|·s. Its product with b^y and one more sum add 2.4, and 4u³ of the result.
+//! - ε is a double word. The low part of p is up to twice as large, and is rounded up to three more times. That
+//!   adds less than 2.4, and using only the high parts in the square term less than 1.2.
+//! - The series' third part is at most 1.2·|p|·s. Its product with b^y and one more sum add 2.4, and 4u³ of
+//!   the result.
 //!
-//! So three times the series' own bound covers all but the last.
+//! So three times the series' own bound covers all but the 4u³.
 
 use cpumath_simd::vector::{Mask, Simd, Vector};
 

@@ -1,19 +1,21 @@
-//! Short cuts for a slice with one exponent: 1/2, and integers up to [`LIMIT`] in size.
+//! Short cuts for a slice with one exponent: 1/2, and integers up to [`LIMIT`] in magnitude.
 //!
 //! # Method
 //!
 //! The exponents 0, 1, 2, −1 and 1/2 take at most one operation, which the CPU rounds correctly.
-//! The others square and multiply, from the top bit of |n| down, and divide last if n < 0.
+//! The others square and multiply, from the top bit of |n| down, and divide last if n < 0. `f64` does so in
+//! double words, and takes Ziv's test. A lane that fails is checked for a midpoint and for a base next to 1,
+//! as in [`finish`](super::rules::finish), and then goes to the last tier.
 //!
 //! # Error budget
 //!
 //! `f32` works in `f64` lanes and needs no rounding test: a test goes through every significand
 //! for every n, and finds that the product always rounds as the exact power does.
 //!
-//! `f64` carries a low part, which is at most k·u of the power x^k. Squaring drops its square and
-//! rounds twice, a relative (k² + 4k)·u²; multiplying by x adds 2k·u². Later steps magnify an error
-//! in x^k by at most n/k, so for n ≤ 32 the sum is below 1,200u². The reciprocal drops a square and
-//! rounds three times, less than 1,200u² again. [`ERROR`] is 4,096u².
+//! `f64` carries a low part, which is at most k·u of the power x^k. Squaring omits the square of that low
+//! part and rounds twice, a relative (k² + 4k)·u²; multiplying by x adds 2k·u². Later steps magnify an error
+//! in x^k by at most n/k, so for n ≤ 32 the sum is below 1,200u². The reciprocal drops a square and rounds
+//! three times, less than 1,200u² again. [`ERROR`] is 4,096u².
 
 use cpumath_core::Float;
 use cpumath_simd::vector::{Isa, Simd, Vector};
@@ -58,8 +60,8 @@ impl OneExponent {
             Family::Powr if small && n != 0 => (family, Some(n)),
             _ => return None,
         };
-        let size = n.unwrap_or(0).unsigned_abs().max(2);
-        let extreme = f64::power_of_two(1076u32.div_ceil(size) as i32);
+        let magnitude = n.unwrap_or(0).unsigned_abs().max(2);
+        let extreme = f64::power_of_two(1076u32.div_ceil(magnitude) as i32);
         Some(Self { family, n, extreme })
     }
 
@@ -86,11 +88,11 @@ impl OneExponent {
 /// x^n, with each product rounded.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn plain_power<S: Simd<f64>>(x: Vector<S, f64>, n: i32) -> Vector<S, f64> {
-    let size = n.unsigned_abs();
+    let magnitude = n.unsigned_abs();
     let mut power = x;
-    for bit in (0..(size | 1).ilog2()).rev() {
+    for bit in (0..(magnitude | 1).ilog2()).rev() {
         power = power * power;
-        if size >> bit & 1 == 1 {
+        if magnitude >> bit & 1 == 1 {
             power = power * x;
         }
     }
@@ -101,14 +103,14 @@ pub fn plain_power<S: Simd<f64>>(x: Vector<S, f64>, n: i32) -> Vector<S, f64> {
     }
 }
 
-/// x^n, for 2 ≤ |n| ≤ [`LIMIT`]. The base is what [`plain_power`] gives.
+/// x^n, for 2 ≤ |n| ≤ [`LIMIT`]. The enclosure's `base` is what [`plain_power`] gives.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn double_word_power<S: Simd<f64>>(x: Vector<S, f64>, n: i32) -> Enclosure<S, f64> {
-    let size = n.unsigned_abs();
+    let magnitude = n.unsigned_abs();
     let mut power = DoubleWord::product(x, x);
-    let mut bit = (size | 2).ilog2() - 1;
+    let mut bit = (magnitude | 2).ilog2() - 1;
     loop {
-        if size >> bit & 1 == 1 {
+        if magnitude >> bit & 1 == 1 {
             power = power.times_float(x);
         }
         if bit == 0 {

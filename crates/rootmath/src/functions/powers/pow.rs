@@ -2,21 +2,44 @@
 //!
 //! # Method
 //!
-//! All four are |x|^y, with y = 1/n for the root, and differ only in their [`rules`](super::rules) for
-//! signs and special values.
+//! All four are |x|^y = e^z for z = y·ln |x|, with y = 1/n for the root. They differ only in their
+//! [`rules`](super::rules): the sign of the result, and the results for zeros, infinities, NaN, x = ±1 and x < 0.
 //!
-//! | Tier | Computes | In |
-//! |---|---|---|
-//! | Fast | e^(y·ln \|x\|), with the logarithm and the product in double words, or for `f32` in `f64` lanes. Then, if a lane is left: the rules, exact midpoints of integer powers, and the binomial series for a base next to 1 | [`general`](super::general), [`rules`](super::rules), [`near_one`](super::near_one) |
-//! | Middle | For `f32`, the `f64` function. For `f64`, that series around a short base whose power is exact | [`near_short`] |
-//! | Last | Exact results in integers, and the others in fixed point with rising precision | [`exact_power`](super::exact_power) |
+//! **Fast tier** ([`general`](super::general)), in double words for `f64`, and for `f32` on AVX-512:
 //!
-//! A slice with one small integer or 1/2 as its exponent takes [`one_exponent`](super::one_exponent) instead.
+//! 1. c is 1/|x| rounded to six bits, so r = |x|·c − 1 is exact, and |r| ≤ 0.0176. Then
+//!    ln |x| = −ln c + ln(1 + r), from a table of 32 entries and a polynomial in r.
+//! 2. z is the product of that double word with y.
+//! 3. z = (32k + j)·ln(2)/32 + t, with |t| ≤ 0.01085. Then e^z = 2^k·2^(j/32)·e^t, from a second table and a
+//!    polynomial in t.
+//! 4. Ziv's test rounds both ends of the error interval, and 2^k scales them, into the subnormals if need be.
+//!
+//! On other back ends `f32` is 2^(y·log2 |x|) in plain `f64` lanes, with a polynomial for each step.
+//!
+//! If a lane fails the test, or its x is not positive and finite, [`finish`] applies the rules. It then
+//! rounds x^n to even where that is exactly a midpoint, and tries the binomial series for a base next to 1
+//! ([`near_one`](super::near_one)).
+//!
+//! **Middle tier.** `f32` takes the `f64` function. `f64`, except in `rootn`, takes that series around a
+//! base of few bits whose power is exact, such as 9 for 9^1.5 ([`near_short`]).
+//!
+//! **Last tier** ([`exact_power`](super::exact_power)). Every result that could be a midpoint is computed
+//! exactly, in integers. The others are 2^(y·log2 |x|) in fixed point, with up to 384 bits.
+//!
+//! **Short cuts.** A square is x·x. A slice with one exponent that is 1/2 or a small integer needs no
+//! logarithm ([`routing`], [`one_exponent`](super::one_exponent)).
 //!
 //! # Error budget
 //!
-//! Each of those files derives its own. An error δ in the product y·ln |x| is a relative error δ in the
-//! result, and that product reaches 745, so the logarithm needs ten more bits than `log` does.
+//! An absolute error δ in z is a relative error δ in the result, and |z| reaches 745. So the logarithm
+//! needs ten more bits than `log` does.
+//!
+//! | Computed in | Relative error at most | Derived in |
+//! |---|---|---|
+//! | `f64` lanes | 2^−37.8 | `general.rs` |
+//! | Double words of `f32` | 2.1u·\|y\|·r² + 3.9u·t² + 2^−39.8·\|z\| + 2^−44; from \|y\| = 16 on, 4.3u·\|y·r³\| for the first term | `general.rs` |
+//! | Double words of `f64` | 1.54u·\|y·r³\| + 4.23u·t² + 2^−74, which is below 2^−63.7 for \|y\| ≤ 10 | `general.rs` |
+//! | 384 bits | 2^−317 | `exact_power.rs` |
 
 use cpumath_simd::Backend;
 use cpumath_simd::vector::{Isa, Simd};
@@ -50,7 +73,8 @@ use crate::{
 /// | x = ±∞ | 0 if y < 0, else ∞; with the sign of x only for an odd integer y |
 /// | x < 0 | NaN unless y is an integer; negative for odd y |
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: it follows from error bounds, assuming that no result is within a relative 2^−317 of a
+/// midpoint between two floats without being one. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::pow(10.0_f64, -1.0), 0.1);
@@ -66,7 +90,8 @@ pub fn pow<T: Real>(x: T, y: T) -> T {
 /// Any NaN, x < 0 (but not −0), 0⁰, ∞⁰ and 1 to the power ±∞ give NaN. The rest is
 /// [`pow`] of |x| and y.
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: it follows from error bounds, assuming that no result is within a relative 2^−317 of a
+/// midpoint between two floats without being one. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::powr(9.0_f32, 1.5), 27.0);
@@ -81,7 +106,9 @@ pub fn powr<T: Real>(x: T, y: T) -> T {
 ///
 /// n is never rounded to `T`, so its parity always counts. n = 0 gives 1, even for NaN.
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: proved for |n| ≤ 6, and in `f32` for |n| ≤ 14; beyond that it follows from error
+/// bounds, assuming that no result is within a relative 2^−317 of a midpoint between two floats without being
+/// one. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::pown(2.0_f64, -1074), 5e-324);
@@ -103,7 +130,9 @@ pub fn pown<T: Real>(x: T, n: i32) -> T {
 /// | x = ±∞ | ∞ if n > 0, else 0; with the sign of x |
 /// | x < 0 with odd n | negative |
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: proved for |n| ≤ 5, and in `f32` for |n| ≤ 13; beyond that it follows from error
+/// bounds, assuming that no result is within a relative 2^−317 of a midpoint between two floats without being
+/// one. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::rootn(125.0_f64, 3), 5.0);
@@ -114,7 +143,7 @@ pub fn rootn<T: Real>(x: T, n: i32) -> T {
     single_with_integer(Rootn {}, x, n)
 }
 
-/// The power at this place in [`Family::ALL`].
+/// The function at this index in [`Family::ALL`].
 #[derive(Clone, Copy)]
 pub struct Power<const FAMILY: usize>;
 pub type Pow = Power<0>;
@@ -204,11 +233,11 @@ where
         [exact(Self::FAMILY, format, x, y)]
     }
 
-    /// The square of a narrower type is exact, or far below that type's least midpoint.
+    /// The square of a narrower type is exact, or it underflows and stays below that type's least midpoint.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn at_once<S: Simd<T>, T: Width>(self, [x, y]: Inputs<S, T, 2>) -> Option<Inputs<S, T, 1>> {
         let is_square = if const { Self::HAS_INTEGER } {
-            // As a lane of `f32`, the integer is a subnormal, which flush-to-zero would take for any other.
+            // As a lane of `f32`, the integer is a subnormal, and with flush-to-zero on those all compare equal.
             <i32 as Lane<T>>::from_lane(y.lane(0)) == 2
         } else {
             y.eq(y.constant(T::from_f64(2.0))).all()

@@ -17,7 +17,7 @@ pub enum Family {
 }
 
 impl Family {
-    /// A const parameter names a family by its place here.
+    /// A const parameter names a family by its index here.
     pub const ALL: [Self; 4] = [Self::Pow, Self::Powr, Self::Pown, Self::Rootn];
 
     /// Whether the result for a second argument of 2 is x·x, whatever x is.
@@ -51,22 +51,22 @@ impl<S: Simd<T>, T: Float> Second<S, T> {
     /// Which lanes are integers, infinities included, and a sign bit in those that are odd.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn parity(self) -> (Mask<S, T>, Vector<S, T>) {
-        let size = self.value.abs();
+        let magnitude = self.value.abs();
         if let Some(bits) = self.bits {
-            return (size.eq(size), bits << (T::BITS - 1));
+            return (magnitude.eq(magnitude), bits << (T::BITS - 1));
         }
-        let zero = size.constant(T::ZERO);
-        // Floats from here to twice this have the units in their last bit.
-        let units = size.constant(T::power_of_two(T::FRACTION_BITS as i32));
-        let offset = size.lt(units).select(units, zero);
-        let aligned = size + offset;
-        let integer = (aligned - offset).eq(size);
-        let may_be_odd = integer & size.lt(units + units);
+        let zero = magnitude.constant(T::ZERO);
+        // Floats from here to twice this have a last place of 1.
+        let units = magnitude.constant(T::power_of_two(T::FRACTION_BITS as i32));
+        let offset = magnitude.lt(units).select(units, zero);
+        let aligned = magnitude + offset;
+        let integer = (aligned - offset).eq(magnitude);
+        let may_be_odd = integer & magnitude.lt(units + units);
         (integer, may_be_odd.select(aligned << (T::BITS - 1), zero))
     }
 }
 
-/// What the result is apart from |x|^y.
+/// The sign of the result, and its magnitude in the special cases.
 pub struct Rules<S: Simd<T>, T: Float> {
     /// The lanes in which `magnitude` stands in for |x|^y.
     pub special: Mask<S, T>,
@@ -80,7 +80,7 @@ impl<S: Simd<T>, T: Float> Rules<S, T> {
     /// Outside the special lanes x is finite and not 0 or ±1, and y is not 0 but may be infinite.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn new(family: Family, x: Vector<S, T>, second: Second<S, T>) -> Self {
-        let (size, y) = (x.abs(), second.value);
+        let (magnitude, y) = (x.abs(), second.value);
         let (zero, one) = (x.constant(T::ZERO), x.constant(T::ONE));
         let infinity = x.constant(T::INFINITY);
         let (integer, odd) = second.parity();
@@ -89,7 +89,7 @@ impl<S: Simd<T>, T: Float> Rules<S, T> {
         } else {
             x & odd
         };
-        let edge = size.eq(zero) | size.eq(infinity);
+        let edge = magnitude.eq(zero) | magnitude.eq(infinity);
         let trivial = y.eq(zero) | x.eq(one);
 
         let invalid = match family {
@@ -101,9 +101,9 @@ impl<S: Simd<T>, T: Float> Rules<S, T> {
                 x.unordered(y) | x.lt(zero) | indeterminate
             }
         };
-        let unity = y.eq(zero) | size.eq(one);
-        // Not `size` itself, which is a subnormal if the CPU is set to read those as zero.
-        let limit = size.eq(zero).select(zero, infinity);
+        let unity = y.eq(zero) | magnitude.eq(one);
+        // Not |x| itself, which is a subnormal if the CPU is set to read those as zero.
+        let limit = magnitude.eq(zero).select(zero, infinity);
         // A negative exponent swaps zero and infinity.
         let limit = y.lt(zero).select(limit ^ infinity, limit);
         Self {
@@ -117,7 +117,7 @@ impl<S: Simd<T>, T: Float> Rules<S, T> {
 
 /// Turns a bracket of |x|^y, or of the root of |x|, into the function's result.
 ///
-/// Where x^y could be a midpoint, y is at most 34 and the bracket at most one step wide.
+/// Where x^y could be a midpoint, y is at most 34 and the bracket at most one ULP wide.
 /// It may be anything for a base that is zero, infinite or NaN.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn finish<S: Simd<T>, T: Width>(
@@ -146,8 +146,8 @@ pub fn finish<S: Simd<T>, T: Width>(
         settled = settled | midpoint;
     }
     if !settled.all() {
-        // `f32` lanes may have rounded an n above 2^24, which does no harm. The series refuses a power,
-        // as |n·(x − 1)| ≥ 1. It takes a root only for |x − 1| < 2^−15, where both that root and the
+        // `f32` lanes may have rounded an n above 2^24, which does no harm. The series does not apply to such
+        // a power, as |n·(x − 1)| ≥ 1. It takes a root only for |x − 1| < 2^−15, where both that root and the
         // one for the rounded n are within 2^−38 of 1, and round to 1.
         let series = near_one::round(x, second.value, family == Family::Rootn);
         Rounded { value, settled } = Rounded { value, settled }.or(series);
@@ -160,23 +160,24 @@ pub fn finish<S: Simd<T>, T: Width>(
 ///
 /// If the lowest set bit of x is worth 2^e, then x^n is an odd multiple of 2^(e·n) for n > 0.
 /// So it is the midpoint if that is half the gap. The answer is no for a power of two, a
-/// subnormal gap or a subnormal 2^e, which the last tier sees to.
+/// subnormal gap or a subnormal 2^e, which are left to the last tier.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn holds_midpoint<S: Simd<T>, T: Float>(
     bracket: Bracket<S, T>,
     x: Vector<S, T>,
     n: Vector<S, T>,
 ) -> Mask<S, T> {
-    let (size, one) = (x.abs(), x.constant(T::ONE));
-    let without_lowest = size & size.int_sub(x.word(1));
-    let lowest = size - without_lowest;
+    let (magnitude, one) = (x.abs(), x.constant(T::ONE));
+    let without_lowest = magnitude & magnitude.int_sub(x.word(1));
+    let lowest = magnitude - without_lowest;
     let gap = (bracket.far - bracket.near).abs();
     let normal = gap.ge(x.word(1 << T::FRACTION_BITS)) & gap.lt(x.constant(T::INFINITY));
     let half_gap = exponent(lowest).mul_add(n, one).eq(exponent(gap));
     half_gap & normal & n.gt(one) & lowest.lt(without_lowest)
 }
 
-/// Lanes in which `result`, the `f32` power of a base x of at most 12 bits, is certainly exact.
+/// Lanes in which `result`, the correctly rounded `f32` power of x, is certainly exact. Both have at most 12
+/// bits.
 ///
 /// Write |x|^y as r^n with an integer n, where r is |x| or its exact square root. If the lowest set bit
 /// of r is worth 2^e, then r^n is a multiple of 2^(e·n), provided that n > 0 or r = 2^e. If that is
@@ -212,7 +213,7 @@ fn lowest_bit<S: Simd<f32>>(x: Vector<S, f32>) -> Vector<S, f32> {
     is_power_of_two.select(x, x - (x & x.int_sub(x.word(1))))
 }
 
-/// Whether x is an integer. It may say no to a huge one.
+/// Whether x is an integer, for |x| ≤ 2^(p − 2). Beyond that the answer may be wrong either way.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn is_whole<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Mask<S, T> {
     (x + T::from_f64(T::ROUNDER) - T::from_f64(T::ROUNDER)).eq(x)

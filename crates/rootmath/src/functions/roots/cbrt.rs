@@ -6,18 +6,25 @@
 //! With r = 1 − x·z³, the exact value is z·(1 − r)^(−1/3), and a polynomial in r gives a seed with a
 //! relative error of at most δ. One Newton step with a nearly exact residual follows. Nothing divides.
 //!
+//! ±0, ±∞ and NaN give x, or 1/x. The tiers are the same for `f32` and `f64`, each in its own type:
+//!
+//! | Tier | Takes | Does |
+//! |---|---|---|
+//! | Fast | \|x\| within [`Width::SAFE`] | The above, and Ziv's test on the [`NewtonStep`] |
+//! | Middle | Other x, and results next to a midpoint m | The above on a [`rescaled`] x; then compares x with m³, or x·m³ with 1, in triple words |
+//! | Last | The rest | That comparison in integers: [`Root`] |
+//!
 //! # Error budget
 //!
-//! **1/∛x** is z + (z/3)·r·(1 + 2r/3 + …), and |r| ≤ 3δ. The roundings in r, and the product of the
-//! two low words that it omits, come to 3u·|r| + 6u². In [`NewtonStep`]'s measure that is
-//! 2δ + 3u + 8u.
+//! **1/∛x** is z + (z/3)·r·(1 + 2r/3 + …), and |r| ≤ 3δ. The roundings in r, and the product of the two low
+//! parts that it omits, come to 3u·|r| + 6u². As a [`NewtonStep::error`] that is 2δ + 3u + 8u.
 //!
 //! **∛x** = c. The float y = x·z² is within 2δ + 2u of it, and c = y + (x − y³)/(c² + c·y + y²).
 //! Using z²/3 for that quotient's factor costs 4δ + 3u. The roundings in x − y³ come to
 //! 2u·|x − y³| + 2u²·|x|, or 2u + 2.7u.
 //!
-//! **One `f32` value** takes no Newton step. With the guess z and t = x·z³, ∛x is ∛t / z. The \[3/3\]
-//! Padé approximant of ∛t at 1 has a relative error of 1.02·10^−4·|ln t|⁷ and smaller terms, and
+//! **A single `f32`** is computed in `f64`, with no Newton step. With the guess z and t = x·z³, ∛x is ∛t / z.
+//! The \[3/3\] Padé approximant of ∛t at 1 has a relative error of 1.02·10^−4·|ln t|⁷ and smaller terms, and
 //! |ln t| ≤ 0.1087, which gives 1.83·10^−11, or 165,000u of `f64`. All terms are positive, so the
 //! roundings add under 20u.
 
@@ -37,7 +44,8 @@ use crate::width::{U, Width};
 ///
 /// ±0, ±∞ and NaN give themselves.
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input, and proved in `f64` by error bounds
+/// and an exact comparison in integers. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::cbrt(-27.0_f64), -3.0);
@@ -52,7 +60,8 @@ pub fn cbrt<T: Real>(x: T) -> T {
 ///
 /// ±0 gives ±∞, ±∞ gives ±0, and NaN gives NaN.
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input, and proved in `f64` by error bounds
+/// and an exact comparison in integers. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::rcbrt(-125.0_f64), -0.2);

@@ -1,7 +1,7 @@
 //! The last tier of every root and norm: rounding decided in integers.
 //!
 //! Each of these functions is R^(±1/k) for a radicand R that [`Dyadic`] holds exactly. The root
-//! is above a midpoint m just when R > m^k (or, for a reciprocal, when R·m^k < 1), so a guess is
+//! is above a midpoint m exactly when R > m^k (or, for a reciprocal, when R·m^k < 1), so a guess is
 //! moved until it lies between its own two midpoints. The guess affects only the time taken.
 
 use core::cmp::Ordering;
@@ -59,7 +59,7 @@ impl Root {
         if self.reciprocal { &one } else { radicand }.compare(&product)
     }
 
-    /// A bit pattern a few steps from the root. No subnormal number enters the arithmetic, so
+    /// A bit pattern a few ULP from the root. No subnormal number enters the arithmetic, so
     /// flush-to-zero cannot spoil the guess and prolong the search.
     fn guess(self, format: Format, radicand: &Dyadic) -> u64 {
         let binade = radicand.binade() - 1;

@@ -2,19 +2,30 @@
 //!
 //! # Method
 //!
-//! Let S be the plainly rounded sum of the n squares. Adding x² to S and subtracting S again gives
-//! d, the square rounded to a multiple of S's last place. As 0 ≤ d ≤ S, that subtraction is exact,
-//! and so is S − Σd. The exact sum exceeds S by Σ(x² − d), where the last coordinate takes what is
-//! left of S as its d. This needs no sorting, and it runs beside the square root of S.
+//! The sum of the n squares is formed as a double word, and [`root_of_double_word`] takes its root or
+//! reciprocal root by one Newton step. `f32` and `f64` each compute in their own type.
+//!
+//! The high part S is the sum as plain arithmetic rounds it. Adding x² to S and subtracting S again gives
+//! d, the square rounded to a multiple of S's last place. As 0 ≤ d ≤ S, that subtraction is exact, and so
+//! is S − Σd. The low part is Σ(x² − d), where the last coordinate takes what is left of S as its d. This
+//! needs no sorting, and it runs in parallel with the square root of S.
+//!
+//! An infinite coordinate gives +∞, even beside a NaN, and all zeros give +0. The reciprocal swaps the two.
+//!
+//! | Tier | Takes | Does |
+//! |---|---|---|
+//! | Fast | S within [`Width::SAFE`] | The above, and Ziv's test on the [`NewtonStep`] |
+//! | Middle | Other S, subnormal results, and results on or next to a midpoint m | The above on [`rescaled`] coordinates; then compares Σx² with m², or m²·Σx² with 1, in triple words |
+//! | Last | The rest, where a tiny coordinate decides | That comparison in integers: [`Root`]. `f32` first tries triple words of `f64` |
 //!
 //! # Error budget
 //!
 //! S is within n·u·S of the exact sum. The first n − 1 differences x² − d total at most
 //! (2n − 1)·u·S, so the last is at most (3n − 1)·u·S. Forming all n loses (10n − 3)·u²·S, and adding
 //! them (n − 1)(2n − 1)·u²·S. For n ≤ 4 that is below 16n·u²·S. The root halves it, which makes
-//! 32n·u in [`NewtonStep`]'s measure, on top of [`root_of_double_word`]'s own error.
+//! 32n·u as a [`NewtonStep::error`], on top of [`root_of_double_word`]'s own error.
 //!
-//! **One `f32` value** is computed in `f64`, where its squares are exact. Up to three additions cost
+//! **A single `f32`** is computed in `f64`, where its squares are exact. Up to three additions cost
 //! 3u of that type, which the root halves, and the root and the reciprocal cost u each: 3.5u.
 
 use cpumath_simd::vector::{Isa, Scalar, Simd, Vector};
@@ -41,7 +52,7 @@ use cpumath_simd::Backend;
 ///
 /// An infinite argument gives +∞, even beside NaN. Otherwise NaN gives NaN. Zeros give +0.
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: proved for every input, by error bounds and an exact comparison in integers. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::hypot(1e300_f64, -1e-300), 1e300);
@@ -56,7 +67,7 @@ pub fn hypot<T: Real>(x: T, y: T) -> T {
 ///
 /// An infinite argument gives +0, even beside NaN. Otherwise NaN gives NaN. Zeros give +∞.
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: proved for every input, by error bounds and an exact comparison in integers. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::rhypot(3.0_f32, 4.0), 0.2);
@@ -69,7 +80,7 @@ pub fn rhypot<T: Real>(x: T, y: T) -> T {
 
 /// √(x² + y² + z²), with the range and special values of [`hypot`].
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: proved for every input, by error bounds and an exact comparison in integers. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::norm3d(2.0_f32, -3.0, 6.0), 7.0);
@@ -82,7 +93,7 @@ pub fn norm3d<T: Real>(x: T, y: T, z: T) -> T {
 
 /// 1/√(x² + y² + z²), with the range and special values of [`rhypot`].
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: proved for every input, by error bounds and an exact comparison in integers. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::rnorm3d(1.0_f64, 2.0, 2.0), 1.0 / 3.0);
@@ -95,7 +106,7 @@ pub fn rnorm3d<T: Real>(x: T, y: T, z: T) -> T {
 
 /// √(x² + y² + z² + w²), with the range and special values of [`hypot`].
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: proved for every input, by error bounds and an exact comparison in integers. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::norm4d(1.0_f32, 2.0, 2.0, 4.0), 5.0);
@@ -108,7 +119,7 @@ pub fn norm4d<T: Real>(x: T, y: T, z: T, w: T) -> T {
 
 /// 1/√(x² + y² + z² + w²), with the range and special values of [`rhypot`].
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: proved for every input, by error bounds and an exact comparison in integers. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::rnorm4d(1.0_f64, 2.0, 2.0, 4.0), 0.2);
@@ -164,8 +175,8 @@ impl<const RECIPROCAL: bool, const N: usize> NewtonRoot<N> for Euclidean<RECIPRO
 }
 
 impl<const RECIPROCAL: bool> Euclidean<RECIPROCAL> {
-    /// The norms of three or four coordinates leave a lane too often to call the middle tier for it, so
-    /// they decide its midpoint at once. The other loops are faster without that.
+    /// With three or four coordinates a lane fails the rounding test too often for the middle tier to be
+    /// cheap, so its side of the midpoint is decided here. The other loops are faster without that.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn unusual<S: Simd<T>, T: Width, const N: usize>(
         self,
@@ -183,14 +194,17 @@ impl<const RECIPROCAL: bool> Euclidean<RECIPROCAL> {
         fast.or(self.special(x)[0])
     }
 
-    /// The result for finite `f32` coordinates, if three parts of `f64` tell its side of a midpoint.
-    fn by_floats<const N: usize>(x: [f32; N]) -> Option<f32> {
+    /// The result for finite `f32` coordinates, if `f64` or its triple words tell its side of a midpoint.
+    fn in_f64<const N: usize>(x: [f32; N]) -> Option<f32> {
         let bracket = wide(x, RECIPROCAL).bracket(Scalar);
         if bracket.settle().settled.all() {
             return Some(bracket.near.lane(0));
         }
-        let sizes = x.into_iter().map(f32::abs).filter(|&size| size > 0.0);
-        let least = sizes.fold(f32::INFINITY, f32::min);
+        let magnitudes = x
+            .into_iter()
+            .map(f32::abs)
+            .filter(|&magnitude| magnitude > 0.0);
+        let least = magnitudes.fold(f32::INFINITY, f32::min);
         let x = x.map(|x| Vector::splat(Scalar, f64::from(x)));
         side(
             Graded::sum_of_squares(x, Self::radicand(x)),
@@ -254,7 +268,7 @@ impl<const RECIPROCAL: bool, const N: usize> Function<N> for Euclidean<RECIPROCA
 
     fn last(self, format: Format, x: [f64; N]) -> [f64; 1] {
         if format.precision == f32::MANTISSA_DIGITS
-            && let Some(result) = Self::by_floats(x.map(|x| x as f32))
+            && let Some(result) = Self::in_f64(x.map(|x| x as f32))
         {
             return [result.into()];
         }
@@ -282,7 +296,7 @@ impl<const RECIPROCAL: bool, const N: usize> Function<N> for Euclidean<RECIPROCA
         inputs: &[Operand<'_, f32>; N],
         [results]: [&mut [f32]; 1],
     ) -> bool {
-        // A reciprocal is a midpoint only where it underflows.
+        // No reciprocal norm is exactly a midpoint, so its ties are too rare to need a rule.
         if const { !RECIPROCAL } {
             ties::apply(Norm {}, backend, midpoints, inputs, results);
         }
@@ -292,8 +306,8 @@ impl<const RECIPROCAL: bool, const N: usize> Function<N> for Euclidean<RECIPROCA
 
 #[cfg(feature = "half")]
 impl<const N: usize> TieRule<N> for Norm {
-    /// If each coordinate is zero or at least 2^−14 of the midpoint m, then all the squares are multiples
-    /// of 2^−50·m², and `f64` adds them exactly.
+    /// If each coordinate is zero or at least 2^−14 of the midpoint m, then m² and all the squares are
+    /// multiples of one power of two above 2^−50·m², so `f64` adds them exactly.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn excess<S: Isa>(self, midpoint: Vector<S, f32>, x: Inputs<S, f32, N>) -> Rounded<S, f32> {
         let (mut excess, mut known) = (
@@ -304,7 +318,7 @@ impl<const N: usize> TieRule<N> for Norm {
             excess = y.widen().mul_add(y.widen(), excess);
             known = known.only((y.abs() * 16384.0).ge(midpoint) | y.eq(y.constant(0.0)));
         }
-        // The factor keeps the least difference from vanishing in `f32`.
+        // The factor keeps the least difference from underflowing to zero in `f32`.
         let value = Vector::narrow(midpoint.token(), excess * 1e100);
         Rounded { value, ..known }
     }

@@ -1,7 +1,18 @@
 //! The norm of a slice, and its reciprocal.
 //!
-//! One pass gives a [`SquareSum`]. If its root cannot be rounded safely, a [second pass](super::second_pass)
-//! forms the exact sum: on vectors if it can, and else in integers.
+//! # Method
+//!
+//! 1. One pass gives a [`SquareSum`]: Σx² as a double word of `f64`, with a bound on its error, which
+//!    [`square_sum`](mod@square_sum) derives.
+//! 2. For `f32` and the half types, the root is taken in plain `f64`, which adds a relative 4u. For `f64`
+//!    it is the Newton step of [`root_of_double_word`]. Ziv's test follows.
+//! 3. If that fails, a [second pass](super::second_pass) forms the exact sum on vectors, and compares it with the
+//!    square of the midpoint.
+//! 4. If the elements differ too much in magnitude for that, [`exact`] does the same in integers. It also
+//!    rounds subnormal `f64` results, and breaks the ties of the half types.
+//!
+//! The sum shows whether an element is infinite or NaN, or all are zero. An `f64` sum outside [`Width::SAFE`]
+//! is formed again from scaled elements. Up to four `f64` elements go to [`Euclidean`] instead.
 
 use cpumath_core::Float;
 use cpumath_simd::vector::{Scalar, Vector};
@@ -23,7 +34,7 @@ use crate::width::{U, Width};
 /// The exact length is rounded once, so the order of the elements does not matter. An empty
 /// slice gives +0.
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: proved for every input, by error bounds and an exact comparison in integers. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::norm(&[0.5_f32; 100]), 5.0);
@@ -39,7 +50,7 @@ pub fn norm<T: Real>(x: &[T]) -> T {
 /// The exact value is rounded once, so the order of the elements does not matter. An empty
 /// slice gives +∞.
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: proved for every input, by error bounds and an exact comparison in integers. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::rnorm(&[1.0_f64; 100]), 0.1);
@@ -62,7 +73,7 @@ impl<const RECIPROCAL: bool> Length<RECIPROCAL> {
     }
 
     /// On several threads, in pieces of this length. Each sum carries its own error bound, and only one
-    /// result is correctly rounded, so the cuts do not matter.
+    /// result is correctly rounded, so it does not matter where the slice is split.
     #[cfg(feature = "rayon")]
     pub fn in_pieces<T: Real>(backend: Backend, x: &[T], piece: usize) -> T {
         let sums = cpumath_simd::threads::map(x, piece, |piece| square_sum(backend, piece));
@@ -102,7 +113,7 @@ fn of_f32(backend: Backend, x: &[f32], sum: Option<&SquareSum>, reciprocal: bool
     of_up_to_f32(backend, x, sum, reciprocal)
 }
 
-/// An `f32` that rounds to the half-precision result.
+/// An `f32` that rounds to the result in the half type.
 #[cfg(feature = "half")]
 #[inline(never)]
 fn of_halves<H: UpToF32 + crate::driver::widening::Narrow<Wider = f32>>(
@@ -194,7 +205,7 @@ fn in_range(sum: SquareSum) -> bool {
     is_safe(Vector::splat(Scalar, sum.high)).all()
 }
 
-/// The root of `sum` or its reciprocal, for an `f64` result. It holds if its error is below 1/4.
+/// The root of `sum` or its reciprocal, for an `f64` result. The bound is valid if its `error` is below 1/4.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn root_f64(sum: SquareSum, reciprocal: bool) -> NewtonStep<Scalar, f64> {
     let radicand = DoubleWord::sum(
@@ -202,7 +213,7 @@ pub(super) fn root_f64(sum: SquareSum, reciprocal: bool) -> NewtonStep<Scalar, f
         Vector::splat(Scalar, sum.low),
     );
     let mut step = root_of_double_word(radicand, 1, reciprocal);
-    // The root halves the sum's relative error, and a step counts it in quarters of u.
+    // The root halves the sum's relative error, and a `NewtonStep` measures that in units of u/4.
     step.error += 2.1 * U * sum.error / radicand.high.lane(0);
     step
 }

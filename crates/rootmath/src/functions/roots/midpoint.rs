@@ -1,20 +1,21 @@
 //! Which side of a midpoint a root is on, decided on vectors.
 //!
-//! Ordinary data gets here. 1/√(1 − 2u) is 1 + u + 1.5u², and hypot(3t, 4t) is often a midpoint itself.
+//! Ordinary data needs this: 1/√(1 − 2u) is 1 + u + 1.5u², and hypot(3t, 4t) is often a midpoint itself.
 //!
 //! # Method
 //!
-//! A kth root of R is above the midpoint m just when R > m^k, and its reciprocal just when R·m^k < 1.
-//! Both sides are formed in [`Graded`] words, with m scaled into [1, 2).
+//! A kth root of R is above the midpoint m exactly when R > m^k, and its reciprocal exactly when R·m^k < 1.
+//! Both sides are formed as [`Graded`] triple words, with m scaled into [1, 2).
 //!
 //! Only a norm can be a midpoint. R − m² is a multiple of the square of the last place of the least
-//! coordinate that is not zero, or of m. If that is more than the error can hide, the two are equal.
+//! coordinate that is not zero, or of m. If that square exceeds the error bound, a difference within the
+//! bound is zero.
 //!
 //! # Error budget
 //!
 //! In units of u³, with the errors of the factors and of the last difference:
 //!
-//! | Difference | Low word over u² | Error | Size | In all |
+//! | Difference | Low part over u² | Error | Magnitude | In all |
 //! |---|---|---|---|---|
 //! | R − m² | 220 | 1,300 + 700 | 4 | 8,100 |
 //! | R·m² − 1 | 331 | 1,300 + 3,980 + 331 | 1 | 5,700 |
@@ -41,7 +42,7 @@ const fn least_square<T: Width>() -> f64 {
     4.0 * doubt::<T>() / (T::U * T::U)
 }
 
-/// Picks the end of a bracket that is one step wide, where the radicand is safe. A wider one comes only
+/// Picks the end of a bracket that is one ULP wide, where the radicand is safe. A wider one comes only
 /// from an estimate that breaks the CPU's promise, as an emulator's may, and is left to the last tier.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn decide<R: NewtonRoot<N>, S: Simd<T>, T: Width, const N: usize>(
@@ -79,7 +80,7 @@ pub(super) fn decide<R: NewtonRoot<N>, S: Simd<T>, T: Width, const N: usize>(
     let mut value = overshoot.lt(zero).select(above, below);
     let mut settled = overshoot.abs().gt(doubt);
     if const { R::ORDER == 1 } {
-        // A tiny coordinate may vanish as it is scaled.
+        // A tiny coordinate may underflow to zero as it is scaled.
         let least = x.constant(T::from_f64(least_square::<T>()));
         let mut is_coarse = Rounded::all(x).settled;
         for i in 0..N {
@@ -131,7 +132,7 @@ pub(super) fn overshoot<R: NewtonRoot<N>, S: Simd<T>, T: Width, const N: usize>(
 }
 
 /// Picks the end of a bracket for the root of a `sum` of squares within 2^±800, or for its reciprocal.
-/// `least` is at most the size of every element that is not zero.
+/// `least` is at most the magnitude of every element that is not zero.
 #[inline(never)]
 pub(super) fn side<T: Width>(
     sum: Graded<Scalar, f64>,
@@ -139,19 +140,19 @@ pub(super) fn side<T: Width>(
     Bracket { near, far }: Bracket<Scalar, T>,
     reciprocal: bool,
 ) -> Option<T> {
-    let word = |x: f64| Vector::splat(Scalar, x);
+    let splat = |x: f64| Vector::splat(Scalar, x);
     let (below, above) = (near.min(far).lane(0), near.max(far).lane(0));
     if above.to_word() != below.to_word() + 1 || above == T::INFINITY {
         return None;
     }
-    // A midpoint of `f32` is one word.
+    // A midpoint of `f32` is exact in the high part.
     let midpoint = DoubleWord::fast_sum(
-        word(below.to_f64()),
-        word((above.to_f64() - below.to_f64()) / 2.0),
+        splat(below.to_f64()),
+        splat((above.to_f64() - below.to_f64()) / 2.0),
     );
     let square = Graded::square(midpoint.high, midpoint.low);
     let overshoot = if reciprocal {
-        square.times(sum).less_float(word(1.0))
+        square.times(sum).less_float(splat(1.0))
     } else {
         square.less(sum) / sum.high
     };

@@ -23,12 +23,12 @@ const POINT: usize = 400;
 
 fn fixed(x: f64) -> IBig {
     let (digits, exponent) = decompose(x.abs());
-    let size = if x == 0.0 {
+    let magnitude = if x == 0.0 {
         IBig::ZERO
     } else {
         IBig::from(digits) << (exponent + POINT as i32) as usize
     };
-    if x < 0.0 { -size } else { size }
+    if x < 0.0 { -magnitude } else { magnitude }
 }
 
 fn check_bound<M: NewtonRoot<N>, T: Tested, const N: usize>(function: Function) {
@@ -125,7 +125,7 @@ fn check_settling<M: NewtonRoot<N>, T: Tested + Precision, const N: usize>(
             .map(|input| input.map(T::from_f64)[..N].to_vec()),
     );
     let hard = inputs::<T>(function, &[Distribution::NearMidpoint], 2000);
-    // Hard inputs with four coordinates often have one that is too tiny for three words.
+    // Hard inputs with four coordinates often have one that is too tiny for triple words.
     for (all, must_settle) in [(ordinary, true), (hard, N < 3)] {
         let mut left = 0;
         for input in &all {
@@ -164,7 +164,7 @@ fn midpoints_are_decided_on_vectors() {
     check::<_, 4>(Function::Rnorm4d, Rnorm {});
 }
 
-/// The least coordinate leaves this norm within the doubt of a midpoint, but not on it.
+/// The least coordinate leaves this norm within the error bound of a midpoint, but not on it.
 #[test]
 fn a_norm_with_a_tiny_coordinate_is_not_taken_for_a_tie() {
     let input = [0xbf80_1d08, 0xbf2d_f4be, 0x3974_72db].map(f32::from_bits);

@@ -1,7 +1,7 @@
 //! The roots and norms. `docs/roots.md` says how they work.
 //!
-//! Each is a [`newton`] root: a seed, and one Newton step with a nearly exact residual. In the error
-//! budgets, the constants are rounded up to cover terms of higher order.
+//! Each takes a first approximation, the *seed*, and one [`newton`] step with a nearly exact residual. In the
+//! error budgets, the constants are rounded up to cover terms of higher order.
 
 pub mod cbrt;
 mod exact_root;

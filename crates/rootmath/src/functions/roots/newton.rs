@@ -11,7 +11,7 @@ pub trait NewtonRoot<const N: usize>: Function<N> {
     /// Multiplying the inputs by 2^(k·`ORDER`) multiplies the result by 2^k.
     const ORDER: i32;
 
-    /// The radicand, roughly. It is negative only if the result is NaN.
+    /// The radicand, with its rounding errors. It is negative only if the result is NaN.
     fn radicand<S: Simd<T>, T: Width>(x: Inputs<S, T, N>) -> Vector<S, T>;
 
     /// The unrounded result, in the lanes whose radicand [is safe](is_safe).

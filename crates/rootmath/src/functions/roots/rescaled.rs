@@ -39,7 +39,7 @@ fn round<R: NewtonRoot<N>, S: Simd<T>, T: Width, const N: usize>(
     if (is_safe & !scaled.settled).any() {
         let mut decided = decide::<R, S, T, N>(bracket, inputs);
         if const { N > 1 } && scale.is_some() {
-            // A coordinate that has vanished could have broken a tie.
+            // A coordinate that was taken as zero could have broken a tie.
             let zero = x.constant(T::ZERO);
             for i in 0..N {
                 decided = decided.only(inputs[i].ne(zero) | given[i].eq(zero));
@@ -48,7 +48,7 @@ fn round<R: NewtonRoot<N>, S: Simd<T>, T: Width, const N: usize>(
         scaled = scaled.or(decided);
     }
 
-    // Scaling back is exact, or overflows just when the result does, unless that is subnormal.
+    // Scaling back is exact, or overflows exactly when the result does, unless that is subnormal.
     let scaled = scaled.only(is_safe);
     let Some(Scale {
         of_result: unscale, ..
@@ -71,7 +71,8 @@ fn round<R: NewtonRoot<N>, S: Simd<T>, T: Width, const N: usize>(
     if (is_normal | !is_safe).all() {
         return normal;
     }
-    // Beside the threshold, a smaller number is rounded as a subnormal is, and its bits are the fraction.
+    // Added to the threshold, a smaller number is rounded as a subnormal is, and the sum's fraction field
+    // holds it.
     let Rounded { value, settled } = step.beside(threshold).bracket().settle();
     let is_below = step.value.lt(threshold) & value.lt(threshold + threshold);
     let subnormal = Rounded {
@@ -81,12 +82,12 @@ fn round<R: NewtonRoot<N>, S: Simd<T>, T: Width, const N: usize>(
     normal.only(is_normal).or(subnormal)
 }
 
-/// Powers of two, which are normal numbers.
+/// The powers of two that bring the arguments into range and the result back. They are normal numbers.
 #[derive(Clone, Copy)]
 struct Scale<S: Simd<T>, T: Width, const N: usize> {
     of_arguments: Vector<S, T>,
     of_result: Vector<S, T>,
-    /// Coordinates up to this size count as zero, as their squares would be slow subnormals. Three such
+    /// Coordinates up to this magnitude count as zero, as their squares would be slow subnormals. Three such
     /// squares are below the 2^−10·u² that [`Width::SAFE`] allows. Its bits may have wrapped below zero.
     negligible: Vector<S, T>,
 }
@@ -135,7 +136,7 @@ impl<S: Simd<T>, T: Width, const N: usize> Scale<S, T, N> {
         })
     }
 
-    /// An argument in range.
+    /// An argument, scaled into range.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn of(self, x: Vector<S, T>) -> Vector<S, T> {
         if const { N == 1 } {

@@ -3,10 +3,11 @@
 //! # Method
 //!
 //! The sum of squares S is known roughly, so one bias B in (2S, 4S] serves the whole slice. The squares
-//! are added to it as in [`square_sum`](super::square_sum), and the low words of `f64` squares likewise to
-//! a bias of 6uB. The n parts that these sums drop are at most uB and 4u²B each, and are multiples of u
-//! and u² times the least square that is not zero, or of more. So if that square is above 4n·u·B,
-//! their plain sums are exact too. The side of the midpoint then follows as in [`midpoint`](super::midpoint).
+//! are added to it as in [`square_sum`](super::square_sum), and the low parts of `f64` squares likewise to
+//! a bias of 6uB. The n rounding errors of these two sums are at most uB and 4u²B each. They are multiples of
+//! powers of two that are at least u and u² times the least nonzero square. So if that square is above
+//! 4n·u·B, the errors too add up exactly. The side of the midpoint then follows as in
+//! [`midpoint`](super::midpoint).
 
 use cpumath_simd::vector::{Isa, Pair, Scalar, Simd, Vector};
 use cpumath_simd::{Backend, dispatch};
@@ -19,7 +20,8 @@ use crate::width::{U, Width};
 /// The four sums, which add up to the sum of squares, and the least magnitude that is not zero.
 type Parts = ([f64; 4], f64);
 
-/// The right end of `bracket`, unless the elements differ too much in size. `rough` is their sum of squares.
+/// The end of `bracket` that is correctly rounded, unless the elements differ too much in magnitude. `rough`
+/// is their sum of squares.
 #[cold]
 pub fn of_up_to_f32<E: UpToF32>(
     backend: Backend,
@@ -57,7 +59,7 @@ fn widened_parts<S: Isa, E: UpToF32>(register: S, x: &[E], bias: f64) -> Parts {
     let (mut high, mut low) = (Vector::splat(s.wide(), bias), Vector::splat(s.wide(), 0.0));
     let mut least = Vector::splat(s, f32::INFINITY);
     let mut chunks = x.chunks_exact(Vector::<Pair<S>, f32>::LANES);
-    // Taking the tail first leaves one copy of the steps, and no test of the length.
+    // Taking the tail first leaves one copy of the loop body, and no test of the length.
     let mut x = E::load_any(s, chunks.remainder());
     loop {
         let (wide, before) = (x.widen(), high);
@@ -122,12 +124,12 @@ fn decide<T: Width>(
     bracket: Bracket<Scalar, T>,
     reciprocal: bool,
 ) -> Option<T> {
-    let word = |x: f64| Vector::splat(Scalar, x);
-    if !(least * least > 4.0 * U * len as f64 * bias && is_within(word(bias), (-800, 800)).all()) {
+    let splat = |x: f64| Vector::splat(Scalar, x);
+    if !(least * least > 4.0 * U * len as f64 * bias && is_within(splat(bias), (-800, 800)).all()) {
         return None;
     }
 
-    let [high, dropped, low, low_dropped] = sums.map(word);
+    let [high, dropped, low, low_dropped] = sums.map(splat);
     let high = DoubleWord::sum(high, dropped);
     let low = DoubleWord::sum(low, low_dropped);
     let middle = DoubleWord::sum(high.low, low.high);

@@ -1,18 +1,30 @@
-//! √x and 1/√x, and the square roots of a two-word radicand that the norms share.
+//! √x and 1/√x, and the square root of a double word, which the norms use.
 //!
 //! # Method
 //!
-//! `sqrt` is the CPU's instruction. A reciprocal root refines the CPU's estimate into a seed
-//! y ≈ 1/√S with a relative error of at most δ, then takes one Newton step whose residual is nearly
-//! exact. A norm takes that step from h ≈ √S, which is the CPU's root or else S·y. `sqrt` itself
-//! uses S·y for every second register, to get past the divider's rate.
+//! A reciprocal root refines the CPU's estimate into a seed y ≈ 1/√S with a relative error of at most δ.
+//! It then takes one Newton step, y + (y/2)·(1 − S·y²), whose residual is nearly exact. A root takes the
+//! step h + (y/2)·(S − h²) from h ≈ √S, which is the CPU's root or else S·y. All of it is computed in the
+//! argument's own type.
+//!
+//! **`sqrt`** is the CPU's instruction, which is correctly rounded and has the right special values. To
+//! get past the divider's throughput, a slice computes every second register from S·y instead, where the
+//! back end allows. If Ziv's test fails there, the instruction takes over.
+//!
+//! **`rsqrt`** gives 1/x for ±0, +∞ and NaN, and NaN below zero.
+//!
+//! | Tier | Takes | Does |
+//! |---|---|---|
+//! | Fast | x within [`Width::SAFE`] | The above, and Ziv's test on the [`NewtonStep`]. A single `f32` is simply computed in `f64` |
+//! | Middle | Other x, and results next to a midpoint m | The above on a [`rescaled`] x; then compares x·m² with 1, in triple words |
+//! | Last | The rest | That comparison in integers: [`Root`] |
 //!
 //! # Error budget
 //!
 //! The radicand is Q = S + `low`, with |`low`| ≤ n·u·S. For `rsqrt`, n = 0.
 //!
 //! **1/√Q.** With r = 1 − Q·y², the result is y + (y/2)·r·(1 + 3r/4 + …), and |r| ≤ 2δ + n·u. The
-//! roundings in r come to 2u·|r| + (4n + 3)·u². In [`NewtonStep`]'s measure that is
+//! roundings in r come to 2u·|r| + (4n + 3)·u². As a [`NewtonStep::error`] that is
 //! 1.5δ + 0.75n·u + 2u + (8n + 6)·u.
 //!
 //! **√Q** is h + (Q − h²)/(√Q + h). Let y be within a relative α of 1/√S, and h within β of √S.
@@ -35,7 +47,8 @@ use crate::width::{Width, unlikely};
 ///
 /// ±0 and +∞ give themselves. NaN and anything below zero give NaN.
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input, and proved in `f64` by error bounds
+/// and an exact comparison in integers. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::sqrt(2.25_f32), 1.5);
@@ -50,7 +63,8 @@ pub fn sqrt<T: Real>(x: T) -> T {
 ///
 /// ±0 gives ±∞, and +∞ gives +0. NaN and anything below zero give NaN.
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input, and proved in `f64` by error bounds
+/// and an exact comparison in integers. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::rsqrt(100.0_f32), 0.1);
@@ -120,8 +134,8 @@ pub(super) fn rough_reciprocal<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Vector<
 /// h ≈ √x, y ≈ 1/√x, and α + β/2.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn root_and_inverse<S: Simd<T>, T: Width>(x: Vector<S, T>) -> (Vector<S, T>, Vector<S, T>, f64) {
-    // The inverse only scales a correction of about one step. So a few bits do, if the lanes that they
-    // leave are decided at once.
+    // The inverse only scales a correction of about one ULP. So a few bits are enough, provided that the
+    // extra lanes that fail the rounding test are cheap to decide.
     if const { !S::FUSED || S::LANES == 1 } {
         let root = x.sqrt();
         (root, x.constant(T::ONE) / root, 2.6 * T::U)
@@ -171,7 +185,7 @@ pub(super) fn root_of_double_word<S: Simd<T>, T: Width>(
     }
 }
 
-/// √x from the multipliers alone.
+/// √x by multiplications and additions alone.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub(super) fn root_without_divider<S: Simd<T>, T: Width>(x: Vector<S, T>) -> NewtonStep<S, T> {
     let slope = seed(x);
@@ -205,7 +219,7 @@ impl Function<1> for Sqrt {
         [exact(format, x, false)]
     }
 
-    /// No square root is a midpoint, or rounds to one in a type with twice the bits and two more.
+    /// The root of a p-bit number is no midpoint, and rounding it to 2p + 2 bits or more does not make it one.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn at_once<S: Simd<T>, T: Width>(self, [x]: Inputs<S, T, 1>) -> Option<Inputs<S, T, 1>> {
         Some([x.sqrt()])

@@ -1,4 +1,4 @@
-//! A slice's sum of squares in two `f64` words, with a bound on its error.
+//! A slice's sum of squares as a double word of `f64`, with a bound on its error.
 //!
 //! # Method
 //!
@@ -6,15 +6,14 @@
 //!
 //! `f32` squares are exact in `f64` and are simply added. `f64` squares are added to a bias B, a
 //! power of two above their total. Each lane then stays in [B, 2B), so the amount d by which it grows
-//! is exact, and the parts x² − d that it drops are added apart. A block's bias is guessed from
+//! is exact, and the parts x² − d that it drops are summed separately. A block's bias is guessed from
 //! the block before it; if that proves too small, the block is added again.
 //!
 //! # Error budget
 //!
-//! Let a lane take k terms of a block of m, and let 8 cover the joining of lanes and the forming of
-//! terms. In `f32` the error is at most (k + 8)·2^−53 of the sum. In `f64` each dropped part is at
-//! most 2u·B, so the error is at most 2m·(k + 8)·u²·B. B ≥ 2^−916 makes that cover underflow too,
-//! gradual or not.
+//! Let a lane take k terms of a block of m, and let 8 more roundings cover adding up the lanes and forming
+//! the terms. In `f32` the error is at most (k + 8)·2^−53 of the sum. In `f64` each dropped part is at most
+//! 2u·B, so the error is at most 2m·(k + 8)·u²·B. B ≥ 2^−916 makes that cover underflow too, gradual or not.
 
 use cpumath_core::{Element, Float};
 use cpumath_simd::vector::{Isa, Pair, Scalar, Simd, Vector};
@@ -23,11 +22,11 @@ use cpumath_simd::{Backend, dispatch, enter_here};
 use crate::arith::{DoubleWord, square_minus};
 use crate::width::{U, Width};
 
-/// Elements in a block. The error grows with the block, and the cost of joining lanes shrinks.
+/// Elements in a block. The error grows with the block, and the cost of adding up lanes shrinks.
 const BLOCK_F32: usize = 1 << 14;
 const BLOCK_F64: usize = 1 << 11;
 
-/// Fewer `f32` elements than this are added sooner than vector lanes are joined.
+/// Below this many `f32` elements, a scalar loop takes less time than adding up a vector's lanes.
 const FEW: usize = 12;
 
 /// A sum of squares that is within `error`·2^−106 of `high` + `low`.
@@ -60,7 +59,7 @@ impl SquareSum {
 
 /// `f32` or a narrower type, whose squares are exact in `f64`.
 pub trait UpToF32: Element<Wide = f32> + Into<f64> {
-    /// The first lanes' worth of `values`, or all of them and then zeros.
+    /// The first vector of `values`, padded with zeros if they are too few.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn load_any<S: Isa>(s: S, values: &[Self]) -> Vector<S, f32> {
         if values.len() >= Vector::<S, f32>::LANES {
@@ -144,9 +143,9 @@ fn square_sum_in<S: Simd<f64>>(s: S, x: &[f64]) -> SquareSum {
     }
 }
 
-/// Adds in the lanes of `wide`, which is a group of `s`'s registers.
+/// Adds in the lanes of `group`, which is a group of `s`'s registers.
 #[cfg_attr(not(unoptimized), inline(always))]
-fn biased_sum<S: Simd<f64>, W: Simd<f64>>(s: S, wide: W, x: &[f64]) -> SquareSum {
+fn biased_sum<S: Simd<f64>, W: Simd<f64>>(s: S, group: W, x: &[f64]) -> SquareSum {
     let head = Vector::load_partial(Pair(s), x);
     // So few elements say little about the rest, hence the extra room.
     let mut expected =
@@ -164,7 +163,7 @@ fn biased_sum<S: Simd<f64>, W: Simd<f64>>(s: S, wide: W, x: &[f64]) -> SquareSum
             expected.max(f64::power_of_two(-919)).to_bits() & f64::INFINITY.to_bits(),
         ) * 8.0;
         let (block, after) = rest.split_at(rest.len().min(BLOCK_F64));
-        let part = biased_block(s, wide, block, bias);
+        let part = biased_block(s, group, block, bias);
         expected = part.high;
         // Otherwise the next bias is at least eight times this one, so the loop ends.
         if part.high < bias {

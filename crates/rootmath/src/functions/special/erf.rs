@@ -2,17 +2,27 @@
 //!
 //! # Method
 //!
-//! |x| is stopped where the result has rounded to 1. For `f64` the result is a [piecewise](crate::cores::gaussian::pieces)
-//! polynomial. For `f32` it is x times one polynomial in x², which needs no table, or in one lane
-//! the first terms of a piece.
+//! |x| is clamped at 5.95, or 3.93 in `f32`, where the result has rounded to 1. ±0 and NaN give themselves.
 //!
-//! Below 2^−100 it is 2x/√π but for a relative x²/3. That product is formed from 2^1022·x, so that
-//! nothing underflows before the one rounding.
+//! For `f64`, the leading bits of |x| + 2 choose one of 128 [polynomials](gaussian::pieces) of degree 9 in
+//! the exact distance from a centre, and the sign of x is added at the end. Below 2^−100 the result is 2x/√π
+//! within a relative x²/3. That product is formed from 2^1022·x, so that nothing underflows before the one
+//! rounding.
+//!
+//! For `f32` it is x times one polynomial in x² − 7.75, which needs no table. One lane reads a table cheaply,
+//! so it takes the first six terms of the `f64` polynomial instead.
+//!
+//! | Tier | Computes | Relative error below |
+//! |---|---|---|
+//! | Fast: `f32` | In `f64` lanes | 2^−36 |
+//! | Fast: `f64` | The first two terms in double words, and the rest in `f64` | 2^−61, from [`gaussian::pieces`] |
+//! | Middle | For `f32`, the `f64` function. For `f64`, the first four terms in double words | 2^−69, from the same |
+//! | Last | The Maclaurin series below 1/8, and 1 − erfc \|x\| from there on, in fixed point | 2^−340 at 384 bits, from [`gaussian::fixed`] |
 //!
 //! # Error budget
 //!
-//! In double words it is the pieces', or 8u² for a tiny x. In `f64` lanes x² is exact, the fit's error
-//! covers its evaluation, and the product with x adds u.
+//! The product for a tiny x is within 8u². In `f64` lanes x² is exact, the bound that is stored with the
+//! polynomial covers its evaluation, and the product with x adds u.
 
 use cpumath_simd::vector::{Isa, Simd, Vector};
 
@@ -33,7 +43,8 @@ use crate::width::{U, Width};
 ///
 /// ±0 and NaN give themselves, and ±∞ gives ±1.
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input; in `f64` it follows from error bounds,
+/// assuming that no result is within a relative 2^−340 of a midpoint between two floats. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::erf(1.0_f64), 0.8427007929497149);
@@ -51,12 +62,15 @@ pub struct Erf;
 const MOST: f64 = 5.95;
 const MOST_F32: f32 = 3.93;
 
-/// The size of the result for a tiny x, and its scale.
+/// The magnitude of the result for a tiny x, and its scale.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn linear<S: Simd<f64>>(x: Vector<S, f64>) -> (Estimate<S, f64>, Scale<S, f64>) {
-    let size = x.abs().min(x.constant(TINY));
-    let is_subnormal = size.lt(x.constant(f64::MIN_POSITIVE));
-    let raised = is_subnormal.select((size | 1.0) - 1.0, size.int_add(x.word(1022 << 52)));
+    let magnitude = x.abs().min(x.constant(TINY));
+    let is_subnormal = magnitude.lt(x.constant(f64::MIN_POSITIVE));
+    let raised = is_subnormal.select(
+        (magnitude | 1.0) - 1.0,
+        magnitude.int_add(x.word(1022 << 52)),
+    );
     let value = DoubleWord::constant(x, TWO_OVER_ROOT_PI).times_float(raised);
     let error = raised * (8.0 * U * U);
     let scale = Scale::from_exponent(x.word(1022 << 52)).inverse();
@@ -94,7 +108,7 @@ impl Function<1> for Erf {
         }]
     }
 
-    /// Where x was stopped, the value still rounds as the result does.
+    /// Where x was clamped, the value still rounds as the result does.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn fast_f32<S: Isa>(self, [x]: Inputs<S, f32, 1>) -> impl Fast<S, f32, 1> {
         [wide(x).round(x.token())]
@@ -122,9 +136,9 @@ impl Function<1> for Erf {
         [x]: Inputs<S, f64, 1>,
     ) -> Outputs<S, f64> {
         let ((tiny, scale), is_tiny) = (linear(x), x.abs().lt(x.constant(TINY)));
-        let size = scale.apply_gradually(tiny.round());
+        let magnitude = scale.apply_gradually(tiny.round());
         [fast
-            .or(size.or_sign_of(x).only(is_tiny))
+            .or(magnitude.or_sign_of(x).only(is_tiny))
             .or(self.special([x])[0])]
     }
 

@@ -2,12 +2,27 @@
 //!
 //! # Method
 //!
-//! erfc |x| is the [Gaussian tail](crate::cores::gaussian::tail), and a negative x takes that from 2. |x| is stopped
-//! where the result has rounded to 0 or 2.
+//! With z = |x| and erfcx(z) = e^(z²)·erfc(z), which falls only slowly,
+//!
+//! ```text
+//! erfc z = e^(−z²)·erfcx(z)        erfc(−z) = 2 − erfc z
+//! ```
+//!
+//! z² is exact, so the exponential stays accurate far out in the tail. In `f64` its power of two is applied
+//! after the rounding test, down into the subnormals. x is clamped where the result has rounded to 2
+//! or to 0, so NaN is the only special case.
+//!
+//! | Tier | Computes | Relative error below |
+//! |---|---|---|
+//! | Fast: `f32` | In `f64` lanes, with one polynomial in (z − 2.25)/(z + 4) for erfcx | 2^−36 |
+//! | Fast: `f64` | In double words, with one of 256 [polynomials](gaussian::pieces) of degree 9 for erfcx | 2^−61 |
+//! | Middle | For `f32`, the `f64` function. For `f64`, more of both factors' terms in double words | 2^−72 |
+//! | Last | The Maclaurin series for a small x, or a Taylor series for erfcx, in fixed point | 2^−340 at 384 bits |
 //!
 //! # Error budget
 //!
-//! It is the tail's. Raising |x| to 2^−100 costs less than the margin in that.
+//! [`gaussian::tail`] derives the first three bounds, and [`gaussian::fixed`] the last. In `f64`, z is raised to
+//! at least 2^−100, which costs less than the margin in those bounds.
 
 use cpumath_simd::vector::{Isa, Simd, Vector};
 
@@ -26,7 +41,8 @@ use crate::width::{U, Width};
 ///
 /// −∞ gives 2, ±0 gives 1, +∞ gives +0, and NaN gives NaN. Results underflow gradually.
 ///
-/// Correctly rounded for every input. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input; in `f64` it follows from error bounds,
+/// assuming that no result is within a relative 2^−340 of a midpoint between two floats. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::erfc(26.0_f64), 5.663192408856143e-296);
@@ -53,7 +69,7 @@ fn mirror<S: Simd<f64>>(
     head.mirror(tail, x.lt(x.constant(0.0)), x.constant(2.0))
 }
 
-/// The `f32` function in `f64` lanes. Where x is stopped above, the value is too large but still rounds to zero.
+/// The `f32` function in `f64` lanes. Where x is clamped above, the value is too large but still rounds to zero.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn wide<S: Isa>(x: Vector<S, f32>) -> Wide<S::Wide> {
     let tail = erfc_wide(x.constant(10.25).min(x.abs()).widen(), 1.0, 1.0);
@@ -62,7 +78,7 @@ fn wide<S: Isa>(x: Vector<S, f32>) -> Wide<S::Wide> {
     Wide::new(value, WIDE_ERROR)
 }
 
-/// Begins the tail at |x|.
+/// Reduces the arguments of both factors of erfc |x|.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn reduce<S: Simd<f64>>(x: Vector<S, f64>) -> Tail<S> {
     let z = clamped_magnitude(x.constant(LEAST).max(x), x.constant(MOST));
@@ -151,8 +167,8 @@ mod tests {
         let function = Function::Erfc;
         in_wide_lanes!(function, 2_f64.powf(-36.7), |x| wide(x));
         check_tiers(function, Erfc);
-        // The pieces' error, and in the fast path nine roundings of the exponential's table. Mirrored,
-        // there are two roundings of the low word.
+        // The pieces' error, and in the fast tier nine roundings of the exponential's table. Mirrored,
+        // there are two roundings of the low part.
         let tail = [2_f64.powf(-72.8), 2_f64.powf(-72.95)];
         for (range, budgets) in [(0.0..MOST, tail), (LEAST..0.0, [2.0 * U * U; 2])] {
             let is_within = |x| range.contains(&x);

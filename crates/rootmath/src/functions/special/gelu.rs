@@ -2,15 +2,31 @@
 //!
 //! # Method
 //!
-//! With the [Gaussian tail](crate::cores::gaussian::tail) G = |x|/2·erfc(|x|/√2), the result is −G for a negative x
-//! and x − G for a positive one. |x| is stopped where that has rounded to −0 or to x.
+//! With z = |x|/√2 and erfcx(z) = e^(z²)·erfc(z), which falls only slowly, let
 //!
-//! Next to 0 the result is x/2 + x²/√(2π). If x/2 is a midpoint of the subnormals, no precision in reach
-//! sees the second term. It is positive, so such a tie goes toward +∞.
+//! ```text
+//! G = |x|/2 · erfc z = |x|/2 · e^(−x²/2)·erfcx(z)
+//! ```
+//!
+//! The result is −G for a negative x, and x − G for a positive one. x²/2 is exact, so the exponential stays
+//! accurate far out in the tail. x is clamped where the result has rounded to −0 or to x. ±0 and NaN give
+//! themselves.
+//!
+//! Next to 0 the result is x/2 + x²/√(2π), and below 2^−100 [`halved`] gives it directly. If x/2 is a midpoint
+//! of the subnormals, the second term is too small for any tier to see. It is positive, so such a tie goes
+//! toward +∞.
+//!
+//! | Tier | Computes | Relative error below |
+//! |---|---|---|
+//! | Fast: `f32` | In `f64` lanes, with one polynomial in (z − 2.25)/(z + 4) for erfcx | 2^−36 |
+//! | Fast: `f64` | In double words, with one of 256 [polynomials](gaussian::pieces) of degree 9 for erfcx | 2^−61 |
+//! | Middle | For `f32`, the `f64` function. For `f64`, more of both factors' terms in double words | 2^−72 |
+//! | Last | x/2·erfc(−x/√2) in fixed point, with a Taylor series for erfcx | 2^−340 at 384 bits |
 //!
 //! # Error budget
 //!
-//! It is the tail's, whose margins cover |x|/√2 and the product with |x|/2.
+//! [`gaussian::tail`] derives the first three bounds, and [`gaussian::fixed`] the last. Their margins cover the
+//! errors in z and in the product with |x|/2.
 
 use core::f64::consts::FRAC_1_SQRT_2;
 
@@ -43,7 +59,8 @@ use cpumath_simd::Backend;
 ///
 /// −∞ gives −0. ±0, +∞ and NaN give themselves. Results underflow gradually.
 ///
-/// Correctly rounded, as one function: `docs/special.md` says what is proved. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input; in `f64` it follows from error bounds,
+/// assuming that no result is within a relative 2^−340 of a midpoint between two floats. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::gelu(-10.0_f64), -7.619853024160526e-23);
@@ -62,57 +79,58 @@ const LEAST: f64 = -38.6;
 const MOST: f64 = 8.5;
 
 #[cfg_attr(not(unoptimized), inline(always))]
-fn size<S: Simd<f64>>(x: Vector<S, f64>) -> Vector<S, f64> {
+fn clamped<S: Simd<f64>>(x: Vector<S, f64>) -> Vector<S, f64> {
     clamped_magnitude(x.constant(MOST).min(x), x.constant(-LEAST))
 }
 
-/// The size of the result over 2^k, from erfc(|x|/√2) over 2^k.
+/// The magnitude of the result over 2^k, from erfc(|x|/√2) over 2^k.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn weigh<S: Simd<f64>>(
     head: Tail<S>,
     erfc: Estimate<S, f64>,
     x: Vector<S, f64>,
 ) -> Estimate<S, f64> {
-    let half = size(x) * 0.5;
+    let half = clamped(x) * 0.5;
     let tail = Estimate {
         value: erfc.value.times_float(half),
         error: erfc.error * half,
     };
-    head.mirror(tail, x.gt(x.constant(0.0)), size(x))
+    head.mirror(tail, x.gt(x.constant(0.0)), clamped(x))
 }
 
 /// The results for a tiny x. Subnormal numbers are halved as integers.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn halved<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
-    let size = x.abs();
-    let normal = size.int_sub(x.word(1 << T::FRACTION_BITS));
-    let subnormal = size.int_add(-x >> (T::BITS - 1)) >> 1;
-    let is_subnormal = size.lt(x.constant(T::power_of_two(2 - T::BIAS)));
+    let magnitude = x.abs();
+    let normal = magnitude.int_sub(x.word(1 << T::FRACTION_BITS));
+    let subnormal = magnitude.int_add(-x >> (T::BITS - 1)) >> 1;
+    let is_subnormal = magnitude.lt(x.constant(T::power_of_two(2 - T::BIAS)));
     let half = is_subnormal.select(subnormal, normal) | x.sign_bit();
-    Rounded::all(half).only(size.lt(x.constant(T::from_f64(TINY))))
+    Rounded::all(half).only(magnitude.lt(x.constant(T::from_f64(TINY))))
 }
 
-/// The `f32` function in `f64` lanes. Where x is stopped below, the value is too large but still rounds to zero.
+/// The `f32` function in `f64` lanes. Where x is clamped below, the value is too large but still rounds to zero.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn wide<S: Isa>(x: Vector<S, f32>) -> Wide<S::Wide> {
-    let size = x.constant(14.5).min(x.abs()).widen();
-    let erfc = erfc_wide(size, FRAC_1_SQRT_2, 0.5);
+    let magnitude = x.constant(14.5).min(x.abs()).widen();
+    let erfc = erfc_wide(magnitude, FRAC_1_SQRT_2, 0.5);
     // This order of operands keeps the sign of a zero.
-    let value = erfc.mul_add(size * -0.5, x.constant(0.0).max(x).widen());
+    let value = erfc.mul_add(magnitude * -0.5, x.constant(0.0).max(x).widen());
     Wide::new(value, WIDE_ERROR)
 }
 
-/// Half of any other x can round up to the least normal `f32` or `bf16`, which flush-to-zero would lose.
+/// Whether x is outside [2^−126, 2^−125). Half of an x in there can round up to the least normal `f32` or
+/// `bf16`, which flush-to-zero would lose.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn is_clear_of_subnormals<S: Isa>(x: Vector<S, f32>) -> Mask<S, f32> {
     !is_within(x, (-126, -125))
 }
 
-/// Begins the tail at |x|/√2.
+/// Reduces the arguments of both factors of erfc(|x|/√2).
 #[cfg_attr(not(unoptimized), inline(always))]
 fn reduce<S: Simd<f64>>(x: Vector<S, f64>) -> Tail<S> {
-    let z = DoubleWord::constant(x, ROOT_HALF).times_float(size(x));
-    let minus_square = DoubleWord::product(size(x), size(x) * -0.5);
+    let z = DoubleWord::constant(x, ROOT_HALF).times_float(clamped(x));
+    let minus_square = DoubleWord::product(clamped(x), clamped(x) * -0.5);
     Tail::new(Place::of_double_word(z), minus_square)
 }
 
@@ -139,10 +157,12 @@ impl Function<1> for Gelu {
             #[cfg_attr(not(unoptimized), inline(always))]
             move |[x]| {
                 let is_normal = x.gt(x.constant(-37.5));
-                let size =
+                let magnitude =
                     weigh(tail, tail.fast(true), x).round_scaled(tail.reduced.scale(), is_normal);
-                let value = x.gt(x.constant(MOST)).select(x, size.value);
-                [Rounded { value, ..size }.or_sign_of(x).only(is_ordinary(x))]
+                let value = x.gt(x.constant(MOST)).select(x, magnitude.value);
+                [Rounded { value, ..magnitude }
+                    .or_sign_of(x)
+                    .only(is_ordinary(x))]
             },
         )
     }
@@ -169,8 +189,8 @@ impl Function<1> for Gelu {
     fn middle_f64<S: Isa>(self, [x]: Inputs<S, f64, 1>) -> Outputs<S, f64> {
         let head = reduce(x);
         let scale = head.reduced.scale();
-        let size = scale.round(weigh(head, head.middle(), x).triple());
-        [size.or_sign_of(x).only(is_ordinary(x))]
+        let magnitude = scale.round(weigh(head, head.middle(), x).triple());
+        [magnitude.or_sign_of(x).only(is_ordinary(x))]
     }
 
     fn last(self, format: Format, [x]: [f64; 1]) -> [f64; 1] {
@@ -207,7 +227,7 @@ impl Function<1> for Gelu {
 
 #[cfg(feature = "half")]
 impl TieRule<1> for Gelu {
-    /// Below 2^−16 the result is within a relative 2^−16 of x/2, so no other midpoint is in reach. The
+    /// Below 2^−16 the result is within a relative 2^−16 of x/2, so the midpoint can only be x/2 itself. The
     /// next term is positive.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn excess<S: Isa>(self, _: Vector<S, f32>, [x]: Inputs<S, f32, 1>) -> Rounded<S, f32> {

@@ -1,4 +1,4 @@
-//! What `sigmoid` and `softplus` share: far to the left, both are a little less than e^x.
+//! What `sigmoid` and `softplus` share: for a very negative x, both are a little less than e^x.
 
 use core::f64::consts::{LN_2, LOG2_E};
 
@@ -9,16 +9,16 @@ use crate::cores::exp;
 use crate::tables::steps::Base;
 use crate::width::{U, Width};
 
-/// The relative error of [`exp_in_wide_lanes`]. The exponent is at most 160 and has 2u.
+/// The relative error of [`exp_in_wide_lanes`]. The exponent is at most 160 and within 2u.
 pub const WIDE_ERROR: f64 = exp::wide::ERROR + 160.0 * LN_2 * 2.0 * U;
 
-/// The x at which e^x is about 2^`octaves`.
+/// The x at which e^x is about 2^`exponent`.
 #[cfg_attr(not(unoptimized), inline(always))]
-pub fn argument<S: Simd<T>, T: Width>(like: Vector<S, T>, octaves: f64) -> Vector<S, T> {
-    like.constant(T::from_f64(octaves * LN_2))
+pub fn argument<S: Simd<T>, T: Width>(like: Vector<S, T>, exponent: f64) -> Vector<S, T> {
+    like.constant(T::from_f64(exponent * LN_2))
 }
 
-/// Settles NaN, the x whose result vanishes, and those past `most`, whose result is `saturated`.
+/// Settles NaN, the x whose result rounds to 0, and those past `most`, whose result is `saturated`.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn ends<S: Simd<T>, T: Width>(
     x: Vector<S, T>,
@@ -33,13 +33,14 @@ pub fn ends<S: Simd<T>, T: Width>(
     }
 }
 
-/// e^(`sign`·x), stopped at 2^±160.
+/// e^(`sign`·x), clamped at 2^±160.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn exp_in_wide_lanes<S: Isa>(x: Vector<S, f32>, sign: f64) -> Vector<S::Wide, f64> {
     exp::wide::exp2(exp::wide::clamp(x.widen() * (sign * LOG2_E)))
 }
 
-/// e^−|x|, whose exponent is at most 2. An |x| that is less than a unit is raised to another such.
+/// e^−|x|, whose exponent is at most 2. |x| is raised to at least 10^−120, which is still less than a unit of
+/// the fixed-point number.
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn falling_power<const N: usize>(x: f64) -> Approximation<N> {
     exp::fixed::power(Base::E, -x.abs().max(1e-120))

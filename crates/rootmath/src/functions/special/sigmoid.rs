@@ -2,24 +2,41 @@
 //!
 //! # Method
 //!
-//! With e^−x = 2^k·E, the result is 2^−k/(2^−k + E). One division gives a q near that reciprocal, and its
-//! residual corrects it. x is stopped where the result has rounded to 1. By the Lindemann–Weierstrass
-//! theorem the result is irrational unless x is 0.
+//! With a table of N entries, the exponential's reduction writes −x as (N·k + j)·ln(2)/N + t. Then
+//! e^−x = 2^k·E, where E = 2^(j/N)·e^t comes from the table and a polynomial in t, and
 //!
-//! Next to 0 it is 1/2 + x/4 − x³/48. For a small multiple of an ULP the first two terms are a midpoint,
-//! and [`linear`] breaks the tie by the sign of the third.
+//! ```text
+//! sigmoid x = 2^−k / (2^−k + E)
+//! ```
+//!
+//! One division gives a q near 1/(2^−k + E), and its residual corrects it. The factor 2^−k is applied after the
+//! rounding test, down into the subnormals. x is clamped where the result has rounded to 1,
+//! and [`ends`] settles NaN and the results that round to 0.
+//!
+//! By the Lindemann–Weierstrass theorem the result is irrational unless x is 0. But next to 0 it is
+//! 1/2 + x/4 − x³/48, and for a small multiple of an ULP the first two terms are a midpoint. [`linear`] breaks
+//! that tie by the sign of the third.
+//!
+//! | Tier | Computes | Relative error below |
+//! |---|---|---|
+//! | Fast: `f64`, and `f32` on AVX2 and AVX-512 | The above in double words | 2^−61 or 2^−30 |
+//! | Fast: other `f32` | 1/(1 + 2^(−x·log2 e)) in `f64` lanes | 2^−39 |
+//! | Middle | For `f32`, the `f64` function. For `f64`, the above with E from triple words | 2^−76 |
+//! | Last | 1/(1 + w), or for x < 0 w/(1 + w), with w = e^−\|x\| in fixed point | 2^−340 at 384 bits |
 //!
 //! # Error budget
 //!
-//! **Double words.** The error of E counts in proportion to E·q, its share of the sum. The low word of E
-//! is rounded twice on the way, or unfused three times, and the exponential's budget has room for once.
-//! That makes its error at most 1.4 times as large. The residual is at most 2u. Its square, its other
-//! roundings and those of the ends are below 16u².
+//! [`exp`](crate::cores::exp) derives the exponential's error in each of these forms.
+//!
+//! **Double words.** The error of E counts in proportion to E·q, its share of the sum. The low part of E is
+//! rounded twice more here, or unfused three times, and the exponential's bound allows for once. That makes
+//! its error at most 1.4 times as large. The residual is at most 2u. Its square, its other roundings and
+//! those of the enclosure's ends are below 16u².
 //!
 //! **`f64` lanes.** The sum and the quotient add 2u to the exponential's error.
 //!
-//! **Fixed point.** With an error of s units in the exponential, the dividend has s/2 + 1 and the divisor
-//! s + 1. The divisor is at least 1/2 and the quotient at most that, so it has 2s + 4.
+//! **Fixed point.** If the exponential is within s units, the dividend is within s/2 + 1 and the divisor within
+//! s + 1. The divisor is at least 1/2 and the quotient at most that, so the quotient is within 2s + 4.
 
 use cpumath_simd::vector::{Isa, Simd, Vector};
 
@@ -39,7 +56,8 @@ use crate::width::{U, Width};
 ///
 /// −∞ gives +0, ±0 gives 1/2, +∞ gives 1, and NaN gives NaN. Results underflow gradually.
 ///
-/// Correctly rounded, as one function: `docs/special.md` says what is proved. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input; in `f64` it follows from error bounds,
+/// assuming that no result is within a relative 2^−340 of a midpoint between two floats. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::sigmoid(-100.0_f32), 3.8e-44);
@@ -60,7 +78,7 @@ fn most<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Vector<S, T> {
     argument(x, f64::from(T::DIGITS + 3))
 }
 
-/// −x, stopped. A NaN survives this order of operands.
+/// −x, clamped below. A NaN survives this order of operands.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn exponent<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Vector<S, T> {
     -most(x).min(x)
@@ -110,8 +128,9 @@ fn triple<S: Simd<f64>>(e: Power<S, f64>) -> TripleWord<S> {
 
 /// The results for the x for which x²/12 < u.
 ///
-/// There the result less 1/2 lies strictly between x/4 and the next float toward zero. One of those two
-/// is odd, and so far too long to put the sum on a midpoint. It therefore rounds as the result does.
+/// There the result minus 1/2 lies strictly between x/4 and the next float toward zero. One of those two
+/// has an odd significand, and so far too many bits to put the sum on a midpoint. It therefore rounds as the
+/// result does.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn linear<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
     let power = |exponent: i32| x.constant(T::power_of_two(exponent));
@@ -129,7 +148,8 @@ fn finish<S: Simd<T>, T: Width>(e: Power<S, T>, x: Vector<S, T>) -> Rounded<S, T
     Rounded { value, ..rounded }.only(x.gt(argument(x, 1.1 - f64::from(T::BIAS))))
 }
 
-/// Settles the others too. The compiler finds that the fast path has computed the enclosure already.
+/// Settles special, subnormal and nearly tied results too. The compiler finds that the fast tier has computed
+/// the enclosure already.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn finish_ends<S: Simd<T>, T: Width>(e: Power<S, T>, x: Vector<S, T>) -> Rounded<S, T> {
     let gradual = e
@@ -139,7 +159,7 @@ fn finish_ends<S: Simd<T>, T: Width>(e: Power<S, T>, x: Vector<S, T>) -> Rounded
     Sigmoid.special([x])[0].or(gradual).or(linear(x))
 }
 
-/// The `f32` function in `f64` lanes. Where x is stopped below, the value is too large but still rounds to zero.
+/// The `f32` function in `f64` lanes. Where x is clamped below, the value is too large but still rounds to zero.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn wide<S: Isa>(x: Vector<S, f32>) -> Wide<S::Wide> {
     let sum = exp_in_wide_lanes(x, -1.0) + 1.0;
@@ -292,7 +312,7 @@ mod tests {
         check(Scalar, 2.0);
     }
 
-    /// Midpoints of every length that the rule takes, and the floats on either side of them.
+    /// Ties at every magnitude that the rule covers, and the floats on either side of them.
     fn check_ties<T: Tested>()
     where
         Fused: Simd<T>,

@@ -2,26 +2,40 @@
 //!
 //! # Method
 //!
-//! E = e^x is a double word, and the logarithm of 1 + E is that of `log1p` with E's low word added. Both
-//! steps are well conditioned. x is stopped where the result has rounded to x, and as the result is never
-//! less than x, a maximum restores it.
+//! 1. E = e^x is a double word. With a table of N entries, x = (N·k + j)·ln(2)/N + t, and E is 2^k·2^(j/N)
+//!    times a polynomial in t.
+//! 2. 1 + E is split into a high part h and a low part. With a c of few bits near 1/h, and r = h·c − 1, its
+//!    logarithm is −ln c from a table, a polynomial in r, and a correction for the low part. Next to 1, r is
+//!    E itself, so a small E loses no bits.
 //!
-//! Below E = u^1.5/4 the result is E itself but for a relative E/2. It is then rounded as the exponential
+//! Both steps are well conditioned. x is clamped where the result has rounded to x, and as the result is never
+//! less than x, a maximum with x restores it. [`ends`] settles NaN and the results that round to 0.
+//!
+//! In the *tail*, below E = u^1.5/4, the result is E within a relative E/2. It is then rounded as the exponential
 //! is, down into the subnormals. By the Lindemann–Weierstrass theorem the result is always irrational.
+//!
+//! | Tier | Computes | Relative error below |
+//! |---|---|---|
+//! | Fast: `f64`, and `f32` on AVX2 and AVX-512 | The above in double words | 2^−61 or 2^−29 |
+//! | Fast: other `f32` | ln(1 + E) in `f64` lanes, or E − E²/2 + E³/3 below E = 2^−13 | 2^−38 |
+//! | Middle | For `f32`, the `f64` function. For `f64`, both steps in triple words | 2^−69 |
+//! | Last | max(x, 0) + ln(1 + e^−\|x\|) in fixed point | 2^−340 at 384 bits |
 //!
 //! # Error budget
 //!
-//! **Double words.** A relative error in E changes the result by no more than that. Two roundings give the
-//! high word of 1 + E, so its low word is ε ≤ 2u of it, and the logarithm's series for that leaves out
-//! less than 0.2u·|r³|. The roundings of ε, and ε²/2, come to 11u² in a result of at least 2^−7.1, or are
-//! as small a share of E. It joins a low word that is rounded twice more. Nine roundings of ε cover both.
+//! [`exp`](crate::cores::exp) and [`log`] derive the errors of the two steps in each of these forms.
 //!
-//! **`f64` lanes.** From E = 2^−13 on, rounding 1 + E costs 2^13·u. The logarithm has u more than for an
-//! `f32`, and the product with ln 2 has 2u. Below that, three terms of the series leave out less.
+//! **Double words.** A relative error in E changes the result by no more than that. h is rounded twice, so the
+//! low part is ε ≤ 2u of it, and the correction for ε omits less than 0.2u·|r³|. The roundings of ε and the
+//! omitted ε²/2 come to 11u² in a result of at least 2^−7.1; in a smaller one they shrink with E. ε is added to a
+//! low part that is rounded twice more. Nine roundings of ε cover all of that.
 //!
-//! **Fixed point.** The result is max(x, 0) + ln(1 + e^−|x|). With an error of s units in the exponential's
-//! fraction, E has 4s + 4, the logarithm adds 14, its change of base 2·N + 2, and x has 1. For E < 2^−32
-//! the series in E keeps the relative accuracy, and its products add 3·N + 2 to s.
+//! **`f64` lanes.** From E = 2^−13 on, rounding 1 + E costs 2^13·u. The logarithm's error is u more than for an
+//! `f32` argument, and the product with ln 2 adds 2u. Below that, the terms that the series omits are less.
+//!
+//! **Fixed point.** If the exponential's fraction is within s units, E is within 4s + 4. The logarithm adds 14,
+//! its change of base 2·N + 2 for N limbs, and x adds 1. For E < 2^−32 the series in E keeps the relative
+//! accuracy, and its products add 3·N + 2 to s.
 
 use core::f64::consts::LN_2;
 
@@ -46,7 +60,8 @@ use crate::width::{U, Width};
 ///
 /// −∞ gives +0, and +∞ and NaN give themselves. Results underflow gradually.
 ///
-/// Correctly rounded, as one function: `docs/special.md` says what is proved. Never panics.
+/// Correctly rounded: checked for every `f32`, `f16` and `bf16` input; in `f64` it follows from error bounds,
+/// assuming that no result is within a relative 2^−340 of a midpoint between two floats. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::softplus(-100.0_f64), 3.720075976020836e-44);
@@ -69,20 +84,20 @@ fn most<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Vector<S, T> {
 
 /// Below 2 to this power, E stands for the result.
 #[cfg_attr(not(unoptimized), inline(always))]
-fn tail_octaves<T: Width>() -> i32 {
+fn tail_exponent<T: Width>() -> i32 {
     -(3 * T::DIGITS as i32 / 2 + 2)
 }
 
 #[cfg_attr(not(unoptimized), inline(always))]
 fn is_in_tail<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Mask<S, T> {
-    x.lt(argument(x, tail_octaves::<T>().into()))
+    x.lt(argument(x, tail_exponent::<T>().into()))
 }
 
 /// The exponential's margin: the logarithm's own floor, and for the tail the omitted E/2.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn margin<T: Width>(is_tail: bool) -> Margin {
     let floor = if is_tail {
-        f64::power_of_two(tail_octaves::<T>())
+        f64::power_of_two(tail_exponent::<T>())
     } else {
         9.0 * T::U * (low_ratio::<T>() + 276.0 * T::U)
     };
@@ -92,7 +107,8 @@ fn margin<T: Width>(is_tail: bool) -> Margin {
     }
 }
 
-/// 1 + E as a factored high word and a low word, and the relative error of its logarithm but for r³.
+/// 1 + E as a factored high part and a low part, and the relative error of its logarithm, apart from the term
+/// in r³.
 ///
 /// All methods on one value must take the same `N`. It is no part of the type, so that a tier can
 /// choose it by the back end.
@@ -104,7 +120,7 @@ struct OnePlus<S: Simd<T>, T: Width> {
 }
 
 impl<S: Simd<T>, T: Width> OnePlus<S, T> {
-    /// In the tail the result means nothing.
+    /// Lanes in the tail get an unspecified value.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn new<const N: usize>(power: Power<S, T>) -> Self
     where
@@ -112,7 +128,7 @@ impl<S: Simd<T>, T: Width> OnePlus<S, T> {
     {
         let (value, error) = (power.value, power.error);
         // This keeps subnormal numbers out of the lanes in the tail.
-        let least = error.constant(T::power_of_two(tail_octaves::<T>() - 1));
+        let least = error.constant(T::power_of_two(tail_exponent::<T>() - 1));
         let scale = power.scale.normal().max(least);
         let rounded = (value.high + value.low) * scale;
         let sum = (value.high + value.low).mul_add(scale, error.constant(T::ONE));
@@ -219,7 +235,7 @@ fn triple<S: Simd<f64>>(power: Power<S, f64>) -> TripleWord<S> {
     Estimate { value, error }.triple()
 }
 
-/// The `f32` function in `f64` lanes. Where x is stopped below, the value is too large but still rounds to zero.
+/// The `f32` function in `f64` lanes. Where x is clamped below, the value is too large but still rounds to zero.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn wide<S: Isa>(x: Vector<S, f32>) -> Wide<S::Wide> {
     let e = exp_in_wide_lanes(x, 1.0);
@@ -364,8 +380,8 @@ mod tests {
         let function = Function::Softplus;
         in_wide_lanes!(function, 2_f64.powf(-38.85), |x| wide(x));
         check_tiers(function, Softplus);
-        // Nine roundings of a low word of one quantum and ε, in a result of 2^−7. In `f64` nine of
-        // the exponential's table defect come to more.
+        // Nine roundings of a low part as large as ε and the last place of the table's high parts, in a
+        // result of 2^−7. In `f64` nine of the exponential's table defect come to more.
         in_each_table!(
             function,
             [153.0 * 2_f64.powi(-44), 9.0 * 2_f64.powi(-79)],

@@ -1,4 +1,4 @@
-//! The unrounded fast paths against their error budgets.
+//! The unrounded fast tiers against their error budgets.
 
 use cpumath_simd::vector::{Isa, Pair, Simd, Vector};
 use ulp_check::Function;
@@ -20,7 +20,7 @@ fn demanding(spread: f64, reach: f64) -> impl Iterator<Item = (f64, f64)> {
     })
 }
 
-fn check_singles(function: Function, reach: f64, inputs: impl IntoIterator<Item = (f32, f64)>) {
+fn check_f32(function: Function, reach: f64, inputs: impl IntoIterator<Item = (f32, f64)>) {
     let mut common = Probe::new(std::format!("{function} f32"), reach);
     for (x, second) in inputs {
         let exact = oracle(function, x.into(), second);
@@ -43,15 +43,20 @@ fn log2<S: Isa>(s: S, x: f32, y: f64) -> Vector<S::Wide, f64> {
 }
 
 #[test]
-fn single_powers_and_roots_keep_their_bound() {
+fn f32_powers_and_roots_keep_their_bound() {
     let usual = regular_inputs::<f32>(Function::Pow, 3000).into_iter();
     let demanding = demanding(1.5, 104.0).map(|(x, y)| (x as f32, y));
-    check_singles(Function::Pow, 0.2, usual.chain(demanding));
-    check_singles(Function::Rootn, 0.1, regular_inputs(Function::Rootn, 2000));
+    check_f32(Function::Pow, 0.2, usual.chain(demanding));
+    check_f32(Function::Rootn, 0.1, regular_inputs(Function::Rootn, 2000));
 }
 
 /// The claim in double words, if the result is in range.
-fn in_pairs<S: Simd<T>, T: Steps<32>>(s: S, function: Function, x: T, y: T) -> Option<Claim> {
+fn in_double_words<S: Simd<T>, T: Steps<32>>(
+    s: S,
+    function: Function,
+    x: T,
+    y: T,
+) -> Option<Claim> {
     let (x, y) = (Vector::splat(s, x), Vector::splat(s, y));
     let log = match function {
         Function::Rootn => Logarithm::new(x, y, true),
@@ -68,10 +73,10 @@ fn in_pairs<S: Simd<T>, T: Steps<32>>(s: S, function: Function, x: T, y: T) -> O
         .claim()
 }
 
-fn check_doubles(function: Function, inputs: impl IntoIterator<Item = (f64, f64)>) {
+fn check_f64(function: Function, inputs: impl IntoIterator<Item = (f64, f64)>) {
     let mut probe = Probe::new(std::format!("{function} f64"), 0.3);
     for (x, y) in inputs {
-        let claims = each_kind!(s => in_pairs(s, function, x, y));
+        let claims = each_kind!(s => in_double_words(s, function, x, y));
         // A subnormal result would hide its own power of two from the probe.
         let exact = oracle(function, x, y);
         let exact = exact.scaled(if exact.round::<f64>() < 1.0 { 100 } else { 0 });
@@ -80,17 +85,17 @@ fn check_doubles(function: Function, inputs: impl IntoIterator<Item = (f64, f64)
 }
 
 #[test]
-fn double_powers_and_roots_keep_their_bound() {
+fn f64_powers_and_roots_keep_their_bound() {
     // Here both reduced arguments vanish, and only the budget's constant term is left.
-    let octaves = (1..32).map(|j| (2.0, f64::from(j) * 31.0 / 32.0));
+    let table_points = (1..32).map(|j| (2.0, f64::from(j) * 31.0 / 32.0));
     let usual = regular_inputs(Function::Pow, 3000).into_iter();
-    check_doubles(Function::Pow, usual.chain(octaves));
-    check_doubles(Function::Pow, demanding(1.06, 744.0));
-    check_doubles(Function::Rootn, regular_inputs(Function::Rootn, 2000));
+    check_f64(Function::Pow, usual.chain(table_points));
+    check_f64(Function::Pow, demanding(1.06, 744.0));
+    check_f64(Function::Rootn, regular_inputs(Function::Rootn, 2000));
 }
 
 #[test]
-fn powers_and_roots_in_pairs_of_f32_keep_their_bound() {
+fn powers_and_roots_in_double_words_of_f32_keep_their_bound() {
     let demanding = demanding(1.06, 104.0)
         .chain(demanding(100.0, 104.0))
         .map(|(x, y)| (x as f32, y));
@@ -102,10 +107,10 @@ fn powers_and_roots_in_pairs_of_f32_keep_their_bound() {
         (Function::Pow, powers),
         (Function::Rootn, regular_inputs(Function::Rootn, 2000)),
     ] {
-        let mut probe = Probe::new(std::format!("{function} in pairs of f32"), 0.3);
+        let mut probe = Probe::new(std::format!("{function} in double words of f32"), 0.3);
         for (x, y) in inputs.into_iter().filter(|(_, y)| y.abs() < 1e7) {
             let y = y as f32;
-            let claim = in_pairs(Pair(Fused), function, x, y);
+            let claim = in_double_words(Pair(Fused), function, x, y);
             let z = f64::from(x).ln()
                 * if function == Function::Pow {
                     y.into()
@@ -185,7 +190,7 @@ fn the_series_next_to_a_short_base_keeps_its_bound() {
 }
 
 #[test]
-fn double_integer_powers_keep_their_bound() {
+fn f64_integer_powers_keep_their_bound() {
     let mut probe = Probe::new("pow f64, one exponent", 0.02);
     let end = f64::from(SAFE_EXPONENT);
     for n in (-LIMIT..=LIMIT).filter(|n| n.abs() >= 2) {

@@ -1,4 +1,4 @@
-//! The last tier with no fast path before it, and each of its precisions alone.
+//! The last tier with no fast tier before it, and each of its precisions alone.
 
 use cpumath_core::Float;
 use dashu_int::UBig;
@@ -71,7 +71,7 @@ fn the_precisions_agree_and_the_last_rounds_correctly() {
 /// For y = p/q, the ends of the interval raised to the power q must enclose x^p. Integers check
 /// that exactly, and so check all 384 bits of the tables.
 #[test]
-fn six_words_keep_their_bound() {
+fn six_limbs_keep_their_bound() {
     let exponents = [
         (Exponent::Root(3), 1, 3),
         (Exponent::Root(7), 1, 7),

@@ -1,4 +1,4 @@
-//! Which lanes the fast paths settle, and the proof behind the `f32` integer powers.
+//! Which lanes the fast tiers settle, and the proof behind the `f32` integer powers.
 
 use cpumath_core::Float;
 use cpumath_core::vector::{Isa, Pair, Scalar, Simd, Vector};
@@ -11,7 +11,7 @@ use crate::functions::powers::pow::Pow;
 use crate::functions::powers::rules::Family;
 use crate::testing::{Fused, Tested};
 
-/// The fast path's result, if it settles on one.
+/// The fast tier's result, if it settles on one.
 fn settled<S: Isa + Simd<T>, T: Precision, const N: usize>(
     s: S,
     f: impl driver::Function<N>,
@@ -51,13 +51,13 @@ fn check_ordinary_data<T: Tested + Precision>() {
 }
 
 #[test]
-fn special_values_and_small_integers_stay_on_the_fast_path() {
+fn special_values_and_small_integers_stay_in_the_fast_tier() {
     check_ordinary_data::<f32>();
     check_ordinary_data::<f64>();
 }
 
 #[test]
-fn bases_next_to_one_and_subnormal_results_stay_on_the_fast_path() {
+fn bases_next_to_one_and_subnormal_results_stay_in_the_fast_tier() {
     fn check<T: Tested + Precision>() {
         let near = (-40..=40)
             .flat_map(|k| [1.5, -0.5, 0.25, -3.0, 101.0].map(|y| (1.0 + f64::from(k) * T::U, y)));
@@ -85,7 +85,7 @@ fn bases_next_to_one_and_subnormal_results_stay_on_the_fast_path() {
 
 #[test]
 fn bases_next_to_short_numbers_are_settled_by_the_middle_tier() {
-    let pairs = [
+    let arguments = [
         (4.0, -1.5),
         (9.0, 1.5),
         (9.0, 0.5),
@@ -93,7 +93,7 @@ fn bases_next_to_short_numbers_are_settled_by_the_middle_tier() {
         (-3.0, 3.0),
         (-10.0, 2.0_f64),
     ];
-    for (b, y) in pairs {
+    for (b, y) in arguments {
         for steps in (-40..=40).filter(|&steps| steps != 0) {
             let x = f64::from_bits(f64::to_bits(b).wrapping_add_signed(steps));
             let lanes = |x| Vector::splat(Pair(Fused), x);
@@ -146,7 +146,7 @@ fn the_series_next_to_one_needs_no_exact_integer_above_two_to_the_24() {
 }
 
 #[test]
-fn squares_that_are_midpoints_stay_on_the_fast_path() {
+fn squares_that_are_midpoints_stay_in_the_fast_tier() {
     for odd in (4097..=5791).step_by(2) {
         let x = odd as f32;
         assert_eq!(settled(Pair(Fused), Pow {}, [x, 2.0]), Some(x * x));
@@ -160,12 +160,12 @@ fn squares_that_are_midpoints_stay_on_the_fast_path() {
 /// power is near a multiple of half an `f32` ulp can go wrong, and those are tried in every binade.
 #[test]
 fn every_f32_integer_power_rounds_correctly() {
-    // The product is within 33 roundings of the power, and each is at most one step of its bits.
+    // The product is within 33 roundings of the power, and each is at most one ULP.
     const REACH: u64 = 64;
     const HALF_ULP: u64 = 1 << 28;
     let s = Pair(Pair(Pair(Scalar)));
     for n in (-LIMIT..=LIMIT).filter(|n| !(-1..=2).contains(n)) {
-        let kernel = OneExponent::new(Family::Pown, n.into()).expect("n is small");
+        let short_cut = OneExponent::new(Family::Pown, n.into()).expect("n is small");
         let mut x = Vector::from_fn(s, |i| 1.0 + i as f64 * f64::from(f32::EPSILON));
         while x.lane(0) < 2.0 {
             let power = plain_power(x, n);
@@ -175,7 +175,7 @@ fn every_f32_integer_power_rounds_correctly() {
                 let reach = 160 / n.abs() + 1;
                 for x in (-reach..=reach).map(|e| (significand * f64::power_of_two(e)) as f32) {
                     let expected = oracle::rounded(Function::Pown, &[x], n);
-                    assert_eq!(settled(Scalar, kernel, [x]), Some(expected), "{x:e}^{n}");
+                    assert_eq!(settled(Scalar, short_cut, [x]), Some(expected), "{x:e}^{n}");
                 }
             }
             x = x + 8.0 * f64::from(f32::EPSILON);

@@ -16,12 +16,12 @@ pub const FUNCTIONS: [(Family, Function); 4] = [
     (Family::Rootn, Function::Rootn),
 ];
 
-/// Pairs of |x| and y (or n), `count` from each distribution, less those that have special rules.
+/// Arguments (|x|, y or n), `count` from each distribution, except those that have special rules.
 pub fn regular_inputs<T: Float + ulp_check::Float>(
     function: Function,
     count: u64,
 ) -> Vec<(T, f64)> {
-    let mut pairs = Vec::new();
+    let mut arguments = Vec::new();
     for &distribution in Distribution::ALL {
         let inputs = Inputs::Random {
             distribution,
@@ -29,7 +29,7 @@ pub fn regular_inputs<T: Float + ulp_check::Float>(
             seed: SEED,
         };
         for batch in inputs.batches::<T>(function) {
-            pairs.extend((0..batch.len()).map(|i| {
+            arguments.extend((0..batch.len()).map(|i| {
                 let floats = batch.floats(i);
                 let y = floats
                     .get(1)
@@ -38,11 +38,11 @@ pub fn regular_inputs<T: Float + ulp_check::Float>(
             }));
         }
     }
-    pairs.retain(|&(x, y)| {
+    arguments.retain(|&(x, y)| {
         let x = Float::to_f64(x);
         x > 0.0 && x.is_finite() && x != 1.0 && y != 0.0 && y.is_finite()
     });
-    pairs
+    arguments
 }
 
 /// The oracle's value of x^y, or for `Rootn` of the y-th root.
