@@ -4,8 +4,9 @@ use conformance::operations::{Case, Number};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
+use crate::functions::{self, Exponent};
 use crate::structured::Structure;
-use crate::workload::{POWERS, Type, Workload};
+use crate::workload::{Type, Workload};
 
 /// Replaces the usual inputs of `workload` with ones of this kind.
 pub(crate) fn fill<T: Number>(
@@ -14,13 +15,16 @@ pub(crate) fn fill<T: Number>(
     workload: &Workload,
     rng: &mut impl Rng,
 ) {
-    let (name, element) = (workload.operation.as_str(), workload.element);
+    let (exponent, element) = (
+        functions::find(&workload.operation).exponent,
+        workload.element,
+    );
     let columns = [&case.x, &case.y, &case.z, &case.w];
     let count = columns.iter().filter(|column| !column.is_empty()).count();
     for i in 0..case.x.len() {
         let usual = case.x[i].as_f64();
-        let values = if POWERS.contains(&name) {
-            power(kind, name, element, usual, rng)
+        let values = if let Some(exponent) = exponent {
+            power(kind, (exponent, !case.n.is_empty()), element, usual, rng)
         } else {
             coordinates::<T>(kind, element, (i, count), usual, rng)
         };
@@ -70,7 +74,12 @@ fn coordinates<T: Number>(
             [3.0, 4.0, 12.0, 84.0].map(|side| side * round(i as f64 * 0.1))
         }
         Structure::Constant => [if element == Type::F32 { 0.13 } else { 0.27 }; 4],
-        Structure::Masked => [kind.draw("", element, (0.0, 1.0), rng), usual, usual, usual],
+        Structure::Masked => [
+            kind.draw(None, element, (0.0, 1.0), rng),
+            usual,
+            usual,
+            usual,
+        ],
         // One coordinate near 1 and the others near 0, or all alike.
         Structure::NextToOne => [
             kind,
@@ -78,23 +87,29 @@ fn coordinates<T: Number>(
             Structure::NearZero,
             Structure::NearZero,
         ]
-        .map(|kind| kind.draw("", element, (0.0, 1.0), rng)),
-        _ => [0; 4].map(|_| kind.draw("", element, (0.0, 1.0), rng)),
+        .map(|kind| kind.draw(None, element, (0.0, 1.0), rng)),
+        _ => [0; 4].map(|_| kind.draw(None, element, (0.0, 1.0), rng)),
     }
 }
 
 /// A base and an exponent, and two unused values.
-fn power(kind: Structure, name: &str, element: Type, usual: f64, rng: &mut impl Rng) -> [f64; 4] {
-    let exponents = if name.ends_with('n') {
+fn power(
+    kind: Structure,
+    (exponent, is_integer): (Exponent, bool),
+    element: Type,
+    usual: f64,
+    rng: &mut impl Rng,
+) -> [f64; 4] {
+    let exponents = if is_integer {
         [2.0, -2.0, 3.0, -3.0]
     } else {
         [1.5, -0.5, 2.5, -3.0]
     };
     let y = *exponents.choose(rng).expect("there are four");
-    let x = kind.draw(name, element, (0.0, 1.0), rng);
+    let x = kind.draw(None, element, (0.0, 1.0), rng);
     match kind {
         // Makes the result subnormal. No root is, so there the argument stays subnormal.
-        Structure::Subnormal if name != "rootn" => [x.powf(1.0 / y), y, 0.0, 0.0],
+        Structure::Subnormal if exponent != Exponent::Root => [x.powf(1.0 / y), y, 0.0, 0.0],
         Structure::Masked if x.is_finite() => [usual, y, 0.0, 0.0],
         _ => [x, y, 0.0, 0.0],
     }

@@ -4,9 +4,12 @@
 //! from −10 to 10, and meets whichever of SLEEF, libmvec, SVML and MKL has a function of its name.
 
 use std::any::Any;
+use std::f64::consts::{LN_2, LN_10, PI};
 
 use conformance::operations::{Number, Outcome, Run};
 use half::{bf16, f16};
+
+use crate::report::column;
 
 /// The usual values of an operation's arguments.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,6 +24,17 @@ pub enum Domain {
     Power,
     /// Every argument uniform between these two.
     Uniform(f64, f64),
+}
+
+/// What a function's last argument is to its first.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Exponent {
+    /// The exponent of a base of either sign.
+    Signed,
+    /// The exponent of a base that must not be negative.
+    Positive,
+    /// The degree of a root.
+    Root,
 }
 
 /// A library's single-value function in a loop, for each type that it takes.
@@ -48,6 +62,16 @@ pub struct Function<'a> {
     pub name: &'a str,
     /// Its usual inputs.
     pub domain: Domain,
+    /// Whether its last argument is an exponent, and of which kind.
+    pub exponent: Option<Exponent>,
+    /// Whether its argument is an angle in radians.
+    pub takes_radians: bool,
+    /// If it decays: roughly the argument at which it is e^−depth, for a given depth.
+    pub tail: Option<fn(f64) -> f64>,
+    /// The name of a column, and the functions of ours whose total time it is compared with there.
+    pub beside: Option<(&'static str, &'static [&'static str])>,
+    /// Another function whose case files serve it, where their first argument is positive.
+    pub shares_cases_of: Option<&'static str>,
     /// Exponents to time for a whole slice.
     pub exponents: &'a [f64],
     /// The name in SLEEF and libmvec.
@@ -119,7 +143,7 @@ macro_rules! core_math {
 pub fn all() -> Vec<Function<'static>> {
     use Domain::{Positive, Power, Signed, Uniform};
     let libm = Loops { f32: each!(x, y => libm::powf(x, y)), f64: each!(x, y => libm::pow(x, y)), ..Loops::default() };
-    let pow = Function { libm, std: any!(x, y => x.powf(y)), pxfm: pxfm!(x, y => f_powf, f_pow), core_math: core_math!(x, y => powf, pow), exponents: &[2.4, 3.0], ..row("pow", Power) };
+    let pow = Function { libm, std: any!(x, y => x.powf(y)), pxfm: pxfm!(x, y => f_powf, f_pow), core_math: core_math!(x, y => powf, pow), exponents: &[2.4, 3.0], exponent: Some(Exponent::Signed), ..row("pow", Power) };
     vec![
         Function { std: any!(x => x.sqrt()), ..row("sqrt", Positive) },
         Function { std: any!(x => x.sqrt().recip()), pxfm: pxfm!(x => f_rsqrtf, f_rsqrt), core_math: core_math!(x => rsqrtf, rsqrt), svml: "invsqrt", mkl: "InvSqrt", ..row("rsqrt", Positive) },
@@ -132,23 +156,23 @@ pub fn all() -> Vec<Function<'static>> {
         row("norm4d", Signed),
         row("rnorm4d", Signed),
         pow,
-        Function { name: "powr", exponents: &[2.4], svml: "powr", mkl: "Powr", ..pow },
-        Function { std: any!(x, n => x.powi(n)), exponents: &[3.0, -2.0, 16.0], ..row("pown", Power) },
-        Function { std: any!(x, n => x.powf(reciprocal(n))), exponents: &[3.0, 5.0], ..row("rootn", Power) },
+        Function { name: "powr", exponent: Some(Exponent::Positive), shares_cases_of: Some("pow"), exponents: &[2.4], svml: "powr", mkl: "Powr", ..pow },
+        Function { std: any!(x, n => x.powi(n)), exponents: &[3.0, -2.0, 16.0], exponent: Some(Exponent::Signed), beside: Some((column::POW, &["pow"])), ..row("pown", Power) },
+        Function { std: any!(x, n => x.powf(reciprocal(n))), exponents: &[3.0, 5.0], exponent: Some(Exponent::Root), beside: Some((column::POW, &["pow"])), ..row("rootn", Power) },
 
-        Function { std: any!(x => x.exp()), pxfm: pxfm!(x => f_expf, f_exp), core_math: core_math!(x => expf, exp), ..row("exp", Uniform(-20.0, 20.0)) },
-        Function { std: any!(x => x.exp2()), pxfm: pxfm!(x => f_exp2f, f_exp2), core_math: core_math!(x => exp2f, exp2), ..row("exp2", Uniform(-20.0, 20.0)) },
-        Function { pxfm: pxfm!(x => f_exp10f, f_exp10), core_math: core_math!(x => exp10f, exp10), ..row("exp10", Uniform(-9.0, 9.0)) },
+        Function { std: any!(x => x.exp()), pxfm: pxfm!(x => f_expf, f_exp), core_math: core_math!(x => expf, exp), tail: Some(|depth| -depth), ..row("exp", Uniform(-20.0, 20.0)) },
+        Function { std: any!(x => x.exp2()), pxfm: pxfm!(x => f_exp2f, f_exp2), core_math: core_math!(x => exp2f, exp2), tail: Some(|depth| -depth / LN_2), ..row("exp2", Uniform(-20.0, 20.0)) },
+        Function { pxfm: pxfm!(x => f_exp10f, f_exp10), core_math: core_math!(x => exp10f, exp10), tail: Some(|depth| -depth / LN_10), ..row("exp10", Uniform(-9.0, 9.0)) },
         Function { std: any!(x => x.exp_m1()), pxfm: pxfm!(x => f_expm1f, f_expm1), core_math: core_math!(x => expm1f, expm1), ..row("expm1", Uniform(-5.0, 5.0)) },
         Function { std: any!(x => x.ln()), pxfm: pxfm!(x => f_logf, f_log), core_math: core_math!(x => logf, log), mkl: "Ln", ..row("log", Uniform(0.01, 100.0)) },
         Function { std: any!(x => x.log2()), pxfm: pxfm!(x => f_log2f, f_log2), core_math: core_math!(x => log2f, log2), ..row("log2", Uniform(0.01, 100.0)) },
         Function { std: any!(x => x.log10()), pxfm: pxfm!(x => f_log10f, f_log10), core_math: core_math!(x => log10f, log10), ..row("log10", Uniform(0.01, 100.0)) },
         Function { std: any!(x => x.ln_1p()), pxfm: pxfm!(x => f_log1pf, f_log1p), core_math: core_math!(x => log1pf, log1p), ..row("log1p", Uniform(-0.9, 10.0)) },
 
-        Function { std: any!(x => x.sin()), pxfm: pxfm!(x => f_sinf, f_sin), core_math: core_math!(x => sinf, sin), ..row("sin", Uniform(-10.0, 10.0)) },
-        Function { std: any!(x => x.cos()), pxfm: pxfm!(x => f_cosf, f_cos), core_math: core_math!(x => cosf, cos), ..row("cos", Uniform(-10.0, 10.0)) },
-        Function { mkl: "SinCos", ..row("sincos", Uniform(-10.0, 10.0)) },
-        Function { std: any!(x => x.tan()), pxfm: pxfm!(x => f_tanf, f_tan), core_math: core_math!(x => tanf, tan), ..row("tan", Uniform(-10.0, 10.0)) },
+        Function { std: any!(x => x.sin()), pxfm: pxfm!(x => f_sinf, f_sin), core_math: core_math!(x => sinf, sin), takes_radians: true, ..row("sin", Uniform(-10.0, 10.0)) },
+        Function { std: any!(x => x.cos()), pxfm: pxfm!(x => f_cosf, f_cos), core_math: core_math!(x => cosf, cos), takes_radians: true, ..row("cos", Uniform(-10.0, 10.0)) },
+        Function { mkl: "SinCos", takes_radians: true, beside: Some((column::SIN, &["sin"])), ..row("sincos", Uniform(-10.0, 10.0)) },
+        Function { std: any!(x => x.tan()), pxfm: pxfm!(x => f_tanf, f_tan), core_math: core_math!(x => tanf, tan), takes_radians: true, ..row("tan", Uniform(-10.0, 10.0)) },
         Function { pxfm: pxfm!(x => f_sinpif, f_sinpi), core_math: core_math!(x => sinpif, sinpi), ..row("sinpi", Uniform(-10.0, 10.0)) },
         Function { pxfm: pxfm!(x => f_cospif, f_cospi), core_math: core_math!(x => cospif, cospi), ..row("cospi", Uniform(-10.0, 10.0)) },
         Function { std: any!(x => x.asin()), pxfm: pxfm!(x => f_asinf, f_asin), core_math: core_math!(x => asinf, asin), ..row("asin", Uniform(-1.0, 1.0)) },
@@ -163,10 +187,10 @@ pub fn all() -> Vec<Function<'static>> {
         Function { std: any!(x => x.acosh()), pxfm: pxfm!(x => f_acoshf, f_acosh), core_math: core_math!(x => acoshf, acosh), ..row("acosh", Uniform(1.0, 20.0)) },
         Function { std: any!(x => x.atanh()), pxfm: pxfm!(x => f_atanhf, f_atanh), core_math: core_math!(x => atanhf, atanh), ..row("atanh", Uniform(-1.0, 1.0)) },
         Function { pxfm: pxfm!(x => f_erff, f_erf), core_math: core_math!(x => erff, erf), ..row("erf", Uniform(-4.0, 4.0)) },
-        Function { pxfm: pxfm!(x => f_erfcf, f_erfc), core_math: core_math!(x => erfcf, erfc), ..row("erfc", Uniform(-4.0, 8.0)) },
-        row("sigmoid", Uniform(-10.0, 10.0)),
-        row("softplus", Uniform(-10.0, 10.0)),
-        row("gelu", Uniform(-10.0, 10.0)),
+        Function { pxfm: pxfm!(x => f_erfcf, f_erfc), core_math: core_math!(x => erfcf, erfc), tail: Some(|depth| (depth - (PI * depth).ln() / 2.0).sqrt()), ..row("erfc", Uniform(-4.0, 8.0)) },
+        Function { tail: Some(|depth| -depth), beside: Some((column::EXP, &["exp"])), ..row("sigmoid", Uniform(-10.0, 10.0)) },
+        Function { tail: Some(|depth| -depth), beside: Some((column::EXP_AND_LOG1P, &["exp", "log1p"])), ..row("softplus", Uniform(-10.0, 10.0)) },
+        Function { tail: Some(|depth| -(2.0 * depth - (2.0 * PI).ln()).sqrt()), beside: Some((column::ERFC, &["erfc"])), ..row("gelu", Uniform(-10.0, 10.0)) },
     ]
 }
 
@@ -180,6 +204,11 @@ fn row(name: &str, domain: Domain) -> Function<'_> {
     Function {
         name,
         domain,
+        exponent: None,
+        takes_radians: false,
+        tail: None,
+        beside: None,
+        shares_cases_of: None,
         exponents: &[],
         c: name,
         svml: name,

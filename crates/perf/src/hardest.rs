@@ -19,11 +19,11 @@ pub(crate) fn make_hardest<T: Benched>(
 ) -> Result<()> {
     let function: Function = operation.outputs()[0].parse()?;
     let mut listed = Vec::from_iter(listed);
-    // `powr` is `pow` on positive bases, and has no files of its own.
+    let shared = crate::functions::find(operation.name).shares_cases_of;
     listed.retain(|listed| {
-        let serves_powr = (function, listed.function) == (Function::Powr, Function::Pow);
+        let is_shared = shared == Some(listed.function.name());
         listed.format == T::FORMAT
-            && (listed.function == function || serves_powr && listed.args::<T>()[0].as_f64() > 0.0)
+            && (listed.function == function || is_shared && listed.args::<T>()[0].as_f64() > 0.0)
     });
     let mut candidates: Vec<(Vec<T>, i32)> = Vec::new();
     if listed.len() >= case.x.len() {

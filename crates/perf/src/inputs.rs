@@ -10,10 +10,10 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use ulp_check::cases;
 
 use crate::algebraic;
-use crate::functions::{self, Domain};
+use crate::functions::{self, Domain, Exponent, Function};
 use crate::hardest::make_hardest;
 use crate::peers::Benched;
-use crate::workload::{Family, LARGE, POWERS, Type, Variant, Workload};
+use crate::workload::{Family, LARGE, Type, Variant, Workload};
 
 const DEFAULT_SEED: u64 = 253_421;
 
@@ -93,7 +93,12 @@ fn domain(workload: &Workload) -> Domain {
     }
 }
 
-fn draw(domain: Domain, workload: &Workload, arg: Arg, rng: &mut impl Rng) -> f64 {
+fn draw(
+    (domain, function): (Domain, &Function),
+    workload: &Workload,
+    arg: Arg,
+    rng: &mut impl Rng,
+) -> f64 {
     // Most of the usual powers would overflow `f16`.
     let (base, exponent) = match workload.element {
         Type::F16 => (10.0, 4.0),
@@ -108,7 +113,7 @@ fn draw(domain: Domain, workload: &Workload, arg: Arg, rng: &mut impl Rng) -> f6
         (_, Variant::Cubes, Arg::Y | Arg::N) => 3.0,
         (_, Variant::Cubes, _) => integer(largest_base(workload.element, 3)),
         (Domain::Uniform(lo, hi), Variant::Structured(kind), _) => {
-            kind.draw(&workload.operation, workload.element, (lo, hi), rng)
+            kind.draw(function.tail, workload.element, (lo, hi), rng)
         }
         (Domain::Uniform(lo, hi), Variant::SmallIntegers, _) => rng.random_range(lo..hi).round(),
         (Domain::Uniform(lo, hi), _, _) => rng.random_range(lo..hi),
@@ -151,10 +156,11 @@ pub fn case<T: Benched>(
     let mut places = values.clone();
     places.jump();
     let (domain, variant) = (domain(workload), workload.variant);
+    let function = functions::find(&workload.operation);
     let mut case = Case::new(
         operation,
         dimensions(operation.shape, workload),
-        |arg| draw(domain, workload, arg, &mut values),
+        |arg| draw((domain, &function), workload, arg, &mut values),
         |bound| places.random_range(0..bound),
     );
     if operation.takes(Arg::Lo) {
@@ -163,7 +169,7 @@ pub fn case<T: Benched>(
     match variant {
         Variant::Zeros | Variant::Negatives | Variant::Nan => {
             for i in (0..case.x.len()).filter(|_| places.random_ratio(1, 3)) {
-                spoil(&mut case, i, workload);
+                spoil(&mut case, i, workload, function.exponent);
             }
         }
         Variant::Structured(kind) if !matches!(domain, Domain::Uniform(..)) => {
@@ -193,7 +199,7 @@ pub fn widen<T: Number>(case: &Case<T>, widened: &mut Case<f32>) {
 }
 
 /// Makes element `i` zero, negative or NaN, as the workload's variant says.
-fn spoil<T: Number>(case: &mut Case<T>, i: usize, workload: &Workload) {
+fn spoil<T: Number>(case: &mut Case<T>, i: usize, workload: &Workload, exponent: Option<Exponent>) {
     case.x[i] = T::nearest(match workload.variant {
         Variant::Zeros => 0.0,
         Variant::Negatives => -case.x[i].as_f64().abs(),
@@ -201,7 +207,7 @@ fn spoil<T: Number>(case: &mut Case<T>, i: usize, workload: &Workload) {
     });
     match workload.variant {
         // One zero among a norm's coordinates would be no special case.
-        Variant::Zeros if !workload.is(&POWERS) => {
+        Variant::Zeros if exponent.is_none() => {
             for buffer in [&mut case.y, &mut case.z, &mut case.w] {
                 if let Some(coordinate) = buffer.get_mut(i) {
                     *coordinate = T::nearest(0.0);
@@ -209,7 +215,7 @@ fn spoil<T: Number>(case: &mut Case<T>, i: usize, workload: &Workload) {
             }
         }
         // A negative base has a power only if the exponent is an integer.
-        Variant::Negatives if workload.is(&["pow"]) => {
+        Variant::Negatives if exponent == Some(Exponent::Signed) && !case.y.is_empty() => {
             case.y[i] = T::nearest(case.y[i].as_f64().round());
         }
         _ => {}

@@ -1,12 +1,12 @@
 //! The kinds of data that real jobs give a function, and random draws miss.
 
-use std::f64::consts::{FRAC_PI_2, LN_2, LN_10, PI};
+use std::f64::consts::{FRAC_PI_2, LN_2};
 use std::fmt;
 
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
-use crate::functions::{self, Domain};
+use crate::functions::{Domain, Function};
 use crate::workload::Type;
 
 /// One kind. Where a function takes negative arguments, half of them are.
@@ -46,12 +46,19 @@ pub enum Structure {
 }
 
 impl Structure {
-    /// The kinds that mean something to the function `name` in the type `element`.
-    pub fn of(name: &str, element: Type) -> Vec<Self> {
+    /// The kinds that mean something to the norm of a slice.
+    pub const OF_NORMS: [Self; 6] = [
+        Self::Constant,
+        Self::NextToOne,
+        Self::Ratios,
+        Self::Tiny,
+        Self::Masked,
+        Self::Subnormal,
+    ];
+
+    /// The kinds that mean something to an element-wise `function` in the type `element`.
+    pub fn of(function: &Function, element: Type) -> Vec<Self> {
         use Structure::*;
-        if matches!(name, "norm" | "rnorm") {
-            return vec![Constant, NextToOne, Ratios, Tiny, Masked, Subnormal];
-        }
         let mut kinds = vec![
             NearZero,
             NearOne,
@@ -61,12 +68,12 @@ impl Structure {
             Masked,
             Subnormal,
         ];
-        kinds.extend(match functions::find(name).domain {
+        kinds.extend(match function.domain {
             Domain::Uniform(..) => &[Saturated][..],
             Domain::Power => &[],
             _ => &[UnitVectors, Ratios],
         });
-        if matches!(name, "sin" | "cos" | "sincos" | "tan") {
+        if function.takes_radians {
             kinds.retain(|&kind| kind != PowersOfTwo);
             kinds.push(QuarterTurns);
             // `f16` ends at 2^16.
@@ -74,14 +81,21 @@ impl Structure {
                 kinds.extend([Phases, Huge]);
             }
         }
-        if in_tail(name, 1.0).is_some() {
+        if function.tail.is_some() {
             kinds.push(SubnormalArguments);
         }
         kinds
     }
 
-    /// An argument of `name` in the type `element`. Its usual ones lie in `lo..hi`.
-    pub fn draw(self, name: &str, element: Type, (lo, hi): (f64, f64), rng: &mut impl Rng) -> f64 {
+    /// An argument in the type `element`, for a function with this [`tail`](Function::tail) whose usual
+    /// arguments lie in `lo..hi`.
+    pub fn draw(
+        self,
+        tail: Option<fn(f64) -> f64>,
+        element: Type,
+        (lo, hi): (f64, f64),
+        rng: &mut impl Rng,
+    ) -> f64 {
         let (digits, binades) = (element.digits(), f64::from(element.binades()));
         let epsilon = 2f64.powi(1 - digits as i32);
         let sign = if lo < 0.0 && rng.random() { -1.0 } else { 1.0 };
@@ -98,25 +112,13 @@ impl Structure {
             Self::Saturated => usual * 100.0,
             Self::Masked if share < 1.0 / 3.0 => f64::NEG_INFINITY,
             Self::Masked | Self::UnitVectors | Self::Ratios | Self::Constant => usual,
-            Self::Subnormal => in_tail(name, depth).unwrap_or(subnormal),
+            Self::Subnormal => tail.map_or(subnormal, |tail| tail(depth)),
             Self::SubnormalArguments => subnormal,
             Self::QuarterTurns => sign * (share * 1000.0).round() * FRAC_PI_2,
             Self::Phases => sign * share * 2f64.powi(30),
             Self::Huge => sign * (30.0 + share * (binades - 30.0)).exp2(),
         }
     }
-}
-
-/// Roughly the argument at which the function `name` decays to e^−`depth`, if it does.
-fn in_tail(name: &str, depth: f64) -> Option<f64> {
-    Some(match name {
-        "exp" | "sigmoid" | "softplus" => -depth,
-        "exp2" => -depth / LN_2,
-        "exp10" => -depth / LN_10,
-        "erfc" => (depth - (PI * depth).ln() / 2.0).sqrt(),
-        "gelu" => -(2.0 * depth - (2.0 * PI).ln()).sqrt(),
-        _ => return None,
-    })
 }
 
 impl fmt::Display for Structure {

@@ -41,9 +41,6 @@ pub const SWEPT: [&str; 9] = [
     "pow",
 ];
 
-/// The functions whose last argument is an exponent.
-pub const POWERS: [&str; 4] = ["pow", "powr", "pown", "rootn"];
-
 /// A group of rows that answers one question.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -289,8 +286,11 @@ fn rows_of<T: Number>(element: Type, swept: &[&str]) -> Vec<Workload> {
             if !element.is_half() {
                 add(Suite::Forms, Variant::Single, both);
             }
-            let is_power = matches!(name, "pow" | "powr" | "pown");
-            let exponents = functions::find(name).exponents.iter().copied();
+            let function = functions::find(name);
+            let is_power = function
+                .exponent
+                .is_some_and(|kind| kind != functions::Exponent::Root);
+            let exponents = function.exponents.iter().copied();
             for exponent in is_power.then_some(2.0).into_iter().chain(exponents) {
                 add(Suite::Forms, Variant::Exponent(exponent), both);
             }
@@ -308,7 +308,7 @@ fn rows_of<T: Number>(element: Type, swept: &[&str]) -> Vec<Workload> {
                 add(Suite::Inputs, Variant::Squares, sizes);
                 add(Suite::Inputs, Variant::Cubes, sizes);
             }
-            for kind in Structure::of(name, element) {
+            for kind in Structure::of(&function, element) {
                 add(Suite::Inputs, Variant::Structured(kind), &[MEDIUM]);
             }
             if !element.is_half() {
@@ -316,7 +316,7 @@ fn rows_of<T: Number>(element: Type, swept: &[&str]) -> Vec<Workload> {
             }
         }
         if family == Family::Norm {
-            for kind in Structure::of(name, element) {
+            for kind in Structure::OF_NORMS {
                 add(Suite::Inputs, Variant::Structured(kind), &[10_000]);
             }
         }

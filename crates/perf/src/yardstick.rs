@@ -1,20 +1,9 @@
 //! The other calls of ours that a row is timed beside.
 
+use crate::functions;
 use crate::report::column;
 use crate::shapes::Product;
 use crate::workload::{Family, Suite, Variant, Workload};
-
-/// The functions whose slice form is compared with others of ours, and the column for those.
-const COMPARED_WITH: [(&str, &str, &[&str]); 8] = [
-    ("pown", column::POW, &["pow"]),
-    ("rootn", column::POW, &["pow"]),
-    ("sincos", column::SIN, &["sin"]),
-    ("sigmoid", column::EXP, &["exp"]),
-    ("softmax", column::EXP, &["exp"]),
-    ("log_sum_exp", column::EXP, &["exp"]),
-    ("softplus", column::EXP_AND_LOG1P, &["exp", "log1p"]),
-    ("gelu", column::ERFC, &["erfc"]),
-];
 
 /// The name of a column, and the workloads of ours whose total time this one is compared with.
 pub(crate) fn of(workload: &Workload) -> Option<(&'static str, Vec<Workload>)> {
@@ -48,7 +37,10 @@ pub(crate) fn of(workload: &Workload) -> Option<(&'static str, Vec<Workload>)> {
             }],
         ))
     } else {
-        let (_, column, others) = COMPARED_WITH.iter().find(|row| row.0 == name)?;
+        let (column, others) = match workload.family {
+            Family::Logits => (column::EXP, &["exp"][..]),
+            _ => functions::find(name).beside?,
+        };
         let others = others.iter().map(|other| Workload {
             family: Family::Function,
             ..usual(other)

@@ -10,7 +10,7 @@ use itertools::{Itertools, iproduct};
 use perf::arena::Arena;
 use perf::inputs;
 use perf::peers::{Benched, Call};
-use perf::workload::{Family, POWERS, Suite, Type, Variant, Workload};
+use perf::workload::{Family, Suite, Type, Variant, Workload};
 
 /// Times each function on the floats around short and well-known numbers, and lists where it keeps less
 /// than a quarter of its usual speed. CPUMATH_BACKEND picks the back end.
@@ -96,7 +96,7 @@ fn search<T: Benched>(element: Type, options: &Options) -> anyhow::Result<()> {
         let seconds: &[f64] = match (usual.y.is_empty(), usual.n.is_empty()) {
             (true, true) => &[f64::NAN],
             (_, false) => &[2.0, -2.0, 3.0, -3.0, 4.0, 10.0],
-            _ if POWERS.contains(&op.name) => {
+            _ if perf::functions::find(op.name).exponent.is_some() => {
                 &[0.5, -0.5, 1.5, 0.25, 2.0, -1.0, 3.0, 2.4, 1.0 / 3.0]
             }
             _ => &[0.0, 1.0, 4.0, 0.1, 1e-4, 1e-8],
