@@ -1,6 +1,6 @@
 //! Tells the crate when it is built without optimisation.
 //!
-//! Such a build has large stack frames, so `matmul` then takes smaller buffers.
+//! Such a build has large stack frames, so a vector's methods then stay calls, and `matmul` takes smaller buffers.
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");

@@ -23,35 +23,35 @@ impl<S: Simd<T>, T: Float> fmt::Debug for Mask<S, T> {
 }
 
 impl<S: Simd<T>, T: Float> Mask<S, T> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn from_raw(token: S, raw: S::Mask) -> Self {
         Self { token, raw }
     }
 
     /// Lane i's truth value in bit i.
     #[doc = example!("assert_eq!(v(1.0).lt(v(2.0)).bits(), 1);")]
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn bits(self) -> u64 {
         leaf!(self as this => this.token.mask_bits(this.raw))
     }
 
     /// Whether any lane is set.
     #[doc = example!("assert!(v(1.0).lt(v(2.0)).any());")]
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn any(self) -> bool {
         self.bits() != 0
     }
 
     /// Whether every lane is set.
     #[doc = example!("assert!(v(1.0).lt(v(2.0)).all());")]
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn all(self) -> bool {
         leaf!(self as this => this.token.mask_all(this.raw))
     }
 
     /// The bits of `yes` in the lanes that are set, and of `no` in the others.
     #[doc = example!("assert_eq!(v(1.0).lt(v(2.0)).select(v(3.0), v(4.0)).lane(0), 3.0);")]
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn select(self, yes: Vector<S, T>, no: Vector<S, T>) -> Vector<S, T> {
         leaf!(self as this, yes, no => yes.with(this.token.select(this.raw, yes.raw, no.raw)))
     }
@@ -59,7 +59,7 @@ impl<S: Simd<T>, T: Float> Mask<S, T> {
 
 impl<S: Simd<T>, T: Float> BitAnd for Mask<S, T> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn bitand(self, other: Self) -> Self {
         leaf!(self as this, other => Self::from_raw(this.token, this.token.mask_and(this.raw, other.raw)))
     }
@@ -67,7 +67,7 @@ impl<S: Simd<T>, T: Float> BitAnd for Mask<S, T> {
 
 impl<S: Simd<T>, T: Float> BitOr for Mask<S, T> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn bitor(self, other: Self) -> Self {
         leaf!(self as this, other => Self::from_raw(this.token, this.token.mask_or(this.raw, other.raw)))
     }
@@ -75,7 +75,7 @@ impl<S: Simd<T>, T: Float> BitOr for Mask<S, T> {
 
 impl<S: Simd<T>, T: Float> Not for Mask<S, T> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn not(self) -> Self {
         Self::from_raw(self.token, self.token.mask_not(self.raw))
     }

@@ -2,6 +2,9 @@
 //!
 //! Only the fast tier is compiled there. If it leaves one lane, that goes to the single-value form.
 //! If it leaves more, they go to the slice form.
+//!
+//! A debug build sends every lane that way. The formula's crate may be unoptimised even if this one is
+//! not, and a fast tier inlined there would take hundreds of KiB of stack.
 
 use cpumath_simd::Backend;
 use cpumath_simd::vector::{Isa, Simd, Vector};
@@ -33,6 +36,14 @@ pub fn function<
         let results = single::value(f, Backend::active, first_lanes(inputs));
         return results.map(|result| Vector::splat(s, result));
     }
+    if const { cfg!(debug_assertions) } {
+        return finish(
+            f,
+            inputs,
+            [inputs[0]; M],
+            active & u64::MAX >> (64 - Vector::<S, T>::LANES),
+        );
+    }
     // As a leaf it is inlined where it is used once, and otherwise shared.
     s.leaf(
         f,
@@ -40,27 +51,37 @@ pub fn function<
         active,
         #[inline(always)]
         |f, inputs, active| {
-            let (mut values, settled) = unzip(T::fast(f, inputs).finish(inputs));
+            let (values, settled) = unzip(T::fast(f, inputs).finish(inputs));
             if settled.all() {
                 return values;
             }
-            let left = (!settled).bits() & active;
-            if left != 0 {
-                // Copies, so that the hot path need not keep its vectors in memory.
-                let (columns, mut results) = (spill(inputs), spill(values));
-                settle(f, left, &columns, &mut results);
-                let mut k = 0;
-                while k < M {
-                    values[k] = Vector::load(inputs[0].token(), &results[k]);
-                    k += 1;
-                }
-            }
-            values
+            finish(f, inputs, values, (!settled).bits() & active)
         },
     )
 }
 
-#[inline(always)]
+/// Replaces the `values` in the lanes that have a bit set in `left`.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn finish<F: Callable<N, M>, S: Simd<T>, T: Precision, const N: usize, const M: usize>(
+    f: F,
+    inputs: Inputs<S, T, N>,
+    mut values: Inputs<S, T, M>,
+    left: u64,
+) -> Inputs<S, T, M> {
+    if left != 0 {
+        // Copies, so that the hot path need not keep its vectors in memory.
+        let (columns, mut results) = (spill(inputs), spill(values));
+        settle(f, left, &columns, &mut results);
+        let mut k = 0;
+        while k < M {
+            values[k] = Vector::load(inputs[0].token(), &results[k]);
+            k += 1;
+        }
+    }
+    values
+}
+
+#[cfg_attr(not(unoptimized), inline(always))]
 fn spill<S: Simd<T>, T: Precision, const N: usize>(
     vectors: Inputs<S, T, N>,
 ) -> [[T; MOST_LANES]; N] {
@@ -73,7 +94,7 @@ fn spill<S: Simd<T>, T: Precision, const N: usize>(
     columns
 }
 
-/// Replaces the `results` in the lanes that have a bit set in `left`.
+/// The same on copies in memory.
 #[cold]
 #[inline(never)]
 fn settle<F: Callable<N, M>, T: Precision, const N: usize, const M: usize>(

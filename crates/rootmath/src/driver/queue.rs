@@ -9,7 +9,8 @@ use super::entry::{Compiled, Entry};
 use super::operand::{MOST_LANES, Operand, part};
 use crate::width::Width;
 
-const CAPACITY: usize = 128;
+/// An unoptimised build keeps several copies of each buffer on the stack.
+const CAPACITY: usize = if cfg!(unoptimized) { 48 } else { 128 };
 /// After so many elements of a streak, the fast tier gets another try.
 const LONGEST_STRETCH: usize = 4096;
 

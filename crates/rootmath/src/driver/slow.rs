@@ -8,8 +8,9 @@ use super::operand::{Operand, lanes_to_f64, values_at, write};
 use super::precision::Precision;
 use super::{middle, widening};
 
-/// Up to this many elements take less time one by one than as a padded vector.
-const FEW: usize = 3;
+/// Up to this many elements take less time one by one than as a padded vector. An unoptimised build
+/// takes all that way, as the loop of `f64` would add a large stack frame.
+const FEW: usize = if cfg!(unoptimized) { usize::MAX } else { 3 };
 
 #[inline(always)]
 pub fn slow_f64<F: Callable<N, M>, const N: usize, const M: usize>(

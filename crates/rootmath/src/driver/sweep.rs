@@ -10,8 +10,8 @@ use super::queue::Leftovers;
 use super::reader::{Reader, store_tail, store_whole};
 use crate::width::{Job, Width, has_few_registers, is_avx512};
 
-/// How many vectors a staged fast tier begins before it finishes any.
-const AHEAD: usize = 8;
+/// How many vectors a staged fast tier begins before it finishes any. Unoptimised, more would only cost stack.
+const AHEAD: usize = if cfg!(unoptimized) { 1 } else { 8 };
 
 /// Whether every CPU of the target has vectors, so that the scalar back end only serves to check them.
 const ALWAYS_HAS_VECTORS: bool = cfg!(any(
