@@ -106,17 +106,19 @@ macro_rules! named {
         #[allow(dead_code, reason = "a target may have no instruction set")]
         pub(super) fn enter_as<S: Token, L: Label, R>(s: S, f: impl FnOnce() -> R) -> R {
             match L::ID {
-                $(<label::$name as Label>::ID => $name(s, f),)*
+                $(<label::$name as Label>::ID => $name::run(s, f),)*
                 _ => L::call(move || s.enter(f)),
             }
         }
 
-        $(
+        // A module each, because the compiler divides its work by modules. In one object file, the 64-byte
+        // constants of all the loops would share a section, which any one kernel would then link whole.
+        $(mod $name {
             #[inline(always)]
-            fn $name<S: Token, R>(s: S, f: impl FnOnce() -> R) -> R {
+            pub(super) fn run<S: super::Token, R>(s: S, f: impl FnOnce() -> R) -> R {
                 enter_here!(s: S, f)
             }
-        )*
+        })*
     };
 }
 
