@@ -36,7 +36,7 @@ def read(crate: Path) -> dict[Module, str]:
         code = re.sub(r"//.*", "", file.read_text(encoding="utf-8"))
         if not {"tests", "testing"} & set(parts):
             name = parts[:-1] if parts[-1] in ("lib", "mod") else parts
-            modules[name] = re.split(r"#\[cfg\(test\)\]\s*mod \w+ \{", code)[0]
+            modules[name] = re.split(r"#\[cfg\(test\)\]\s*(?:pub\S* )?mod \w+ \{", code)[0]
     return modules
 
 

@@ -7,7 +7,7 @@ const OUT_OF_RANGE: i32 = 2048;
 
 /// A binary floating-point format no wider than `f64`. A *pattern* is the bit pattern of a number that
 /// is not negative.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Format {
     pub precision: u32,
     /// The least subnormal is 2 to this power.

@@ -11,7 +11,7 @@ use super::double_word::DoubleWord;
 use crate::width::{U, Width};
 
 /// Results, and the lanes in which they are known to be correctly rounded.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Rounded<S: Simd<T>, T: Float> {
     pub value: Vector<S, T>,
     pub settled: Mask<S, T>,

@@ -73,7 +73,7 @@ impl Kind {
 
 /// The row of every function in this build.
 pub fn rows() -> impl Iterator<Item = Row> + Clone {
-    // A macro cannot expand to several elements of an array, so each row takes a free slot.
+    // A macro cannot expand to several elements of an array, so each row is a statement that fills the next one.
     let mut all = [None; 128];
     let mut free = all.iter_mut();
     macro_rules! row {

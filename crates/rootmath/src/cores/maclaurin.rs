@@ -21,7 +21,7 @@ const BITS: u32 = 126;
 const LEAST_SHIFT: u32 = 8;
 
 /// The powers of x in a series.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Powers {
     /// x, x², x³ and so on, with z = |x|.
     All,
@@ -32,7 +32,7 @@ pub enum Powers {
 }
 
 /// A function as a constant, plus or minus a series.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Maclaurin {
     /// A sixteenth of the constant, if there is one. The constant is at least 1.
     constant: Option<[u64; 3]>,

@@ -26,7 +26,7 @@ pub trait Entry<const N: usize, const M: usize = 1>: Copy {
     /// [`last_tier`](super::last_tier).
     fn exact(self, format: Format, inputs: [f64; N]) -> [f64; M];
 
-    /// [`Function::break_ties`](super::Function::break_ties).
+    /// [`ties::apply`](super::ties::apply).
     #[cfg(feature = "half")]
     fn ties(
         self,

@@ -37,7 +37,7 @@ macro_rules! entry_points {
                     inputs: &[Operand<'_, f32>; N],
                     results: [&mut [f32]; M],
                 ) -> bool {
-                    $crate::driver::Function::break_ties(self, backend, midpoints, inputs, results)
+                    $crate::driver::ties::apply(self, backend, midpoints, inputs, results)
                 }
 
                 #[inline(always)]

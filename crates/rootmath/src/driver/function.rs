@@ -60,8 +60,8 @@ pub trait Function<const N: usize, const M: usize = 1>: Copy + Sync {
         [Rounded::none(inputs[0]); M]
     }
 
-    /// The middle tier of `f32` is the whole `f64` function. This replaces it for a function that
-    /// has streaks, and past [`MIDDLE_F32_FROM`](Self::MIDDLE_F32_FROM).
+    /// A middle tier in `f32` lanes. It runs only if the function has streaks, or past
+    /// [`MIDDLE_F32_FROM`](Self::MIDDLE_F32_FROM). Otherwise the whole `f64` function serves as that tier.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn middle_f32<S: Isa>(self, inputs: Inputs<S, f32, N>) -> Outputs<S, f32, M> {
         [Rounded::none(inputs[0]); M]
@@ -70,8 +70,8 @@ pub trait Function<const N: usize, const M: usize = 1>: Copy + Sync {
     /// The magnitude of the first input past which [`middle_f32`](Self::middle_f32) is the faster route.
     const MIDDLE_F32_FROM: Option<f32> = None;
 
-    /// Whether the lanes that reach the middle tier tend to come in long runs. That tier then gets
-    /// whole stretches of a slice, and must take any input.
+    /// Whether the elements that need the middle tier tend to come in *streaks*, one after another, as
+    /// in a slice of huge values. That tier then gets whole stretches of a slice, and must take any input.
     const HAS_STREAKS: bool = false;
 
     /// The series that is tried on a small x before [`last`](Self::last).
@@ -86,7 +86,7 @@ pub trait Function<const N: usize, const M: usize = 1>: Copy + Sync {
     /// None may be a midpoint of a narrower type that holds the inputs, unless it is exact. An integer
     /// input is the same in all lanes.
     #[cfg_attr(not(unoptimized), inline(always))]
-    fn at_once<S: Simd<T>, T: Width>(self, _: Inputs<S, T, N>) -> Option<Inputs<S, T, M>> {
+    fn by_one_operation<S: Simd<T>, T: Width>(self, _: Inputs<S, T, N>) -> Option<Inputs<S, T, M>> {
         None
     }
 
@@ -102,7 +102,7 @@ pub trait Function<const N: usize, const M: usize = 1>: Copy + Sync {
 
     /// Whether a slice that fits one AVX-512 register gets a copy of the fast tier of its own. A long
     /// chain of dependent steps takes hardly longer on the usual pair of registers.
-    const HAS_SHORT_CALLS: bool = false;
+    const HAS_ONE_REGISTER_LOOP: bool = false;
 
     /// For slices: replaces `fast` results, in a function that treats the two registers of a pair differently.
     #[cfg_attr(not(unoptimized), inline(always))]
@@ -120,17 +120,19 @@ pub trait Function<const N: usize, const M: usize = 1>: Copy + Sync {
         false
     }
 
-    /// For slices of a half type: moves `f32` results off its midpoints, by [`ties::apply`](super::ties::apply).
-    /// Returns false if rounding all such results to even is right.
-    #[cfg(feature = "half")]
-    fn break_ties(
-        self,
-        _: Backend,
-        _: crate::arith::Midpoints,
-        _: &[Operand<'_, f32>; N],
-        _: [&mut [f32]; M],
-    ) -> bool {
-        true
+    /// Whether the function has [`tie_excess`](Self::tie_excess).
+    const HAS_TIE_RULE: bool = false;
+
+    /// For slices of a half type, in lanes whose `f32` result is a `midpoint` of that type: a number with
+    /// the sign of |exact result| − |midpoint|, where that is known. Other lanes may hold anything.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn tie_excess<S: Isa>(self, midpoint: Vector<S, f32>, _: Inputs<S, f32, N>) -> Rounded<S, f32> {
+        Rounded::none(midpoint)
+    }
+
+    /// For slices of a half type: whether rounding every such midpoint to even is right for these operands.
+    fn has_harmless_ties(self, _: &[Operand<'_, f32>; N]) -> bool {
+        false
     }
 }
 

@@ -35,7 +35,7 @@ macro_rules! half_type {
                 dispatch!(backend, s => convert_halves(s, #[inline(always)] move || round(s, $midpoints, values, out)))
             }
             #[inline]
-            fn break_ties<F: Callable<N, M>, const N: usize, const M: usize>(
+            fn apply_tie_rule<F: Callable<N, M>, const N: usize, const M: usize>(
                 f: F,
                 backend: Backend,
                 inputs: &[Operand<'_, f32>; N],

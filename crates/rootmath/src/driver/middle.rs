@@ -34,7 +34,8 @@ impl<F: Callable<N, M>, T: Precision, const N: usize, const M: usize> Job<T>
 
     #[inline(always)]
     fn run<S: Isa + Simd<T>>(self, s: S) {
-        // Two unfused lanes gain too little in a rare tier to be worth compiling.
+        // SSE2 and WebAssembly have two `f64` lanes and no FMA. In a rare tier, their small gain over
+        // scalar code is not worth the build time.
         if const { !S::FUSED && T::BITS == 64 } {
             self.sweep(Scalar);
         } else if const { registers::<S, T>(F::HAS_STREAKS, N) == 4 } {

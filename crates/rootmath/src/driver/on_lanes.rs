@@ -29,7 +29,7 @@ pub fn function<
     active: u64,
 ) -> Inputs<S, T, M> {
     let s = inputs[0].token();
-    if let Some(results) = f.at_once(inputs) {
+    if let Some(results) = f.by_one_operation(inputs) {
         return results;
     }
     if const { Vector::<S, T>::LANES == 1 } {
@@ -44,7 +44,7 @@ pub fn function<
             active & u64::MAX >> (64 - Vector::<S, T>::LANES),
         );
     }
-    // As a leaf it is inlined where it is used once, and otherwise shared.
+    // `leaf` makes this a function, which the compiler inlines only if it has one caller.
     s.leaf(
         f,
         inputs,
@@ -69,7 +69,7 @@ fn finish<F: Callable<N, M>, S: Simd<T>, T: Precision, const N: usize, const M: 
     left: u64,
 ) -> Inputs<S, T, M> {
     if left != 0 {
-        // Copies, so that the hot path need not keep its vectors in memory.
+        // Copies, so that the loop need not keep its vectors in memory.
         let (columns, mut results) = (spill(inputs), spill(values));
         settle(f, left, &columns, &mut results);
         let mut k = 0;

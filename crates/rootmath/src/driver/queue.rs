@@ -19,7 +19,7 @@ pub struct Leftovers<'a, F, T, const N: usize, const M: usize> {
     f: F,
     backend: Backend,
     inputs: &'a [Operand<'a, T>; N],
-    /// Most calls never pay for clearing one.
+    /// Made on first use, so that most calls need not clear its array.
     queue: Option<Queue>,
     /// The latest stretch of a streak.
     stretch: Range<usize>,

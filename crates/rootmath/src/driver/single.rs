@@ -18,7 +18,7 @@ pub fn value<F: Callable<N, M>, T: Precision, const N: usize, const M: usize>(
     backend: impl FnOnce() -> Backend,
     inputs: [T; N],
 ) -> [T; M] {
-    if let Some(results) = at_once(f, inputs) {
+    if let Some(results) = by_one_operation(f, inputs) {
         return results;
     }
     if const { F::INLINES_SINGLE }
@@ -29,13 +29,13 @@ pub fn value<F: Callable<N, M>, T: Precision, const N: usize, const M: usize>(
     T::value(f, backend(), inputs)
 }
 
-/// [`Function::at_once`] on one lane.
+/// [`Function::by_one_operation`] on one lane.
 #[inline(always)]
-pub fn at_once<F: Function<N, M>, T: Width, const N: usize, const M: usize>(
+pub fn by_one_operation<F: Function<N, M>, T: Width, const N: usize, const M: usize>(
     f: F,
     inputs: [T; N],
 ) -> Option<[T; M]> {
-    Some(first_lanes(f.at_once(splat(Scalar, inputs))?))
+    Some(first_lanes(f.by_one_operation(splat(Scalar, inputs))?))
 }
 
 /// The body of the entry point.
@@ -120,7 +120,8 @@ fn inline_tiers<
     }
 }
 
-/// A single value gains little from a back end here, and carrying one this far would cost every call.
+/// These run on the scalar back end. Passing the active one down to here would slow every call, and
+/// gain little on a single value.
 #[cold]
 #[inline(never)]
 fn slow_tiers<F: Callable<N, M>, T: Precision, const N: usize, const M: usize>(

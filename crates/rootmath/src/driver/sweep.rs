@@ -63,7 +63,7 @@ impl<F: Callable<N, M>, T: Precision, const N: usize, const M: usize> Job<T>
         if const { Vector::<S, T>::LANES == 1 && ALWAYS_HAS_VECTORS } {
             self.one_by_one();
         } else if const { !cfg!(unoptimized) && has_room_for_pairs::<S, T>(N) }
-            && !(const { is_avx512::<S, T>() && F::HAS_SHORT_CALLS } && is_short)
+            && !(const { is_avx512::<S, T>() && F::HAS_ONE_REGISTER_LOOP } && is_short)
         {
             F::enter(
                 s,
@@ -118,7 +118,7 @@ impl<F: Callable<N, M>, T: Precision, const N: usize, const M: usize> Call<'_, '
             inputs,
             mut outputs,
         } = self;
-        // The mask tells the compiler that no sum of a position and the lanes overflows.
+        // The mask changes no length, but tells the compiler that `at + lanes` cannot overflow.
         let (lanes, len) = (Vector::<S, T>::LANES, outputs[0].len() & usize::MAX >> 2);
         let whole = len / lanes * lanes;
         let reader = Reader::new(f, s, inputs, outputs[0], whole);
@@ -202,7 +202,7 @@ impl<F: Callable<N, M>, T: Precision, const N: usize, const M: usize> Call<'_, '
     }
 }
 
-/// Three inputs in pairs need more than 16 registers.
+/// Whether to take two registers of each input at a time. Three inputs would not fit in 16 registers.
 const fn has_room_for_pairs<S: Simd<T>, T: Width>(inputs: usize) -> bool {
     S::LANES > 1 && !(has_few_registers::<S, T>() && inputs >= 3)
 }

@@ -2,45 +2,47 @@
 //!
 //! With so few bits, ordinary data often has an `f32` result that is a midpoint of its type: the cube of
 //! 7 is one in `bf16`. The general way to break such a tie takes one element at a time. A function that
-//! has many gives a rule instead.
+//! has many gives a [rule](Function::tie_excess) instead.
 
 use cpumath_simd::Backend;
 use cpumath_simd::vector::{Isa, Vector};
 
-use super::function::{Function, Inputs};
+use super::function::Function;
 use super::operand::Operand;
 use super::reader::{Reader, store_tail, store_whole};
-use crate::arith::{Midpoints, Rounded};
+use crate::arith::Midpoints;
 
-/// A function with a rule for its ties.
-pub trait TieRule<const N: usize>: Function<N> {
-    /// For inputs of a half type whose `f32` result is the `midpoint`: a number with the sign of
-    /// |exact result| − |midpoint|, in the lanes where that is known. Other lanes may hold anything.
-    fn excess<S: Isa>(self, midpoint: Vector<S, f32>, inputs: Inputs<S, f32, N>)
-    -> Rounded<S, f32>;
-}
-
-/// Moves each result whose tie the rule breaks by one step, toward the value that it should round to.
+/// Moves each midpoint that the rule decides by one ULP of `f32`, toward the value that it should round
+/// to. With no excess the exact result is that midpoint, and goes to the even neighbour.
+///
+/// Returns whether the caller must still look for midpoints.
 #[inline(always)]
-pub fn apply<F: TieRule<N>, const N: usize>(
+pub fn apply<F: Function<N, M>, const N: usize, const M: usize>(
     f: F,
     backend: Backend,
     midpoints: Midpoints,
     inputs: &[Operand<'_, f32>; N],
-    results: &mut [f32],
-) {
-    cpumath_simd::dispatch!(backend, s => sweep(f, s, midpoints, inputs, results));
+    results: [&mut [f32]; M],
+) -> bool {
+    if f.has_harmless_ties(inputs) {
+        return false;
+    }
+    if const { F::HAS_TIE_RULE } {
+        const { assert!(M == 1 || !F::HAS_TIE_RULE) };
+        cpumath_simd::dispatch!(backend, s => sweep(f, s, midpoints, inputs, results[0]));
+    }
+    true
 }
 
 #[inline(always)]
-fn sweep<F: TieRule<N>, S: Isa, const N: usize>(
+fn sweep<F: Function<N, M>, S: Isa, const N: usize, const M: usize>(
     f: F,
     s: S,
     midpoints: Midpoints,
     inputs: &[Operand<'_, f32>; N],
     results: &mut [f32],
 ) {
-    break_ties(
+    tie_rule(
         s,
         #[inline(always)]
         move || {
@@ -55,7 +57,7 @@ fn sweep<F: TieRule<N>, S: Isa, const N: usize>(
                 let is_tie = midpoints.contain(result);
                 if is_tie.any() {
                     let (excess, zero) = (
-                        f.excess(result, reader.load(f, &[], at)),
+                        f.tie_excess(result, reader.load(f, &[], at)),
                         result.constant(0.0),
                     );
                     let goes_away = excess.value.gt(zero)
@@ -74,6 +76,6 @@ fn sweep<F: TieRule<N>, S: Isa, const N: usize>(
 
 /// Names this loop in a profile.
 #[inline(always)]
-fn break_ties<S: Isa>(s: S, f: impl FnOnce()) {
+fn tie_rule<S: Isa>(s: S, f: impl FnOnce()) {
     cpumath_simd::enter_here!(s: S, f)
 }

@@ -3,6 +3,7 @@
 //! Every midpoint of the narrower type is a value of the wider one. So the correctly rounded wider
 //! result is on the same side of each midpoint as the exact result, and can be rounded again, unless it
 //! is that midpoint. Such a *tie* is broken by the `f64` result if that differs, and else by the last tier.
+//! On slices of a half type, a function may first break most of them on vectors, by a rule of its own.
 
 use cpumath_core::Float;
 use cpumath_simd::Backend;
@@ -32,9 +33,9 @@ pub trait Narrow: Copy {
     /// Rounds each of `values`, and says whether any [may tie](Self::may_tie).
     fn round_all(backend: Backend, values: &[Self::Wider], out: &mut [Self]) -> bool;
 
-    /// [`Function::break_ties`](super::Function::break_ties), in the types that have it.
+    /// Applies the function's rule for ties, in the half types. Returns whether any may remain.
     #[inline]
-    fn break_ties<F: Callable<N, M>, const N: usize, const M: usize>(
+    fn apply_tie_rule<F: Callable<N, M>, const N: usize, const M: usize>(
         _: F,
         _: Backend,
         _: &[Operand<'_, Self::Wider>; N],
@@ -90,7 +91,7 @@ pub fn value<E: Narrow, F: Callable<N, M>, const N: usize, const M: usize>(
     backend: impl FnOnce() -> Backend,
     inputs: [E::Wider; N],
 ) -> [E; M] {
-    if let Some(results) = single::at_once(f, inputs) {
+    if let Some(results) = single::by_one_operation(f, inputs) {
         return results.map(E::rounded);
     }
     let backend = backend();
@@ -141,7 +142,7 @@ pub fn slices<E: Narrow, F: Callable<N, M>, const N: usize, const M: usize>(
 ) {
     let steps = Steps {
         compute: &|inputs, results| E::Wider::slices(f, backend, inputs, results),
-        break_ties: &|inputs, results| E::break_ties(f, backend, inputs, results),
+        apply_tie_rule: &|inputs, results| E::apply_tie_rule(f, backend, inputs, results),
         break_tie: &|inputs, results| break_tie(f, backend, inputs, results),
     };
     // A short call should not pay for clearing long buffers. Five of the longest stay in the first-level
@@ -162,7 +163,7 @@ pub fn slices<E: Narrow, F: Callable<N, M>, const N: usize, const M: usize>(
 #[allow(clippy::type_complexity, reason = "each type is used once")]
 struct Steps<'a, E: Narrow, const N: usize, const M: usize> {
     compute: &'a dyn Fn(&[Operand<'_, E::Wider>; N], [&mut [E::Wider]; M]),
-    break_ties: &'a dyn Fn(&[Operand<'_, E::Wider>; N], [&mut [E::Wider]; M]) -> bool,
+    apply_tie_rule: &'a dyn Fn(&[Operand<'_, E::Wider>; N], [&mut [E::Wider]; M]) -> bool,
     break_tie: &'a dyn Fn([E::Wider; N], [E::Wider; M]) -> [E; M],
 }
 
@@ -205,7 +206,7 @@ fn in_blocks<E: Narrow, const N: usize, const M: usize, const LEN: usize>(
             .map(|Buffer(results)| &mut results[..len]);
         (steps.compute)(&wider, reborrow(&mut results));
         if round_range(backend, &results, &mut outputs, 0..len)
-            && (steps.break_ties)(&wider, reborrow(&mut results))
+            && (steps.apply_tie_rule)(&wider, reborrow(&mut results))
         {
             round_with_ties(steps, backend, &wider, &results, &mut outputs);
         }

@@ -28,7 +28,7 @@ pub type Of<S, T> = Vector<<T as OnVectors>::On<S>, T>;
 
 /// Picks the code for this type. Not being exported, it also seals [`Float`].
 pub trait OnVectors: cpumath_core::Float {
-    /// `S` itself.
+    /// `S` itself, under a name that tells generic code that it has lanes of this type.
     #[doc(hidden)]
     type On<S: Isa>: Isa + Simd<Self>;
 

@@ -7,7 +7,7 @@ use super::real::Real;
 use crate::driver::{Callable, Operand};
 
 /// This module's functions on a chosen back end. The bits are the same on all of them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct On(pub Backend);
 
 /// A serial function on slices.

@@ -14,7 +14,7 @@ use crate::driver::{Callable, Lane};
 ///     assert_eq!(On(backend).cbrt(2.0_f64), rootmath::cbrt(2.0));
 /// }
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct On(pub Backend);
 
 /// The function of floats, on the active back end.

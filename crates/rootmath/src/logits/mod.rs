@@ -80,7 +80,7 @@ pub fn log_sum_exp<T: Float>(x: &[T]) -> T {
 ///
 /// assert_eq!(logits::On(Backend::SCALAR).log_sum_exp(&[1000.0_f32, 0.0]), 1000.0);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct On(pub Backend);
 
 /// Gives a row of the catalogue its in-place form and its methods of [`On`].

@@ -124,6 +124,7 @@ pub struct TanhPiece {
 }
 
 /// The magnitudes of a series' first nonzero coefficients, each divided by 16, in fixed point.
+#[derive(Debug)]
 pub struct SeriesTerms {
     pub first: [u64; 3],
     pub later: [[u64; 2]; 16],

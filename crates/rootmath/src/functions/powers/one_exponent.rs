@@ -167,7 +167,7 @@ impl Function<1> for OneExponent {
         [exact(self.family, format, x, self.n.map_or(0.5, f64::from))]
     }
 
-    const HAS_SHORT_CALLS: bool = true;
+    const HAS_ONE_REGISTER_LOOP: bool = true;
 }
 
 impl OneExponent {

@@ -42,21 +42,16 @@
 //! | 384 bits | 2^−317 | `exact_power.rs` |
 
 use cpumath_simd::Backend;
-use cpumath_simd::vector::{Isa, Simd};
+use cpumath_simd::vector::{Isa, Simd, Vector};
 
 use super::exact_power::exact;
 use super::general::{Logarithm, LogarithmF32, log2_of_power};
-use super::rules::{Family, Second, finish};
+use super::rules::{Family, Second, finish, is_exact_power};
 use super::{near_short, routing};
 use crate::arith::{Format, Rounded};
 use crate::driver::{Compiled, Entry, Fast, Function, Inputs, Lane, Operand, Outputs, staged};
 use crate::forms::{Real, single, single_with_integer};
 use crate::width::Width;
-#[cfg(feature = "half")]
-use crate::{
-    arith::Midpoints,
-    driver::ties::{self, TieRule},
-};
 
 /// x to the power y, as IEEE 754 and C define it.
 ///
@@ -235,7 +230,10 @@ where
 
     /// The square of a narrower type is exact, or it underflows and stays below that type's least midpoint.
     #[cfg_attr(not(unoptimized), inline(always))]
-    fn at_once<S: Simd<T>, T: Width>(self, [x, y]: Inputs<S, T, 2>) -> Option<Inputs<S, T, 1>> {
+    fn by_one_operation<S: Simd<T>, T: Width>(
+        self,
+        [x, y]: Inputs<S, T, 2>,
+    ) -> Option<Inputs<S, T, 1>> {
         let is_square = if const { Self::HAS_INTEGER } {
             // As a lane of `f32`, the integer is a subnormal, and with flush-to-zero on those all compare equal.
             <i32 as Lane<T>>::from_lane(y.lane(0)) == 2
@@ -249,7 +247,7 @@ where
         }
     }
 
-    const HAS_SHORT_CALLS: bool = true;
+    const HAS_ONE_REGISTER_LOOP: bool = true;
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn reroute<T: Compiled>(
@@ -261,38 +259,19 @@ where
         routing::reroute(self, Self::FAMILY, backend, inputs, out)
     }
 
-    #[cfg(feature = "half")]
-    fn break_ties(
-        self,
-        backend: Backend,
-        midpoints: Midpoints,
-        inputs: &[Operand<'_, f32>; 2],
-        [results]: [&mut [f32]; 1],
-    ) -> bool {
-        // No root is a midpoint.
-        if const { Self::IS_ROOT } {
-            return true;
-        }
-        // A test tries every base with these exponents, and finds that rounding twice does no harm.
-        if routing::exponent(inputs)
-            .is_some_and(|y| (-15.0..=16.0).contains(&y) && f64::from(y as i32) == y)
-        {
-            return false;
-        }
-        ties::apply(self, backend, midpoints, inputs, results);
-        true
+    /// A test tries every base with these exponents, and finds that rounding twice does no harm.
+    fn has_harmless_ties(self, inputs: &[Operand<'_, f32>; 2]) -> bool {
+        let is_small = |y: f64| (-15.0..=16.0).contains(&y) && f64::from(y as i32) == y;
+        !Self::IS_ROOT && routing::exponent(inputs).is_some_and(is_small)
     }
-}
 
-#[cfg(feature = "half")]
-impl<const FAMILY: usize> TieRule<2> for Power<FAMILY>
-where
-    Self: Entry<2>,
-{
+    /// No root is a midpoint.
+    const HAS_TIE_RULE: bool = !Self::IS_ROOT;
+
     #[cfg_attr(not(unoptimized), inline(always))]
-    fn excess<S: Isa>(
+    fn tie_excess<S: Isa>(
         self,
-        midpoint: cpumath_simd::vector::Vector<S, f32>,
+        midpoint: Vector<S, f32>,
         [x, y]: Inputs<S, f32, 2>,
     ) -> Rounded<S, f32> {
         let y = if const { Self::HAS_INTEGER } {
@@ -300,6 +279,6 @@ where
         } else {
             y
         };
-        Rounded::all(x.constant(0.0)).only(super::rules::is_exact_power(midpoint, x, y))
+        Rounded::all(x.constant(0.0)).only(is_exact_power(midpoint, x, y))
     }
 }

@@ -4,7 +4,7 @@ use cpumath_core::Float;
 use cpumath_simd::vector::{Mask, Simd, Vector};
 
 use super::near_one;
-use crate::arith::{Bracket, Rounded, exponent, is_positive_and_finite};
+use crate::arith::{Bracket, Rounded, exponent, is_positive_and_finite, is_within};
 use crate::width::Width;
 
 /// Which of the four functions.
@@ -182,7 +182,6 @@ pub fn holds_midpoint<S: Simd<T>, T: Float>(
 /// Write |x|^y as r^n with an integer n, where r is |x| or its exact square root. If the lowest set bit
 /// of r is worth 2^e, then r^n is a multiple of 2^(e·n), provided that n > 0 or r = 2^e. If that is
 /// also the lowest set bit of the result, the two are too close to be different multiples of it.
-#[cfg(feature = "half")]
 #[cfg_attr(not(unoptimized), inline(always))]
 pub fn is_exact_power<S: Simd<f32>>(
     result: Vector<S, f32>,
@@ -194,8 +193,7 @@ pub fn is_exact_power<S: Simd<f32>>(
         let root = r.sqrt();
         // The square of 12 bits is exact.
         let short = root & root.word(!0xfff);
-        let is_square =
-            (short * short).eq(r) & is_whole(y + y) & crate::arith::is_within(r, (-100, 127));
+        let is_square = (short * short).eq(r) & is_whole(y + y) & is_within(r, (-100, 127));
         (r, n) = (holds.select(r, root), holds.select(y, y + y));
         holds = holds | is_square;
     }
@@ -206,7 +204,6 @@ pub fn is_exact_power<S: Simd<f32>>(
 }
 
 /// The value of the lowest set bit of a positive x.
-#[cfg(feature = "half")]
 #[cfg_attr(not(unoptimized), inline(always))]
 fn lowest_bit<S: Simd<f32>>(x: Vector<S, f32>) -> Vector<S, f32> {
     let is_power_of_two = x.eq(x & f32::INFINITY);

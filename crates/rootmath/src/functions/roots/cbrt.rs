@@ -252,7 +252,7 @@ impl<const RECIPROCAL: bool> Function<1> for CubeRoot<RECIPROCAL> {
     }
 
     const INLINES_SINGLE: bool = true;
-    const HAS_SHORT_CALLS: bool = true;
+    const HAS_ONE_REGISTER_LOOP: bool = true;
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn single_f32<S: Isa>(self, _: S, [x]: [f32; 1]) -> Option<[f32; 1]> {

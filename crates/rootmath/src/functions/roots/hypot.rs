@@ -39,14 +39,6 @@ use crate::arith::{DoubleWord, Dyadic, Format, Graded, NewtonStep, Rounded, Wide
 use crate::driver::{Fast, Function, Inputs, Outputs};
 use crate::forms::{Real, single};
 use crate::width::{U, Width};
-#[cfg(feature = "half")]
-use crate::{
-    arith::Midpoints,
-    driver::Operand,
-    driver::ties::{self, TieRule},
-};
-#[cfg(feature = "half")]
-use cpumath_simd::Backend;
 
 /// √(x² + y²). It overflows or underflows only if the result does.
 ///
@@ -276,7 +268,7 @@ impl<const RECIPROCAL: bool, const N: usize> Function<N> for Euclidean<RECIPROCA
     }
 
     const INLINES_SINGLE: bool = true;
-    const HAS_SHORT_CALLS: bool = true;
+    const HAS_ONE_REGISTER_LOOP: bool = true;
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn single_f32<S: Isa>(self, _: S, x: [f32; N]) -> Option<[f32; 1]> {
@@ -288,28 +280,13 @@ impl<const RECIPROCAL: bool, const N: usize> Function<N> for Euclidean<RECIPROCA
         }
     }
 
-    #[cfg(feature = "half")]
-    fn break_ties(
-        self,
-        backend: Backend,
-        midpoints: Midpoints,
-        inputs: &[Operand<'_, f32>; N],
-        [results]: [&mut [f32]; 1],
-    ) -> bool {
-        // No reciprocal norm is exactly a midpoint, so its ties are too rare to need a rule.
-        if const { !RECIPROCAL } {
-            ties::apply(Norm {}, backend, midpoints, inputs, results);
-        }
-        true
-    }
-}
+    /// No reciprocal norm is exactly a midpoint, so its ties are too rare to need a rule.
+    const HAS_TIE_RULE: bool = !RECIPROCAL;
 
-#[cfg(feature = "half")]
-impl<const N: usize> TieRule<N> for Norm {
     /// If each coordinate is zero or at least 2^−14 of the midpoint m, then m² and all the squares are
     /// multiples of one power of two above 2^−50·m², so `f64` adds them exactly.
     #[cfg_attr(not(unoptimized), inline(always))]
-    fn excess<S: Isa>(self, midpoint: Vector<S, f32>, x: Inputs<S, f32, N>) -> Rounded<S, f32> {
+    fn tie_excess<S: Isa>(self, midpoint: Vector<S, f32>, x: Inputs<S, f32, N>) -> Rounded<S, f32> {
         let (mut excess, mut known) = (
             -(midpoint.widen() * midpoint.widen()),
             Rounded::all(midpoint),

@@ -221,11 +221,14 @@ impl Function<1> for Sqrt {
 
     /// The root of a p-bit number is no midpoint, and rounding it to 2p + 2 bits or more does not make it one.
     #[cfg_attr(not(unoptimized), inline(always))]
-    fn at_once<S: Simd<T>, T: Width>(self, [x]: Inputs<S, T, 1>) -> Option<Inputs<S, T, 1>> {
+    fn by_one_operation<S: Simd<T>, T: Width>(
+        self,
+        [x]: Inputs<S, T, 1>,
+    ) -> Option<Inputs<S, T, 1>> {
         Some([x.sqrt()])
     }
 
-    const HAS_SHORT_CALLS: bool = true;
+    const HAS_ONE_REGISTER_LOOP: bool = true;
 
     /// One register goes to the divider, and the multipliers take the other meanwhile.
     #[cfg_attr(not(unoptimized), inline(always))]
@@ -305,7 +308,7 @@ impl Function<1> for Rsqrt {
     }
 
     const INLINES_SINGLE: bool = true;
-    const HAS_SHORT_CALLS: bool = true;
+    const HAS_ONE_REGISTER_LOOP: bool = true;
 
     /// No `f32` has a reciprocal root near enough to a midpoint for two roundings in `f64` to matter.
     /// A test tries every significand, with an even and an odd exponent.

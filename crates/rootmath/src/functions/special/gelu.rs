@@ -45,14 +45,6 @@ use crate::driver::{Fast, Function, Inputs, Outputs, staged};
 use crate::forms::{Real, single};
 use crate::tables::for_gaussian::ROOT_HALF;
 use crate::width::{U, Width};
-#[cfg(feature = "half")]
-use crate::{
-    arith::Midpoints,
-    driver::Operand,
-    driver::ties::{self, TieRule},
-};
-#[cfg(feature = "half")]
-use cpumath_simd::Backend;
 
 /// The Gaussian error linear unit x·Φ(x), where Φ is the standard normal distribution function. This is
 /// the exact form, not the approximation by `tanh`.
@@ -212,25 +204,12 @@ impl Function<1> for Gelu {
         }
     }
 
-    #[cfg(feature = "half")]
-    fn break_ties(
-        self,
-        backend: Backend,
-        midpoints: Midpoints,
-        x: &[Operand<'_, f32>; 1],
-        [results]: [&mut [f32]; 1],
-    ) -> bool {
-        ties::apply(self, backend, midpoints, x, results);
-        true
-    }
-}
+    const HAS_TIE_RULE: bool = true;
 
-#[cfg(feature = "half")]
-impl TieRule<1> for Gelu {
     /// Below 2^−16 the result is within a relative 2^−16 of x/2, so the midpoint can only be x/2 itself. The
     /// next term is positive.
     #[cfg_attr(not(unoptimized), inline(always))]
-    fn excess<S: Isa>(self, _: Vector<S, f32>, [x]: Inputs<S, f32, 1>) -> Rounded<S, f32> {
+    fn tie_excess<S: Isa>(self, _: Vector<S, f32>, [x]: Inputs<S, f32, 1>) -> Rounded<S, f32> {
         Rounded::all(x.sign_bit() | 1.0).only(x.abs().lt(x.constant(1.0 / 65536.0)))
     }
 }

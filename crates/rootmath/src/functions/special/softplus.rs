@@ -314,7 +314,7 @@ impl Function<1> for Softplus {
         [Value(x).round(format)]
     }
 
-    const HAS_SHORT_CALLS: bool = true;
+    const HAS_ONE_REGISTER_LOOP: bool = true;
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn single_f32<S: Isa>(self, s: S, [x]: [f32; 1]) -> Option<[f32; 1]> {

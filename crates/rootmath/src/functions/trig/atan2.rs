@@ -38,14 +38,6 @@ use crate::driver::{Fast, Function, Inputs, Outputs, staged};
 use crate::forms::{Real, single};
 use crate::tables::for_arcs::ARCS_F64;
 use crate::width::{Width, unlikely};
-#[cfg(feature = "half")]
-use crate::{
-    arith::Midpoints,
-    driver::Operand,
-    driver::ties::{self, TieRule},
-};
-#[cfg(feature = "half")]
-use cpumath_simd::Backend;
 
 /// The angle of the point (x, y), in radians from −π to π, as IEEE 754 and C define it.
 ///
@@ -191,7 +183,7 @@ impl Function<2> for Atan2 {
     }
 
     const INLINES_SINGLE: bool = true;
-    const HAS_SHORT_CALLS: bool = true;
+    const HAS_ONE_REGISTER_LOOP: bool = true;
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn single_f32<S: Isa>(self, s: S, [y, x]: [f32; 2]) -> Option<[f32; 1]> {
@@ -199,25 +191,12 @@ impl Function<2> for Atan2 {
         (angle.abs() > f32::MIN_POSITIVE).then_some([angle])
     }
 
-    #[cfg(feature = "half")]
-    fn break_ties(
-        self,
-        backend: Backend,
-        midpoints: Midpoints,
-        inputs: &[Operand<'_, f32>; 2],
-        [results]: [&mut [f32]; 1],
-    ) -> bool {
-        ties::apply(self, backend, midpoints, inputs, results);
-        true
-    }
-}
+    const HAS_TIE_RULE: bool = true;
 
-#[cfg(feature = "half")]
-impl TieRule<2> for Atan2 {
     /// A quotient of two `bf16` is a midpoint of the subnormals, or more than an `f32` ULP from one.
     /// The angle is a little less than the quotient.
     #[cfg_attr(not(unoptimized), inline(always))]
-    fn excess<S: Isa>(self, midpoint: Vector<S, f32>, _: Inputs<S, f32, 2>) -> Rounded<S, f32> {
+    fn tie_excess<S: Isa>(self, midpoint: Vector<S, f32>, _: Inputs<S, f32, 2>) -> Rounded<S, f32> {
         Rounded::all(midpoint.constant(-1.0))
             .only(midpoint.abs().lt(midpoint.constant(f32::MIN_POSITIVE)))
     }
