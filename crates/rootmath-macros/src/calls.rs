@@ -154,9 +154,8 @@ impl Rewriter<'_> {
             // The inner `formula` hides the outer one only if the prefix is rootmath, under whatever name.
             let root = self.root;
             let origin = code!(function.span() => {
-                #[allow(unused_imports)]
                 use #root::formula::expansion::elsewhere as formula;
-                { #[allow(unused_imports)] use #prefix::*; formula::Origin }
+                { use #prefix::*; formula::Origin }
             });
             receiver = code!(function.span() => scope.if_ours(#origin, #receiver));
         }
@@ -211,11 +210,11 @@ fn with_methods(
     if is_given_values && !receiver.varies() {
         return code!(span => scope.lifted_receiver(#handed));
     }
-    // If rootmath lacks one of these, the call must fail and not fall through to std.
+    // These must not reach std, through a smart pointer or because rootmath was built without them.
     let is_open = !names::varies(method);
     match access {
-        Access::Owned => code!(span => scope.receiver(#handed).owned::<#is_open>()),
-        _ => code!(span => (*scope.receiver(#handed).borrowed::<#is_open>())),
+        Access::Owned => code!(span => scope.receiver::<#is_open, _, _>(#handed).owned()),
+        _ => code!(span => (*scope.receiver::<#is_open, _, _>(#handed).borrowed())),
     }
 }
 

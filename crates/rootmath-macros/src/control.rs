@@ -178,7 +178,8 @@ impl Rewriter<'_> {
                     return Err(Error::new(guard.span, ADVICE));
                 }
                 let guard = guard.map(|guard| quote!(if #guard));
-                heads.push((quote!(#pattern #guard), lifts));
+                let attributes = &arm.attrs;
+                heads.push((quote!(#(#attributes)* #pattern #guard), lifts));
                 this.expr(&arm.body).map(|body| bodies.push(body))
             })?;
         }

@@ -221,14 +221,15 @@ impl Rewriter<'_> {
 
     fn binary(&mut self, binary: &ExprBinary) -> Result<Code> {
         let operator = &binary.op;
+        // The method for a comparison, and the one for its sides swapped.
         let comparison = match operator {
             BinOp::And(_) | BinOp::Or(_) => return self.lazy_boolean(binary),
-            BinOp::Lt(_) => Some("lt"),
-            BinOp::Le(_) => Some("le"),
-            BinOp::Gt(_) => Some("gt"),
-            BinOp::Ge(_) => Some("ge"),
-            BinOp::Eq(_) => Some("eq"),
-            BinOp::Ne(_) => Some("ne"),
+            BinOp::Lt(_) => Some(["lt", "gt"]),
+            BinOp::Le(_) => Some(["le", "ge"]),
+            BinOp::Gt(_) => Some(["gt", "lt"]),
+            BinOp::Ge(_) => Some(["ge", "le"]),
+            BinOp::Eq(_) => Some(["eq", "eq"]),
+            BinOp::Ne(_) => Some(["ne", "ne"]),
             _ if operator.to_token_stream().to_string().ends_with('=') => {
                 return self.assign(&binary.left, Some(operator), &binary.right);
             }
@@ -241,12 +242,15 @@ impl Rewriter<'_> {
         self.hazards +=
             u32::from(divides && !varies && !matches!(bare(&binary.right), Expr::Lit(_)));
         let tokens = match comparison {
-            Some(method) if varies => {
-                // By reference, so that this is `PartialOrd` if both turn out to be integers.
+            Some([method, swapped]) if varies => {
+                let (receiver, method, other) = match left.varies() {
+                    true => (left, method, right),
+                    false => (right, swapped, left),
+                };
+                // By reference, so that this is `PartialOrd` if both turn out to be plain numbers.
+                let other = code!(other.span => &(#other));
                 let method = Ident::new(method, crate::located(operator.span()));
-                let right = code!(right.span => &(#right));
-                let left = lift(left, &Shape::Varying);
-                code!(span => (#left).#method(#right))
+                code!(span => (#receiver).#method(#other))
             }
             // The orphan rule lets no operator have a type parameter on its left.
             None if self.is_generic() && varies => {

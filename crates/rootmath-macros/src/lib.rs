@@ -71,7 +71,6 @@ fn expand(root: &TokenStream, closure: TokenStream) -> Result<TokenStream> {
     );
     let checks = signature.type_checks(root);
     Ok(code!(Span::call_site() => {
-        #[allow(unused_imports)]
         use #root::{Formula as _, formula::expansion::{NotLifted as _, NotNumber as _}};
         #checks
         #root::formula::expansion::__with_backends! {

@@ -53,6 +53,7 @@ pub fn is_plain(name: &str) -> bool {
         || keeps_items(name)
         || counts_items(name)
         || stores(name)
+        || takes_function(name)
         || name.ends_with("_mut")
 }
 

@@ -127,10 +127,10 @@ impl Rewriter<'_> {
             return Ok(local.to_token_stream());
         }
         let declarations = self.variables[first..].iter().map(|variable| {
-            let name = &variable.name;
+            let (name, mutability) = (&variable.name, variable.is_mutable.then(|| quote!(mut)));
             match self.facts.masked.contains(&(site, name.to_string())) {
                 true => code!(name.span() => let mut #name = scope.blank();),
-                false => code!(name.span() => #[allow(unused_mut)] let mut #name;),
+                false => code!(name.span() => let #mutability #name;),
             }
         });
         Ok(declarations.collect())

@@ -40,28 +40,41 @@ impl VirtualLanes {
     /// Step 1 of the [`order`] for the terms from position `at` on, of which `left` remain in the block.
     #[inline(always)]
     pub fn add<S: Lanes<T>, T: Float>(&mut self, at: usize, left: usize, mut terms: Vector<S, T>) {
-        let width = Vector::<S, T>::LANES;
-        if left < width {
-            terms = keep_first(left, terms, T::ZERO);
-        }
-        let lanes = bytemuck::cast_slice_mut(&mut self.0.0);
-        let lanes = &mut lanes[at % order::lanes::<T>() / width * width..];
-        (Vector::load(terms.token(), lanes) + terms).store(lanes);
+        let (s, width) = (terms.token(), Vector::<S, T>::LANES);
+        s.apart(
+            #[inline(always)]
+            move || {
+                if left < width {
+                    terms = keep_first(left, terms, T::ZERO);
+                }
+                let lanes = bytemuck::cast_slice_mut(&mut self.0.0);
+                let lanes = &mut lanes[at % order::lanes::<T>() / width * width..];
+                (Vector::load(s, lanes) + terms).store(lanes);
+            },
+        );
     }
 
     /// Step 2.
     #[inline(always)]
     pub fn fold<S: Lanes<T>, T: Float>(&mut self, s: S) -> T {
-        let width = Vector::<S, T>::LANES;
-        let lanes = bytemuck::cast_slice_mut(&mut self.0.0);
-        for level in (width.ilog2()..order::lanes::<T>().ilog2()).rev() {
-            for vector in 0..(1 << level) / width {
-                let at = vector * width;
-                (Vector::load(s, &lanes[at..]) + Vector::load(s, &lanes[at + (1 << level)..]))
-                    .store(&mut lanes[at..]);
-            }
-        }
-        super::block::fold(Vector::load(s, lanes))
+        let (lanes, width) = (
+            bytemuck::cast_slice_mut(&mut self.0.0),
+            Vector::<S, T>::LANES,
+        );
+        s.apart(
+            #[inline(always)]
+            move || {
+                for level in (width.ilog2()..order::lanes::<T>().ilog2()).rev() {
+                    for vector in 0..(1 << level) / width {
+                        let at = vector * width;
+                        (Vector::load(s, &lanes[at..])
+                            + Vector::load(s, &lanes[at + (1 << level)..]))
+                        .store(&mut lanes[at..]);
+                    }
+                }
+                super::block::fold(Vector::load(s, lanes))
+            },
+        )
     }
 }
 

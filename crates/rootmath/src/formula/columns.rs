@@ -55,12 +55,7 @@ pub trait Column<T: cpumath_core::Float>: Copy + Send + Sync + 'static {
 
     /// Less than a vector, and then its first element again. So padding takes no path that the data does not.
     #[doc(hidden)]
-    #[cfg_attr(not(unoptimized), inline(always))]
-    fn read_tail<S: Lanes<T>>(s: S, x: &[Self]) -> Vector<S, T> {
-        let mut padded = [x[0]; MOST_LANES];
-        padded[..x.len()].copy_from_slice(x);
-        Self::read_lanes(s, &padded[..Vector::<S, T>::LANES])
-    }
+    fn read_tail<S: Lanes<T>>(s: S, x: &[Self]) -> Vector<S, T>;
 
     #[doc(hidden)]
     #[cfg_attr(not(unoptimized), inline(always))]
@@ -112,6 +107,15 @@ impl Column<f64> for f32 {
         )
     }
     #[cfg_attr(not(unoptimized), inline(always))]
+    fn read_tail<S: Lanes<f64>>(s: S, x: &[f32]) -> Vector<S, f64> {
+        let narrow = custom::load_tail::<S, f32>(s, x);
+        Vector::from_fn(
+            s,
+            #[inline(always)]
+            |i| narrow.lane(i).into(),
+        )
+    }
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn write_lanes<S: Lanes<f64>>(x: Vector<S, f64>, out: &mut [f32]) {
         for i in 0..Vector::<S, f64>::LANES {
             out[i] = x.lane(i) as f32;
@@ -130,6 +134,19 @@ impl<T: Float> Column<T> for bool {
         bits.word(0).int_sub(bits) & bits.constant(T::ONE)
     }
     #[cfg_attr(not(unoptimized), inline(always))]
+    fn read_tail<S: Lanes<T>>(s: S, x: &[bool]) -> Vector<S, T> {
+        let clear = Vector::splat_word(s, !padded_bits(x));
+        let own = clear
+            & Vector::from_fn(
+                s,
+                #[inline(always)]
+                |i| T::from_word(1 << i),
+            );
+        // Of zero and the powers of two, only zero borrows from the top bit.
+        let is_set = own.word(0).int_gt(own.int_sub(own.word(1)));
+        is_set.select(own.constant(T::ONE), own.constant(T::ZERO))
+    }
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn write_lanes<S: Lanes<T>>(x: Vector<S, T>, out: &mut [bool]) {
         for i in 0..Vector::<S, T>::LANES {
             out[i] = x.lane(i) != T::ZERO;
@@ -137,12 +154,36 @@ impl<T: Float> Column<T> for bool {
     }
 }
 
+/// `x[i]` in bit i, and `x[0]` in the bits beyond. It stays in registers, as a padded copy would stall its load.
+#[inline(always)]
+fn padded_bits(x: &[bool]) -> u64 {
+    let (eights, rest) = x.as_chunks::<8>();
+    let mut bits = u64::from(x[0]).wrapping_neg();
+    // The bounds keep the compiler from vectorising loops that are too short for it.
+    for i in (0..7).rev() {
+        if let Some(&is_set) = rest.get(i) {
+            bits = bits << 1 | u64::from(is_set);
+        }
+    }
+    for i in (0..MOST_LANES / 8).rev() {
+        if let Some(&eight) = eights.get(i) {
+            // The product has the low bit of byte k in bit 56 + k.
+            let bytes = u64::from_le_bytes(eight.map(u8::from));
+            bits = bits << 8 | bytes.wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        }
+    }
+    bits
+}
+
 /// `N` slices to read.
+///
+/// Pass them by reference. A copy would read narrow stores with wide loads, which defeats store forwarding and
+/// costs more than a short sum.
 pub trait Columns<T: Float, const N: usize>: Copy + Sync {
-    fn lengths(self) -> [usize; N];
-    fn part(self, range: Range<usize>) -> Self;
+    fn lengths(&self) -> [usize; N];
+    fn part(&self, range: Range<usize>) -> Self;
     /// The vectors from position `at` on. With `IS_TAIL` less than that is left.
-    fn read<S: Lanes<T>, const IS_TAIL: bool>(self, s: S, at: usize) -> [Vector<S, T>; N];
+    fn read<S: Lanes<T>, const IS_TAIL: bool>(&self, s: S, at: usize) -> [Vector<S, T>; N];
 }
 
 /// [`Columns::read`] for one slice.
@@ -161,18 +202,19 @@ pub fn read<S: Lanes<T>, T: Float, E: Column<T>, const IS_TAIL: bool>(
 
 impl<T: Float, E: Column<T>, const N: usize> Columns<T, N> for [&[E]; N] {
     #[inline(always)]
-    fn lengths(self) -> [usize; N] {
-        self.map(<[E]>::len)
+    fn lengths(&self) -> [usize; N] {
+        core::array::from_fn(|n| self[n].len())
     }
     #[inline(always)]
-    fn part(mut self, range: Range<usize>) -> Self {
+    fn part(&self, range: Range<usize>) -> Self {
+        let mut parts = [&[][..]; N];
         for n in 0..N {
-            self[n] = &self[n][range.clone()];
+            parts[n] = &self[n][range.clone()];
         }
-        self
+        parts
     }
     #[cfg_attr(not(unoptimized), inline(always))]
-    fn read<S: Lanes<T>, const IS_TAIL: bool>(self, s: S, at: usize) -> [Vector<S, T>; N] {
+    fn read<S: Lanes<T>, const IS_TAIL: bool>(&self, s: S, at: usize) -> [Vector<S, T>; N] {
         let mut all = [Vector::splat(s, T::ZERO); N];
         for n in 0..N {
             all[n] = read::<S, T, E, IS_TAIL>(s, self[n], at);
@@ -205,15 +247,15 @@ macro_rules! tuple {
     ($count:literal: $($type:ident $other:ident $i:tt)*) => {
         impl<T: Float, $($type: Column<T>),*> Columns<T, $count> for ($(&[$type],)*) {
             #[inline(always)]
-            fn lengths(self) -> [usize; $count] {
+            fn lengths(&self) -> [usize; $count] {
                 [$(self.$i.len()),*]
             }
             #[inline(always)]
-            fn part(self, range: Range<usize>) -> Self {
+            fn part(&self, range: Range<usize>) -> Self {
                 ($(&self.$i[range.clone()],)*)
             }
             #[cfg_attr(not(unoptimized), inline(always))]
-            fn read<S: Lanes<T>, const IS_TAIL: bool>(self, s: S, at: usize) -> [Vector<S, T>; $count] {
+            fn read<S: Lanes<T>, const IS_TAIL: bool>(&self, s: S, at: usize) -> [Vector<S, T>; $count] {
                 [$(read::<S, T, $type, IS_TAIL>(s, self.$i, at)),*]
             }
         }

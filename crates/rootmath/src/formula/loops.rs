@@ -31,13 +31,13 @@ pub fn map<
 >(
     formula: &F,
     backend: crate::Backend,
-    inputs: [&[A]; I],
+    inputs: &[&[A]; I],
     outputs: [&mut [B]; O],
 ) {
     if const { !F::IS_SHORT } {
         return map_long(formula, backend, inputs, outputs);
     }
-    let formula = *formula;
+    let (formula, inputs) = (*formula, Columns::<T, I>::part(inputs, 0..outputs[0].len()));
     dispatch!(backend, s => custom::map_short(
         T::on(s),
         inputs,
@@ -52,7 +52,7 @@ pub fn map<
 pub fn map_long<T: Float, B: Column<T>, const N: usize, const I: usize, const O: usize>(
     formula: &impl Steps<T, N, O>,
     backend: crate::Backend,
-    inputs: impl Columns<T, I>,
+    inputs: &impl Columns<T, I>,
     outputs: [&mut [B]; O],
 ) {
     dispatch!(backend, s => long_loop(formula, s, inputs, outputs))
@@ -62,7 +62,7 @@ pub fn map_long<T: Float, B: Column<T>, const N: usize, const I: usize, const O:
 fn long_loop<S: Backend, T: Float, B: Column<T>, const N: usize, const I: usize, const O: usize>(
     formula: &impl Steps<T, N, O>,
     s: S,
-    inputs: impl Columns<T, I>,
+    inputs: &impl Columns<T, I>,
     mut outputs: [&mut [B]; O],
 ) {
     let s = T::on(s.lanes());
@@ -114,9 +114,9 @@ fn long_loop<S: Backend, T: Float, B: Column<T>, const N: usize, const I: usize,
 pub fn short_sum<T: Float, A: Stored<T>, const N: usize, const O: usize>(
     formula: &impl Steps<T, N, O>,
     backend: crate::Backend,
-    inputs: [&[A]; N],
+    inputs: &[&[A]; N],
 ) -> T {
-    let formula = *formula;
+    let (formula, inputs) = (*formula, Columns::<T, N>::part(inputs, 0..inputs[0].len()));
     dispatch!(backend, s => custom::sum(
         T::on(s),
         inputs,
@@ -130,14 +130,13 @@ pub fn short_sum<T: Float, A: Stored<T>, const N: usize, const O: usize>(
 pub fn block_sums<T: Float, const N: usize, const O: usize>(
     formula: &impl Steps<T, N, O>,
     backend: crate::Backend,
-    inputs: impl Columns<T, N>,
+    inputs: &impl Columns<T, N>,
     factor: Option<T>,
 ) -> [T; O] {
-    dispatch!(backend, s => block_loop(formula, s, &inputs, factor))
+    dispatch!(backend, s => block_loop(formula, s, inputs, factor))
 }
 
-/// Out of line, so that the baseline's copy is not repeated in every caller. The inputs come by reference, as a
-/// copy would read narrow stores with wide loads, which defeats store forwarding.
+/// Out of line, so that the baseline's copy is not repeated in every caller.
 #[inline(never)]
 fn block_loop<S: Backend, T: Float, const N: usize, const O: usize>(
     formula: &impl Steps<T, N, O>,
@@ -152,12 +151,18 @@ fn block_loop<S: Backend, T: Float, const N: usize, const O: usize>(
             let (formula, memo) = (*formula, Memo::new());
             let (len, width) = (inputs.lengths()[0], Vector::<On<S::Lanes, T>, T>::LANES);
             let (inputs, mut lanes, mut at) = (inputs.part(0..len), [VirtualLanes::START; O], 0);
+            // Read inside the loop, its setup would be hoisted piece by piece, which is much of a short sum's time.
+            let whole = len - len % width;
+            let tail = if whole < len {
+                inputs.read::<_, true>(s, whole)
+            } else {
+                [Vector::splat(s, T::ZERO); N]
+            };
             while at < len {
-                let given = if at + width <= len {
+                let given = if at < whole {
                     inputs.read::<_, false>(s, at)
                 } else {
-                    custom::unlikely();
-                    inputs.read::<_, true>(s, at)
+                    tail
                 };
                 let mut terms = steps::<S::Lanes, T, N, O>(&formula, &memo, given);
                 if let Some(factor) = factor {

@@ -77,9 +77,10 @@ impl<T: Float> Number for T {
     }
 }
 
-/// A [`Number`], or what leads to one as a method call would, by dereferencing. `I` tells the cases apart.
+/// A [`Number`], or a reference to one. Unless `OPEN`, so is all else that a method call would dereference to
+/// one. `I` tells the cases apart.
 #[diagnostic::on_unimplemented(message = "expected a float beside this literal, found `{Self}`")]
-pub trait Leads<I> {
+pub trait Leads<I, const OPEN: bool> {
     type Number: Number;
 
     fn number(&self) -> Self::Number;
@@ -92,7 +93,7 @@ pub struct Here;
 pub struct Behind<I>(I);
 
 #[diagnostic::do_not_recommend]
-impl<V: Number> Leads<Here> for V {
+impl<V: Number, const OPEN: bool> Leads<Here, OPEN> for V {
     type Number = V;
 
     #[inline(always)]
@@ -101,24 +102,37 @@ impl<V: Number> Leads<Here> for V {
     }
 }
 
-#[diagnostic::do_not_recommend]
-impl<R: Deref<Target: Leads<I>>, I> Leads<Behind<I>> for R {
-    type Number = <R::Target as Leads<I>>::Number;
+macro_rules! behind {
+    ($($open:literal, $pointer:ty => $target:ty $(where R: $bound:path)?;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<R: ?Sized $(+ $bound)?, I> Leads<Behind<I>, $open> for $pointer
+        where
+            $target: Leads<I, $open>,
+        {
+            type Number = <$target as Leads<I, $open>>::Number;
 
-    #[inline(always)]
-    fn number(&self) -> Self::Number {
-        (**self).number()
-    }
+            #[inline(always)]
+            fn number(&self) -> Self::Number {
+                (**self).number()
+            }
+        }
+    )*};
 }
 
-/// The receiver of a method, of any type.
-#[derive(Debug)]
-pub struct Receiver<'a, R, I>(R, u64, &'a Memo, PhantomData<I>);
+behind! {
+    true, &R => R;
+    true, &mut R => R;
+    false, R => R::Target where R: Deref;
+}
 
-impl<'a, R: Leads<I>, I> Receiver<'a, R, I> {
+/// The receiver of a method, of any type. It is `OPEN` if the method is none of std's that vary by platform.
+#[derive(Debug)]
+pub struct Receiver<'a, R, I, const OPEN: bool>(R, u64, &'a Memo, PhantomData<I>);
+
+impl<'a, R: Leads<I, OPEN>, I, const OPEN: bool> Receiver<'a, R, I, OPEN> {
     /// For a receiver that was moved here.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub fn owned<const OPEN: bool>(self) -> InFormula<'a, R::Number, OPEN> {
+    pub fn owned(self) -> InFormula<'a, R::Number, OPEN> {
         InFormula {
             number: self.0.number(),
             active: self.1,
@@ -128,7 +142,7 @@ impl<'a, R: Leads<I>, I> Receiver<'a, R, I> {
 
     /// For a reference to a receiver. The macro dereferences the result.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub fn borrowed<const OPEN: bool>(self) -> Held<InFormula<'a, R::Number, OPEN>> {
+    pub fn borrowed(self) -> Held<InFormula<'a, R::Number, OPEN>> {
         Held(self.owned())
     }
 }
@@ -136,18 +150,18 @@ impl<'a, R: Leads<I>, I> Receiver<'a, R, I> {
 /// Gives back a receiver that is no number.
 pub trait NotNumber<R>: Sized {
     /// What was given.
-    fn owned<const OPEN: bool>(self) -> R;
+    fn owned(self) -> R;
 
     /// What was given.
     #[inline(always)]
-    fn borrowed<const OPEN: bool>(self) -> R {
-        self.owned::<OPEN>()
+    fn borrowed(self) -> R {
+        self.owned()
     }
 }
 
-impl<R> NotNumber<R> for Receiver<'_, R, Here> {
+impl<R, const OPEN: bool> NotNumber<R> for Receiver<'_, R, Here, OPEN> {
     #[inline(always)]
-    fn owned<const OPEN: bool>(self) -> R {
+    fn owned(self) -> R {
         self.0
     }
 }
@@ -187,7 +201,7 @@ macro_rules! takes_values {
             #[cfg_attr(not(unoptimized), inline(always))]
             fn methods<'a>(self, scope: &Scope<'a, L, T>) -> Self::Methods<'a> {
                 let number = Value(Operand::<L, T>::lanes(self, scope.token()));
-                scope.receiver::<_, Here>(number).owned()
+                scope.receiver::<false, _, Here>(number).owned()
             }
         }
     )*};
@@ -198,7 +212,7 @@ takes_values!(T, &T, &&T, Value<L, T>, &Value<L, T>);
 impl<'a, L: Lanes, T: Float> Scope<'a, L, T> {
     /// The first step of a method call.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub fn receiver<R, I>(&self, receiver: R) -> Receiver<'a, R, I> {
+    pub fn receiver<const OPEN: bool, R, I>(&self, receiver: R) -> Receiver<'a, R, I, OPEN> {
         Receiver(receiver, self.active.0.bits(), self.memo, PhantomData)
     }
 

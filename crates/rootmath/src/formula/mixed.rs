@@ -42,7 +42,7 @@ impl<F: Steps<T, N, O>, T: Float, const N: usize, const O: usize, const THREADS:
     #[inline]
     #[track_caller]
     pub fn map<E, B: Converted<T>>(self, inputs: impl Inputs<T, N, E>, outputs: [&mut [B]; O]) {
-        self.0.write(inputs.columns(), outputs, loops::map_long);
+        self.0.write(&inputs.columns(), outputs, loops::map_long);
     }
 
     /// [`Formula::update`](super::Formula::update).
@@ -62,7 +62,7 @@ impl<F: Steps<T, N, O>, T: Float, const N: usize, const O: usize, const THREADS:
         state: [&mut [B]; O],
     ) {
         const { check_update(I + O, N) };
-        self.0.write(inputs.columns(), state, loops::map_long);
+        self.0.write(&inputs.columns(), state, loops::map_long);
     }
 
     /// [`Formula::in_place`](super::Formula::in_place).
@@ -97,6 +97,6 @@ impl<F: Steps<T, N, O>, T: Float, const N: usize, const O: usize, const THREADS:
     #[track_caller]
     pub fn sums<E>(self, inputs: impl Inputs<T, N, E>) -> [T; O] {
         self.0
-            .total(inputs.columns(), |inputs| self.0.by_blocks(inputs, None))
+            .total(&inputs.columns(), |inputs| self.0.by_blocks(inputs, None))
     }
 }

@@ -66,7 +66,7 @@ impl<'a, F: Steps<T, N, O>, T: Float, const N: usize, const O: usize, const THRE
     #[inline]
     #[track_caller]
     pub fn map<A: Stored<T>, B: Stored<T>>(self, inputs: [&[A]; N], outputs: [&mut [B]; O]) {
-        self.write(inputs, outputs, loops::map);
+        self.write(&inputs, outputs, loops::map);
     }
 
     /// [`Formula::update`](super::Formula::update), with the same bits. Its panics and example apply.
@@ -78,7 +78,7 @@ impl<'a, F: Steps<T, N, O>, T: Float, const N: usize, const O: usize, const THRE
         state: [&mut [B]; O],
     ) {
         const { check_update(I + O, N) };
-        self.write(inputs, state, loops::map);
+        self.write(&inputs, state, loops::map);
     }
 
     /// [`Formula::in_place`](super::Formula::in_place), with the same bits. Its panics and example apply.
@@ -100,7 +100,7 @@ impl<'a, F: Steps<T, N, O>, T: Float, const N: usize, const O: usize, const THRE
     #[inline]
     #[track_caller]
     pub fn sums<A: Stored<T>>(self, inputs: [&[A]; N]) -> [T; O] {
-        self.total(inputs, |inputs| {
+        self.total(&inputs, |inputs| {
             if const { F::IS_SHORT && O == 1 } {
                 [loops::short_sum(self.formula, self.backend, inputs); O]
             } else {
@@ -114,9 +114,9 @@ impl<'a, F: Steps<T, N, O>, T: Float, const N: usize, const O: usize, const THRE
     #[track_caller]
     pub(super) fn write<C: Columns<T, I>, B: Column<T>, const I: usize>(
         self,
-        inputs: C,
+        inputs: &C,
         outputs: [&mut [B]; O],
-        serial: impl Fn(&F, Backend, C, [&mut [B]; O]) + Sync,
+        serial: impl Fn(&F, Backend, &C, [&mut [B]; O]) + Sync,
     ) {
         let first = (Slice("output", 0), outputs[0].len());
         check_all(first, "input", inputs.lengths());
@@ -130,7 +130,7 @@ impl<'a, F: Steps<T, N, O>, T: Float, const N: usize, const O: usize, const THRE
             && let Some(piece) = cpumath_simd::threads::piece_len(first.1, Self::GRAIN)
         {
             return cpumath_simd::threads::for_each(outputs, piece, |start, outputs| {
-                let inputs = inputs.part(start..start + outputs[0].len());
+                let inputs = &inputs.part(start..start + outputs[0].len());
                 serial(self.formula, self.backend, inputs, outputs);
             });
         }
@@ -142,8 +142,8 @@ impl<'a, F: Steps<T, N, O>, T: Float, const N: usize, const O: usize, const THRE
     #[track_caller]
     pub(super) fn total<C: Columns<T, N>>(
         self,
-        inputs: C,
-        serial: impl Fn(C) -> [T; O] + Sync,
+        inputs: &C,
+        serial: impl Fn(&C) -> [T; O] + Sync,
     ) -> [T; O] {
         let lengths = inputs.lengths();
         check_all((Slice("input", 0), lengths[0]), "input", lengths);
@@ -155,7 +155,7 @@ impl<'a, F: Steps<T, N, O>, T: Float, const N: usize, const O: usize, const THRE
     }
 
     #[inline(always)]
-    fn first_pass<C: Columns<T, N>>(inputs: C, serial: impl Fn(C) -> [T; O] + Sync) -> [T; O] {
+    fn first_pass<C: Columns<T, N>>(inputs: &C, serial: impl Fn(&C) -> [T; O] + Sync) -> [T; O] {
         #[cfg(feature = "rayon")]
         if const { THREADS }
             && let len = inputs.lengths()[0]
@@ -163,7 +163,7 @@ impl<'a, F: Steps<T, N, O>, T: Float, const N: usize, const O: usize, const THRE
         {
             // A power of two of blocks is a branch of the tree.
             let sums = cpumath_simd::threads::map(0..len, 1 << piece.ilog2(), |range| {
-                serial(inputs.part(range))
+                serial(&inputs.part(range))
             });
             return pairwise::sums(sums.len(), 1, |one| sums[one.start]);
         }
@@ -172,7 +172,7 @@ impl<'a, F: Steps<T, N, O>, T: Float, const N: usize, const O: usize, const THRE
 
     /// Replaces the sums that are not finite by those of scaled terms.
     #[cold]
-    fn second_pass(self, inputs: impl Columns<T, N>, first: [T; O]) -> [T; O] {
+    fn second_pass(self, inputs: &impl Columns<T, N>, first: [T; O]) -> [T; O] {
         let factor = T::power_of_two(-headroom(inputs.lengths()[0]));
         let scaled = self.by_blocks(inputs, Some(factor));
         core::array::from_fn(|o| {
@@ -186,7 +186,7 @@ impl<'a, F: Steps<T, N, O>, T: Float, const N: usize, const O: usize, const THRE
 
     /// One pass, on this thread.
     #[inline(always)]
-    pub(super) fn by_blocks(self, inputs: impl Columns<T, N>, factor: Option<T>) -> [T; O] {
+    pub(super) fn by_blocks(self, inputs: &impl Columns<T, N>, factor: Option<T>) -> [T; O] {
         if inputs.lengths()[0] <= block_len::<T>() {
             return loops::block_sums(self.formula, self.backend, inputs, factor);
         }
@@ -194,9 +194,9 @@ impl<'a, F: Steps<T, N, O>, T: Float, const N: usize, const O: usize, const THRE
     }
 
     #[inline(never)]
-    fn by_several_blocks(self, inputs: impl Columns<T, N>, factor: Option<T>) -> [T; O] {
+    fn by_several_blocks(self, inputs: &impl Columns<T, N>, factor: Option<T>) -> [T; O] {
         pairwise::sums(inputs.lengths()[0], block_len::<T>(), |block| {
-            loops::block_sums(self.formula, self.backend, inputs.part(block), factor)
+            loops::block_sums(self.formula, self.backend, &inputs.part(block), factor)
         })
     }
 }

@@ -6,6 +6,7 @@ use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAss
 use cpumath_simd::vector::Vector;
 
 use super::closures::{Lanes, On};
+use super::methods::Leads;
 use crate::forms::Float;
 
 /// A number inside a [formula](mod@crate::formula). It stands for one element, though many are computed at once.
@@ -79,7 +80,7 @@ impl Literal {
 
     /// In the type of the float that `other` is or refers to.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub fn like<R: super::methods::Leads<I, Number: Float>, I>(self, _other: &R) -> R::Number {
+    pub fn like<R: Leads<I, false, Number: Float>, I>(self, _other: &R) -> R::Number {
         self.get()
     }
 }
@@ -121,16 +122,23 @@ macro_rules! operators {
             }
         }
 
-        operators!(@scalar f32: f32, $operator::$method);
-        operators!(@scalar f32: &f32, $operator::$method);
-        operators!(@scalar f64: f64, $operator::$method);
-        operators!(@scalar f64: &f64, $operator::$method);
+        operators!(@left $operator::$method: f32, &f32, f64, &f64);
+        // No integer is an operand. This only gives `2 * x` the message of `x * 2`.
+        operators!(@left $operator::$method: #[doc(hidden)] i32);
     )*};
-    (@scalar $type:ty: $left:ty, $operator:ident::$method:ident) => {
-        impl<L: Lanes> $operator<Value<L, $type>> for $left {
-            type Output = Value<L, $type>;
+    (@left $operator:ident::$method:ident: $($(#[$hidden:meta])? $left:ty),*) => {$(
+        operators!(@scalar $(#[$hidden])? $operator::$method, $left, Value<L, T>);
+        operators!(@scalar $(#[$hidden])? $operator::$method, $left, &Value<L, T>);
+    )*};
+    (@scalar $(#[$hidden:meta])? $operator:ident::$method:ident, $left:ty, $right:ty) => {
+        $(#[$hidden])?
+        impl<L: Lanes, T: Float> $operator<$right> for $left
+        where
+            Self: Operand<L, T>,
+        {
+            type Output = Value<L, T>;
             #[cfg_attr(not(unoptimized), inline(always))]
-            fn $method(self, other: Value<L, $type>) -> Value<L, $type> {
+            fn $method(self, other: $right) -> Value<L, T> {
                 Value(other.beside(self)).$method(other)
             }
         }

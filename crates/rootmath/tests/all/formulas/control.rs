@@ -37,7 +37,7 @@ fn branches_choose_for_each_element() {
                 x * y
             };
             let (b, is_big) = if x != y && is_on {
-                (x, y > 2.0)
+                (x, 2.0 <= y)
             } else {
                 (0.5, false)
             };

@@ -74,6 +74,15 @@ const MISTAKES: &[(&str, &str)] = &[
         "convert a captured number to `f32`",
     ),
     ("formula!(|x: f32| x §* 2)", "as in `2.0`"),
+    ("formula!(|x: f32| 2 §* x)", "as in `2.0`"),
+    (
+        "formula!(|x: f32| wide §* x)",
+        "convert a captured number to `f32`",
+    ),
+    (
+        "formula!(|x: f32| if §wide < x { x } else { 0.0 })",
+        "convert a captured number to `f32`",
+    ),
     (
         "formula!(|x: f32| x.max(§integer))",
         "expected a formula's value or a `f32`, found `i32`",

@@ -115,6 +115,27 @@ fn every_way_to_reach_a_scalar_leads_to_ours() {
 }
 
 #[test]
+fn a_pointer_to_a_float_keeps_its_own_methods() {
+    struct Metres(f32);
+    impl std::ops::Deref for Metres {
+        type Target = f32;
+        fn deref(&self) -> &f32 {
+            &self.0
+        }
+    }
+    impl Metres {
+        fn centimetres(&self) -> f32 {
+            100.0 * self.0
+        }
+    }
+    let length = &Metres(4.0);
+    assert_eq!(
+        formula!(|x: f32| x * length.centimetres() + length.sqrt()).at(2.0),
+        802.0
+    );
+}
+
+#[test]
 fn min_and_max_of_scalars_skip_a_nan_and_order_zeros() {
     for (t, u, least, greatest) in [
         (0.0, -0.0, -0.0, 0.0),
