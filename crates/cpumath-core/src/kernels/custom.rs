@@ -54,6 +54,16 @@ impl VirtualLanes {
         );
     }
 
+    /// Both steps for a sum of `len` terms that fit one vector.
+    #[inline(always)]
+    pub fn sum_of_one<S: Lanes<T>, T: Float>(len: usize, terms: Vector<S, T>) -> T {
+        // The +0 has the effect of lanes that start there.
+        terms.token().apart(
+            #[inline(always)]
+            move || super::block::fold(keep_first(len, terms, T::ZERO)) + T::ZERO,
+        )
+    }
+
     /// Step 2.
     #[inline(always)]
     pub fn fold<S: Lanes<T>, T: Float>(&mut self, s: S) -> T {

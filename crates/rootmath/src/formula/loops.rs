@@ -92,7 +92,8 @@ fn long_loop<S: Backend, T: Float, B: Column<T>, const N: usize, const I: usize,
                     }
                     inputs.read::<_, true>(s, at)
                 };
-                let results = steps::<S::Lanes, T, N, O>(&formula, &memo, parameters(given, old));
+                let results =
+                    steps::<S::Lanes, T, N, O>(&formula, Some(&memo), parameters(given, old));
                 if end > len {
                     custom::unlikely();
                     for o in 0..O {
@@ -158,31 +159,48 @@ fn block_loop<S: Backend, T: Float, const N: usize, const O: usize>(
             } else {
                 [Vector::splat(s, T::ZERO); N]
             };
+            let mut sums = [T::ZERO; O];
             while at < len {
                 let given = if at < whole {
                     inputs.read::<_, false>(s, at)
                 } else {
                     tail
                 };
-                let mut terms = steps::<S::Lanes, T, N, O>(&formula, &memo, given);
-                if let Some(factor) = factor {
-                    custom::unlikely();
+                let terms = steps::<S::Lanes, T, N, O>(&formula, Some(&memo), given);
+                if len <= width && factor.is_none() {
                     for o in 0..O {
-                        terms[o] = terms[o] * factor;
+                        sums[o] = VirtualLanes::sum_of_one(len, terms[o]);
                     }
+                    return sums;
                 }
-                for o in 0..O {
-                    lanes[o].add(at, len - at, terms[o]);
-                }
+                add_terms(&mut lanes, at, len - at, terms, factor);
                 at += width;
             }
-            let mut sums = [T::ZERO; O];
             for o in 0..O {
                 sums[o] = lanes[o].fold(s);
             }
             sums
         },
     )
+}
+
+#[cfg_attr(not(unoptimized), inline(always))]
+fn add_terms<S: cpumath_simd::vector::Lanes<T>, T: Float, const O: usize>(
+    lanes: &mut [VirtualLanes; O],
+    at: usize,
+    left: usize,
+    mut terms: [Vector<S, T>; O],
+    factor: Option<T>,
+) {
+    if let Some(factor) = factor {
+        custom::unlikely();
+        for o in 0..O {
+            terms[o] = terms[o] * factor;
+        }
+    }
+    for o in 0..O {
+        lanes[o].add(at, left, terms[o]);
+    }
 }
 
 #[cfg_attr(not(unoptimized), inline(always))]
@@ -200,7 +218,7 @@ fn parameters<V: Copy, const N: usize, const I: usize, const O: usize>(
 #[cfg_attr(not(unoptimized), inline(always))]
 fn steps<L: Lanes, T: Float, const N: usize, const O: usize>(
     formula: &impl Steps<T, N, O>,
-    memo: &Memo,
+    memo: Option<&Memo>,
     x: [Of<L::Token, T>; N],
 ) -> [Of<L::Token, T>; O] {
     let mut values = [Value::<L, T>(x[0]); N];
@@ -230,7 +248,7 @@ fn on_one_register<S: Backend, T: Float, const N: usize, const O: usize>(
         x[n].store(&mut buffer);
         doubled[n] = Vector::load(lanes, &buffer);
     }
-    let results = steps::<S::Lanes, T, N, O>(formula, &Memo::new(), doubled);
+    let results = steps::<S::Lanes, T, N, O>(formula, None, doubled);
     let mut one = [x[0]; O];
     for o in 0..O {
         results[o].store(&mut buffer);

@@ -22,7 +22,7 @@ pub struct Memo {
 }
 
 impl Memo {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn new() -> Self {
         Self {
             calls: Cell::new(0),

@@ -127,7 +127,7 @@ behind! {
 
 /// The receiver of a method, of any type. It is `OPEN` if the method is none of std's that vary by platform.
 #[derive(Debug)]
-pub struct Receiver<'a, R, I, const OPEN: bool>(R, u64, &'a Memo, PhantomData<I>);
+pub struct Receiver<'a, R, I, const OPEN: bool>(R, u64, Option<&'a Memo>, PhantomData<I>);
 
 impl<'a, R: Leads<I, OPEN>, I, const OPEN: bool> Receiver<'a, R, I, OPEN> {
     /// For a receiver that was moved here.
@@ -136,7 +136,7 @@ impl<'a, R: Leads<I, OPEN>, I, const OPEN: bool> Receiver<'a, R, I, OPEN> {
         InFormula {
             number: self.0.number(),
             active: self.1,
-            memo: Some(self.2),
+            memo: self.2,
         }
     }
 

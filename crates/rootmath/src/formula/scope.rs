@@ -15,7 +15,8 @@ use crate::forms::Float;
 #[derive(Clone, Copy)]
 pub struct Scope<'a, L: Lanes, T: Float> {
     pub(super) active: Condition<L, T>,
-    pub(super) memo: &'a Memo,
+    /// That of the loop, if the formula runs in one and may call a function.
+    pub(super) memo: Option<&'a Memo>,
 }
 
 impl<L: Lanes, T: Float> core::fmt::Debug for Scope<'_, L, T> {
@@ -27,8 +28,10 @@ impl<L: Lanes, T: Float> core::fmt::Debug for Scope<'_, L, T> {
 impl<'a, L: Lanes, T: Float> Scope<'a, L, T> {
     /// The start of a formula, which every lane reaches.
     #[cfg_attr(not(unoptimized), inline(always))]
-    pub(super) fn start(s: On<L, T>, memo: &'a Memo) -> Self {
-        memo.start_turn();
+    pub(super) fn start(s: On<L, T>, memo: Option<&'a Memo>) -> Self {
+        if let Some(memo) = memo {
+            memo.start_turn();
+        }
         Self {
             active: Condition::splat(s, true),
             memo,

@@ -4,7 +4,6 @@ use cpumath_simd::vector::{Scalar, Vector};
 
 use super::closures::lanes::Portable;
 use super::closures::{Lanes, Steps};
-use super::memo::Memo;
 use super::scope::Scope;
 use super::value::Value;
 use super::varying::for_each_tuple;
@@ -73,7 +72,7 @@ impl<T: Float> Point<T> for T {
     #[inline]
     fn steps<const N: usize, const O: usize>(formula: &impl Steps<T, N, O>, x: [T; N]) -> [T; O] {
         let x = x.map(|x| Value(Vector::splat(T::on(Scalar), x)));
-        Portable::steps(formula, Scope::start(T::on(Scalar), &Memo::new()), x)
+        Portable::steps(formula, Scope::start(T::on(Scalar), None), x)
             .map(|result| result.0.lane(0))
     }
 }
@@ -85,7 +84,7 @@ impl<L: Lanes, T: Float> Point<T> for Value<L, T> {
         formula: &impl Steps<T, N, O>,
         x: [Self; N],
     ) -> [Self; O] {
-        L::steps(formula, Scope::start(x[0].0.token(), &Memo::new()), x)
+        L::steps(formula, Scope::start(x[0].0.token(), None), x)
     }
 }
 
