@@ -24,6 +24,7 @@ limit_packages() {
     ((count <= $2)) || fail "$1 depends on $count packages, and the limit is $2"
 }
 limit_packages programs 40
+limit_packages programs-pictures 40
 # The README's first command builds these.
 limit_packages programs-base 25
 [[ $(cargo tree -p programs-base -e normal,build,dev) != *rootmath* ]] || fail "programs-base depends on rootmath"

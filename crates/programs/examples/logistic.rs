@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use cpumath_simd::{self as simd, Csr, Matrix, MatrixMut};
-use programs::{Dataset, Example, hash, note, race, say};
+use programs_base::{Dataset, Example, hash, note, race, say};
 
 mod flags {
     use std::path::PathBuf;
@@ -32,7 +32,7 @@ const MAX_CELLS: usize = 1 << 24;
 const MEMORY: usize = 10;
 
 fn main() -> ExitCode {
-    programs::finish(run())
+    programs_base::finish(run())
 }
 
 fn run() -> Result<()> {

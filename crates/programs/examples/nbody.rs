@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use cpumath_simd as simd;
-use programs::{hash, note, race, say};
+use programs_base::{hash, note, race, say};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use rootmath::{Formula, formula};
 
@@ -23,7 +23,7 @@ mod flags {
 }
 
 fn main() -> ExitCode {
-    programs::finish(run())
+    programs_base::finish(run())
 }
 
 fn run() -> Result<()> {

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use cpumath_simd as simd;
-use programs::{hash, note, race, say};
+use programs_base::{hash, note, race, say};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use rootmath::{Formula, formula};
 
@@ -30,7 +30,7 @@ const RESULTS: [&str; 6] = ["price", "delta", "gamma", "vega", "theta", "rho"];
 const SIMULATED: [f64; 4] = [100.0, 105.0, 1.5, 0.25];
 
 fn main() -> ExitCode {
-    programs::finish(run())
+    programs_base::finish(run())
 }
 
 fn run() -> Result<()> {
@@ -150,7 +150,7 @@ fn simulate([u, v]: [Vec<f64>; 2]) -> Result<()> {
     // Box and Muller's two independent normal variates from two uniform ones.
     let pair = formula!(|u: f64, v| {
         let radius = (-2.0 * u.ln()).sqrt();
-        let (sin, cos) = (2.0 * PI * v).sincos();
+        let (sin, cos) = (2.0 * PI * v).sin_cos();
         0.5 * discount * (payoff.at(radius * cos) + payoff.at(radius * sin))
     });
     let plain_pair = |(u, v): (&f64, &f64)| {

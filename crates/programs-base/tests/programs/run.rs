@@ -1,4 +1,4 @@
-//! Starts the examples and reads what they print. The tests of `programs` use this file too.
+//! Starts the examples and reads what they print. The other packages of examples use this file too.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};

@@ -40,7 +40,7 @@ fn download(file: &str) -> Result<PathBuf> {
     let (owner, name) = hf_hub::split_id(NAME);
     let model = hf_hub::HFClientSync::new()?.model(owner, name);
     let path = model.download_file().filename(file).send()?;
-    programs::note!("using {}", path.display());
+    programs_base::note!("using {}", path.display());
     Ok(path)
 }
 

@@ -30,7 +30,7 @@ pub struct Line {
 pub fn read(source: impl BufRead, tokenizer: &Tokenizer) -> Result<Vec<Line>> {
     let mut roles = vec![None; char::MAX as usize + 1];
     let (mut lines, mut line) = (Vec::new(), Shortened::default());
-    programs::read_characters(source, |number, character| {
+    programs_base::read_characters(source, |number, character| {
         if character != '\n' {
             let role = match &mut roles[character as usize] {
                 Some(role) => *role,

@@ -18,7 +18,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use cpumath_simd::{self as simd, Backend, Matrix};
 use indicatif::ProgressBar;
-use programs::{hash, note, race, say};
+use programs_base::{hash, note, race, say};
 use rayon::prelude::*;
 
 use lines::Line;
@@ -58,7 +58,7 @@ const QUERY: &str = "How do I bake bread?";
 fn main() -> ExitCode {
     // SAFETY: no other thread has started yet.
     unsafe { hub::set_home() };
-    programs::finish(run())
+    programs_base::finish(run())
 }
 
 fn run() -> Result<()> {
@@ -78,7 +78,7 @@ fn run() -> Result<()> {
         None => None,
     };
     if let Some(path) = &args.output {
-        programs::check_creatable(path)?;
+        programs_base::check_creatable(path)?;
     }
 
     let folder = args.model.as_deref();
@@ -103,7 +103,7 @@ fn run() -> Result<()> {
         tokens as f64 / time.as_secs_f64()
     );
     if let Some(path) = &args.output {
-        programs::write_new(path, |file| write(file, &vectors))?;
+        programs_base::write_new(path, |file| write(file, &vectors))?;
     }
     say!(
         "embeddings: lines {}, tokens {tokens}, hash {}",

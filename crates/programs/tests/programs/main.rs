@@ -2,11 +2,9 @@
 //!
 //! Cargo rebuilds the examples for `cargo test [FILTER]`, but not for `cargo test --test programs`.
 
-mod console;
 mod logistic;
 mod nbody;
-mod oklab;
 mod options;
-mod pictures;
+#[allow(dead_code, reason = "no package needs all of it")]
 #[path = "../../../programs-base/tests/programs/run.rs"]
 mod run;

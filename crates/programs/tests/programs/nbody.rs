@@ -18,3 +18,8 @@ fn energy_is_kept() {
         );
     }
 }
+
+#[test]
+fn a_closed_pipe_stops_no_job() {
+    crate::run::outlives_closed_pipes("nbody", &["--solar-steps", "1", "--cluster-steps", "1"]);
+}

@@ -3,7 +3,7 @@ use std::io::Cursor;
 
 use cpumath_simd::Backend;
 use png::{BitDepth, ColorType, Decoder, Encoder};
-use programs::Picture;
+use programs_pictures::Picture;
 
 use crate::pictures::{Chunk, encode, framed, orange, row_info, samples, with_chunks};
 use crate::run::{Folder, figure, on, once, refuses};

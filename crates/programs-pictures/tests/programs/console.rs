@@ -7,7 +7,6 @@ use crate::run::{Folder, outlives_closed_pipes};
 fn a_closed_pipe_stops_no_job() {
     let folder = Folder::new("pipe");
     let picture = folder.file("in.png", orange());
-    outlives_closed_pipes("nbody", &["--solar-steps", "1", "--cluster-steps", "1"]);
     outlives_closed_pipes("oklab", &[&picture, "--chroma", "0"]);
     assert_eq!(samples(&folder.path("in-chroma.png")), [142; 3]);
 }

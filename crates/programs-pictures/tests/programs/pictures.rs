@@ -1,7 +1,7 @@
 //! Makes small PNG files, and reads their samples.
 
 use png::{BitDepth, ColorType, Encoder, Info};
-use programs::Picture;
+use programs_pictures::Picture;
 
 /// A chunk's name and data.
 pub type Chunk<'a> = (&'a [u8; 4], &'a [u8]);

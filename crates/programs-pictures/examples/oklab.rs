@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use num_traits::{AsPrimitive, Float};
-use programs::{Picture, hash, note, race, say};
+use programs_pictures::{Picture, hash, note, race, say};
 use rootmath::{Formula, formula};
 
 mod flags {
@@ -27,7 +27,7 @@ mod flags {
 }
 
 fn main() -> ExitCode {
-    programs::finish(run())
+    programs_pictures::finish(run())
 }
 
 fn run() -> Result<()> {
@@ -237,8 +237,13 @@ impl<T: Light> Job<T> {
         let ([knee, slope, gain, offset, half], chroma) = (CURVE.map(T::from_f64), self.chroma);
         let (exponent, white) = (self.exponent, self.white);
         let level = formula!(|light: T| {
-            let curved = light.clamp(knee, T::ONE).pow(exponent) * gain - offset;
-            light.le(knee).select(light.max(T::ZERO) * slope, curved) * white + half
+            let light = light.clamp(0.0, 1.0);
+            let encoded = if light <= knee {
+                slope * light
+            } else {
+                gain * light.powf(exponent) - offset
+            };
+            encoded * white + half
         });
         formula!(|l: T, a, b| {
             let [l, m, s] = to_roots.at([l, a * chroma, b * chroma]);
