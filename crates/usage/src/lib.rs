@@ -9,6 +9,10 @@ struct Readme;
 struct Guide;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/formulas.md")]
+struct Formulas;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/promises.md")]
 struct Promises;
 
