@@ -4,8 +4,8 @@ use rootmath::{Backend, Formula, formula};
 
 use super::arguments;
 
-/// Seven eighths of the promised 128 KiB.
-const STACK: usize = 112 << 10;
+/// Three quarters of the promised 128 KiB.
+const STACK: usize = 96 << 10;
 
 #[test]
 fn every_form_of_a_long_formula_fits_with_a_margin() {
