@@ -150,7 +150,9 @@ fn finish<S: Lanes<T>, T: Float, O: Operands<T>, const K: usize>(
         let (width, registers) = (Vector::<S, T>::LANES, lanes.len());
         let zero = [Vector::splat(s, T::ZERO); K];
         if rest.len() > 0 {
-            let ragged = rest.split_at(rest.len() - rest.len() % width).1;
+            // Cut to one length, all the operands share one mask for their partial loads.
+            let whole = rest.len() / width * width;
+            let ragged = rest.split_at(whole).1.split_at(rest.len() % width).0;
             let mut last = if const { Vector::<S, T>::LANES > 1 } && ragged.len() > 0 {
                 terms(ragged.load_partial(s))
             } else {
