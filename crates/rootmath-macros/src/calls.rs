@@ -121,9 +121,11 @@ impl Rewriter<'_> {
         let (prefix, last) = prefix(path);
         let is_float = last == "f32" || last == "f64" || last == self.float || last == "Float";
         let converts = matches!(&*name, "from" | "from_bits" | "from_f64");
+        let is_constructor =
+            name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
         let refuse = || Err(refusal(&format!("the function `{name}`"), function.span()));
 
-        if call.args.is_empty() || converts || name.starts_with(char::is_uppercase) {
+        if call.args.is_empty() || converts || is_constructor {
             let arguments = self.arguments(call.args.iter(), false, false)?;
             let (shape, parentheses) = (joined(&arguments).flat(), call.paren_token.span.join());
             let list = delimited(Delimiter::Parenthesis, parentheses, quote!(#(#arguments),*));
@@ -207,7 +209,14 @@ fn with_methods(
         Access::Shared => code!(span => &#receiver),
         Access::Mutable => code!(span => &mut #receiver),
     };
-    if is_given_values && !receiver.varies() {
+    // Only a number may meet values in a method that std does not have. Any other would be a helper.
+    let is_known = names::varies(method) || names::instructions(method).is_some();
+    let must_be_number = if receiver.varies() {
+        !is_known
+    } else {
+        is_given_values
+    };
+    if must_be_number {
         return code!(span => scope.lifted_receiver(#handed));
     }
     // These must not reach std, through a smart pointer or because rootmath was built without them.

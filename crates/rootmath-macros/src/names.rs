@@ -49,7 +49,9 @@ pub fn is_plain(name: &str) -> bool {
     let list = "add add_assign chain clear div div_assign enumerate expect flatten into last mul mul_assign neg \
         next next_back not nth ok pop product reverse rotate_left rotate_right sub sub_assign sum swap to_owned \
         try_into unwrap unwrap_or unwrap_or_default zip";
+    let parts = "as_ref chunks chunks_exact first get peek split_at split_first split_last windows";
     is_in(list, name)
+        || is_in(parts, name)
         || keeps_items(name)
         || counts_items(name)
         || stores(name)

@@ -87,6 +87,8 @@ pub struct Rewriter<'a> {
     pub facts: Facts,
     /// Those in scope, the innermost last.
     pub variables: Vec<Variable>,
+    /// The names in the macros that the body defines, which can reach its variables unseen.
+    pub in_macros: Vec<Ident>,
     pub exits: Vec<Exit>,
     /// The number of enclosing conditions that vary.
     pub masks: usize,
@@ -110,6 +112,7 @@ impl<'a> Rewriter<'a> {
             float: float.to_string(),
             facts,
             variables: Vec::new(),
+            in_macros: Vec::new(),
             exits: Vec::new(),
             masks: 0,
             borrowed: Vec::new(),

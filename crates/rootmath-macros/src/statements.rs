@@ -32,6 +32,10 @@ impl Rewriter<'_> {
                     }
                     Stmt::Item(item) => {
                         check_item(item)?;
+                        if let Item::Macro(definition) = item {
+                            this.in_macros
+                                .extend(names_in(definition.mac.tokens.clone()));
+                        }
                         item.to_tokens(&mut tokens);
                         continue;
                     }
@@ -154,14 +158,19 @@ impl Rewriter<'_> {
     pub fn macro_call(&mut self, call: &Macro) -> Result<Code> {
         self.weight += HEAVY;
         let (path, bang, span) = (&call.path, &call.bang_token, call.path.span());
-        let mut mentioned = Vec::new();
-        any_token(call.tokens.clone(), &mut |_, token| {
-            if let TokenTree::Ident(name) = token {
-                mentioned.extend(self.find(name));
-            }
-            false
-        });
-        let mut varies = mentioned.iter().any(|&i| self.variables[i].shape.varies());
+        let unseen = Vec::from_iter(self.in_macros.iter().filter_map(|name| self.find(name)));
+        if unseen.iter().any(|&i| self.is_guarded(i)) {
+            let message = "a macro that the formula defines could assign for elements that are not here. Define it \
+                outside the formula";
+            return Err(Error::new(span, message));
+        }
+        let mut mentioned = Vec::from_iter(
+            names_in(call.tokens.clone())
+                .iter()
+                .filter_map(|name| self.find(name)),
+        );
+        let mut varies =
+            (mentioned.iter().chain(&unseen)).any(|&i| self.variables[i].shape.varies());
         let mut tokens = call.to_token_stream();
         if let Ok(arguments) =
             call.parse_body_with(Punctuated::<Expr, syn::Token![,]>::parse_terminated)
@@ -196,6 +205,15 @@ impl Rewriter<'_> {
         };
         Ok(Code::new(tokens, shape, span))
     }
+}
+
+fn names_in(tokens: TokenStream) -> Vec<Ident> {
+    let names = |token| match token {
+        TokenTree::Ident(name) => vec![name],
+        TokenTree::Group(group) => names_in(group.stream()),
+        _ => Vec::new(),
+    };
+    tokens.into_iter().flat_map(names).collect()
 }
 
 fn delimiter(delimiter: &syn::MacroDelimiter) -> Delimiter {

@@ -179,7 +179,7 @@ impl<X> Deref for Held<X> {
     }
 }
 
-/// A scalar whose method is given values.
+/// The receiver of a method that works on values.
 #[diagnostic::on_unimplemented(
     message = "a formula cannot pass its values to a method of `{Self}`, which would not be compiled for the back end",
     label = "expected a `{T}`",
@@ -207,7 +207,7 @@ macro_rules! takes_values {
     )*};
 }
 
-takes_values!(T, &T, &&T, Value<L, T>, &Value<L, T>);
+takes_values!(T, &T, &&T, Value<L, T>, &Value<L, T>, &&Value<L, T>);
 
 impl<'a, L: Lanes, T: Float> Scope<'a, L, T> {
     /// The first step of a method call.
@@ -216,7 +216,7 @@ impl<'a, L: Lanes, T: Float> Scope<'a, L, T> {
         Receiver(receiver, self.active.0.bits(), self.memo, PhantomData)
     }
 
-    /// Both steps, for a scalar whose method is given values.
+    /// Both steps, for a receiver that must be a number, and then becomes a value.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn lifted_receiver<R: TakesValues<L, T>>(&self, receiver: R) -> R::Methods<'a> {
         receiver.methods(self)

@@ -10,7 +10,7 @@
 /// - `if`, `while`, `&&` and `||` work for each element. Under such a condition only floats and `bool`s may be
 ///   assigned, and `break`, `continue` and `return` may not leave it.
 /// - The methods of floats are this crate's, on captured scalars too. `f64::cos(t)` and `rootmath::cos(t)` both
-///   mean `t.cos()`. The bodies of your own macros and methods are out of its sight.
+///   mean `t.cos()`. The bodies of your own macros, methods and functions are out of its sight.
 /// - A helper is a formula too, called with [`at`](crate::Formula::at). A call of an ordinary function
 ///   with arguments, or a closure, is a compile error: that code would not get the back end's
 ///   instructions, and would be many times slower.

@@ -47,6 +47,18 @@ const MISTAKES: &[(&str, &str)] = &[
         "cannot pass its values to a method of `&Point`",
     ),
     ("formula!(|x: f32| x.§doubled())", "the method `doubled`"),
+    (
+        "formula!(|x: f32| §[x, x].doubled())",
+        "cannot pass its values to a method of",
+    ),
+    (
+        "formula!(|x: f32| x * §COS(narrow))",
+        "cannot call the function `COS`",
+    ),
+    (
+        "formula!(|mut x: f32| { macro_rules! halve { () => { x /= 2.0 } } if x > 1.0 { §halve!() } x })",
+        "Define it outside",
+    ),
     ("formula!(|x: f32| [x, x].§map(helper))", "Use a `for` loop"),
     (
         "formula!(|x: f32| [x, x].map(§|x| x.abs()))",
@@ -172,7 +184,7 @@ const SOUND: &[&str] = &[
 const PRELUDE: &str = "use maths::{Formula, formula}; use std::ops::Add; \
     #[derive(Clone, Copy)] pub struct Point; \
     impl Point { pub fn helper<V>(x: V) -> V { x } pub fn scale<V>(&self, x: V) -> V { x } } \
-    pub fn helper<V>(x: V) -> V { x } \
+    pub fn helper<V>(x: V) -> V { x } pub const COS: fn(f32) -> f32 = f32::cos; \
     pub mod own { pub use super::helper; pub fn exp(x: f32) -> f32 { x.exp() } } pub use own::exp; \
     pub trait Doubled: Add + Copy { fn doubled(self) -> Self::Output { self + self } } \
     impl<V: Add + Copy> Doubled for V {}";
