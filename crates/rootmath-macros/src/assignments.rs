@@ -3,19 +3,13 @@
 use proc_macro2::Span;
 use quote::quote;
 use syn::spanned::Spanned;
-use syn::{BinOp, Error, Expr, Result};
+use syn::{BinOp, Expr, Result};
 
-use crate::rewriter::{Code, Rewriter, bare, lift};
+use crate::rewriter::{Code, Rewriter, bare, lift, masked_borrow};
 use crate::shape::Shape;
 
 /// The levels of tuples and arrays that a variable's shape tells apart.
 const SHAPE_DEPTH: u32 = 4;
-
-pub fn masked_borrow(span: Span) -> Error {
-    let message = "a mutable borrow cannot depend on an element's values. Assign to the variable itself, \
-        as in `sums[k] += x`";
-    Error::new(span, message)
-}
 
 impl Rewriter<'_> {
     /// `left = right`, or `left += right` and the like.

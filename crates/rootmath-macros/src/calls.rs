@@ -12,6 +12,7 @@ use crate::expressions::{delimited, joined};
 use crate::names;
 use crate::rewriter::{Code, HEAVY, Rewriter, bare, base};
 use crate::shape::Shape;
+use crate::tokens::located;
 
 /// How a receiver is handed to `scope.receiver`, so that a method can still do with it what it did.
 #[derive(Clone, Copy)]
@@ -69,7 +70,7 @@ impl Rewriter<'_> {
         let is_guarded = owner.is_some_and(|owner| self.is_guarded(owner));
 
         let tokens = if name == "at" && given.varies() {
-            let method = Ident::new("at_within", crate::located(method.span()));
+            let method = Ident::new("at_within", located(method.span()));
             code!(span => #receiver.#method(&scope, #(#arguments),*))
         } else if name == "at" || names::is_plain(&name) {
             if name.ends_with("_mut") {

@@ -9,6 +9,7 @@ use syn::{BinOp, Error, Expr, ExprBinary, ExprPath, Ident, Member, Result, Token
 use crate::names;
 use crate::rewriter::{Code, Rewriter, bare, lift};
 use crate::shape::Shape;
+use crate::tokens::located;
 
 /// `inside` in the user's own brackets.
 pub fn delimited(delimiter: Delimiter, span: Span, inside: impl ToTokens) -> TokenStream {
@@ -249,7 +250,7 @@ impl Rewriter<'_> {
                 };
                 // By reference, so that this is `PartialOrd` if both turn out to be plain numbers.
                 let other = code!(other.span => &(#other));
-                let method = Ident::new(method, crate::located(operator.span()));
+                let method = Ident::new(method, located(operator.span()));
                 code!(span => (#receiver).#method(#other))
             }
             // The orphan rule lets no operator have a type parameter on its left.

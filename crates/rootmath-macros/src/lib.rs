@@ -10,15 +10,8 @@
 //! An assignment late in the body can change the shape of a variable that was declared early. So the body is
 //! rewritten until a pass learns nothing new.
 
-/// `quote!` for code of our own that errors should report at `$span`.
-///
-/// Its variables cannot clash with the user's, and lints leave it alone.
-macro_rules! code {
-    ($span:expr => $($tokens:tt)*) => {{
-        let span = crate::located($span);
-        quote::quote_spanned!(span=> $($tokens)*)
-    }};
-}
+#[macro_use]
+mod tokens;
 
 mod assignments;
 mod calls;
@@ -31,7 +24,7 @@ mod shape;
 mod signature;
 mod statements;
 
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream};
 use syn::Result;
 
 use rewriter::{Facts, Rewriter};
@@ -77,24 +70,4 @@ fn expand(root: &TokenStream, closure: TokenStream) -> Result<TokenStream> {
             [#root::__formula] (#float, #count, #is_short, #body)
         }
     }))
-}
-
-fn located(span: Span) -> Span {
-    Span::mixed_site().located_at(span)
-}
-
-/// Whether `found` holds for any token at any depth. It also gets the token before that one.
-fn any_token(
-    tokens: TokenStream,
-    found: &mut impl FnMut(Option<&TokenTree>, &TokenTree) -> bool,
-) -> bool {
-    let mut before = None;
-    tokens.into_iter().any(|token| {
-        let is_found = match &token {
-            TokenTree::Group(group) => any_token(group.stream(), found),
-            _ => found(before.as_ref(), &token),
-        };
-        before = Some(token);
-        is_found
-    })
 }

@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident};
 use syn::spanned::Spanned;
-use syn::{Expr, Ident, Lifetime, Pat, Result, UnOp};
+use syn::{Error, Expr, Ident, Lifetime, Pat, Result, UnOp};
 
 use crate::shape::Shape;
 use crate::signature::Signature;
+use crate::tokens::located;
 
 /// The weight of a function or a loop.
 pub const HEAVY: u32 = 100;
@@ -253,7 +254,7 @@ impl<'a> Rewriter<'a> {
     ) -> Result<TokenStream> {
         let (name, is_mutable) = (&binding.ident, binding.mutability.is_some());
         if self.masks > 0 && is_mutable && binding.by_ref.is_some() {
-            return Err(crate::assignments::masked_borrow(name.span()));
+            return Err(masked_borrow(name.span()));
         }
         let shape = match self.facts.assigned.get(&(site, name.to_string())) {
             Some(assigned) => initial.join(assigned),
@@ -283,7 +284,7 @@ impl<'a> Rewriter<'a> {
 
 /// A variable of our own.
 pub fn temporary(name: &str, number: usize, span: Span) -> Ident {
-    format_ident!("{name}{number}", span = crate::located(span))
+    format_ident!("{name}{number}", span = located(span))
 }
 
 /// `expr` without parentheses around it.
@@ -336,4 +337,11 @@ pub fn lift(code: Code, to: &Shape) -> Code {
         code!(span => scope.maybe(#code).lift())
     };
     Code::new(tokens, to.clone(), span)
+}
+
+/// The error for `&mut` under a condition that differs between elements.
+pub fn masked_borrow(span: Span) -> Error {
+    let message = "a mutable borrow cannot depend on an element's values. Assign to the variable itself, \
+        as in `sums[k] += x`";
+    Error::new(span, message)
 }

@@ -7,9 +7,10 @@ use syn::spanned::Spanned;
 use syn::{Block, Error, Expr, Item, Local, Macro, Pat, Result, Stmt};
 
 use crate::expressions::{delimited, joined};
+use crate::names;
 use crate::rewriter::{Code, HEAVY, Rewriter, Site, bare};
 use crate::shape::Shape;
-use crate::{any_token, names};
+use crate::tokens::{any_token, located};
 
 /// What a pattern is matched against.
 pub struct Source {
@@ -54,7 +55,7 @@ impl Rewriter<'_> {
             }
             let shape = if diverges { Shape::Never } else { shape };
             Ok(Code::new(
-                delimited(Delimiter::Brace, crate::located(span), tokens),
+                delimited(Delimiter::Brace, located(span), tokens),
                 shape,
                 span,
             ))

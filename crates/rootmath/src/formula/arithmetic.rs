@@ -2,7 +2,7 @@
 
 use core::f64::consts::PI;
 
-use super::closures::Lanes;
+use super::lanes::Lanes;
 use super::value::{Operand, Value};
 use crate::forms::Float;
 

@@ -12,16 +12,13 @@ use core::marker::PhantomData;
 
 use cpumath_simd::vector::{Isa, Scalar};
 
+use super::lanes::Lanes;
 use super::scope::Scope;
 use super::value::Value;
 use crate::forms::Float;
-use crate::forms::OnVectors;
 
-/// Names one copy of a formula.
-pub trait Lanes: Copy + 'static {
-    /// That of the copy's values: two registers, which hide latency, or else one value.
-    type Token: Isa;
-
+/// Picks the copy of a formula for these lanes.
+pub trait PicksCopy: Lanes {
     /// Runs this copy of `formula`.
     fn steps<T: Float, const N: usize, const O: usize>(
         formula: &impl Steps<T, N, O>,
@@ -30,12 +27,9 @@ pub trait Lanes: Copy + 'static {
     ) -> [Value<Self, T>; O];
 }
 
-/// The token of `L`, which is then known to have lanes of `T`.
-pub type On<L, T> = <T as OnVectors>::On<<L as Lanes>::Token>;
-
 /// A back end's token.
 pub trait Backend: Isa {
-    type Lanes: Lanes;
+    type Lanes: PicksCopy;
 
     fn lanes(self) -> <Self::Lanes as Lanes>::Token;
 }
@@ -59,7 +53,9 @@ macro_rules! lanes {
 
             impl Lanes for Any {
                 type Token = $token;
+            }
 
+            impl PicksCopy for Any {
                 #[inline(always)]
                 fn steps<T: Float, const N: usize, const O: usize>(
                     formula: &impl Steps<T, N, O>,

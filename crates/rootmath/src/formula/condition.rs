@@ -5,7 +5,7 @@ use core::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, 
 
 use cpumath_simd::vector::{Mask, Vector};
 
-use super::closures::{Lanes, On};
+use super::lanes::{Lanes, On};
 use super::value::{Operand, Value};
 use crate::forms::Float;
 

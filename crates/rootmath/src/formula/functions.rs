@@ -3,7 +3,7 @@
 //! That of [`InFormula`] serves values, captured scalars and `rootmath::name(x)`. That of [`Value`] carries
 //! the documentation, and serves calls inside other macros.
 
-use super::closures::Lanes;
+use super::lanes::Lanes;
 use super::methods::{InFormula, Number};
 use super::value::{Operand, Value};
 use crate::forms::{Float, OnVectors};

@@ -9,14 +9,14 @@ use cpumath_core::kernels::custom::{self, VirtualLanes};
 use cpumath_simd::dispatch;
 use cpumath_simd::vector::{Token, Vector};
 
-use super::closures::{Backend, Lanes, On, Steps};
+use super::closures::{Backend, PicksCopy, Steps};
 use super::columns::{Column, Columns, Stored, read};
+use super::lanes::On;
 use super::memo::Memo;
 use super::scope::Scope;
 use super::value::Value;
 use crate::driver::MOST_LANES;
-use crate::forms::Float;
-use crate::forms::Of;
+use crate::forms::{Float, Of};
 
 /// The formula's parameters are the inputs and then, if it has more, the old outputs.
 #[inline]
@@ -216,7 +216,7 @@ fn parameters<V: Copy, const N: usize, const I: usize, const O: usize>(
 }
 
 #[cfg_attr(not(unoptimized), inline(always))]
-fn steps<L: Lanes, T: Float, const N: usize, const O: usize>(
+fn steps<L: PicksCopy, T: Float, const N: usize, const O: usize>(
     formula: &impl Steps<T, N, O>,
     memo: Option<&Memo>,
     x: [Of<L::Token, T>; N],

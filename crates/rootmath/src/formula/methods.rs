@@ -14,11 +14,11 @@ use core::ops::Deref;
 use cpumath_simd::vector::{Scalar, Vector};
 
 use super::closures::lanes::Portable;
-use super::closures::{Lanes, On};
 use super::condition::Condition;
+use super::lanes::{Lanes, On};
 use super::memo::Memo;
 use super::scope::Scope;
-use super::value::{Operand, Value};
+use super::value::{Literal, Operand, Value};
 use crate::forms::Float;
 
 /// The lanes that `V` computes in.
@@ -123,6 +123,14 @@ behind! {
     true, &R => R;
     true, &mut R => R;
     false, R => R::Target where R: Deref;
+}
+
+impl Literal {
+    /// In the type of the float that `other` is or refers to.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn like<R: Leads<I, false, Number: Float>, I>(self, _other: &R) -> R::Number {
+        self.get()
+    }
 }
 
 /// The receiver of a method, of any type. It is `OPEN` if the method is none of std's that vary by platform.

@@ -28,6 +28,16 @@ impl<F, T, const N: usize, const O: usize, const THREADS: bool> fmt::Debug
     }
 }
 
+impl<'a, F: Steps<T, N, O>, T: Float, const N: usize, const O: usize, const THREADS: bool>
+    Runner<'a, F, T, N, O, THREADS>
+{
+    /// [`Formula::mixed`](super::Formula::mixed) on this back end and these threads. Its example applies.
+    #[inline]
+    pub fn mixed(self) -> Mixed<'a, F, T, N, O, THREADS> {
+        Mixed(self)
+    }
+}
+
 impl<F: Steps<T, N, O>, T: Float, const N: usize, const O: usize, const THREADS: bool>
     Mixed<'_, F, T, N, O, THREADS>
 {

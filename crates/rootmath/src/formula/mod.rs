@@ -26,6 +26,7 @@ mod closures;
 mod columns;
 mod condition;
 mod functions;
+mod lanes;
 mod loops;
 mod memo;
 mod methods;

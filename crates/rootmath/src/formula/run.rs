@@ -2,7 +2,7 @@
 
 use cpumath_simd::Backend;
 
-use super::closures::{Lanes, Steps};
+use super::closures::{PicksCopy, Steps};
 use super::columns::Stored;
 use super::mixed::Mixed;
 use super::runner::Runner;
@@ -41,7 +41,7 @@ pub trait Formula<T: Float, const N: usize, const O: usize>: Steps<T, N, O> {
     /// What `at` becomes inside a formula, where only some lanes may matter.
     #[doc(hidden)]
     #[cfg_attr(not(unoptimized), inline(always))]
-    fn at_within<L: Lanes>(
+    fn at_within<L: PicksCopy>(
         &self,
         scope: &Scope<'_, L, T>,
         x: impl IntoResults<L, T, N>,

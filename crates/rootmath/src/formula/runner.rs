@@ -12,7 +12,6 @@ use cpumath_simd::Backend;
 use super::closures::Steps;
 use super::columns::{Column, Columns, Stored};
 use super::loops;
-use super::mixed::Mixed;
 use crate::forms::Float;
 
 /// A [`Formula`](super::Formula) on a chosen back end, and with `THREADS` on several threads.
@@ -54,12 +53,6 @@ impl<'a, F: Steps<T, N, O>, T: Float, const N: usize, const O: usize, const THRE
     #[inline]
     pub fn par(self) -> Runner<'a, F, T, N, O, true> {
         Runner::new(self.formula, self.backend)
-    }
-
-    /// [`Formula::mixed`](super::Formula::mixed) on this back end and these threads. Its example applies.
-    #[inline]
-    pub fn mixed(self) -> Mixed<'a, F, T, N, O, THREADS> {
-        Mixed(self)
     }
 
     /// [`Formula::map`](super::Formula::map), with the same bits. Its panics and example apply.

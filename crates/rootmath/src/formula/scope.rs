@@ -2,10 +2,8 @@
 //!
 //! The messages here are the errors that a user sees, so each says what to write.
 
-use cpumath_simd::vector::Vector;
-
-use super::closures::{Lanes, On};
 use super::condition::{Condition, Truth};
+use super::lanes::{Lanes, On};
 use super::memo::Memo;
 use super::value::{Literal, Value};
 use super::varying::{Blend, IntoNumber, IntoResults, IntoVarying};
@@ -134,11 +132,6 @@ impl<'a, L: Lanes, T: Float> Scope<'a, L, T> {
     #[inline(always)]
     pub fn if_ours<O: Ours, X>(&self, _origin: O, x: X) -> O::Same<X> {
         O::same(x)
-    }
-
-    #[inline(always)]
-    pub(super) fn zero(s: On<L, T>) -> Value<L, T> {
-        Value(Vector::splat(s, T::ZERO))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Our functions by the names that std has for them.
 
-use super::closures::Lanes;
+use super::lanes::Lanes;
 use super::methods::{InFormula, Number};
 use super::value::{Operand, Value};
 use crate::forms::Float;

@@ -5,8 +5,7 @@ use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAss
 
 use cpumath_simd::vector::Vector;
 
-use super::closures::{Lanes, On};
-use super::methods::Leads;
+use super::lanes::{Lanes, On};
 use crate::forms::Float;
 
 /// A number inside a [formula](mod@crate::formula). It stands for one element, though many are computed at once.
@@ -76,12 +75,6 @@ impl Literal {
     #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn get<T: Float>(self) -> T {
         T::from_f64(if T::BITS == 32 { self.0.into() } else { self.1 })
-    }
-
-    /// In the type of the float that `other` is or refers to.
-    #[cfg_attr(not(unoptimized), inline(always))]
-    pub fn like<R: Leads<I, false, Number: Float>, I>(self, _other: &R) -> R::Number {
-        self.get()
     }
 }
 
@@ -164,6 +157,11 @@ impl<L: Lanes, T: Float> Value<L, T> {
     #[cfg_attr(not(unoptimized), inline(always))]
     pub(super) fn beside(self, other: impl Operand<L, T>) -> Vector<On<L, T>, T> {
         other.lanes(self.0.token())
+    }
+
+    #[inline(always)]
+    pub(super) fn zero(s: On<L, T>) -> Self {
+        Self(Vector::splat(s, T::ZERO))
     }
 
     /// The scalar `x` as a value. `formula!` converts scalars itself, but cannot do so inside another macro.

@@ -3,7 +3,8 @@
 use cpumath_simd::vector::{Scalar, Vector};
 
 use super::closures::lanes::Portable;
-use super::closures::{Lanes, Steps};
+use super::closures::{PicksCopy, Steps};
+use super::lanes::Lanes;
 use super::scope::Scope;
 use super::value::Value;
 use super::varying::for_each_tuple;
@@ -78,7 +79,7 @@ impl<T: Float> Point<T> for T {
 }
 
 #[diagnostic::do_not_recommend]
-impl<L: Lanes, T: Float> Point<T> for Value<L, T> {
+impl<L: PicksCopy, T: Float> Point<T> for Value<L, T> {
     #[inline(always)]
     fn steps<const N: usize, const O: usize>(
         formula: &impl Steps<T, N, O>,

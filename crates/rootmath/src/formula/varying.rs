@@ -3,9 +3,8 @@
 // Vector code must not pass through iterator adapters, which may be left out of line.
 #![allow(clippy::needless_range_loop)]
 
-use super::closures::{Lanes, On};
 use super::condition::{Condition, Truth};
-use super::scope::Scope;
+use super::lanes::{Lanes, On};
 use super::value::{Operand, Value};
 use crate::forms::Float;
 
@@ -56,7 +55,7 @@ pub trait IntoResults<L: Lanes, T: Float, const N: usize> {
 impl<L: Lanes, T: Float> Blend<L, T> for Value<L, T> {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn blank(s: On<L, T>) -> Self {
-        Scope::zero(s)
+        Value::zero(s)
     }
     #[cfg_attr(not(unoptimized), inline(always))]
     fn blend(taken: Condition<L, T>, yes: Self, no: Self) -> Self {
@@ -150,7 +149,7 @@ impl<L: Lanes, T: Float, X: IntoVarying<L, T> + Copy, const N: usize> IntoVaryin
 impl<L: Lanes, T: Float, X: IntoNumber<L, T>, const N: usize> IntoResults<L, T, N> for [X; N] {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn into_results(self, s: On<L, T>) -> [Value<L, T>; N] {
-        let mut all = [Scope::zero(s); N];
+        let mut all = [Value::zero(s); N];
         for i in 0..N {
             all[i] = self[i].into_number(s);
         }
