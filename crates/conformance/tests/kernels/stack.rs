@@ -22,7 +22,7 @@ fn large_sizes<T: Number>(op: &Operation<T>) -> Vec<Size> {
         }
         // Each method with its largest buffers, and products of several runs.
         Shape::Product => [[true, false], [false, true]]
-            .map(|layout| Size::product(25, 8200, 2, layout))
+            .map(|layout| Size::product(25, 8449, 2, layout))
             .into_iter()
             .chain([
                 Size::product(96, 256, 65, [true, true]),
@@ -93,7 +93,7 @@ fn assert_fit<T: Number>(operations: impl Iterator<Item = Operation<T>>) {
 #[test]
 fn the_deepest_product_fits() {
     let op = find::<half::bf16>("matmul").unwrap();
-    let size = Size::product(16, 8200, 256, [false; 2]);
+    let size = Size::product(16, 8449, 256, [false; 2]);
     let case = Case::random(&op, size, Values::Positive, 9);
     let pool = ThreadPoolBuilder::new().num_threads(1).stack_size(STACK);
     let results = (pool.build().unwrap()).install(|| case.results(op.run, Backend::best()));
