@@ -35,7 +35,7 @@ def read(crate: Path) -> dict[Module, str]:
         parts = file.relative_to(crate / "src").with_suffix("").parts
         code = re.sub(r"//.*", "", file.read_text(encoding="utf-8"))
         if not {"tests", "testing"} & set(parts):
-            name = parts[:-1] if parts[-1] in ("lib", "mod") else parts
+            name = parts[:-1] if parts[-1] in ("lib", "main", "mod") else parts
             modules[name] = re.split(r"#\[cfg\(test\)\]\s*(?:pub\S* )?mod \w+ \{", code)[0]
     return modules
 

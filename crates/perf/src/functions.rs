@@ -9,7 +9,7 @@ use std::f64::consts::{LN_2, LN_10, PI};
 use conformance::operations::{Number, Outcome, Run};
 use half::{bf16, f16};
 
-use crate::report::column;
+use crate::column;
 
 /// The usual values of an operation's arguments.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -7,6 +7,7 @@
 mod algebraic;
 pub mod arena;
 pub mod checker;
+pub mod column;
 pub mod functions;
 mod hardest;
 pub mod inputs;
@@ -18,5 +19,6 @@ pub mod report;
 pub mod shapes;
 pub mod structured;
 pub mod timing;
+mod types;
 pub mod workload;
 mod yardstick;

@@ -7,7 +7,7 @@ use rand::Rng;
 use serde::{Deserialize, Serialize};
 
 use crate::functions::{Domain, Function};
-use crate::workload::Type;
+use crate::types::Type;
 
 /// One kind. Where a function takes negative arguments, half of them are.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::functions;
 use crate::shapes::{Product, ROW_LENGTHS};
 use crate::structured::Structure;
+pub use crate::types::Type;
 
 /// The size that fits in the first-level cache.
 pub const SMALL: usize = 256;
@@ -59,50 +60,6 @@ pub enum Suite {
     Sweep,
     /// Matrix products of many shapes and layouts, and sparse matrices of many row lengths
     Products,
-}
-
-/// The type of the elements.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[allow(missing_docs, reason = "each variant is the type of its name")]
-pub enum Type {
-    F32,
-    F64,
-    F16,
-    Bf16,
-}
-
-impl Type {
-    /// Whether this is `f16` or `bf16`.
-    pub fn is_half(self) -> bool {
-        matches!(self, Self::F16 | Self::Bf16)
-    }
-
-    /// The significant bits, the implicit one included.
-    pub fn digits(self) -> u32 {
-        match self {
-            Self::F32 => f32::MANTISSA_DIGITS,
-            Self::F64 => f64::MANTISSA_DIGITS,
-            Self::F16 => f16::MANTISSA_DIGITS,
-            Self::Bf16 => bf16::MANTISSA_DIGITS,
-        }
-    }
-
-    /// The binades of normal numbers below 1.
-    pub fn binades(self) -> i32 {
-        1 - match self {
-            Self::F32 => f32::MIN_EXP,
-            Self::F64 => f64::MIN_EXP,
-            Self::F16 => f16::MIN_EXP,
-            Self::Bf16 => bf16::MIN_EXP,
-        }
-    }
-}
-
-impl fmt::Display for Type {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&format!("{self:?}").to_lowercase())
-    }
 }
 
 /// Operations of one family share their peers and their table in a report.

@@ -1,7 +1,7 @@
 //! The other calls of ours that a row is timed beside.
 
+use crate::column;
 use crate::functions;
-use crate::report::column;
 use crate::shapes::Product;
 use crate::workload::{Family, Suite, Variant, Workload};
 

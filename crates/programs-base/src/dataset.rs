@@ -5,16 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-/// A label and the features that are not zero.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Example {
-    /// The class, or the number to predict.
-    pub label: f64,
-    /// The columns of `values`, rising.
-    pub indices: Vec<u32>,
-    /// The features, all finite.
-    pub values: Vec<f64>,
-}
+use crate::libsvm::{self, Example};
 
 /// At least one example, with at least one feature between them.
 #[derive(Clone, Debug, PartialEq)]
@@ -51,7 +42,7 @@ impl Dataset {
     /// On the first malformed line, with its number; on a compressed file; or if there is nothing to
     /// learn from.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let mut examples = crate::libsvm::parse(bytes)?;
+        let mut examples = libsvm::parse(bytes)?;
         ensure!(!examples.is_empty(), "there are no examples");
 
         let indices = examples.iter().flat_map(|example| &example.indices);

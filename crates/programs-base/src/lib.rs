@@ -8,7 +8,8 @@ mod stopwatch;
 mod text;
 
 pub use console::{finish, print_result};
-pub use dataset::{Dataset, Example};
+pub use dataset::Dataset;
+pub use libsvm::Example;
 pub use output::{check_creatable, write_new};
 pub use stopwatch::race;
 pub use text::read_characters;

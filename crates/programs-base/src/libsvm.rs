@@ -2,8 +2,18 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::Example;
 use crate::text::NUL;
+
+/// A label and the features that are not zero.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Example {
+    /// The class, or the number to predict.
+    pub label: f64,
+    /// The columns of `values`, rising.
+    pub indices: Vec<u32>,
+    /// The features, all finite.
+    pub values: Vec<f64>,
+}
 
 /// The first bytes of each kind of compressed file, and the command that unpacks it.
 const COMPRESSED: [(&[u8], &str); 8] = [
