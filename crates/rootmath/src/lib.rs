@@ -20,6 +20,7 @@ mod arith;
 pub mod catalogue;
 mod cores;
 mod driver;
+pub mod exact;
 mod forms;
 pub mod formula;
 mod functions;

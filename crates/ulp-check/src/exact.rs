@@ -34,10 +34,11 @@ enum Value {
 pub(crate) const SATURATION: i32 = 16384;
 
 /// An integer times a power of two.
-struct Dyadic(IBig, i32);
+#[derive(Clone)]
+pub(crate) struct Dyadic(pub IBig, pub i32);
 
 impl Dyadic {
-    fn of(format: Format, bits: u64) -> Self {
+    pub fn of(format: Format, bits: u64) -> Self {
         let (significand, exponent) = format.unpack(bits);
         let size = IBig::from(significand);
         Self(
@@ -50,7 +51,7 @@ impl Dyadic {
         )
     }
 
-    fn plus(self, other: Self) -> Self {
+    pub fn plus(self, other: Self) -> Self {
         let least = self.1.min(other.1);
         Self(
             (self.0 << (self.1 - least) as usize) + (other.0 << (other.1 - least) as usize),

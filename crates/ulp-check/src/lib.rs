@@ -59,6 +59,7 @@ mod sampler;
 mod settings;
 mod shape;
 mod subject;
+pub mod sums;
 mod tally;
 
 pub use batch::Batch;

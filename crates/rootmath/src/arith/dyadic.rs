@@ -2,7 +2,7 @@
 
 use core::cmp::Ordering;
 
-use super::format::decompose;
+use super::format::{Format, decompose};
 
 /// Squares span 2·2098 bits. Adding 2^64 of them takes 64 more, and two factors a limb each.
 const LIMBS: usize = 70;
@@ -35,49 +35,56 @@ impl Dyadic {
         Self::new(mantissa, exponent)
     }
 
-    /// Σx², for finite values.
-    #[inline]
-    pub fn sum_of_squares(values: impl Iterator<Item = f64> + Clone) -> Self {
-        let terms = values.map(decompose).filter(|&(mantissa, _)| mantissa != 0);
-        // Counting from the smallest term keeps ordinary sums a few limbs long.
-        let least = terms
-            .clone()
-            .map(|(_, exponent)| exponent)
-            .min()
-            .unwrap_or(0);
-        let mut sum = Self::new(0, 2 * least);
-        for (mantissa, exponent) in terms {
-            sum.add(u128::from(mantissa).pow(2), 2 * (exponent - least) as usize);
+    /// `limbs` · 2^`exponent`, without the zero limbs at either end.
+    pub fn from_limbs(limbs: &[u64], exponent: i32) -> Self {
+        let start = limbs.iter().position(|&limb| limb != 0).unwrap_or(0);
+        let end = limbs.iter().rposition(|&limb| limb != 0);
+        let mut number = Self::new(0, 0);
+        if let Some(end) = end {
+            number.len = end + 1 - start;
+            number.limbs[..number.len].copy_from_slice(&limbs[start..=end]);
+            number.exponent = exponent + 64 * start as i32;
         }
-        while sum.len > 0 && sum.limbs[sum.len - 1] == 0 {
-            sum.len -= 1;
-        }
-        sum
+        number
     }
 
-    /// Adds `term` · 2^`position` units. It may leave zero limbs on top.
-    #[inline]
-    fn add(&mut self, term: u128, position: usize) {
-        let (mut at, shift) = (position / 64, position % 64);
-        let shifted = term << shift;
-        let mut carry = 0;
-        for part in [
-            shifted as u64,
-            (shifted >> 64) as u64,
-            (term >> 64 << shift >> 64) as u64,
-        ] {
-            carry += u128::from(self.limbs[at]) + u128::from(part);
-            self.limbs[at] = carry as u64;
-            carry >>= 64;
-            at += 1;
+    /// self − `root`², unless that is negative. Both exponents are multiples of 64, and self and the
+    /// square lie within the same [`LIMBS`] limbs.
+    pub fn minus_square(&self, root: &Self) -> Option<Self> {
+        let exponent = self.exponent.min(2 * root.exponent);
+        let offset = |of: i32| (of - exponent) as usize / 64;
+        let end = offset(self.exponent) + self.len;
+        let mut limbs = [0; LIMBS];
+        limbs[offset(self.exponent)..end].copy_from_slice(&self.limbs[..self.len]);
+        let factors = &root.limbs[..root.len];
+        for (row, &a) in factors.iter().enumerate() {
+            let (mut at, mut borrow) = (offset(2 * root.exponent) + row, 0);
+            let mut factors = factors.iter();
+            while factors.len() > 0 || borrow != 0 {
+                borrow += u128::from(a) * u128::from(*factors.next().unwrap_or(&0));
+                let limb = limbs.get_mut(at)?;
+                let (difference, wrapped) = limb.overflowing_sub(borrow as u64);
+                *limb = difference;
+                borrow = (borrow >> 64) + u128::from(wrapped);
+                at += 1;
+            }
         }
-        while carry != 0 {
-            carry += u128::from(self.limbs[at]);
-            self.limbs[at] = carry as u64;
-            carry >>= 64;
-            at += 1;
+        Some(Self::from_limbs(&limbs[..end], exponent))
+    }
+
+    /// The nearest value, ties to even.
+    pub fn round(&self, format: Format) -> f64 {
+        if self.is_zero() {
+            return 0.0;
         }
-        self.len = self.len.max(at);
+        let is_inexact = self.last_bit() < self.binade() - 64;
+        format.nearest(self.digit(0) | u64::from(is_inexact), self.binade() - 64)
+    }
+
+    /// The largest e such that the number is a multiple of 2^e. The number is not zero.
+    pub fn last_bit(&self) -> i32 {
+        let zero_limbs = self.limbs.iter().take_while(|&&limb| limb == 0).count();
+        self.exponent + 64 * zero_limbs as i32 + self.limbs[zero_limbs].trailing_zeros() as i32
     }
 
     /// Multiplies by `mantissa` · 2^`exponent`, which is not zero.

@@ -10,6 +10,7 @@ mod dyadic;
 mod fixed;
 mod format;
 mod graded;
+mod long_sum;
 #[cfg(feature = "half")]
 mod midpoints;
 mod polynomial;
@@ -24,6 +25,7 @@ pub use dyadic::Dyadic;
 pub use fixed::{Fixed, Fraction};
 pub use format::{Format, decompose, normalize};
 pub use graded::Graded;
+pub use long_sum::LongSum;
 #[cfg(feature = "half")]
 pub use midpoints::Midpoints;
 pub use polynomial::{

@@ -7,6 +7,7 @@ mod calls;
 mod catalogue;
 mod checks;
 mod every_function;
+mod exact;
 mod formulas;
 #[cfg(feature = "half")]
 mod half_types;

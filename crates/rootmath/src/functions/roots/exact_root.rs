@@ -1,7 +1,7 @@
 //! The last tier of every root and norm: rounding decided in integers.
 //!
-//! Each of these functions is R^(±1/k) for a radicand R that [`Dyadic`] holds exactly. The root
-//! is above a midpoint m exactly when R > m^k (or, for a reciprocal, when R·m^k < 1), so a guess is
+//! Each of these functions, and each exact moment, is (N/D)^(1/k) for numbers that [`Dyadic`] holds
+//! exactly. The root is above a midpoint m exactly when N > D·m^k, so a guess is
 //! moved until it lies between its own two midpoints. The guess affects only the time taken.
 
 use core::cmp::Ordering;
@@ -23,22 +23,12 @@ impl Root {
         if radicand.is_zero() {
             return self.of_zero();
         }
-        let rounds_above = |pattern: u64| {
-            let (mantissa, exponent) = format.parts(pattern);
-            match self.compare(radicand, 2 * mantissa + 1, exponent - 1) {
-                Ordering::Equal => pattern % 2 == 1,
-                order => order.is_gt(),
-            }
-        };
-        let guess = self.guess(format, radicand);
-        let mut pattern = guess;
-        while pattern < format.infinity && rounds_above(pattern) {
-            pattern += 1;
+        let one = Dyadic::new(1, 0);
+        if self.reciprocal {
+            root_of_ratio(format, self.degree, &one, radicand)
+        } else {
+            root_of_ratio(format, self.degree, radicand, &one)
         }
-        while 0 < pattern && pattern <= guess && !rounds_above(pattern - 1) {
-            pattern -= 1;
-        }
-        format.value(pattern)
     }
 
     pub fn of_zero(self) -> f64 {
@@ -48,40 +38,49 @@ impl Root {
     pub fn of_infinity(self) -> f64 {
         if self.reciprocal { 0.0 } else { f64::INFINITY }
     }
+}
 
-    /// How the root of `radicand` compares with `mantissa`·2^`exponent`.
-    fn compare(self, radicand: &Dyadic, mantissa: u64, exponent: i32) -> Ordering {
-        let one = Dyadic::new(1, 0);
-        let mut product = if self.reciprocal { radicand } else { &one }.clone();
-        for _ in 0..self.degree {
-            product.multiply(mantissa, exponent);
+/// (`numerator`/`denominator`)^(1/`degree`), rounded to nearest with ties to even. Neither number is zero,
+/// and the degree is 1, 2 or 3.
+#[inline]
+pub fn root_of_ratio(format: Format, degree: i32, numerator: &Dyadic, denominator: &Dyadic) -> f64 {
+    let rounds_above = |pattern: u64| {
+        let (mantissa, exponent) = format.parts(pattern);
+        let mut product = denominator.clone();
+        for _ in 0..degree {
+            product.multiply(2 * mantissa + 1, exponent - 1);
         }
-        if self.reciprocal { &one } else { radicand }.compare(&product)
-    }
-
-    /// A bit pattern a few ULP from the root. No subnormal number enters the arithmetic, so
-    /// flush-to-zero cannot spoil the guess and prolong the search.
-    fn guess(self, format: Format, radicand: &Dyadic) -> u64 {
-        let binade = radicand.binade() - 1;
-        let (scale, rest) = (
-            binade.div_euclid(self.degree),
-            binade.rem_euclid(self.degree),
-        );
-        let reduced = (radicand.digit(0) >> 11 << rest) as f64 * f64::EPSILON;
-        // `reduced` is in [1, 2^degree). The chord is within 12% of its root, and Newton's
-        // iteration squares that error each time.
-        let mut root = 1.0 + (reduced - 1.0) / f64::from((1 << self.degree) - 1);
-        for _ in 0..5 {
-            let power = if self.degree == 2 { root } else { root * root };
-            root += (reduced / power - root) * (1.0 / f64::from(self.degree));
+        match numerator.compare(&product) {
+            Ordering::Equal => pattern % 2 == 1,
+            order => order.is_gt(),
         }
-        let (root, scale) = if self.reciprocal {
-            (1.0 / root, -scale)
-        } else {
-            (root, scale)
-        };
-
-        let (mantissa, exponent) = decompose(root);
-        format.round(mantissa, exponent + scale)
+    };
+    let guess = guess(format, degree, numerator, denominator);
+    let mut pattern = guess;
+    while pattern < format.infinity && rounds_above(pattern) {
+        pattern += 1;
     }
+    while 0 < pattern && pattern <= guess && !rounds_above(pattern - 1) {
+        pattern -= 1;
+    }
+    format.value(pattern)
+}
+
+/// A bit pattern a few ULP from the root. No subnormal number enters the arithmetic, so
+/// flush-to-zero cannot spoil the guess and prolong the search.
+fn guess(format: Format, degree: i32, numerator: &Dyadic, denominator: &Dyadic) -> u64 {
+    let [above, below] = [numerator, denominator].map(|number| (number.digit(0) >> 11) as f64);
+    let shift = i32::from(above < below);
+    let binade = numerator.binade() - denominator.binade() - shift;
+    let (scale, rest) = (binade.div_euclid(degree), binade.rem_euclid(degree));
+    let reduced = above / below * f64::from(1 << (rest + shift));
+    // `reduced` is in [1, 2^degree]. The chord is within 12% of its root, and Newton's
+    // iteration squares that error each time.
+    let mut root = 1.0 + (reduced - 1.0) / f64::from((1 << degree) - 1);
+    for _ in 0..if degree == 1 { 0 } else { 5 } {
+        let power = if degree == 2 { root } else { root * root };
+        root += (reduced / power - root) * (1.0 / f64::from(degree));
+    }
+    let (mantissa, exponent) = decompose(root);
+    format.round(mantissa, exponent + scale)
 }

@@ -35,7 +35,7 @@ use super::midpoint::{decide, side};
 use super::newton::{NewtonRoot, is_safe};
 use super::rescaled;
 use super::sqrt::root_of_double_word;
-use crate::arith::{DoubleWord, Dyadic, Format, Graded, NewtonStep, Rounded, Wide, square_minus};
+use crate::arith::{DoubleWord, Format, Graded, LongSum, NewtonStep, Rounded, Wide, square_minus};
 use crate::driver::{Fast, Function, Inputs, Outputs};
 use crate::forms::{Real, single};
 use crate::width::{U, Width};
@@ -324,7 +324,7 @@ pub(super) fn exact<E: Copy + Into<f64>>(format: Format, x: &[E], reciprocal: bo
     };
     let values = x.iter().map(|&x| x.into());
     if values.clone().all(f64::is_finite) {
-        root.round(format, &Dyadic::sum_of_squares(values))
+        root.round(format, &LongSum::of_squares(values))
     } else if values.clone().any(f64::is_infinite) {
         root.of_infinity()
     } else {

@@ -4,7 +4,7 @@
 //! error budgets, the constants are rounded up to cover terms of higher order.
 
 pub mod cbrt;
-mod exact_root;
+pub mod exact_root;
 pub mod hypot;
 pub mod length;
 mod midpoint;
