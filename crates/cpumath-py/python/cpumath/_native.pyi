@@ -1,0 +1,43 @@
+from typing import Literal, SupportsIndex, final
+
+import numpy as np
+from typing_extensions import Self
+
+__all__ = [
+    "VERSION",
+    "Function",
+    "Replacement",
+    "backend",
+    "functions",
+    "get_num_threads",
+    "products",
+    "set_num_threads",
+]
+
+VERSION: str
+
+@final
+class Function:
+    @property
+    def name(self) -> str: ...
+    @property
+    def numpy(self) -> str | None: ...
+    @property
+    def scipy(self) -> str | None: ...
+    @property
+    def kind(self) -> Literal["elementwise", "map", "reduction"]: ...
+    @property
+    def ufunc(self) -> np.ufunc: ...
+    @property
+    def description(self) -> str: ...
+
+@final
+class Replacement:
+    def __new__(cls, target: np.ufunc, source: np.ufunc) -> Self: ...
+    def undo(self) -> None: ...
+
+def backend() -> str: ...
+def functions(bfloat16: int | None) -> list[Function]: ...
+def products(bfloat16: int | None) -> dict[str, np.ufunc]: ...
+def get_num_threads() -> int: ...
+def set_num_threads(n: SupportsIndex) -> None: ...
