@@ -1,4 +1,4 @@
-//! The vector loops: the range of each lane of a strip, and its exact sum by error-free extraction.
+//! The exact sum of each lane of a strip, by error-free extraction.
 //!
 //! # Method
 //!
@@ -15,174 +15,19 @@
 //! # Range
 //!
 //! Each lane is first scaled by a power of two that brings its values below 4, however large or small they
-//! are. With at most [`MOST_LEVELS`] levels, every bit of every term then lies between 2^−760 and 2^4. So the
+//! are. With at most [`MOST_LEVELS`] levels, every bit of every term then lies between 2^−940 and 2^4. So the
 //! scaling and the products are exact, and nothing overflows or becomes subnormal.
 
-use cpumath_core::{Element, Float};
-use cpumath_simd::vector::{Isa, Lanes, Vector};
-use cpumath_simd::{Backend, dispatch, enter_here};
+use core::hint::black_box;
 
-use crate::arith::DoubleWord;
+use cpumath_core::Float;
+use cpumath_simd::vector::{Isa, Vector};
+use cpumath_simd::{Backend, dispatch};
 
-/// The lanes of a strip: one vector of `f32`, or two of `f64`, on AVX-512.
-pub const WIDTH: usize = 16;
-/// The rows of a strip. More would take bits from each level, and fewer would visit the long accumulator more often.
-pub const HEIGHT: usize = 256;
+use super::lanes::{GROUP, HEIGHT, Row, Strip, Summand, WIDTH, Wide, exact_loop};
+
 pub const LEVEL_BITS: u32 = 52 - HEIGHT.ilog2();
-pub const MOST_LEVELS: usize = 16;
-/// Rows that go through the levels together, so that a level is loaded and stored once for all of them.
-const GROUP: usize = 4;
-
-/// A number for each lane.
-pub type Row = [f64; WIDTH];
-
-/// Row r starts at `data[r * stride]`. Whatever lies past the end of `data` counts as zero.
-#[derive(Clone, Copy)]
-pub struct Strip<'a, E> {
-    pub data: &'a [E],
-    pub stride: usize,
-    pub rows: usize,
-    /// How far on the next strip starts, for prefetching.
-    pub ahead: usize,
-}
-
-impl<E> Strip<'_, E> {
-    /// The number of rows in whole groups that lie wholly inside `data`.
-    #[inline]
-    fn grouped_rows(&self) -> usize {
-        let mut rows = self.rows;
-        while rows > 0 && (rows - 1) * self.stride + WIDTH > self.data.len() {
-            rows -= 1;
-        }
-        rows - rows % GROUP
-    }
-
-    #[cfg_attr(not(unoptimized), inline(always))]
-    fn at(&self, row: usize, lane: usize) -> &[E] {
-        self.data
-            .get(row * self.stride + lane..)
-            .unwrap_or_default()
-    }
-}
-
-/// The magnitudes in each lane. NaNs are left out.
-pub struct Ranges {
-    pub largest: Row,
-    /// The least that is not zero, or a NaN if there is none.
-    pub least: Row,
-}
-
-type Wide<S> = Vector<<S as Isa>::Wide, f64>;
-
-/// A type whose values are summed in `f64` lanes.
-pub trait Summand: Element + Into<f64> {
-    const PRECISION: u32;
-
-    /// One vector of `x`. Unless `WHOLE`, it may be too short, and is padded with zeros.
-    fn load_wide<S: Isa, const WHOLE: bool>(s: S, x: &[Self]) -> Wide<S>;
-    fn ranges_on<S: Isa>(s: S, strip: &Strip<'_, Self>) -> Ranges;
-}
-
-impl Summand for f64 {
-    const PRECISION: u32 = f64::MANTISSA_DIGITS;
-
-    #[cfg_attr(not(unoptimized), inline(always))]
-    fn load_wide<S: Isa, const WHOLE: bool>(s: S, x: &[f64]) -> Wide<S> {
-        load::<_, _, WHOLE>(s.wide(), x)
-    }
-
-    #[cfg_attr(not(unoptimized), inline(always))]
-    fn ranges_on<S: Isa>(s: S, strip: &Strip<'_, f64>) -> Ranges {
-        ranges_in(s.wide(), strip)
-    }
-}
-
-macro_rules! up_to_f32 {
-    ($type:ty) => {
-        impl Summand for $type {
-            const PRECISION: u32 = <$type>::MANTISSA_DIGITS;
-
-            #[cfg_attr(not(unoptimized), inline(always))]
-            fn load_wide<S: Isa, const WHOLE: bool>(s: S, x: &[Self]) -> Wide<S> {
-                load::<_, _, WHOLE>(s, x).widen()
-            }
-
-            #[cfg_attr(not(unoptimized), inline(always))]
-            fn ranges_on<S: Isa>(s: S, strip: &Strip<'_, Self>) -> Ranges {
-                ranges_in(s, strip)
-            }
-        }
-    };
-}
-
-up_to_f32!(f32);
-#[cfg(feature = "half")]
-up_to_f32!(half::f16);
-#[cfg(feature = "half")]
-up_to_f32!(half::bf16);
-
-#[cfg_attr(not(unoptimized), inline(always))]
-fn load<S: Lanes<E::Wide>, E: Element, const WHOLE: bool>(s: S, x: &[E]) -> Vector<S, E::Wide> {
-    if WHOLE {
-        E::load(s, x)
-    } else {
-        E::load_partial(s, x)
-    }
-}
-
-/// Runs a loop with the back end's instructions, under this name in a profile.
-#[inline(always)]
-fn exact_loop<S: Isa, R>(s: S, f: impl FnOnce() -> R) -> R {
-    enter_here!(s: S, f)
-}
-
-/// The number of levels that take about as long as adding each term to the long accumulator.
-pub fn levels_worth_having(backend: Backend) -> usize {
-    fn lanes<S: Isa>(_: S) -> usize {
-        Vector::<S, f64>::LANES
-    }
-    MOST_LEVELS.min(2 * dispatch!(backend, s => lanes(s)))
-}
-
-#[inline(never)]
-pub fn ranges<E: Summand>(backend: Backend, strip: &Strip<'_, E>) -> Ranges {
-    dispatch!(backend, s => exact_loop(s, #[cfg_attr(not(unoptimized), inline(always))] move || E::ranges_on(s, strip)))
-}
-
-#[cfg_attr(not(unoptimized), inline(always))]
-fn ranges_in<S: Lanes<E::Wide>, E: Element>(s: S, strip: &Strip<'_, E>) -> Ranges {
-    /// `max` and `min` drop a NaN on their left. One less in the bit pattern turns a zero into a NaN.
-    #[cfg_attr(not(unoptimized), inline(always))]
-    fn take<S: Lanes<T>, T: Float>(
-        x: Vector<S, T>,
-        [high, low]: [Vector<S, T>; 2],
-    ) -> [Vector<S, T>; 2] {
-        [x.abs().max(high), x.abs().int_sub(x.word(1)).min(low)]
-    }
-    let (strip, grouped) = (*strip, strip.grouped_rows());
-    let (mut largest, mut least) = ([E::Wide::ZERO; WIDTH], [E::Wide::ZERO; WIDTH]);
-    for lane in (0..WIDTH).step_by(Vector::<S, E::Wide>::LANES) {
-        let mut even = [
-            Vector::splat(s, E::Wide::ZERO),
-            Vector::splat(s, E::Wide::INFINITY),
-        ];
-        let mut odd = even;
-        for half_row in 0..grouped / 2 {
-            even = take(E::load(s, strip.at(2 * half_row, lane)), even);
-            odd = take(E::load(s, strip.at(2 * half_row + 1, lane)), odd);
-        }
-        for row in grouped..strip.rows {
-            even = take(E::load_partial(s, strip.at(row, lane)), even);
-        }
-        even[0].max(odd[0]).store(&mut largest[lane..]);
-        let low = even[1].min(odd[1]);
-        low.int_add(low.word(1)).store(&mut least[lane..]);
-    }
-    Ranges {
-        largest: largest.map(Float::to_f64),
-        least: least.map(Float::to_f64),
-    }
-}
+pub const MOST_LEVELS: usize = 20;
 
 /// The terms are the scaled values of the first strip.
 pub const VALUES: u8 = 0;
@@ -190,6 +35,26 @@ pub const VALUES: u8 = 0;
 pub const PRODUCTS: u8 = 1;
 /// They are what that rounding loses, which is nothing unless the factors are `f64`.
 pub const ERRORS: u8 = 2;
+
+/// The bias of a level, for terms of at most 2^`top`.
+#[inline]
+pub fn bias_above(top: i32, level: usize) -> f64 {
+    1.5 * f64::power_of_two(top + HEIGHT.ilog2() as i32 + 1 - level as i32 * LEVEL_BITS as i32)
+}
+
+/// Scaled values are below 2^2 and their products below 2^4, so the errors are at most 2^−50.
+#[inline]
+fn bias(terms: u8, level: usize) -> f64 {
+    bias_above([2, 4, -50][usize::from(terms)], level)
+}
+
+/// The number of levels that take about as long as adding each term to the long accumulator.
+pub fn cost_of_one_by_one(backend: Backend) -> usize {
+    fn lanes<S: Isa>(_: S) -> usize {
+        Vector::<S, f64>::LANES
+    }
+    5 * dispatch!(backend, s => lanes(s))
+}
 
 /// Two strips of one height, and the power of two that scales each of their lanes.
 pub struct Factors<'a, E> {
@@ -201,17 +66,11 @@ impl<E: Summand> Factors<'_, E> {
     /// Fills `levels` with numbers whose sum is that of the terms, in each lane whose span they cover.
     #[inline(never)]
     pub fn extract<const TERMS: u8>(&self, backend: Backend, levels: &mut [Row]) {
-        // Scaled values are below 2^2 and their products below 2^4, so the errors are at most 2^−50.
-        let top = [2, 4, -50][usize::from(TERMS)];
-        let bias = |level: usize| {
-            let k = top + HEIGHT.ilog2() as i32 + 1 - level as i32 * LEVEL_BITS as i32;
-            1.5 * f64::power_of_two(k)
-        };
         let Some((last, biased)) = levels.split_last_mut() else {
             return;
         };
         for (level, sums) in biased.iter_mut().enumerate() {
-            *sums = [bias(level); WIDTH];
+            *sums = [bias(TERMS, level); WIDTH];
         }
         let running = &mut *biased;
         dispatch!(backend, s => exact_loop(s, #[cfg_attr(not(unoptimized), inline(always))] move || {
@@ -219,85 +78,145 @@ impl<E: Summand> Factors<'_, E> {
         }));
         for (level, sums) in biased.iter_mut().enumerate() {
             for sum in sums {
-                *sum -= bias(level);
+                *sum -= bias(TERMS, level);
             }
         }
     }
 
+    /// A group of rows goes through the levels together, so that a level is loaded and stored once for all.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn extract_on<S: Isa, const TERMS: u8>(&self, s: S, biased: &mut [Row], last: &mut Row) {
-        let strips = self.strips;
-        let grouped = strips[0].grouped_rows().min(strips[1].grouped_rows());
-        for lane in (0..WIDTH).step_by(Wide::<S>::LANES) {
-            let scales = [
-                Vector::load(s.wide(), &self.scales[0][lane..]),
-                Vector::load(s.wide(), &self.scales[1][lane..]),
-            ];
-            let mut plain = Vector::splat(s.wide(), 0.0);
-            for group in 0..grouped / GROUP {
+        let ([x, y], len) = (self.strips, Wide::<S>::LANES);
+        let groups = x.groups().min(y.groups());
+        let one = hidden_one(s.wide());
+        for lane in (0..WIDTH).step_by(len) {
+            let scales = self.scales_from(s.wide(), lane);
+            let mut plain = one.constant(0.0);
+            for group in 0..groups {
+                let xs = x.group(group, lane, len);
+                let ys = if TERMS == VALUES {
+                    xs
+                } else {
+                    y.group(group, lane, len)
+                };
                 let mut terms = [plain; GROUP];
-                for (i, slot) in terms.iter_mut().enumerate() {
-                    *slot = term::<S, E, TERMS, true>(s, &strips, scales, GROUP * group + i, lane);
+                for i in 0..GROUP {
+                    x.prefetch(s, xs[i], len);
+                    if TERMS != VALUES {
+                        y.prefetch(s, ys[i], len);
+                    }
+                    terms[i] = term::<S, E, TERMS, true>(s, xs[i], ys[i], scales);
                 }
-                let [a, b, c, d] = through_levels(terms, biased, lane);
+                let [a, b, c, d] = through_levels(terms, biased, lane, one);
                 plain = plain + ((a + b) + (c + d));
             }
-            for row in grouped..strips[0].rows {
-                let term = term::<S, E, TERMS, false>(s, &strips, scales, row, lane);
-                plain = plain + through_levels([term], biased, lane)[0];
+            for row in GROUP * groups..x.rows {
+                let term =
+                    term::<S, E, TERMS, false>(s, x.row(row, lane), y.row(row, lane), scales);
+                plain = plain + through_levels([term], biased, lane, one)[0];
             }
             plain.store(&mut last[lane..]);
         }
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn scales_from<S: Isa>(&self, s: S, lane: usize) -> [Vector<S, f64>; 2] {
+        [
+            Vector::load(s, &self.scales[0][lane..]),
+            Vector::load(s, &self.scales[1][lane..]),
+        ]
+    }
+}
+
+impl Factors<'_, f64> {
+    /// [`extract`](Self::extract) with two levels for each kind of term, in one pass and in registers. Those cover
+    /// most data. `levels` gets the values', the products' and the errors'. With `MOMENTS` the strips are the
+    /// same, and without it the values are left out.
+    #[inline(never)]
+    pub fn extract_all<const MOMENTS: bool>(&self, backend: Backend, levels: &mut [Row]) {
+        dispatch!(backend, s => exact_loop(s, #[cfg_attr(not(unoptimized), inline(always))] move || {
+            self.extract_all_on::<_, MOMENTS>(s, levels);
+        }));
+    }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn extract_all_on<S: Isa, const MOMENTS: bool>(&self, s: S, levels: &mut [Row]) {
+        let ([x, y], len) = (self.strips, Vector::<S, f64>::LANES);
+        let groups = x.groups().min(y.groups());
+        let one = hidden_one(s);
+        let biases = [bias(VALUES, 0), bias(PRODUCTS, 0), bias(ERRORS, 0)];
+        for lane in (0..WIDTH).step_by(len) {
+            let scales = self.scales_from(s, lane);
+            let mut sums = [[one.constant(0.0); 2]; 3];
+            for (sums, bias) in sums.iter_mut().zip(biases) {
+                sums[0] = one.constant(bias);
+            }
+            for group in 0..groups {
+                let xs = x.group(group, lane, len);
+                let ys = if MOMENTS {
+                    xs
+                } else {
+                    y.group(group, lane, len)
+                };
+                for i in 0..GROUP {
+                    x.prefetch(s, xs[i], len);
+                    if !MOMENTS {
+                        y.prefetch(s, ys[i], len);
+                    }
+                    let factors = [Vector::load(s, xs[i]), Vector::load(s, ys[i])];
+                    take_all::<S, MOMENTS>(&mut sums, factors, scales, one);
+                }
+            }
+            for row in GROUP * groups..x.rows {
+                let factors = [
+                    Vector::load_partial(s, x.row(row, lane)),
+                    Vector::load_partial(s, y.row(row, lane)),
+                ];
+                take_all::<S, MOMENTS>(&mut sums, factors, scales, one);
+            }
+            for (kind, [biased, plain]) in sums.into_iter().enumerate() {
+                (biased - biases[kind]).store(&mut levels[2 * kind][lane..]);
+                plain.store(&mut levels[2 * kind + 1][lane..]);
+            }
+        }
+    }
+}
+
+#[cfg_attr(not(unoptimized), inline(always))]
+fn take_all<S: Isa, const MOMENTS: bool>(
+    sums: &mut [[Vector<S, f64>; 2]; 3],
+    [x, y]: [Vector<S, f64>; 2],
+    scales: [Vector<S, f64>; 2],
+    one: Vector<S, f64>,
+) {
+    let x = x * scales[0];
+    let (product, error) = x.exact_product(if MOMENTS { x } else { y * scales[1] });
+    let terms = [x, product, error];
+    for kind in usize::from(!MOMENTS)..3 {
+        let [biased, plain] = &mut sums[kind];
+        *plain = *plain + take(biased, terms[kind], one);
     }
 }
 
 #[cfg_attr(not(unoptimized), inline(always))]
 fn term<S: Isa, E: Summand, const TERMS: u8, const WHOLE: bool>(
     s: S,
-    strips: &[Strip<'_, E>; 2],
+    x: &[E],
+    y: &[E],
     scales: [Wide<S>; 2],
-    row: usize,
-    lane: usize,
 ) -> Wide<S> {
-    let x = factor::<S, E, WHOLE>(s, &strips[0], row, lane, TERMS != ERRORS);
-    if TERMS == VALUES {
+    let x = E::load_wide::<S, WHOLE>(s, x);
+    if const { TERMS == VALUES } {
         return x * scales[0];
     }
-    let y = factor::<S, E, WHOLE>(s, &strips[1], row, lane, TERMS != ERRORS);
-    if E::PRECISION < f64::MANTISSA_DIGITS {
-        return x * y * (scales[0] * scales[1]);
-    }
-    let (x, y) = (x * scales[0], y * scales[1]);
-    if TERMS == PRODUCTS {
-        x * y
+    let y = E::load_wide::<S, WHOLE>(s, y);
+    if const { E::PRECISION < f64::MANTISSA_DIGITS } {
+        x * y * (scales[0] * scales[1])
+    } else if const { TERMS == PRODUCTS } {
+        x * scales[0] * (y * scales[1])
     } else {
-        x.exact_product(y).1
+        (x * scales[0]).exact_product(y * scales[1]).1
     }
-}
-
-#[cfg_attr(not(unoptimized), inline(always))]
-fn factor<S: Isa, E: Summand, const WHOLE: bool>(
-    s: S,
-    strip: &Strip<'_, E>,
-    row: usize,
-    lane: usize,
-    prefetch: bool,
-) -> Wide<S> {
-    if !WHOLE {
-        return E::load_wide::<S, false>(s, strip.at(row, lane));
-    }
-    let x = &strip.data[row * strip.stride + lane..];
-    if prefetch {
-        // The search for the next strip's ranges does too little to hide the wait for memory.
-        for line in 0..(Wide::<S>::LANES * size_of::<E>()).div_ceil(64) {
-            s.prefetch(
-                x.as_ptr()
-                    .wrapping_add(strip.ahead)
-                    .wrapping_byte_add(64 * line),
-            );
-        }
-    }
-    E::load_wide::<S, true>(s, x)
 }
 
 /// Moves the high bits of the terms into each level in turn, and returns the remainders.
@@ -306,14 +225,37 @@ fn through_levels<S: Isa, const N: usize>(
     mut terms: [Vector<S, f64>; N],
     levels: &mut [Row],
     lane: usize,
+    one: Vector<S, f64>,
 ) -> [Vector<S, f64>; N] {
     for level in levels {
-        let mut sum = Vector::load(terms[0].token(), &level[lane..]);
+        let mut sum = Vector::load(one.token(), &level[lane..]);
         for term in &mut terms {
-            let split = DoubleWord::fast_sum(sum, *term);
-            (sum, *term) = (split.high, split.low);
+            *term = take(&mut sum, *term, one);
         }
         sum.store(&mut level[lane..]);
     }
     terms
+}
+
+/// Fast2Sum, which returns the remainder. Its last addition is a multiply-add, because many CPUs run those on
+/// units that would otherwise be idle.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn take<S: Isa>(
+    sum: &mut Vector<S, f64>,
+    term: Vector<S, f64>,
+    one: Vector<S, f64>,
+) -> Vector<S, f64> {
+    let before = core::mem::replace(sum, *sum + term);
+    let minus_taken = before - *sum;
+    if const { S::FUSED } {
+        minus_taken.mul_add(one, term)
+    } else {
+        minus_taken + term
+    }
+}
+
+/// A 1 that the compiler does not know, and so cannot drop from a multiply-add.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn hidden_one<S: Isa>(s: S) -> Vector<S, f64> {
+    Vector::splat(s, black_box(1.0))
 }

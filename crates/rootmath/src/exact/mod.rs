@@ -32,9 +32,11 @@ mod accumulator;
 mod bytes;
 mod extraction;
 mod forms;
+mod lanes;
 mod moments;
 #[cfg(feature = "rayon")]
 pub mod par;
+mod short;
 mod state;
 mod statistic;
 mod strips;

@@ -12,7 +12,7 @@ use std::vec;
 
 use cpumath_simd::threads;
 
-use super::extraction::WIDTH;
+use super::lanes::WIDTH;
 use super::statistic::{Engine, Statistic};
 use super::strips::{self, Totals};
 use super::table::Table;

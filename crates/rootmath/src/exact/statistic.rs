@@ -4,7 +4,8 @@ use core::slice;
 
 use cpumath_simd::{Backend, Matrix};
 
-use super::extraction::WIDTH;
+use super::lanes::{HEIGHT, WIDTH};
+use super::short;
 use super::state::{Accumulator, Moments};
 use super::strips::{self, Totals};
 use super::table::{Table, format_of};
@@ -48,7 +49,12 @@ impl Engine {
 
     #[inline]
     pub fn of_slices<T: Real>(self, statistic: Statistic, x: &[T], y: &[T]) -> T {
-        T::rounded_from(self.of_column(statistic, &Table::of_slices(x, y), format_of::<T>()))
+        let at_once = match statistic {
+            Statistic::Sum if x.len() <= HEIGHT => short::sum(T::elements(x), format_of::<T>()),
+            _ => None,
+        };
+        let by_strips = || self.of_column(statistic, &Table::of_slices(x, y), format_of::<T>());
+        T::rounded_from(at_once.unwrap_or_else(by_strips))
     }
 
     #[inline]

@@ -7,10 +7,8 @@
 use cpumath_core::Float;
 use cpumath_simd::Backend;
 
-use super::extraction::{
-    self, ERRORS, Factors, HEIGHT, LEVEL_BITS, MOST_LEVELS, PRODUCTS, Row, Strip, Summand, VALUES,
-    WIDTH,
-};
+use super::extraction::{self, ERRORS, Factors, LEVEL_BITS, MOST_LEVELS, PRODUCTS, VALUES};
+use super::lanes::{self, HEIGHT, Ranges, Row, Strip, Summand, WIDTH};
 use super::state::{Accumulator, Class, Moments};
 use super::table::Table;
 use crate::forms::Elements;
@@ -160,8 +158,9 @@ fn note_signs_of_zero<E: Summand>(
             let y = if terms == Terms::Values { 1.0 } else { y };
             (x == 0.0 || y == 0.0) && x.is_sign_negative() != y.is_sign_negative()
         };
-        let all = lane_of(&column[0], 0)
-            .zip(lane_of(&column[1], 0))
+        let all = column[0]
+            .lane(0)
+            .zip(column[1].lane(0))
             .all(is_negative_zero);
         total.class = if all {
             Class::NegativeZero
@@ -169,14 +168,6 @@ fn note_signs_of_zero<E: Summand>(
             Class::Finite
         };
     }
-}
-
-#[inline]
-fn lane_of<E: Summand>(strip: &Strip<'_, E>, lane: usize) -> impl Iterator<Item = f64> {
-    let Strip {
-        data, stride, rows, ..
-    } = *strip;
-    (0..rows).map_while(move |row| data.get(row * stride + lane).map(|&x| x.into()))
 }
 
 /// Adds one lane, of at most [`HEIGHT`] rows, in integers.
@@ -189,7 +180,7 @@ fn add_one_by_one<E: Summand>(
 ) {
     if terms == Terms::Values {
         total.sum.reserve(strips[0].rows);
-        for x in lane_of(&strips[0], lane) {
+        for x in strips[0].lane(lane) {
             if x.is_finite() {
                 total.sum.add(x);
             } else {
@@ -199,7 +190,7 @@ fn add_one_by_one<E: Summand>(
         return;
     }
     total.sum.reserve(2 * strips[0].rows);
-    for (x, y) in lane_of(&strips[0], lane).zip(lane_of(&strips[1], lane)) {
+    for (x, y) in strips[0].lane(lane).zip(strips[1].lane(lane)) {
         if x.is_finite() && y.is_finite() {
             total.sum.add_product(x, y);
         } else {
@@ -221,7 +212,7 @@ struct Scaling {
 
 impl Scaling {
     #[inline(never)]
-    fn new(ranges: &extraction::Ranges, precision: u32) -> Self {
+    fn new(ranges: &Ranges, precision: u32) -> Self {
         // A subnormal number has the last place of the least normal binade, and is below its top.
         // A narrower type's zeros count as 2^−149, so that the product of two scales is finite.
         let least = if precision == f64::MANTISSA_DIGITS {
@@ -263,18 +254,35 @@ fn add_strip<E: Summand>(
     columns: &Columns,
     totals: &mut Totals<'_>,
 ) {
-    let x = Scaling::new(&extraction::ranges(backend, &strips[0]), E::PRECISION);
+    let x = Scaling::new(&lanes::ranges(backend, &strips[0]), E::PRECISION);
     let y = match totals {
-        Totals::Products(_) => {
-            &Scaling::new(&extraction::ranges(backend, &strips[1]), E::PRECISION)
-        }
+        Totals::Products(_) => &Scaling::new(&lanes::ranges(backend, &strips[1]), E::PRECISION),
         _ => &x,
     };
     let scales = [&x.scales, &y.scales];
     let factors = Factors { strips, scales };
     let mut buffer = Levels([[0.0; WIDTH]; MOST_LEVELS]);
-    for &terms in totals.terms() {
-        let plan = Plan::new(backend, terms, E::PRECISION, [&x, y], columns);
+    let plan = |terms| Plan::new(backend, terms, E::PRECISION, [&x, y], columns);
+    let values = (!matches!(totals, Totals::Products(_))).then(|| plan(Terms::Values));
+    let products = (!matches!(totals, Totals::Values(_))).then(|| plan(Terms::Products));
+
+    // Values span no more than their squares.
+    if let (Some(strips), Some(products)) = (E::of_f64(strips), &products)
+        && products.levels == 2
+        && products.covered == *columns
+    {
+        let factors = Factors { strips, scales };
+        if let Some(values) = &values {
+            factors.extract_all::<true>(backend, &mut buffer.0);
+            values.add_levels(&buffer.0[..2], Terms::Values, totals);
+        } else {
+            factors.extract_all::<false>(backend, &mut buffer.0);
+        }
+        return products.add_levels(&buffer.0[2..6], Terms::Products, totals);
+    }
+
+    for (terms, plan) in [(Terms::Values, &values), (Terms::Products, &products)] {
+        let Some(plan) = plan else { continue };
         let levels = &mut buffer.0[..plan.levels];
         if terms == Terms::Values {
             factors.extract::<VALUES>(backend, levels);
@@ -324,14 +332,14 @@ impl Plan {
                 needs[lane] = (span - 1).div_ceil(LEVEL_BITS) as usize;
             }
         }
-        let worthwhile = extraction::levels_worth_having(backend);
+        let one_by_one = extraction::cost_of_one_by_one(backend);
         let mut levels = needs.into_iter().max().unwrap_or(0);
         let mut covered = *columns;
-        if levels > worthwhile.min(3) {
+        if levels > 4 {
             // One lane with an outlier should not slow down the others.
             let lanes_left = |levels| needs.iter().filter(|&&need| need > levels).count();
-            let cost = |&levels: &usize| WIDTH * levels + (worthwhile + 1) * lanes_left(levels);
-            levels = (0..=levels.min(worthwhile)).min_by_key(cost).unwrap_or(0);
+            let cost = |&levels: &usize| WIDTH * levels + one_by_one * lanes_left(levels);
+            levels = (0..=levels.min(MOST_LEVELS)).min_by_key(cost).unwrap_or(0);
             for (column, need) in covered.iter_mut().zip(needs) {
                 *column = column.filter(|_| need <= levels);
             }
