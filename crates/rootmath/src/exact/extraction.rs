@@ -25,6 +25,7 @@ use cpumath_simd::vector::{Isa, Vector};
 use cpumath_simd::{Backend, dispatch};
 
 use super::lanes::{GROUP, HEIGHT, Row, Strip, Summand, WIDTH, Wide, exact_loop};
+use crate::arith::square_minus;
 
 pub const LEVEL_BITS: u32 = 52 - HEIGHT.ilog2();
 pub const MOST_LEVELS: usize = 20;
@@ -35,6 +36,13 @@ pub const VALUES: u8 = 0;
 pub const PRODUCTS: u8 = 1;
 /// They are what that rounding loses, which is nothing unless the factors are `f64`.
 pub const ERRORS: u8 = 2;
+
+/// A pass of [`Factors::extract_all`] that takes the products and their errors.
+pub const DOT: u8 = 0;
+/// One that takes the values, the squares and their errors.
+pub const MOMENTS: u8 = 1;
+/// One that takes the values, and the squares [roughly](super::rough), whatever their span.
+pub const ROUGH_MOMENTS: u8 = 2;
 
 /// The bias of a level, for terms of at most 2^`top`.
 #[inline]
@@ -94,7 +102,7 @@ impl<E: Summand> Factors<'_, E> {
             let mut plain = one.constant(0.0);
             for group in 0..groups {
                 let xs = x.group(group, lane, len);
-                let ys = if TERMS == VALUES {
+                let ys = if const { TERMS == VALUES } {
                     xs
                 } else {
                     y.group(group, lane, len)
@@ -102,7 +110,7 @@ impl<E: Summand> Factors<'_, E> {
                 let mut terms = [plain; GROUP];
                 for i in 0..GROUP {
                     x.prefetch(s, xs[i], len);
-                    if TERMS != VALUES {
+                    if const { TERMS != VALUES } {
                         y.prefetch(s, ys[i], len);
                     }
                     terms[i] = term::<S, E, TERMS, true>(s, xs[i], ys[i], scales);
@@ -130,17 +138,16 @@ impl<E: Summand> Factors<'_, E> {
 
 impl Factors<'_, f64> {
     /// [`extract`](Self::extract) with two levels for each kind of term, in one pass and in registers. Those cover
-    /// most data. `levels` gets the values', the products' and the errors'. With `MOMENTS` the strips are the
-    /// same, and without it the values are left out.
+    /// most data. `levels` gets the values', the products' and the errors'.
     #[inline(never)]
-    pub fn extract_all<const MOMENTS: bool>(&self, backend: Backend, levels: &mut [Row]) {
+    pub fn extract_all<const PASS: u8>(&self, backend: Backend, levels: &mut [Row]) {
         dispatch!(backend, s => exact_loop(s, #[cfg_attr(not(unoptimized), inline(always))] move || {
-            self.extract_all_on::<_, MOMENTS>(s, levels);
+            self.extract_all_on::<_, PASS>(s, levels);
         }));
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]
-    fn extract_all_on<S: Isa, const MOMENTS: bool>(&self, s: S, levels: &mut [Row]) {
+    fn extract_all_on<S: Isa, const PASS: u8>(&self, s: S, levels: &mut [Row]) {
         let ([x, y], len) = (self.strips, Vector::<S, f64>::LANES);
         let groups = x.groups().min(y.groups());
         let one = hidden_one(s);
@@ -153,18 +160,18 @@ impl Factors<'_, f64> {
             }
             for group in 0..groups {
                 let xs = x.group(group, lane, len);
-                let ys = if MOMENTS {
+                let ys = if const { PASS != DOT } {
                     xs
                 } else {
                     y.group(group, lane, len)
                 };
                 for i in 0..GROUP {
                     x.prefetch(s, xs[i], len);
-                    if !MOMENTS {
+                    if const { PASS == DOT } {
                         y.prefetch(s, ys[i], len);
                     }
                     let factors = [Vector::load(s, xs[i]), Vector::load(s, ys[i])];
-                    take_all::<S, MOMENTS>(&mut sums, factors, scales, one);
+                    take_all::<S, PASS>(&mut sums, factors, scales, one);
                 }
             }
             for row in GROUP * groups..x.rows {
@@ -172,7 +179,7 @@ impl Factors<'_, f64> {
                     Vector::load_partial(s, x.row(row, lane)),
                     Vector::load_partial(s, y.row(row, lane)),
                 ];
-                take_all::<S, MOMENTS>(&mut sums, factors, scales, one);
+                take_all::<S, PASS>(&mut sums, factors, scales, one);
             }
             for (kind, [biased, plain]) in sums.into_iter().enumerate() {
                 (biased - biases[kind]).store(&mut levels[2 * kind][lane..]);
@@ -183,18 +190,37 @@ impl Factors<'_, f64> {
 }
 
 #[cfg_attr(not(unoptimized), inline(always))]
-fn take_all<S: Isa, const MOMENTS: bool>(
+fn take_all<S: Isa, const PASS: u8>(
     sums: &mut [[Vector<S, f64>; 2]; 3],
     [x, y]: [Vector<S, f64>; 2],
     scales: [Vector<S, f64>; 2],
     one: Vector<S, f64>,
 ) {
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn add<S: Isa>(
+        [biased, plain]: &mut [Vector<S, f64>; 2],
+        term: Vector<S, f64>,
+        one: Vector<S, f64>,
+    ) {
+        *plain = *plain + take(biased, term, one);
+    }
+    let [values, products, errors] = sums;
     let x = x * scales[0];
-    let (product, error) = x.exact_product(if MOMENTS { x } else { y * scales[1] });
-    let terms = [x, product, error];
-    for kind in usize::from(!MOMENTS)..3 {
-        let [biased, plain] = &mut sums[kind];
-        *plain = *plain + take(biased, terms[kind], one);
+    if const { PASS != DOT } {
+        add(values, x, one);
+    }
+    if const { PASS == ROUGH_MOMENTS } {
+        let [biased, plain] = products;
+        let before = core::mem::replace(biased, x.mul_add(x, *biased));
+        *plain = *plain + square_minus(x, *biased - before);
+    } else {
+        let (product, error) = x.exact_product(if const { PASS == DOT } {
+            y * scales[1]
+        } else {
+            x
+        });
+        add(products, product, one);
+        add(errors, error, one);
     }
 }
 

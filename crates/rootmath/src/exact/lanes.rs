@@ -57,12 +57,10 @@ impl<'a, E: Element> Strip<'a, E> {
     /// too little to hide the wait for memory.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn prefetch<S: Isa>(&self, s: S, row: &[E], len: usize) {
+        // Where a row straddles cache lines, the strip before it has brought in its first byte but not its last.
+        let last = row.as_ptr().wrapping_add(self.ahead.wrapping_add(len - 1));
         for line in 0..(len * size_of::<E>()).div_ceil(64) {
-            s.prefetch(
-                row.as_ptr()
-                    .wrapping_add(self.ahead)
-                    .wrapping_byte_add(64 * line),
-            );
+            s.prefetch(last.wrapping_byte_sub(64 * line));
         }
     }
 
@@ -194,8 +192,12 @@ fn ranges_in<S: Lanes<E::Wide>, E: Element>(s: S, strip: &Strip<'_, E>) -> Range
         let low = even[1].min(odd[1]);
         low.int_add(low.word(1)).store(&mut least[lane..]);
     }
-    Ranges {
-        largest: largest.map(Float::to_f64),
-        least: least.map(Float::to_f64),
+    let mut ranges = Ranges {
+        largest: [0.0; WIDTH],
+        least: [0.0; WIDTH],
+    };
+    for lane in 0..WIDTH {
+        (ranges.largest[lane], ranges.least[lane]) = (largest[lane].to_f64(), least[lane].to_f64());
     }
+    ranges
 }

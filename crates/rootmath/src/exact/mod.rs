@@ -36,6 +36,8 @@ mod lanes;
 mod moments;
 #[cfg(feature = "rayon")]
 pub mod par;
+mod plan;
+mod rough;
 mod short;
 mod state;
 mod statistic;
@@ -47,8 +49,8 @@ pub use cpumath_simd::Matrix;
 pub use state::{Accumulator, Moments};
 
 use crate::{Backend, Real};
+use state::Totals;
 use statistic::{Engine, Statistic};
-use strips::Totals;
 use table::Table;
 
 /// This module's functions on a chosen back end. The bits are the same on all of them.

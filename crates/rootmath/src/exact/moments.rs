@@ -11,6 +11,16 @@ use crate::Real;
 use crate::arith::{Dyadic, Format};
 use crate::functions::roots::exact_root::root_of_ratio;
 
+/// Moves a variance before it is rounded, for Ziv's test.
+#[derive(Clone, Copy)]
+pub enum Slack {
+    None,
+    /// Times 1 − 2^−this.
+    Below(u32),
+    /// Over the same.
+    Above(u32),
+}
+
 impl Moments {
     /// The moments of no data. Never panics.
     ///
@@ -71,7 +81,7 @@ impl Moments {
     #[must_use]
     pub fn variance<T: Real>(&self, ddof: usize) -> Option<T> {
         (self.count > ddof as u64)
-            .then(|| T::rounded_from(self.root_of_variance(1, ddof, format_of::<T>())))
+            .then(|| T::rounded_from(self.root_of_variance(1, ddof, Slack::None, format_of::<T>())))
     }
 
     /// The root of the exact [`variance`](Self::variance), correctly rounded to any type, or `None` if
@@ -81,7 +91,7 @@ impl Moments {
     #[must_use]
     pub fn std_dev<T: Real>(&self, ddof: usize) -> Option<T> {
         (self.count > ddof as u64)
-            .then(|| T::rounded_from(self.root_of_variance(2, ddof, format_of::<T>())))
+            .then(|| T::rounded_from(self.root_of_variance(2, ddof, Slack::None, format_of::<T>())))
     }
 
     #[track_caller]
@@ -92,16 +102,27 @@ impl Moments {
 
     /// The variance to the power 1/`degree`, rounded. The count is above `ddof`.
     #[inline(never)]
-    pub(super) fn root_of_variance(&self, degree: i32, ddof: usize, format: Format) -> f64 {
+    pub(super) fn root_of_variance(
+        &self,
+        degree: i32,
+        ddof: usize,
+        slack: Slack,
+        format: Format,
+    ) -> f64 {
         if self.values.class > Class::Finite {
             return f64::NAN;
         }
         // The numerator can be negative only if flush-to-zero has spoilt the sums.
-        let Some(numerator) = self.numerator().filter(|number| !number.is_zero()) else {
+        let Some(mut numerator) = self.numerator().filter(|number| !number.is_zero()) else {
             return 0.0;
         };
         let mut denominator = Dyadic::new(self.count, 0);
         denominator.multiply(self.count - ddof as u64, 0);
+        match slack {
+            Slack::None => {}
+            Slack::Below(bits) => numerator.multiply(u64::MAX << (64 - bits), -64),
+            Slack::Above(bits) => denominator.multiply(u64::MAX << (64 - bits), -64),
+        }
         root_of_ratio(format, degree, &numerator, &denominator)
     }
 

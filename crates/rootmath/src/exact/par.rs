@@ -13,8 +13,9 @@ use std::vec;
 use cpumath_simd::threads;
 
 use super::lanes::WIDTH;
+use super::state::Totals;
 use super::statistic::{Engine, Statistic};
-use super::strips::{self, Totals};
+use super::strips;
 use super::table::Table;
 use super::{Accumulator, Matrix, Moments};
 use crate::{Backend, Real};
@@ -74,6 +75,13 @@ fn on_threads(backend: Backend, table: &Table<'_>, totals: Totals<'_>) {
             all,
             |some| Totals::Products(some),
             Accumulator::merge,
+        ),
+        Totals::RoughMoments(all) => share(
+            backend,
+            table,
+            all,
+            |some| Totals::RoughMoments(some),
+            Moments::merge,
         ),
         Totals::Moments(all) => share(
             backend,

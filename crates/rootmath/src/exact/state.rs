@@ -92,3 +92,41 @@ impl Class {
         }
     }
 }
+
+/// An accumulator for each column, and what it takes.
+pub enum Totals<'a> {
+    Values(&'a mut [Accumulator]),
+    Products(&'a mut [Accumulator]),
+    Moments(&'a mut [Moments]),
+    /// Moments whose sums of squares may be [rough](super::rough).
+    RoughMoments(&'a mut [Moments]),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Terms {
+    Values,
+    Products,
+}
+
+impl Totals<'_> {
+    pub fn terms(&self) -> &'static [Terms] {
+        match self {
+            Self::Values(_) => &[Terms::Values],
+            Self::Products(_) => &[Terms::Products],
+            Self::Moments(_) | Self::RoughMoments(_) => &[Terms::Values, Terms::Products],
+        }
+    }
+
+    #[inline]
+    pub fn get(&mut self, terms: Terms, col: usize) -> &mut Accumulator {
+        match (self, terms) {
+            (Self::Values(totals) | Self::Products(totals), _) => &mut totals[col],
+            (Self::Moments(totals) | Self::RoughMoments(totals), Terms::Values) => {
+                &mut totals[col].values
+            }
+            (Self::Moments(totals) | Self::RoughMoments(totals), Terms::Products) => {
+                &mut totals[col].squares
+            }
+        }
+    }
+}

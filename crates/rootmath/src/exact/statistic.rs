@@ -5,10 +5,11 @@ use core::slice;
 use cpumath_simd::{Backend, Matrix};
 
 use super::lanes::{HEIGHT, WIDTH};
-use super::short;
-use super::state::{Accumulator, Moments};
-use super::strips::{self, Totals};
+use super::moments::Slack;
+use super::state::{Accumulator, Moments, Totals};
+use super::strips;
 use super::table::{Table, format_of};
+use super::{rough, short};
 use crate::Real;
 use crate::arith::Format;
 
@@ -77,12 +78,30 @@ impl Engine {
     fn of_column(self, statistic: Statistic, table: &Table<'_>, format: Format) -> f64 {
         if let Statistic::Spread { degree, ddof } = statistic {
             let mut moments = Moments::new();
-            self.add(table, Totals::Moments(slice::from_mut(&mut moments)));
-            return moments.root_of_variance(degree, ddof, format);
+            self.add(table, rough::totals(table, slice::from_mut(&mut moments)));
+            return self.spread(&moments, table, (degree, ddof), format);
         }
         let mut total = Accumulator::new();
         self.add(table, statistic.totals(slice::from_mut(&mut total)));
         total.divided(statistic.divisor(table), format)
+    }
+
+    /// Rounds moments that [`rough::totals`] took from `column`, or takes them again exactly.
+    #[inline(never)]
+    fn spread(
+        self,
+        moments: &Moments,
+        column: &Table<'_>,
+        (degree, ddof): (i32, usize),
+        format: Format,
+    ) -> f64 {
+        let round =
+            |moments: &Moments, slack| moments.root_of_variance(degree, ddof, slack, format);
+        rough::settle(column, format, |slack| round(moments, slack)).unwrap_or_else(|| {
+            let mut moments = Moments::new();
+            self.add(column, Totals::Moments(slice::from_mut(&mut moments)));
+            round(&moments, Slack::None)
+        })
     }
 
     /// The accumulators take 35 KB.
@@ -105,9 +124,10 @@ impl Engine {
         let mut totals = [const { Moments::new() }; 24];
         for (first, panel) in panels(table, totals.len()) {
             let totals = &mut totals[..panel.cols];
-            self.add(&panel, Totals::Moments(totals));
+            self.add(&panel, rough::totals(table, totals));
             for (col, total) in (first..).zip(totals) {
-                sink(col, total.root_of_variance(degree, ddof, format));
+                let column = table.part((0, col), (table.rows, 1));
+                sink(col, self.spread(total, &column, (degree, ddof), format));
                 *total = const { Moments::new() };
             }
         }

@@ -4,49 +4,19 @@
 //! sums then reach the long accumulator. A lane that holds an infinity, or spans too many binades, goes there
 //! term by term.
 
-use cpumath_core::Float;
 use cpumath_simd::Backend;
 
-use super::extraction::{self, ERRORS, Factors, LEVEL_BITS, MOST_LEVELS, PRODUCTS, VALUES};
-use super::lanes::{self, HEIGHT, Ranges, Row, Strip, Summand, WIDTH};
-use super::state::{Accumulator, Class, Moments};
+use super::extraction::{
+    DOT, ERRORS, Factors, MOMENTS, MOST_LEVELS, PRODUCTS, ROUGH_MOMENTS, VALUES,
+};
+use super::lanes::{self, HEIGHT, Row, Strip, Summand, WIDTH};
+use super::plan::{Columns, Plan, Scaling};
+use super::state::{Accumulator, Class, Terms, Totals};
 use super::table::Table;
 use crate::forms::Elements;
 
 /// A strip with no more rows than this has about as many levels as terms.
 const FEW_ROWS: usize = 3;
-
-/// An accumulator for each column, and what it takes.
-pub enum Totals<'a> {
-    Values(&'a mut [Accumulator]),
-    Products(&'a mut [Accumulator]),
-    Moments(&'a mut [Moments]),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Terms {
-    Values,
-    Products,
-}
-
-impl Totals<'_> {
-    fn terms(&self) -> &'static [Terms] {
-        match self {
-            Self::Values(_) => &[Terms::Values],
-            Self::Products(_) => &[Terms::Products],
-            Self::Moments(_) => &[Terms::Values, Terms::Products],
-        }
-    }
-
-    #[inline]
-    fn get(&mut self, terms: Terms, col: usize) -> &mut Accumulator {
-        match (self, terms) {
-            (Self::Values(totals) | Self::Products(totals), _) => &mut totals[col],
-            (Self::Moments(totals), Terms::Values) => &mut totals[col].values,
-            (Self::Moments(totals), Terms::Products) => &mut totals[col].squares,
-        }
-    }
-}
 
 /// Adds each column of the table to its accumulator.
 #[inline(never)]
@@ -54,7 +24,7 @@ pub fn add(backend: Backend, table: &Table<'_>, mut totals: Totals<'_>) {
     if table.rows == 0 || table.cols == 0 {
         return;
     }
-    if let Totals::Moments(totals) = &mut totals {
+    if let Totals::Moments(totals) | Totals::RoughMoments(totals) = &mut totals {
         for moments in totals.iter_mut() {
             moments.count_more(table.rows as u64);
         }
@@ -106,6 +76,7 @@ fn add_typed<E: Summand>(
         return;
     }
 
+    let mut buffer = Levels([[0.0; WIDTH]; MOST_LEVELS]);
     let width = (joined - 1) * strides[0] + cols;
     for row in (0..rows).step_by(HEIGHT * joined) {
         let height = (rows - row).div_ceil(joined).min(HEIGHT);
@@ -127,6 +98,7 @@ fn add_typed<E: Summand>(
                 strips_at(row, lane, joined, height, next),
                 &columns,
                 &mut totals,
+                &mut buffer,
             );
         }
     }
@@ -199,51 +171,6 @@ fn add_one_by_one<E: Summand>(
     }
 }
 
-/// How to bring each lane of a strip below 4.
-#[derive(Clone)]
-struct Scaling {
-    /// 2^−`exponents`.
-    scales: Row,
-    exponents: [i32; WIDTH],
-    /// The number of binades from the least magnitude that is not zero up to the largest, or more. With an
-    /// infinity, it is more than any levels cover.
-    spreads: [u32; WIDTH],
-}
-
-impl Scaling {
-    #[inline(never)]
-    fn new(ranges: &Ranges, precision: u32) -> Self {
-        // A subnormal number has the last place of the least normal binade, and is below its top.
-        // A narrower type's zeros count as 2^−149, so that the product of two scales is finite.
-        let least = if precision == f64::MANTISSA_DIGITS {
-            1
-        } else {
-            1023 - 149
-        };
-        let field = |x: f64| ((x.to_bits() >> 52) as u32 & 0x7ff).max(least);
-        let mut scaling = Self {
-            scales: [0.0; WIDTH],
-            exponents: [0; WIDTH],
-            spreads: [0; WIDTH],
-        };
-        for lane in 0..WIDTH {
-            let top = field(ranges.largest[lane]);
-            let bottom = ranges.least[lane];
-            // A subnormal number may start 52 binades lower, and the rounded products with it.
-            let is_subnormal = bottom.to_bits() < f64::MIN_POSITIVE.to_bits();
-            let spread = top.saturating_sub(field(bottom)) + 52 * u32::from(is_subnormal);
-            scaling.spreads[lane] = if top == 0x7ff { top } else { spread };
-            // The values are below 2^(top − 1022). The scale is normal: from 2^−1022 to 2^1023.
-            scaling.exponents[lane] = top.min(0x7fe) as i32 - 1024;
-            scaling.scales[lane] = f64::power_of_two(-scaling.exponents[lane]);
-        }
-        scaling
-    }
-}
-
-/// The column that each lane belongs to.
-type Columns = [Option<usize>; WIDTH];
-
 /// The sums of the levels, aligned so that no vector straddles two cache lines.
 #[repr(align(64))]
 struct Levels([Row; MOST_LEVELS]);
@@ -253,6 +180,7 @@ fn add_strip<E: Summand>(
     strips: [Strip<'_, E>; 2],
     columns: &Columns,
     totals: &mut Totals<'_>,
+    buffer: &mut Levels,
 ) {
     let x = Scaling::new(&lanes::ranges(backend, &strips[0]), E::PRECISION);
     let y = match totals {
@@ -261,27 +189,42 @@ fn add_strip<E: Summand>(
     };
     let scales = [&x.scales, &y.scales];
     let factors = Factors { strips, scales };
-    let mut buffer = Levels([[0.0; WIDTH]; MOST_LEVELS]);
     let plan = |terms| Plan::new(backend, terms, E::PRECISION, [&x, y], columns);
     let values = (!matches!(totals, Totals::Products(_))).then(|| plan(Terms::Values));
-    let products = (!matches!(totals, Totals::Values(_))).then(|| plan(Terms::Products));
+    let is_rough = matches!(totals, Totals::RoughMoments(_))
+        && values.as_ref().is_some_and(|values| values.covers_all)
+        && (0..WIDTH).all(|lane| x.is_varied[lane] || columns[lane].is_none());
+    let products = (!matches!(totals, Totals::Values(_))).then(|| match &values {
+        Some(values) if is_rough => values.for_rough_squares(),
+        _ => plan(Terms::Products),
+    });
+    let mut left = [(Terms::Values, &values), (Terms::Products, &products)];
 
-    // Values span no more than their squares.
     if let (Some(strips), Some(products)) = (E::of_f64(strips), &products)
-        && products.levels == 2
-        && products.covered == *columns
+        && products.levels <= 2
+        && products.covers_all
     {
-        let factors = Factors { strips, scales };
-        if let Some(values) = &values {
-            factors.extract_all::<true>(backend, &mut buffer.0);
-            values.add_levels(&buffer.0[..2], Terms::Values, totals);
-        } else {
-            factors.extract_all::<false>(backend, &mut buffer.0);
+        let (factors, levels) = (Factors { strips, scales }, &mut buffer.0[..6]);
+        match values {
+            None => factors.extract_all::<DOT>(backend, levels),
+            Some(_) if is_rough => factors.extract_all::<ROUGH_MOMENTS>(backend, levels),
+            Some(_) => factors.extract_all::<MOMENTS>(backend, levels),
         }
-        return products.add_levels(&buffer.0[2..6], Terms::Products, totals);
+        products.add_levels(
+            &levels[2..if is_rough { 4 } else { 6 }],
+            Terms::Products,
+            totals,
+        );
+        left[1].1 = &None;
+        if let Some(values) = values
+            .as_ref()
+            .filter(|values| values.levels <= 2 && values.covers_all)
+        {
+            return values.add_levels(&levels[..2], Terms::Values, totals);
+        }
     }
 
-    for (terms, plan) in [(Terms::Values, &values), (Terms::Products, &products)] {
+    for (terms, plan) in left {
         let Some(plan) = plan else { continue };
         let levels = &mut buffer.0[..plan.levels];
         if terms == Terms::Values {
@@ -294,76 +237,12 @@ fn add_strip<E: Summand>(
             factors.extract::<PRODUCTS>(backend, levels);
         }
         plan.add_levels(levels, terms, totals);
+        if plan.covers_all {
+            continue;
+        }
         for (lane, (column, covered)) in columns.iter().zip(&plan.covered).enumerate() {
             if let (Some(col), None) = (*column, covered) {
                 add_one_by_one(totals.get(terms, col), terms, &strips, lane);
-            }
-        }
-    }
-}
-
-/// How one kind of terms of a strip is extracted.
-struct Plan {
-    levels: usize,
-    /// The columns of the lanes whose spans those levels cover.
-    covered: Columns,
-    /// Each lane's sums are too small by 2 to this power.
-    exponents: [i32; WIDTH],
-}
-
-impl Plan {
-    #[inline(never)]
-    fn new(
-        backend: Backend,
-        terms: Terms,
-        precision: u32,
-        [x, y]: [&Scaling; 2],
-        columns: &Columns,
-    ) -> Self {
-        let (mut needs, mut exponents) = ([0; WIDTH], x.exponents);
-        for lane in 0..WIDTH {
-            let mut span = x.spreads[lane] + precision;
-            if terms == Terms::Products {
-                // A rounded product has 53 bits and starts in one of two binades. Its error spans 2 bits fewer.
-                span = x.spreads[lane] + y.spreads[lane] + (2 * precision).min(54);
-                exponents[lane] += y.exponents[lane];
-            }
-            if columns[lane].is_some() {
-                needs[lane] = (span - 1).div_ceil(LEVEL_BITS) as usize;
-            }
-        }
-        let one_by_one = extraction::cost_of_one_by_one(backend);
-        let mut levels = needs.into_iter().max().unwrap_or(0);
-        let mut covered = *columns;
-        if levels > 4 {
-            // One lane with an outlier should not slow down the others.
-            let lanes_left = |levels| needs.iter().filter(|&&need| need > levels).count();
-            let cost = |&levels: &usize| WIDTH * levels + one_by_one * lanes_left(levels);
-            levels = (0..=levels.min(MOST_LEVELS)).min_by_key(cost).unwrap_or(0);
-            for (column, need) in covered.iter_mut().zip(needs) {
-                *column = column.filter(|_| need <= levels);
-            }
-        }
-        Self {
-            levels,
-            covered,
-            exponents,
-        }
-    }
-
-    #[inline(never)]
-    fn add_levels(&self, levels: &[Row], terms: Terms, totals: &mut Totals<'_>) {
-        for (lane, column) in self.covered.iter().enumerate() {
-            let Some(col) = *column else { continue };
-            let total = totals.get(terms, col);
-            total.sum.reserve(levels.len());
-            for level in levels {
-                // The ranges leave NaNs out, so they show here.
-                if level[lane].is_nan() {
-                    total.class = Class::Nan;
-                } else {
-                    total.sum.add_scaled(level[lane], self.exponents[lane]);
-                }
             }
         }
     }

@@ -1,9 +1,10 @@
 //! Each condition that the exactness rests on, at its limit.
 
 use rootmath::exact::{self, Accumulator, Matrix, Moments};
+use ulp_check::sums;
 
 use super::data::{Random, binades, scaled, wide};
-use super::{Number, check, check_state, in_every_type};
+use super::{Number, assert_rounds, check, check_state, in_every_type};
 
 /// The elements of a full strip of a slice.
 const STRIP: usize = 4096;
@@ -75,7 +76,7 @@ fn full_levels_lose_no_bit_at_any_span() {
                 let power = most + 1 - 44 * (spread / 44 - i as i32 % 2).max(0);
                 *x = scaled(sign * (0.99 + random.below(1 << 40) as f64 * 1e-15), power);
             }
-            check_state(&x, &vec![below(0); STRIP], "largest remainders");
+            check_state(&x, &[below(0); STRIP], "largest remainders");
         }
     }
     in_every_type!(run);
@@ -143,6 +144,75 @@ fn ties_go_to_even_and_the_least_term_breaks_them() {
             let x = [scaled::<T>(0.0, 0), scaled(units.into(), least)];
             check(&x, &[scaled(0.5, 0); 2], "subnormal values");
             check(&[x, x, x].concat(), &[x[1]; 6], "subnormal values");
+        }
+    }
+    in_every_type!(run);
+}
+
+/// Each lane's squares add up to a midpoint and a term that a rough sum loses.
+#[test]
+fn a_variance_next_to_a_tie_is_taken_again_exactly() {
+    fn run<T: Number>(small: &[i32]) {
+        let powers = [0; 64].iter().chain(small);
+        let rows = powers.flat_map(|&power| [1.0, -1.0].map(|sign| [scaled::<T>(sign, power); 16]));
+        let mut x: Vec<T> = rows.flatten().collect();
+        x.resize(STRIP, scaled(0.0, 0));
+        let x = x.repeat(6);
+        let due = T::from_raw(scaled::<T>(0.5, 0).to_raw() + 1);
+        assert_eq!(wide(exact::variance(&x, 0).unwrap()), wide(due));
+        check(&x, &x, "values next to a tie");
+
+        let mut out = [x[0]; 16];
+        exact::column_variances(Matrix::new(&x, x.len() / 16, 16).unwrap(), 0, &mut out).unwrap();
+        assert_eq!(out.map(wide), [wide(due); 16]);
+    }
+    run::<f64>(&[-24, -24, -100]);
+    run::<f32>(&[-9, -50]);
+}
+
+/// A rough sum of squares would lose these variances, which are tiny beside the squares.
+#[test]
+fn a_large_mean_costs_no_digits() {
+    fn run<T: Number>() {
+        let mut random = Random(7);
+        for steps in [1, 2, 50, 1 << 20] {
+            let first = random.number::<T>(3, 0).to_raw() & !0xff;
+            let steps = if size_of::<T>() == 2 {
+                steps.min(200)
+            } else {
+                steps
+            };
+            let x: Vec<T> = (0..5000)
+                .map(|_| T::from_raw(first + random.below(steps) as u64))
+                .collect();
+            check(&x, &x, "values close together");
+        }
+    }
+    in_every_type!(run);
+}
+
+/// The same limit for a short sum, which is one lane and is not scaled.
+#[test]
+fn short_sums_lose_no_bit_at_any_span() {
+    fn run<T: Number>() {
+        let ((least, most), mut random) = (binades::<T>(), Random(8));
+        for top in [0, most.min(899), most - 1, least.max(-899)] {
+            for spread in 0..100 {
+                let mut x: Vec<T> = (0..256).map(|_| random.number(top, 0)).collect();
+                // All but the last two cancel, after they have filled both levels.
+                for i in 0..127 {
+                    let size = if spread % 2 == 0 {
+                        wide(x[i]).abs()
+                    } else {
+                        wide(scaled::<T>(0.99, top - 43))
+                    };
+                    (x[i], x[253 - i]) = (scaled(size, 0), scaled(-size, 0));
+                }
+                x[254] = scaled(wide(x[254]), -spread / 2);
+                x[255] = random.number(top - spread, 0);
+                x.swap(127, 255);
+                assert_rounds(Some(exact::sum(&x)), Some(sums::sum(&x)), "a short sum");
+            }
         }
     }
     in_every_type!(run);
