@@ -70,6 +70,8 @@ fn cases<T: Number>(op: &Operation<T>) -> Vec<Case<T>> {
             cases.push(random(5003, 1, Values::Ordinary));
             cases.extend((0..HARD).map(|i| near_midpoint_norm(op, i)));
         }
+        // Past two strips.
+        Kind::Exact(_) => cases.push(random(8192 + 77, 2, Values::Ordinary)),
         Kind::Function(_) => cases.extend([special_pairs(op), near_midpoints(op)]),
     }
     cases
@@ -174,7 +176,7 @@ fn add_lines<T: Number>(digests: &mut [(Backend, String)]) {
                     .collect();
                 hash.update(&bytes);
             }
-            *digest += &format!("{:22}{:5}{:016x}\n", op.name, T::NAME, hash.digest());
+            *digest += &format!("{:21} {:5}{:016x}\n", op.name, T::NAME, hash.digest());
         }
     }
 }
@@ -265,6 +267,7 @@ fn assert_correctly_rounded<T: Number + ulp_check::Float>() {
             };
             let values = match op.kind {
                 Kind::Norm => vec![oracle(op.name, &case.x, 0)],
+                Kind::Exact(statistic) => statistic.rounded(&case).values,
                 _ => (op.outputs().iter())
                     .flat_map(|name| (0..case.x.len()).map(|i| element(name, i)))
                     .collect(),

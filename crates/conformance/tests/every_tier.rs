@@ -5,7 +5,7 @@
 
 use std::thread;
 
-use conformance::operations::{Arg, Case, Kind, Number, Operation, Run, Size};
+use conformance::operations::{Arg, Case, Kind, Number, Operation, Run, Size, Values};
 use cpumath_simd::Backend;
 use half::{bf16, f16};
 use rootmath::{Float, Formula, formula};
@@ -67,6 +67,37 @@ fn single_values_and_slices_fit() {
     check_forms::<f64>();
     check_forms::<f16>();
     check_forms::<bf16>();
+}
+
+/// The sums have no tiers, but their column forms keep many accumulators on the stack.
+fn check_exact_sums<T: Number>() {
+    for op in T::operations()
+        .into_iter()
+        .filter(|op| matches!(op.kind, Kind::Exact(_)))
+    {
+        let size = Size {
+            len: 5000,
+            ..Size::matrix(70, 50)
+        };
+        let cases = Values::ALL.map(|values| Case::random(&op, size, values, 1));
+        for backend in Backend::available() {
+            on_small_stack(format!("{} {} on {backend}", op.name, T::NAME), || {
+                for case in &cases {
+                    for run in op.par.into_iter().chain([op.run]) {
+                        case.results(run, backend);
+                    }
+                }
+            });
+        }
+    }
+}
+
+#[test]
+fn exact_sums_fit() {
+    check_exact_sums::<f32>();
+    check_exact_sums::<f64>();
+    check_exact_sums::<f16>();
+    check_exact_sums::<bf16>();
 }
 
 fn check_formula<T: Float, const O: usize>(name: &str, f: impl Formula<T, 2, O>) {

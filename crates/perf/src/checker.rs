@@ -61,6 +61,9 @@ impl Checker {
             _ if workload.size > LARGE => Truth::Unknown,
             Kind::Kernel(Model::Loop(_)) => Truth::Loop(operation.expected(case)),
             Kind::Kernel(_) => Truth::Sums(operation.expected(case)),
+            Kind::Exact(statistic) => {
+                Truth::Oracle(statistic.exact_values(case), largest_error::<T>)
+            }
             Kind::Function(_) | Kind::Norm => {
                 Truth::Oracle(exact_values(operation, workload, case)?, largest_error::<T>)
             }

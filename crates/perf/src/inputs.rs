@@ -13,6 +13,7 @@ use crate::algebraic;
 use crate::functions::{self, Domain, Exponent, Function};
 use crate::hardest::make_hardest;
 use crate::peers::Benched;
+use crate::summands;
 use crate::workload::{Family, LARGE, Type, Variant, Workload};
 
 const DEFAULT_SEED: u64 = 253_421;
@@ -171,6 +172,9 @@ pub fn case<T: Benched>(
             for i in (0..case.x.len()).filter(|_| places.random_ratio(1, 3)) {
                 spoil(&mut case, i, workload, function.exponent);
             }
+        }
+        Variant::Structured(kind) if workload.family == Family::Exact => {
+            summands::fill(&mut case, kind, workload.element, &mut values);
         }
         Variant::Structured(kind) if !matches!(domain, Domain::Uniform(..)) => {
             algebraic::fill(&mut case, kind, workload, &mut values);

@@ -18,6 +18,7 @@ pub mod race;
 pub mod report;
 pub mod shapes;
 pub mod structured;
+mod summands;
 pub mod timing;
 mod types;
 pub mod workload;

@@ -130,6 +130,8 @@ fn line_up<T: Benched>(workload: &Workload, settings: &Settings) -> Result<Race>
             Role::Backend | Role::Par => checker
                 .ours(&results)
                 .map_err(|fault| anyhow!("our result in the column {name} is wrong: {fault}"))?,
+            // These only show what exactness costs. Their results may be far off.
+            Role::Reference if workload.family == Family::Exact => None,
             _ => match checker.peer(&name, &results) {
                 Ok(error) => error,
                 Err(fault) => {

@@ -43,6 +43,14 @@ pub enum Structure {
     Phases,
     /// Log-uniform angles from 2^30 to the end of the range.
     Huge,
+    /// The usual terms of a sum, in rising order.
+    Sorted,
+    /// Terms that cancel, all but one.
+    Cancelling,
+    /// Terms whose sum is a midpoint.
+    Tie,
+    /// Log-uniform terms over three tenths of the normal range: 613 binades in `f64`.
+    Spread,
 }
 
 impl Structure {
@@ -54,6 +62,16 @@ impl Structure {
         Self::Tiny,
         Self::Masked,
         Self::Subnormal,
+    ];
+
+    /// The kinds that mean something to an exact sum.
+    pub const OF_SUMS: [Self; 6] = [
+        Self::Sorted,
+        Self::Cancelling,
+        Self::Tie,
+        Self::Spread,
+        Self::Subnormal,
+        Self::Constant,
     ];
 
     /// The kinds that mean something to an element-wise `function` in the type `element`.
@@ -112,6 +130,8 @@ impl Structure {
             Self::Saturated => usual * 100.0,
             Self::Masked if share < 1.0 / 3.0 => f64::NEG_INFINITY,
             Self::Masked | Self::UnitVectors | Self::Ratios | Self::Constant => usual,
+            Self::Sorted | Self::Cancelling | Self::Tie => usual,
+            Self::Spread => sign * (0.6 * (share - 0.5) * binades).exp2(),
             Self::Subnormal => tail.map_or(subnormal, |tail| tail(depth)),
             Self::SubnormalArguments => subnormal,
             Self::QuarterTurns => sign * (share * 1000.0).round() * FRAC_PI_2,
@@ -139,6 +159,10 @@ impl fmt::Display for Structure {
             Self::QuarterTurns => "quarter turns",
             Self::Phases => "phases",
             Self::Huge => "huge",
+            Self::Sorted => "sorted",
+            Self::Cancelling => "cancelling",
+            Self::Tie => "tie",
+            Self::Spread => "spread",
         })
     }
 }

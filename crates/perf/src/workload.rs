@@ -80,6 +80,8 @@ pub enum Family {
     Product,
     /// `softmax` and its logarithms.
     Logits,
+    /// The functions of `rootmath::exact`.
+    Exact,
 }
 
 impl Family {
@@ -87,6 +89,7 @@ impl Family {
         match (&operation.kind, operation.shape) {
             (Kind::Function(_), _) => Self::Function,
             (Kind::Norm, _) => Self::Norm,
+            (Kind::Exact(_), _) => Self::Exact,
             _ if operation.takes_logits() => Self::Logits,
             (_, Shape::Product) => Self::Product,
             (_, Shape::Dense) => Self::Dense,
@@ -97,7 +100,10 @@ impl Family {
 
     /// Whether the family belongs to `cpumath-simd`.
     pub fn is_kernel(self) -> bool {
-        !matches!(self, Self::Function | Self::Norm | Self::Logits)
+        !matches!(
+            self,
+            Self::Function | Self::Norm | Self::Logits | Self::Exact
+        )
     }
 }
 
@@ -125,7 +131,7 @@ pub enum Variant {
     Cubes,
     /// One element of a sum, in the middle, is +∞.
     Infinity,
-    /// Structured data for a function or a norm.
+    /// Structured data for a function, a norm or an exact sum.
     Structured(Structure),
     /// Only inputs whose result is next to a rounding boundary.
     Hardest,
@@ -275,6 +281,16 @@ fn rows_of<T: Number>(element: Type, swept: &[&str]) -> Vec<Workload> {
         if family == Family::Norm {
             for kind in Structure::OF_NORMS {
                 add(Suite::Inputs, Variant::Structured(kind), &[10_000]);
+            }
+        }
+        if family == Family::Exact && operation.shape == Shape::Dense {
+            for kind in Structure::OF_SUMS {
+                add(Suite::Inputs, Variant::Structured(kind), &[MEDIUM]);
+            }
+            add(Suite::Inputs, Variant::Infinity, &[MEDIUM]);
+        } else if family == Family::Exact {
+            for columns in [3, 20, 784] {
+                add(Suite::Shapes, Variant::Columns(columns), &[LARGE]);
             }
         }
         let sums = !matches!(operation.kind, Kind::Kernel(Model::Loop(_)));

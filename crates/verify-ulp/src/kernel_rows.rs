@@ -1,4 +1,5 @@
-//! Judges a kernel of `cpumath-simd` against its model in the table of operations.
+//! Judges a kernel of `cpumath-simd` against its model in the table of operations, and an exact sum
+//! against the oracle.
 
 use cpumath_simd::Backend;
 use rayon::prelude::*;
@@ -187,6 +188,7 @@ fn rows<T: Judged>(
     let (limit, bounded) = match op.kind {
         Kind::Kernel(Model::Sum(_)) => ("ordered sum's bits; bound", true),
         Kind::Kernel(Model::Close(_)) => ("scalar's bits; bound", true),
+        Kind::Exact(_) => ("correctly rounded", false),
         _ => ("plain loop's bits", false),
     };
     let row = |(tally, backend): (Tally, &Backend)| {
@@ -247,6 +249,17 @@ mod tests {
         let row = judge(
             "sum",
             Some(|_, o| Outcome::Value(o.x.iter().fold(0.0, |sum, x| sum + x))),
+        );
+        assert_eq!(row.status, Status::Fail);
+        assert!(row.misrounded > 0 && row.misrounded < row.inputs);
+    }
+
+    #[test]
+    fn an_exact_sum_that_is_only_accurate_fails() {
+        assert_eq!(judge("exact_sum", None).status, Status::Pass);
+        let row = judge(
+            "exact_sum",
+            Some(|backend, o| Outcome::Value(backend.sum(o.x))),
         );
         assert_eq!(row.status, Status::Fail);
         assert!(row.misrounded > 0 && row.misrounded < row.inputs);

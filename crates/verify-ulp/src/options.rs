@@ -10,7 +10,7 @@ use cpumath_simd::Backend;
 use ulp_check::{Format, Function, Profile, Second, Shape};
 
 use crate::subjects::{Form, Name};
-use conformance::operations::Number;
+use conformance::operations::{Kind, Number};
 
 /// Measures the error of this workspace, or of another maths library, against correctly rounded
 /// results. A LIST is separated by commas, and its default is everything.
@@ -150,11 +150,11 @@ pub(crate) fn chosen<T: PartialEq>(all: impl IntoIterator<Item = T>, wanted: &[T
         .collect()
 }
 
-/// Every name in the table of operations: the oracle's functions, then the kernels.
+/// Every name in the table of operations: the oracle's functions, then the kernels and the exact sums.
 pub(crate) fn operations() -> Vec<&'static str> {
     let kernels = f32::operations()
         .into_iter()
-        .filter(|op| op.is_kernel())
+        .filter(|op| op.is_kernel() || matches!(op.kind, Kind::Exact(_)))
         .map(|op| op.name);
     Function::ALL
         .iter()

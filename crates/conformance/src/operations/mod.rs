@@ -16,6 +16,7 @@
 
 mod case;
 mod exact;
+mod exact_sums;
 mod functions;
 mod kernels;
 mod model;
@@ -30,6 +31,7 @@ use rootmath::catalogue;
 
 pub use case::{Buffer, Case, Results};
 pub use exact::Reference;
+pub use exact_sums::Statistic;
 pub use functions::formulas;
 pub use model::{Approximation, Expected, Model, Term};
 pub use number::Number;
@@ -67,6 +69,8 @@ pub enum Kind<T: Number> {
     Function(Forms<T>),
     /// A correctly rounded norm of a whole slice.
     Norm,
+    /// A function of `rootmath::exact`. The row has its name, after `exact_`.
+    Exact(Statistic),
 }
 
 /// The other ways to call an element-wise function of `rootmath`.

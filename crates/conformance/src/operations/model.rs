@@ -279,7 +279,8 @@ impl Expected {
 impl<T: Number> Operation<T> {
     /// Runs the model of a kernel on `case`.
     ///
-    /// For `rootmath` this is only what the scalar back end returns; `verify-ulp` judges that.
+    /// An exact sum gets the oracle's result, if that feature is on. For the rest of `rootmath` this is only
+    /// what the scalar back end returns; `verify-ulp` judges that.
     pub fn expected(&self, case: &Case<T>) -> Expected {
         let (run, references) = match self.kind {
             Kind::Kernel(Model::Sum(term)) => {
@@ -292,7 +293,15 @@ impl<T: Number> Operation<T> {
                 near.bits.unwrap_or(self.run),
                 (near.references)(&case.clone().operands()),
             ),
-            Kind::Function(_) | Kind::Norm => (self.run, Vec::new()),
+            #[cfg(feature = "oracle")]
+            Kind::Exact(statistic) => {
+                let (results, references) = (statistic.rounded(case), Vec::new());
+                return Expected {
+                    results,
+                    references,
+                };
+            }
+            _ => (self.run, Vec::new()),
         };
         Expected {
             results: case.results(run, Backend::SCALAR),

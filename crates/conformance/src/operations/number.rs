@@ -4,7 +4,7 @@ use cpumath_core::Float;
 use cpumath_simd::Element;
 use half::{bf16, f16};
 
-use super::{Operation, functions, kernels};
+use super::{Operation, exact_sums, functions, kernels};
 
 /// An element type with rows in the table.
 pub trait Number: Element + rootmath::Real {
@@ -41,7 +41,13 @@ impl Number for f32 {
     }
 
     fn operations() -> Vec<Operation<Self>> {
-        [kernels::all(), functions::all()].concat()
+        [
+            kernels::all(),
+            functions::all(),
+            exact_sums::of_slices(),
+            exact_sums::of_columns(),
+        ]
+        .concat()
     }
 }
 
@@ -58,7 +64,13 @@ impl Number for f64 {
     }
 
     fn operations() -> Vec<Operation<Self>> {
-        [kernels::all(), functions::all()].concat()
+        [
+            kernels::all(),
+            functions::all(),
+            exact_sums::of_slices(),
+            exact_sums::of_columns(),
+        ]
+        .concat()
     }
 }
 
@@ -75,7 +87,12 @@ impl Number for f16 {
     }
 
     fn operations() -> Vec<Operation<Self>> {
-        [kernels::widening(), functions::all()].concat()
+        [
+            kernels::widening(),
+            functions::all(),
+            exact_sums::of_slices(),
+        ]
+        .concat()
     }
 }
 
@@ -92,7 +109,12 @@ impl Number for bf16 {
     }
 
     fn operations() -> Vec<Operation<Self>> {
-        [kernels::widening(), functions::all()].concat()
+        [
+            kernels::widening(),
+            functions::all(),
+            exact_sums::of_slices(),
+        ]
+        .concat()
     }
 }
 

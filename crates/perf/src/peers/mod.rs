@@ -22,7 +22,7 @@ mod vector_maths;
 mod with_flags;
 mod yardsticks;
 
-use conformance::operations::{Number, Operation, Run};
+use conformance::operations::{Number, Operation, Run, find};
 use cpumath_simd::Backend;
 use half::{bf16, f16};
 use rootmath::{Formula, formula};
@@ -122,6 +122,9 @@ pub(crate) fn all<T: Benched>(
     workload: &Workload,
     backends: &[Backend],
 ) -> Vec<Contender<T>> {
+    if let Some(name) = operation.name.strip_prefix("exact_") {
+        return inexact(name, backends[0]);
+    }
     let mut peers = T::kernels(operation.name);
     if let Some(Ok(kernels)) = with_flags::kernels(backends[0]) {
         let [plain, ndarray] = kernels(operation.name).map(|loops| loops.get());
@@ -169,6 +172,23 @@ pub(crate) fn all<T: Benched>(
         }
     }
     peers
+}
+
+/// What an exact sum is timed beside: the plain loop, and our kernel of that name. Their results may be far off,
+/// so they are only yardsticks.
+fn inexact<T: Benched>(name: &str, backend: Backend) -> Vec<Contender<T>> {
+    let plain = T::kernels(name)
+        .into_iter()
+        .filter(|peer| peer.0 == column::LOOP);
+    let ordered = ("ordered sum", find::<T>(name).map(|op| op.run));
+    let yardstick = |(name, run): (&str, Option<Run<T>>)| {
+        Some(Contender {
+            name: name.to_owned(),
+            role: Role::Reference,
+            call: Call::Function(run?, backend),
+        })
+    };
+    plain.chain([ordered]).filter_map(yardstick).collect()
 }
 
 fn native_peers<T: Native>(

@@ -49,6 +49,19 @@ pub(super) fn kernel<T: Native>(name: &str) -> Option<Run<T>> {
             let centre = mean(o.x, |x| x);
             Value(mean(o.x, |x| square(x - centre)))
         },
+        "std_dev" => |_, o| {
+            let centre = mean(o.x, |x| x);
+            Value(Float::sqrt(mean(o.x, |x| square(x - centre))))
+        },
+        "column_sums" => |_, o| done(column_totals(o.matrix, o.out, |x, _| x)),
+        "column_variances" => |_, o| {
+            let (mut means, rows) = (o.out.to_vec(), T::nearest(o.matrix.rows() as f64));
+            column_totals(o.matrix, &mut means, |x, _| x);
+            means.iter_mut().for_each(|mean| *mean /= rows);
+            let means = &means[..o.out.len()];
+            column_totals(o.matrix, o.out, |x, col| square(x - means[col]));
+            done(o.out.iter_mut().for_each(|out| *out /= rows))
+        },
         "softmax" => |_, o| {
             let max = o.x.iter().copied().fold(T::neg_infinity(), Float::max);
             map(o, |x| Float::exp(x - max));
@@ -157,6 +170,21 @@ fn normalize<T: Native>(d: &mut [T]) {
 
 fn mean<T: Native>(x: &[T], term: impl Fn(T) -> T) -> T {
     total(x, term) / T::nearest(x.len() as f64)
+}
+
+/// Sets each `out[col]` to the sum of `term(cell, col)` down that column.
+#[inline(always)]
+fn column_totals<T: Native>(
+    m: cpumath_simd::Matrix<'_, T>,
+    out: &mut [T],
+    term: impl Fn(T, usize) -> T,
+) {
+    out.fill(T::default());
+    for r in 0..m.rows() {
+        for (col, (out, &cell)) in out.iter_mut().zip(m.row(r)).enumerate() {
+            *out += term(cell, col);
+        }
+    }
 }
 
 fn log_sum_exp<T: Native>(x: &[T]) -> T {

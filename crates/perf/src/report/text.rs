@@ -109,6 +109,7 @@ pub(super) fn family_title(family: Family) -> &'static str {
         Family::Norm => "norms of a slice",
         Family::Product => "matrix products",
         Family::Logits => "logits",
+        Family::Exact => "exact sums",
     }
 }
 
