@@ -11,6 +11,8 @@ use super::lanes::Summand;
 use crate::arith::{DoubleWord, Format, decompose};
 use crate::forms::Elements;
 
+const CHAINS: usize = 4;
+
 /// The rounded sum of at most [`HEIGHT`](super::lanes::HEIGHT) values, if two levels cover them.
 #[inline(never)]
 pub fn sum(x: Elements<'_>, format: Format) -> Option<f64> {
@@ -39,32 +41,54 @@ pub fn sum(x: Elements<'_>, format: Format) -> Option<f64> {
 
 #[inline]
 fn levels<E: Summand>(x: &[E]) -> Option<[f64; 2]> {
-    let (mut largest, mut least) = (0, u64::MAX);
-    for value in x {
-        // Without the sign. One less makes a zero the largest, and may cost a binade of the span.
-        let magnitude = value.widen().to_f64().to_bits() << 1;
-        largest = largest.max(magnitude);
-        least = least.min(magnitude.wrapping_sub(1));
-    }
-    let [top, bottom] = [largest, least].map(|magnitude| (magnitude >> 53) as i32 - 1022);
+    let (mut largest, mut least) = ([0.0; CHAINS], [f64::INFINITY; CHAINS]);
+    in_chains(x, |chain, x| {
+        // As in a strip, NaNs are left out, and one less in the bit pattern turns a zero into one. That may
+        // cost a binade of the span.
+        let (size, less) = (x.abs(), f64::from_bits(x.abs().to_bits().wrapping_sub(1)));
+        largest[chain] = if size > largest[chain] {
+            size
+        } else {
+            largest[chain]
+        };
+        least[chain] = if less < least[chain] {
+            less
+        } else {
+            least[chain]
+        };
+    });
+    let binade = |x: f64| (x.to_bits() >> 52) as i32 - 1022;
+    let top = largest.into_iter().map(binade).max()?;
+    let bottom = least.into_iter().map(binade).min()?;
     // Nothing is scaled here, so the values must stay clear of both ends of the range.
     let span = top - bottom + E::PRECISION as i32;
     if top.abs() > 900 || span > 2 * LEVEL_BITS as i32 + 1 {
         return None;
     }
-    // Independent chains, which the compiler can put in the baseline's vectors.
     let bias = bias_above(top, 0);
-    let (mut biased, mut plain) = ([bias; 4], [0.0; 4]);
-    let mut take = |chain: usize, value: E| {
-        let [sum, term] = [biased[chain], value.widen().to_f64()].map(|x| Vector::splat(Scalar, x));
-        let split = DoubleWord::fast_sum(sum, term);
+    let (mut biased, mut plain) = ([bias; CHAINS], [0.0; CHAINS]);
+    in_chains(x, |chain, x| {
+        let split = DoubleWord::fast_sum(
+            Vector::splat(Scalar, biased[chain]),
+            Vector::splat(Scalar, x),
+        );
         biased[chain] = split.high.lane(0);
         plain[chain] += split.low.lane(0);
-    };
-    let (groups, rest) = x.as_chunks::<4>();
+    });
+    let sums = [biased.map(|sum| sum - bias), plain].map(|[a, b, c, d]| (a + c) + (b + d));
+    (!sums[0].is_nan()).then_some(sums)
+}
+
+/// Deals the values out to independent chains, which the compiler can put in the baseline's vectors.
+#[inline(always)]
+fn in_chains<E: Summand>(x: &[E], mut take: impl FnMut(usize, f64)) {
+    let (groups, rest) = x.as_chunks::<CHAINS>();
     for group in groups {
-        (0..4).for_each(|chain| take(chain, group[chain]));
+        for (chain, value) in group.iter().enumerate() {
+            take(chain, value.widen().to_f64());
+        }
     }
-    rest.iter().for_each(|&value| take(0, value));
-    Some([biased.map(|sum| sum - bias), plain].map(|[a, b, c, d]| (a + c) + (b + d)))
+    for value in rest {
+        take(0, value.widen().to_f64());
+    }
 }

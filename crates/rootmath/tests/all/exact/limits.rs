@@ -198,19 +198,10 @@ fn short_sums_lose_no_bit_at_any_span() {
         let ((least, most), mut random) = (binades::<T>(), Random(8));
         for top in [0, most.min(899), most - 1, least.max(-899)] {
             for spread in 0..100 {
-                let mut x: Vec<T> = (0..256).map(|_| random.number(top, 0)).collect();
-                // All but the last two cancel, after they have filled both levels.
-                for i in 0..127 {
-                    let size = if spread % 2 == 0 {
-                        wide(x[i]).abs()
-                    } else {
-                        wide(scaled::<T>(0.99, top - 43))
-                    };
-                    (x[i], x[253 - i]) = (scaled(size, 0), scaled(-size, 0));
-                }
-                x[254] = scaled(wide(x[254]), -spread / 2);
-                x[255] = random.number(top - spread, 0);
-                x.swap(127, 255);
+                // The even places leave the largest remainders, and the odd ones cancel them only at the end.
+                let large = 1.0 + 0.99 * 0.5_f64.powi(43);
+                let mut x = [large, -large].map(|x| scaled::<T>(x, top)).repeat(128);
+                (x[252], x[253]) = (random.number(top - spread, 0), scaled(0.0, 0));
                 assert_rounds(Some(exact::sum(&x)), Some(sums::sum(&x)), "a short sum");
             }
         }
