@@ -19,3 +19,7 @@ struct Promises;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/inverse-trig.md")]
 struct InverseTrig;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/exact.md")]
+struct Exact;
