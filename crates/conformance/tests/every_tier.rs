@@ -153,3 +153,40 @@ fn a_sum_of_powers_that_leave_the_fast_tier_fits() {
         );
     });
 }
+
+/// A formula's own frames come on top of a function's.
+#[test]
+fn every_form_of_a_long_formula_fits() {
+    let (x, y) = (INPUTS[0], [2.4, 0.3, LATER_INPUTS, 1.5, 0.7]);
+    let (narrow, keep) = (Vec::from_iter(x.iter().map(|&x| x as f32)), [true; 5]);
+    let t = 0.3_f64;
+    let curve = formula!(|x: f64, y| if x > 0.0 {
+        1.055 * x.powf(y) - 0.055
+    } else {
+        12.92 * x
+    });
+    let long = formula!(|x: f64, y| {
+        let (mut z, mut n) = (x, 0.0);
+        while z.abs() < 4.0 && n < 3.0 {
+            z = z * z + y.hypot(t.cbrt());
+            n += 1.0;
+        }
+        let middle = (x - y).clamp(-1.0, 1.0).round();
+        (
+            if n == 0.0 { curve.at([x, y]) } else { z.cbrt() },
+            middle * n - x / y,
+        )
+    });
+    let short = formula!(|x: f64, y| x * y + t);
+    for backend in Backend::available() {
+        on_small_stack(format!("a long formula on {backend}"), || {
+            let (mut first, mut second) = (y, y);
+            long.on(backend).map([x, &y], [&mut first, &mut second]);
+            long.on(backend).sums([x, &y]);
+            long.on(backend).mixed().sums((&narrow, &keep));
+            short.on(backend).update([x], [&mut first]);
+            short.on(backend).sum([x, &y]);
+            _ = long.at([x[0], y[0]]);
+        });
+    }
+}

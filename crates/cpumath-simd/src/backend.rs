@@ -199,7 +199,8 @@ impl FromStr for Backend {
     type Err = BackendError;
 
     fn from_str(name: &str) -> Result<Self, BackendError> {
-        let matches = |known: &str| known.eq_ignore_ascii_case(name.trim());
+        let trimmed = name.trim();
+        let matches = |known: &str| known.eq_ignore_ascii_case(trimmed);
         Self::available()
             .find(|backend| matches(backend.name()))
             .ok_or_else(|| BackendError {

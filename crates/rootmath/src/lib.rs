@@ -41,6 +41,10 @@ pub use half::{bf16, f16};
 
 for_each_function!(forms::single::form);
 
+mod compiled {
+    crate::for_each_function!(crate::driver::entry_points::of_row);
+}
+
 pub mod slice {
     //! The element-wise functions over slices.
     //!

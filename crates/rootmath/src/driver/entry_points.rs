@@ -3,10 +3,13 @@
 pub use super::slow::{slow_f32, slow_f64};
 pub use super::sweep::slices;
 
-/// `entry_points!(hypot(x, y) -> (out) = Norm)` implements [`Entry`](super::Entry) for that type.
+/// `entry_points!(hypot(x, y) -> (out) = crate::Norm)` implements [`Entry`](super::Entry) for that type,
+/// in a module `hypot`.
 macro_rules! entry_points {
     ($name:ident($($input:ident),+) -> ($($output:ident),+) = $function:ty) => {
-        const _: () = {
+        // The module names the function in a profile. It is also the unit in which rustc divides the crate:
+        // in one unit, all functions would compile on one thread and be linked with each other's constants.
+        mod $name {
             use cpumath_simd::Backend;
             use cpumath_simd::vector::Token;
             use $crate::arith::Format;
@@ -42,14 +45,10 @@ macro_rules! entry_points {
 
                 #[inline(always)]
                 fn enter<S: Token, R>(s: S, f: impl FnOnce() -> R) -> R {
-                    #[inline(always)]
-                    fn $name<S: Token, R>(s: S, f: impl FnOnce() -> R) -> R {
-                        cpumath_simd::enter_here!(s: S, f)
-                    }
-                    $name(s, f)
+                    cpumath_simd::enter_here!(s: S, f)
                 }
             }
-        };
+        }
     };
     // Floats travel in vector registers only as scalars or tuples. Arrays would take integer registers.
     (@value $method:ident, $type:ty, $name:ident($($input:ident),+) -> ($($output:ident),+) = $function:ty) => {
@@ -76,3 +75,17 @@ macro_rules! entry_points {
     };
 }
 pub(crate) use entry_points;
+
+/// [`entry_points!`] for a row of the catalogue.
+macro_rules! of_row {
+    (
+        Elementwise [$($feature:literal)?] $name:ident, $in_place:ident
+        ($x:ident = $xs:tt $(, $arg:ident: $type:ident = $value:expr)*)
+        -> ($($out:ident = $results:tt),+) = $($function:ident)::+, $($facts:tt)*
+    ) => {
+        $(#[cfg(feature = $feature)])?
+        crate::driver::entry_points::entry_points!($name($x $(, $arg)*) -> ($($out),+) = crate::$($function)::+);
+    };
+    ($($other:tt)*) => {};
+}
+pub(crate) use of_row;

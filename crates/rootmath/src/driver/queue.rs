@@ -30,7 +30,12 @@ impl<'a, F: Entry<N, M>, T: Compiled, const N: usize, const M: usize> Leftovers<
     pub fn new(f: F, backend: Backend, inputs: &'a [Operand<'a, T>; N]) -> Self {
         Self {
             f,
-            backend,
+            // Unoptimised, a middle tier on wide registers has frames of tens of KiB.
+            backend: if cfg!(unoptimized) {
+                Backend::SCALAR
+            } else {
+                backend
+            },
             inputs,
             queue: None,
             stretch: 0..0,

@@ -45,7 +45,10 @@ pub fn on_backend<F: Callable<N, M>, T: Precision, const N: usize, const M: usiz
     backend: Backend,
     inputs: [T; N],
 ) -> [T; M] {
-    T::with_one_lane(backend, Single::<F, T, N, M>(f, inputs))
+    match by_one_operation(f, inputs) {
+        Some(results) => results,
+        None => T::with_one_lane(backend, Single::<F, T, N, M>(f, inputs)),
+    }
 }
 
 struct Single<F, T, const N: usize, const M: usize>(F, [T; N]);

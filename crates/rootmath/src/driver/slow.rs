@@ -8,9 +8,8 @@ use super::operand::{Operand, lanes_to_f64, values_at, write};
 use super::precision::Precision;
 use super::{middle, widening};
 
-/// Up to this many elements take less time one by one than as a padded vector. An unoptimised build
-/// takes all that way, as the loop of `f64` would add a large stack frame.
-const FEW: usize = if cfg!(unoptimized) { usize::MAX } else { 3 };
+/// Up to this many elements take less time one by one than as a padded vector.
+const FEW: usize = 3;
 
 #[inline(always)]
 pub fn slow_f64<F: Callable<N, M>, const N: usize, const M: usize>(
@@ -38,7 +37,8 @@ pub fn slow_f32<F: Callable<N, M>, const N: usize, const M: usize>(
     {
         return middle::slices(f, backend, inputs, outputs);
     }
-    if outputs[0].len() > FEW {
+    // Unoptimised, the loop of `f64` would add a large stack frame.
+    if const { !cfg!(unoptimized) } && outputs[0].len() > FEW {
         return widening::slices(f, backend, inputs, outputs);
     }
     for at in 0..outputs[0].len() {

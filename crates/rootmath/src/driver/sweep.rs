@@ -106,6 +106,7 @@ impl<F: Callable<N, M>, T: Precision, const N: usize, const M: usize> Call<'_, '
     /// The fast tier is `begin`, then [`Fast::finish`], then `amend`. Whole vectors and the tail share
     /// one copy of it, which halves the build time.
     #[inline(always)]
+    #[allow(clippy::modulo_one, reason = "only in an unoptimised build")]
     fn sweep<S: Isa + Simd<T>, B: Fast<S, T, N, M>>(
         self,
         s: S,

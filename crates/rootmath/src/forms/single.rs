@@ -29,7 +29,7 @@ pub fn single_with_integer<F: Callable<2>, T: Real>(f: F, x: T, n: i32) -> T {
     T::on_values(f, Backend::active, [x.computed(), n.to_lane()])[0]
 }
 
-/// Exports and compiles a row's function, and gives it a method of [`On`].
+/// Exports a row's function, and gives it a method of [`On`].
 macro_rules! form {
     (
         Elementwise [$($feature:literal)?] $name:ident, $in_place:ident
@@ -38,9 +38,6 @@ macro_rules! form {
     ) => {
         $(#[cfg(feature = $feature)])?
         crate::forms::single::form!(@export $name [] $($function)+);
-
-        $(#[cfg(feature = $feature)])?
-        crate::driver::entry_points::entry_points!($name($x $(, $arg)*) -> ($($out),+) = crate::$($function)::+);
 
         $(#[cfg(feature = $feature)])?
         #[allow(unused_parens, reason = "one output is no tuple")]

@@ -16,7 +16,6 @@ mod mixed;
 mod newcomers;
 #[cfg(all(feature = "exp-log", feature = "trig", feature = "special"))]
 mod scalars;
-mod stack;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

@@ -27,6 +27,7 @@ use crate::arith::{DoubleWord, Enclosure, Format, Rounded};
 use crate::driver::entry_points::entry_points;
 use crate::driver::{Fast, Function, Inputs};
 use crate::width::U;
+use crate::width::Width;
 
 /// The largest |n| with a short cut.
 pub const LIMIT: i32 = 32;
@@ -129,7 +130,7 @@ pub fn double_word_power<S: Simd<f64>>(x: Vector<S, f64>, n: i32) -> Enclosure<S
 #[derive(Clone, Copy)]
 pub struct Square;
 
-entry_points!(square(x) -> (out) = Square);
+entry_points!(square(x) -> (out) = super::Square);
 
 impl Function<1> for Square {
     #[cfg_attr(not(unoptimized), inline(always))]
@@ -145,9 +146,17 @@ impl Function<1> for Square {
     fn last(self, format: Format, [x]: [f64; 1]) -> [f64; 1] {
         [exact(Family::Pow, format, x, 2.0)]
     }
+
+    #[cfg_attr(not(unoptimized), inline(always))]
+    fn by_one_operation<S: Simd<T>, T: Width>(
+        self,
+        [x]: Inputs<S, T, 1>,
+    ) -> Option<Inputs<S, T, 1>> {
+        Some([x * x])
+    }
 }
 
-entry_points!(pow_by_one_exponent(x) -> (out) = OneExponent);
+entry_points!(pow_by_one_exponent(x) -> (out) = super::OneExponent);
 
 impl Function<1> for OneExponent {
     #[cfg_attr(not(unoptimized), inline(always))]
