@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::text::{self, Format::Markdown};
 use super::{Report, charts, summary};
-use crate::workload::{FULL_PLAN, Suite, Workload};
+use crate::workload::{FULL_PLAN, Family, Suite, Workload};
 
 const END: &str = "<!-- to here. -->\n";
 
@@ -157,7 +157,15 @@ fn is_unfiltered(report: &Report) -> bool {
         (w.suite, in_matrix)
     };
     let was_run = |planned| report.rows.iter().any(|row| kind(&row.workload) == planned);
-    FULL_PLAN.iter().map(kind).all(was_run)
+    // A stored run may be older than the exact sums.
+    let has_exact = report
+        .rows
+        .iter()
+        .any(|row| row.workload.family == Family::Exact);
+    let due = FULL_PLAN
+        .iter()
+        .filter(|w| has_exact || w.family != Family::Exact);
+    due.map(kind).all(was_run)
 }
 
 /// Replaces the marked part of `benchmarks.md` in `docs`, and in `benchmarks/` beside it the charts

@@ -56,6 +56,17 @@ fn subnormals_are_those_of_the_type() {
 }
 
 #[test]
+fn exact_sums_cancel_and_land_on_ties() {
+    let tie = case::<f32>("exact_sum f32 65536 tie").x;
+    assert_eq!(
+        ulp_check::sums::sum(&tie).round::<f64>(),
+        1.0 + f64::from(f32::EPSILON) / 2.0
+    );
+    let cancelling = case::<f64>("exact_sum f64 65536 cancelling").x;
+    assert!(cancelling.contains(&ulp_check::sums::sum(&cancelling).round()));
+}
+
+#[test]
 fn a_sum_has_one_infinity() {
     let x = case::<f32>("mean f32 256 one infinity").x;
     assert_eq!(share(&x, f64::is_infinite), 1.0 / 256.0);

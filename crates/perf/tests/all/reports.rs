@@ -147,7 +147,8 @@ fn publishing_replaces_only_the_figures_and_needs_a_whole_run() {
     assert_eq!(fs::read_to_string(&page).unwrap(), before);
 
     // A stored run lacks the rows that were added since.
-    let whole = report(|row| !row.contains("cubes"), 1.0, Some(2.0));
+    let is_new = |row: &str| row.contains("cubes") || row.starts_with("exact_");
+    let whole = report(|row| !is_new(row), 1.0, Some(2.0));
     files::publish(&whole, docs.path()).unwrap();
     let after = fs::read_to_string(&page).unwrap();
     assert!(after.contains("a CPU") && after.lines().next() == before.lines().next());
