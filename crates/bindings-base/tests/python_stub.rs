@@ -7,7 +7,10 @@ use std::{env, fs};
 
 use rootmath::catalogue::{Kind, rows};
 
-const STUB: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../cpumath-py/python/cpumath/_functions.pyi");
+const STUB: &str = concat!(
+    env!("CARGO_MANIFEST_DIR"),
+    "/../cpumath-py/python/cpumath/_functions.pyi"
+);
 const UPDATE: &str = "CPUMATH_UPDATE_STUB=1 cargo test -p bindings-base --test python_stub";
 
 fn stub() -> String {
@@ -19,11 +22,16 @@ fn stub() -> String {
                 Kind::Logits => Some(""),
                 _ => Some(", *, keepdims: bool = False"),
             };
-            let function = |rest| format!("def {name}(x: ArrayLike, axis: Axis = None{rest}) -> Result: ...\n");
+            let function = |rest| {
+                format!("def {name}(x: ArrayLike, axis: Axis = None{rest}) -> Result: ...\n")
+            };
             lines.insert(name, rest.map_or(format!("{name}: np.ufunc\n"), function));
         }
     }
-    let names: String = lines.keys().map(|name| format!("    \"{name}\",\n")).collect();
+    let names: String = lines
+        .keys()
+        .map(|name| format!("    \"{name}\",\n"))
+        .collect();
     let lines: String = lines.into_values().collect();
     format!(
         "# Generated from rootmath's catalogue by: {UPDATE}\n\n\
@@ -38,5 +46,8 @@ fn the_python_stub_is_current() {
         fs::write(STUB, stub()).unwrap();
     }
     let found = fs::read_to_string(STUB).unwrap();
-    assert!(found.lines().eq(stub().lines()), "out of date; run: {UPDATE}");
+    assert!(
+        found.lines().eq(stub().lines()),
+        "out of date; run: {UPDATE}"
+    );
 }

@@ -74,7 +74,10 @@ fn full_levels_lose_no_bit_at_any_span() {
             // Just under half of a level's last place leaves the largest remainders.
             for (i, x) in x.iter_mut().enumerate().take(STRIP - 16).skip(16) {
                 let power = most + 1 - 44 * (spread / 44 - i as i32 % 2).max(0);
-                *x = scaled(sign * (0.99 + random.below(1 << 40) as f64 * 1e-15), power);
+                *x = scaled(
+                    sign * (0.99 + (random.word() % (1 << 40)) as f64 * 1e-15),
+                    power,
+                );
             }
             check_state(&x, &[below(0); STRIP], "largest remainders");
         }
