@@ -5,29 +5,39 @@ use half::{bf16, f16};
 
 /// A type that has loops.
 pub trait Element: Format + cpumath_simd::Element {
+    const NAN: Self;
+
     /// Rounds a cell of a product.
     fn narrow(wide: Self::Wide) -> Self;
 }
 
 impl Element for f32 {
+    const NAN: Self = f32::NAN;
+
     fn narrow(wide: f32) -> Self {
         wide
     }
 }
 
 impl Element for f64 {
+    const NAN: Self = f64::NAN;
+
     fn narrow(wide: f64) -> Self {
         wide
     }
 }
 
 impl Element for f16 {
+    const NAN: Self = f16::NAN;
+
     fn narrow(wide: f32) -> Self {
         f16::from_f32(wide)
     }
 }
 
 impl Element for bf16 {
+    const NAN: Self = bf16::NAN;
+
     fn narrow(wide: f32) -> Self {
         bf16::from_f32(wide)
     }

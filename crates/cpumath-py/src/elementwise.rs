@@ -20,6 +20,8 @@ pub struct Kernel<T, const N: usize, const M: usize> {
     pub takes_integers: [bool; N],
     pub rules: &'static [Rules; M],
     pub on_slices: fn([Input<'_, T>; N], [&mut [T]; M]),
+    /// The same if each input after the first repeats one value. A power with one exponent is faster so.
+    pub on_repeats: fn([Input<'_, T>; N], [&mut [T]; M]),
     /// The same on slices of one element, by the single-value form.
     pub on_values: fn([Input<'_, T>; N]) -> [T; M],
 }
@@ -27,7 +29,7 @@ pub struct Kernel<T, const N: usize, const M: usize> {
 /// The elements in a block that goes through buffers.
 const BUFFERED: usize = 512;
 /// The bytes of one operand in a block that does not.
-const DIRECT_BYTES: usize = 8192;
+const DIRECT_BYTES: usize = 16384;
 
 /// Room for a block of any type.
 #[repr(align(64))]
@@ -185,6 +187,10 @@ unsafe fn in_blocks<T: Element, const N: usize, const M: usize>(
         true => DIRECT_BYTES / size_of::<T>(),
         false => BUFFERED,
     };
+    let compute = match inputs[1..].iter().all(|input| input.step == 0) {
+        true => kernel.on_repeats,
+        false => kernel.on_slices,
+    };
     let (mut input_buffers, mut output_buffers) = ([Buffer::EMPTY; N], [Buffer::EMPTY; M]);
     let input_buffers = input_buffers.each_mut().map(Buffer::start::<T>);
     let output_buffers = output_buffers.each_mut().map(Buffer::start::<T>);
@@ -221,7 +227,7 @@ unsafe fn in_blocks<T: Element, const N: usize, const M: usize>(
                 }
                 output_buffers[j]
             });
-            (kernel.on_slices)(
+            compute(
                 sources,
                 targets.map(|target| slice::from_raw_parts_mut(target, count)),
             );
@@ -246,9 +252,19 @@ unsafe fn gather<S: Copy, T>(
     buffer: *mut T,
     convert: impl Fn(S) -> T,
 ) {
-    for i in 0..count {
-        // SAFETY: the caller promises that both have room.
-        unsafe { buffer.add(i).write(convert(from.at::<S>(start + i).read())) };
+    let copy = |from: Strided| {
+        for i in 0..count {
+            // SAFETY: the caller promises that both have room.
+            unsafe { buffer.add(i).write(convert(from.at::<S>(start + i).read())) };
+        }
+    };
+    // With a constant step the compiler uses vectors.
+    match from.step == size_of::<S>() as isize {
+        true => copy(Strided {
+            step: size_of::<S>() as isize,
+            ..from
+        }),
+        false => copy(from),
     }
 }
 

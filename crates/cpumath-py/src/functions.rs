@@ -12,7 +12,7 @@ use crate::call::{Body, Call, inner_loop};
 use crate::element::{Element, loops};
 use crate::elementwise::{self, Kernel};
 use crate::rows::{self, MapsRows, ReducesRows};
-use crate::ufunc::{Loops, Ufunc};
+use crate::ufunc::{Loops, Operand, Ufunc};
 
 /// Each function's name and the text of its doc comment, from `build.rs`.
 const DESCRIPTIONS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/descriptions.rs"));
@@ -57,6 +57,9 @@ macro_rules! loops_of {
                     rules: &RULES,
                     on_slices: |[$x $(, $arg)*], [$($out),+]| {
                         rootmath::slice::$name::<T>(floats($x), $(loops_of!(@slice $arg: $type),)* $($out),+)
+                    },
+                    on_repeats: |[$x $(, $arg)*], [$($out),+]| {
+                        rootmath::slice::$name::<T>(floats($x), $(loops_of!(@slice $arg: $type)[0],)* $($out),+)
                     },
                     on_values: |[$x $(, $arg)*]| {
                         #[allow(unused_parens, reason = "one output is no tuple")]
@@ -138,21 +141,28 @@ fn describe(py: Python<'_>, row: Row, loops: Loops, bfloat16: Option<i32>) -> Py
     let description = found.map_or("", |(_, text)| text);
     let (kind, signature) = match row.kind {
         Kind::Elementwise => ("elementwise", None),
-        Kind::Logits => ("map", Some(c"(n)->(n)")),
-        _ => ("reduction", Some(c"(n)->()")),
+        Kind::Logits => ("map", Some("(n)->(n)")),
+        _ => ("reduction", Some("(n)->()")),
     };
     // So that `reduce` takes no elements and several axes wherever NumPy's does.
     let identity = match row.numpy {
         Some(name) => Some(py.import("numpy")?.getattr(name)?.getattr("identity")?),
         None => None,
     };
-    let inputs: Vec<_> = row.inputs.iter().map(|input| input.name).collect();
-    let takes_integers: Vec<_> = row.inputs.iter().map(|input| input.is_integer).collect();
+    let names: Vec<_> = row.inputs.iter().map(|input| input.name).collect();
+    let operand = |input: &catalogue::Input| {
+        if input.is_integer {
+            Operand::Int64
+        } else {
+            Operand::Float
+        }
+    };
+    let inputs: Vec<_> = row.inputs.iter().map(operand).collect();
     let ufunc = Ufunc {
         name: row.name,
-        doc: &format!("{}({}): {description}", row.name, inputs.join(", ")),
-        takes_integers: &takes_integers,
-        outputs: row.outputs.len(),
+        doc: &format!("{}({}): {description}", row.name, names.join(", ")),
+        inputs: &inputs,
+        outputs: &vec![Operand::Float; row.outputs.len()],
         signature,
         identity: identity.filter(|identity| !identity.is_none()),
         loops,

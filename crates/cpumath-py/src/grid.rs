@@ -88,7 +88,7 @@ impl<T: Pod> Grid<T> {
     }
 
     /// Whether the stretches of memory that hold the two meet.
-    pub fn overlaps(&self, other: &Self) -> bool {
+    pub fn overlaps<U: Pod>(&self, other: &Grid<U>) -> bool {
         let (a, b) = (self.span(), other.span());
         a.start < b.end && b.start < a.end
     }

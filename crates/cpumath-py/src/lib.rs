@@ -8,6 +8,7 @@
 mod call;
 mod element;
 mod elementwise;
+mod exact;
 mod functions;
 mod grid;
 mod patch;
@@ -23,6 +24,8 @@ use pyo3::prelude::*;
 mod _native {
     use pyo3::prelude::*;
 
+    #[pymodule_export]
+    use crate::exact::exact_reductions;
     #[pymodule_export]
     use crate::functions::{Function, functions};
     #[pymodule_export]

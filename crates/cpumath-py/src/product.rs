@@ -11,7 +11,7 @@ use crate::call::{Body, Call, inner_loop, is_long_with_few_results};
 use crate::element::{Element, loops};
 use crate::grid::{Grid, resize};
 use crate::threads;
-use crate::ufunc::Ufunc;
+use crate::ufunc::{Operand, Ufunc};
 
 const BITS: &str = "A cell's bits depend on its row and its column alone: not on the CPU, the layout in \
 memory,\nthe number of threads or the other rows and columns. Barring overflow and underflow, a cell\n\
@@ -26,17 +26,17 @@ pub fn products(
 ) -> PyResult<HashMap<&'static str, Bound<'_, PyAny>>> {
     #[rustfmt::skip]
     let table = [
-        ("matmul", "The matrix product", c"(n?,k),(k,m?)->(n?,m?)", loops!(T => inner_loop::<Product<T, true, true>>)),
-        ("vecdot", "The dot product of vectors", c"(n),(n)->()", loops!(T => inner_loop::<Product<T, false, false>>)),
-        ("matvec", "A matrix times a vector", c"(m,n),(n)->(m)", loops!(T => inner_loop::<Product<T, true, false>>)),
-        ("vecmat", "A vector times a matrix", c"(n),(n,m)->(m)", loops!(T => inner_loop::<Product<T, false, true>>)),
+        ("matmul", "The matrix product", "(n?,k),(k,m?)->(n?,m?)", loops!(T => inner_loop::<Product<T, true, true>>)),
+        ("vecdot", "The dot product of vectors", "(n),(n)->()", loops!(T => inner_loop::<Product<T, false, false>>)),
+        ("matvec", "A matrix times a vector", "(m,n),(n)->(m)", loops!(T => inner_loop::<Product<T, true, false>>)),
+        ("vecmat", "A vector times a matrix", "(n),(n,m)->(m)", loops!(T => inner_loop::<Product<T, false, true>>)),
     ];
     let ufuncs = table.into_iter().map(|(name, summary, signature, loops)| {
         let ufunc = Ufunc {
             name,
             doc: &format!("{summary}, as numpy.{name} but for real floats only.\n\n{BITS}"),
-            takes_integers: &[false; 2],
-            outputs: 1,
+            inputs: &[Operand::Float; 2],
+            outputs: &[Operand::Float],
             signature: Some(signature),
             identity: None,
             loops,

@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 
 use bindings_base::Exceptions;
+use bytemuck::Pod;
 use cpumath_simd::Matrix;
 use pyo3::prelude::*;
 
@@ -33,7 +34,7 @@ impl<F: ReducesRows<T>, T: Element> Body for Reduce<F, T> {
             let [rows, cols] = call.sizes();
             let x = Grid::new(call.data(0), [rows, cols], [call.step(0), call.step(2)]);
             let out = Grid::new(call.data(1), [rows, 1], [call.step(1), 0]);
-            each_row(x, out, |x, out| out[0] = F::reduce(x))
+            each_row([x], out, |[x], out| out[0] = F::reduce(x))
         }
     }
 
@@ -50,32 +51,47 @@ impl<F: MapsRows<T>, T: Element> Body for Map<F, T> {
         unsafe {
             let x = Grid::new(call.data(0), call.sizes(), [call.step(0), call.step(2)]);
             let out = Grid::new(call.data(1), call.sizes(), [call.step(1), call.step(3)]);
-            each_row(x, out, F::map)
+            each_row([x], out, |[x], out| F::map(x, out))
         }
     }
 }
 
-/// Calls `function` on each row of `x` and the same row of `out`, which must be writable.
-unsafe fn each_row<T: Element>(
-    x: Grid<T>,
-    out: Grid<T>,
-    function: fn(&[T], &mut [T]),
+/// Calls `function` on each row of the `inputs`, which have one shape, and on the same row of `out`.
+///
+/// # Safety
+/// `out` must be writable.
+pub unsafe fn each_row<T: Pod, U: Pod, const N: usize>(
+    inputs: [Grid<T>; N],
+    out: Grid<U>,
+    function: impl Fn([&[T]; N], &mut [U]),
 ) -> PyResult<Exceptions> {
-    // Rows that must be copied may be neighbouring columns. Together they use whole cache lines.
-    let batch = ((1 << 21) / x.cols.max(1)).clamp(1, 16);
-    let (mut copy, mut results) = (Vec::new(), Vec::new());
-    for first in (0..x.rows).step_by(batch) {
-        let (x, out) = (x.rows_from(first, batch), out.rows_from(first, batch));
-        let is_apart = !out.overlaps(&x);
-        let x: Matrix<'_, T> = x.read(&mut copy)?;
-        // SAFETY: the caller promises that `out` is writable, and `x` is elsewhere or no longer read.
+    let is_only_row_by_row =
+        |x: &Grid<T>| x.as_matrix().is_none() && x.rows_from(0, 1).as_matrix().is_some();
+    let batch = match inputs.iter().any(is_only_row_by_row) {
+        true => 1,
+        // Rows that must be copied may be neighbouring columns. Together they use whole cache lines.
+        false => ((1 << 21) / inputs[0].cols.max(1)).clamp(1, 16),
+    };
+    let (mut copies, mut results) = ([const { Vec::new() }; N], Vec::new());
+    for first in (0..out.rows).step_by(batch) {
+        let (inputs, out) = (
+            inputs.map(|x| x.rows_from(first, batch)),
+            out.rows_from(first, batch),
+        );
+        let is_apart = !inputs.iter().any(|x| out.overlaps(x));
+        let mut matrices = [Matrix::new(&[], 0, 0).expect("it is empty"); N];
+        for ((matrix, x), copy) in matrices.iter_mut().zip(inputs).zip(&mut copies) {
+            *matrix = x.read(copy)?;
+        }
+        let row = |r| matrices.map(|matrix| matrix.row(r));
+        // SAFETY: the caller promises that `out` is writable, and the inputs are elsewhere or no longer read.
         unsafe {
             if is_apart && let Some(mut out) = out.as_matrix_mut() {
-                (0..x.rows()).for_each(|r| function(x.row(r), out.row_mut(r)));
+                (0..out.rows()).for_each(|r| function(row(r), out.row_mut(r)));
             } else {
                 resize(&mut results, out.rows * out.cols)?;
-                (0..x.rows())
-                    .for_each(|r| function(x.row(r), &mut results[r * out.cols..][..out.cols]));
+                (0..out.rows)
+                    .for_each(|r| function(row(r), &mut results[r * out.cols..][..out.cols]));
                 out.write(&results);
             }
         }

@@ -19,15 +19,23 @@ pub struct Loops {
     pub float64: InnerLoop,
 }
 
+/// The type of an input or output.
+#[derive(Clone, Copy)]
+pub enum Operand {
+    /// The loop's own type.
+    Float,
+    Int64,
+    Byte,
+}
+
 /// What a ufunc is made from.
 pub struct Ufunc<'a, 'py> {
     pub name: &'a str,
     pub doc: &'a str,
-    /// For each input, whether it is `int64`. All other operands have the loop's type.
-    pub takes_integers: &'a [bool],
-    pub outputs: usize,
+    pub inputs: &'a [Operand],
+    pub outputs: &'a [Operand],
     /// The core dimensions of a generalised ufunc.
-    pub signature: Option<&'static CStr>,
+    pub signature: Option<&'a str>,
     pub identity: Option<Bound<'py, PyAny>>,
     pub loops: Loops,
 }
@@ -78,11 +86,14 @@ impl<'py> Ufunc<'_, 'py> {
         const GIVEN_IDENTITY: c_int = -3;
 
         let types_for = |float: c_int| {
-            let inputs = self
-                .takes_integers
+            self.inputs
                 .iter()
-                .map(move |&is| if is { INT64 } else { float });
-            inputs.chain(vec![float; self.outputs])
+                .chain(self.outputs)
+                .map(move |operand| match operand {
+                    Operand::Float => float,
+                    Operand::Int64 => INT64,
+                    Operand::Byte => NPY_TYPES::NPY_UBYTE as c_int,
+                })
         };
         // NumPy takes the first loop that the inputs can be cast to.
         let built_in = [
@@ -102,6 +113,8 @@ impl<'py> Ufunc<'_, 'py> {
             false => self.name.to_owned(),
         };
 
+        let signature = self.signature.map(CString::new).transpose()?;
+
         // SAFETY: the tables have one entry for each loop and operand, and live for ever.
         unsafe {
             let pointer = constructor(py)?(
@@ -109,15 +122,15 @@ impl<'py> Ufunc<'_, 'py> {
                 vec![null_mut(); floats.len()].leak().as_ptr(),
                 types.leak().as_ptr(),
                 floats.len() as c_int,
-                self.takes_integers.len() as c_int,
-                self.outputs as c_int,
+                self.inputs.len() as c_int,
+                self.outputs.len() as c_int,
                 self.identity
                     .as_ref()
                     .map_or(NO_IDENTITY, |_| GIVEN_IDENTITY),
                 CString::new(name)?.into_raw(),
                 CString::new(self.doc)?.into_raw(),
                 0,
-                self.signature.map_or(null(), CStr::as_ptr),
+                signature.as_deref().map_or(null(), CStr::as_ptr),
                 self.identity.as_ref().map_or(null_mut(), Bound::as_ptr),
             );
             let ufunc = Bound::from_owned_ptr_or_err(py, pointer)?;

@@ -110,8 +110,8 @@ def test_at_repeats_an_index() -> None:
 
 
 def test_everything_pickles_by_name() -> None:
-    for name in cpumath.__all__:
-        assert pickle.loads(pickle.dumps(getattr(cpumath, name))) is getattr(cpumath, name)
+    for function in filter(callable, vars(cpumath).values()):
+        assert pickle.loads(pickle.dumps(function)) is function
     code = f"import pickle; print(pickle.loads({pickle.dumps(cpumath.pow)!r})(2, 3))"
     assert run_python("-c", code) == "8.0\n"
 

@@ -25,11 +25,16 @@ def float_type(dtype: np.dtype[Any]) -> np.dtype[Any]:
     raise TypeError(f"expected float16, bfloat16, float32, float64 or integers, not {dtype}")
 
 
-def as_floats(x: ArrayLike) -> Array:
-    """x as an array of a type that has loops."""
+def as_array(x: ArrayLike) -> Array:
+    """x as a plain array."""
     if type(x) is not np.ndarray and isinstance(x, np.ma.MaskedArray):
         raise TypeError("a masked array would lose its mask: pass x.compressed() or x.filled()")
-    array = np.asarray(x)
+    return np.asarray(x)
+
+
+def as_floats(x: ArrayLike) -> Array:
+    """x as an array of a type that has loops."""
+    array = as_array(x)
     return array.astype(float_type(array.dtype), copy=False)
 
 

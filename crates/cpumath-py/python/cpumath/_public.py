@@ -34,6 +34,7 @@ def _with_axis(function: Function) -> Callable[..., Result]:
 
     public = mapping if function.kind == "map" else reduction
     public.__name__ = public.__qualname__ = function.name
+    public.__module__ = "cpumath"
     public.__doc__ = function.description + _AXIS
     return public
 
