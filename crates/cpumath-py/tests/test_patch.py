@@ -1,5 +1,6 @@
 """patch(), unpatch() and python -m cpumath."""
 
+import multiprocessing
 import subprocess
 from pathlib import Path
 
@@ -83,3 +84,20 @@ def test_the_command_refuses_what_it_cannot_run(arguments: list[str]) -> None:
     with pytest.raises(subprocess.CalledProcessError) as failure:
         run_python("-m", "cpumath", *arguments)
     assert failure.value.returncode == 2
+
+
+WORKERS = """
+import multiprocessing, sys, test_patch
+AT_IMPORT = test_patch.is_patched()
+def report():
+    return AT_IMPORT, test_patch.is_patched()
+if __name__ == "__main__":
+    with multiprocessing.get_context(sys.argv[1]).Pool(1) as pool:
+        print(*pool.apply(report))
+"""
+
+
+@each("method", multiprocessing.get_all_start_methods())
+def test_the_command_patches_workers_too(method: str, tmp_path: Path) -> None:
+    (tmp_path / "program.py").write_text(WORKERS)
+    assert run_python("-m", "cpumath", tmp_path / "program.py", method) == "True True\n"

@@ -6,7 +6,7 @@ import runpy
 import sys
 from importlib.util import find_spec
 
-from . import patch
+from ._workers import patch_with_workers
 
 
 def _has_module(name: str) -> bool:
@@ -30,7 +30,7 @@ def main() -> None:
         parser.error("name a script or a module")
     name = options.program[0]
     sys.argv = options.program
-    patch()
+    patch_with_workers()
     if options.m:
         if not _has_module(name):
             parser.error(f"no module named {name!r}")

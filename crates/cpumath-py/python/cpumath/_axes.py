@@ -6,12 +6,12 @@ from typing import Any, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_tuple
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from ._catalogue import BFLOAT16
 
 Axis: TypeAlias = SupportsIndex | tuple[SupportsIndex, ...] | None
-Array: TypeAlias = NDArray[Any]
+Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 # An array, a NumPy scalar or a Dask array, as the arguments decide.
 Result: TypeAlias = Any
 
