@@ -5,7 +5,7 @@ import numpy as np
 from . import _native
 
 try:
-    import ml_dtypes
+    import ml_dtypes  # type: ignore[import-not-found, unused-ignore]
 except ImportError:
     BFLOAT16: int | None = None
 else:

@@ -1,16 +1,18 @@
-"""Lazy exact reductions. This module is imported only once a Dask array has been passed."""
+"""Lazy exact reductions. Dask is never imported here: whoever has one of its arrays has done that."""
 
+import sys
 from functools import partial
 from typing import Any
 
-import dask.array
 import numpy as np
 
 from ._axes import Array, Result
 from ._reductions import Reduction
 
-# Dask's array functions have no annotations.
-da: Any = dask.array
+
+def is_lazy(x: object) -> bool:
+    """Whether x is a Dask array."""
+    return isinstance(x, getattr(sys.modules.get("dask.array"), "Array", ()))
 
 
 def _unchanged(states: Array, axis: tuple[int, ...], keepdims: bool) -> Array:
@@ -19,6 +21,7 @@ def _unchanged(states: Array, axis: tuple[int, ...], keepdims: bool) -> Array:
 
 def reduce(reduction: Reduction, inputs: list[Any], axes: tuple[int, ...], keepdims: bool) -> Result:
     """Makes an accumulator for each chunk and result, merges them in a tree, and rounds once."""
+    da = sys.modules["dask.array"]
     index = tuple(range(inputs[0].ndim))
     chunks, inputs = da.unify_chunks(*(item for x in inputs for item in (da.asarray(x), index)))
     # Accumulators are large, and of no use if nothing is to be merged.

@@ -18,6 +18,7 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike
 
+from . import _dask
 from ._axes import Axis, Result, as_array, chosen_axes, float_type
 from ._reductions import Reduction
 
@@ -80,12 +81,8 @@ def dot(a: ArrayLike, b: ArrayLike) -> Result:
     return _reduce("dot", [x, y], -1, False)
 
 
-def _is_lazy(x: object) -> bool:
-    return isinstance(x, getattr(sys.modules.get("dask.array"), "Array", ()))
-
-
 def _operand(x: ArrayLike) -> Result:
-    return x if _is_lazy(x) else as_array(x)
+    return x if _dask.is_lazy(x) else as_array(x)
 
 
 def _reduce(name: str, inputs: list[Any], axis: Axis, keepdims: bool, ddof: SupportsIndex = 0) -> Result:
@@ -95,9 +92,7 @@ def _reduce(name: str, inputs: list[Any], axis: Axis, keepdims: bool, ddof: Supp
     dtype = np.result_type(*(float_type(x.dtype) for x in inputs))
     reduction = Reduction(name, dtype, min(ddof, sys.maxsize))
     axes = chosen_axes(axis, inputs[0].ndim)
-    if any(map(_is_lazy, inputs)):
-        from . import _dask
-
+    if any(map(_dask.is_lazy, inputs)):
         return _dask.reduce(reduction, inputs, axes, keepdims)
     result = reduction.whole(*inputs, axis=axes)
     return (result if keepdims else result.squeeze(axes))[()]
