@@ -45,6 +45,15 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run msrv
 
+  python:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+      - run: rustup toolchain install stable --profile minimal
+      - run: .ci/run python
+
   # This job has not run yet: nothing has been tested on Windows or macOS.
   # `.ci/run` needs Debian, so it calls cargo itself.
   other-systems:
