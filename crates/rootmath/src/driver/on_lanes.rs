@@ -61,7 +61,7 @@ pub fn function<
 }
 
 /// Replaces the `values` in the lanes that have a bit set in `left`.
-#[cfg_attr(not(unoptimized), inline(always))]
+#[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
 fn finish<F: Callable<N, M>, S: Simd<T>, T: Precision, const N: usize, const M: usize>(
     f: F,
     inputs: Inputs<S, T, N>,
@@ -81,7 +81,7 @@ fn finish<F: Callable<N, M>, S: Simd<T>, T: Precision, const N: usize, const M: 
     values
 }
 
-#[cfg_attr(not(unoptimized), inline(always))]
+#[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
 fn spill<S: Simd<T>, T: Precision, const N: usize>(
     vectors: Inputs<S, T, N>,
 ) -> [[T; MOST_LANES]; N] {

@@ -12,7 +12,7 @@ impl<L: Lanes, T: Float> Value<L, T> {
     /// # use rootmath::{Formula, formula};
     /// assert_eq!(formula!(|x: f32| x.abs()).at(-2.0), 2.0);
     /// ```
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     #[must_use]
     pub fn abs(self) -> Self {
         Self(self.0.abs())
@@ -24,7 +24,7 @@ impl<L: Lanes, T: Float> Value<L, T> {
     /// assert_eq!(formula!(|x: f32| x.min(1.0)).at(2.0), 1.0);
     /// ```
     #[doc(alias = "minimum")]
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     #[must_use]
     pub fn min(self, other: impl Operand<L, T>) -> Self {
         let (a, b) = (self.0, self.beside(other));
@@ -38,7 +38,7 @@ impl<L: Lanes, T: Float> Value<L, T> {
     /// assert_eq!(formula!(|x: f32| x.max(1.0)).at(2.0), 2.0);
     /// ```
     #[doc(alias = "maximum")]
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     #[must_use]
     pub fn max(self, other: impl Operand<L, T>) -> Self {
         -(-self).min(Self(-self.beside(other)))
@@ -50,7 +50,7 @@ impl<L: Lanes, T: Float> Value<L, T> {
     /// # use rootmath::{Formula, formula};
     /// assert_eq!(formula!(|x: f32| x.clamp(0.0, 1.0)).at(2.0), 1.0);
     /// ```
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     #[must_use]
     pub fn clamp(self, lo: impl Operand<L, T>, hi: impl Operand<L, T>) -> Self {
         let (lo, hi) = (self.beside(lo), self.beside(hi));
@@ -68,7 +68,7 @@ impl<L: Lanes, T: Float> Value<L, T> {
     /// assert_eq!(formula!(|x: f32| x.mul_add(x, -16785408.0)).at(4097.0), 1.0);
     /// ```
     #[doc(alias = "fma")]
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     #[must_use]
     pub fn mul_add(self, b: impl Operand<L, T>, c: impl Operand<L, T>) -> Self {
         Self(self.0.fused_mul_add(self.beside(b), self.beside(c)))
@@ -79,7 +79,7 @@ impl<L: Lanes, T: Float> Value<L, T> {
     /// # use rootmath::{Formula, formula};
     /// assert_eq!(formula!(|x: f32| x.recip()).at(4.0), 0.25);
     /// ```
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     #[must_use]
     pub fn recip(self) -> Self {
         self.constant(T::ONE) / self
@@ -90,7 +90,7 @@ impl<L: Lanes, T: Float> Value<L, T> {
     /// # use rootmath::{Formula, formula};
     /// assert_eq!(formula!(|x: f32| x.round_ties_even()).at(2.5), 2.0);
     /// ```
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     #[must_use]
     pub fn round_ties_even(self) -> Self {
         // From this size on, every float is an integer.
@@ -104,7 +104,7 @@ impl<L: Lanes, T: Float> Value<L, T> {
     /// # use rootmath::{Formula, formula};
     /// assert_eq!(formula!(|x: f32| x.floor()).at(-2.5), -3.0);
     /// ```
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     #[must_use]
     pub fn floor(self) -> Self {
         let nearest = self.round_ties_even();
@@ -116,7 +116,7 @@ impl<L: Lanes, T: Float> Value<L, T> {
     /// # use rootmath::{Formula, formula};
     /// assert_eq!(formula!(|x: f32| x.ceil()).at(2.5), 3.0);
     /// ```
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     #[must_use]
     pub fn ceil(self) -> Self {
         -(-self).floor()
@@ -127,7 +127,7 @@ impl<L: Lanes, T: Float> Value<L, T> {
     /// # use rootmath::{Formula, formula};
     /// assert_eq!(formula!(|x: f32| x.trunc()).at(-2.5), -2.0);
     /// ```
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     #[must_use]
     pub fn trunc(self) -> Self {
         Self(self.abs().floor().0 | self.0.sign_bit())
@@ -138,7 +138,7 @@ impl<L: Lanes, T: Float> Value<L, T> {
     /// # use rootmath::{Formula, formula};
     /// assert_eq!(formula!(|x: f32| x.round()).at(2.5), 3.0);
     /// ```
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     #[must_use]
     pub fn round(self) -> Self {
         let (size, below) = (self.abs(), self.abs().floor());
@@ -151,7 +151,7 @@ impl<L: Lanes, T: Float> Value<L, T> {
     /// # use rootmath::{Formula, formula};
     /// assert_eq!(formula!(|x: f32| x.fract()).at(-2.5), -0.5);
     /// ```
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     #[must_use]
     pub fn fract(self) -> Self {
         self - self.trunc()
@@ -162,7 +162,7 @@ impl<L: Lanes, T: Float> Value<L, T> {
     /// # use rootmath::{Formula, formula};
     /// assert_eq!(formula!(|x: f32| x.copysign(-0.0)).at(2.0), -2.0);
     /// ```
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     #[must_use]
     pub fn copysign(self, sign: impl Operand<L, T>) -> Self {
         let sign = self.beside(sign);
@@ -174,7 +174,7 @@ impl<L: Lanes, T: Float> Value<L, T> {
     /// # use rootmath::{Formula, formula};
     /// assert_eq!(formula!(|x: f32| x.signum()).at(-0.0), -1.0);
     /// ```
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     #[must_use]
     pub fn signum(self) -> Self {
         self.constant(T::ONE).copysign(self)
@@ -185,7 +185,7 @@ impl<L: Lanes, T: Float> Value<L, T> {
     /// # use rootmath::{Formula, formula};
     /// assert_eq!(formula!(|x: f32| x.to_radians()).at(180.0), std::f32::consts::PI);
     /// ```
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     #[must_use]
     pub fn to_radians(self) -> Self {
         self * T::from_f64(PI / 180.0)
@@ -196,7 +196,7 @@ impl<L: Lanes, T: Float> Value<L, T> {
     /// # use rootmath::{Formula, formula};
     /// assert_eq!(formula!(|x: f32| x.to_degrees()).at(std::f32::consts::PI), 180.0);
     /// ```
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     #[must_use]
     pub fn to_degrees(self) -> Self {
         self * T::from_f64(180.0 / PI)

@@ -133,7 +133,7 @@ macro_rules! closures {
             const IS_SHORT: bool = IS_SHORT;
 
             $(
-                #[cfg_attr(not(unoptimized), inline(always))]
+                #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
                 #[allow(unused_variables)]
                 fn $token(
                     &self,

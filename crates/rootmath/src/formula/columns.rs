@@ -58,7 +58,7 @@ pub trait Column<T: cpumath_core::Float>: Copy + Send + Sync + 'static {
     fn read_tail<S: Lanes<T>>(s: S, x: &[Self]) -> Vector<S, T>;
 
     #[doc(hidden)]
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     fn write_tail<S: Lanes<T>>(x: Vector<S, T>, out: &mut [Self]) {
         let mut padded = [out[0]; MOST_LANES];
         Self::write_lanes(x, &mut padded[..Vector::<S, T>::LANES]);
@@ -69,19 +69,19 @@ pub trait Column<T: cpumath_core::Float>: Copy + Send + Sync + 'static {
 macro_rules! stored {
     ([$($generics:tt)*] $type:ty => $float:ty) => {
         impl<$($generics)*> Column<$float> for $type {
-            #[cfg_attr(not(unoptimized), inline(always))]
+            #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
             fn read_lanes<S: Lanes<$float>>(s: S, x: &[Self]) -> Vector<S, $float> {
                 Self::load(s, x)
             }
-            #[cfg_attr(not(unoptimized), inline(always))]
+            #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
             fn write_lanes<S: Lanes<$float>>(x: Vector<S, $float>, out: &mut [Self]) {
                 Self::store(x, out);
             }
-            #[cfg_attr(not(unoptimized), inline(always))]
+            #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
             fn read_tail<S: Lanes<$float>>(s: S, x: &[Self]) -> Vector<S, $float> {
                 custom::load_tail(s, x)
             }
-            #[cfg_attr(not(unoptimized), inline(always))]
+            #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
             fn write_tail<S: Lanes<$float>>(x: Vector<S, $float>, out: &mut [Self]) {
                 custom::store_tail(x, out);
             }
@@ -98,7 +98,7 @@ stored!([] half::bf16 => f32);
 // The compiler turns these loops over the lanes into the conversion instructions.
 
 impl Column<f64> for f32 {
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     fn read_lanes<S: Lanes<f64>>(s: S, x: &[f32]) -> Vector<S, f64> {
         Vector::from_fn(
             s,
@@ -106,7 +106,7 @@ impl Column<f64> for f32 {
             |i| x[i].into(),
         )
     }
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     fn read_tail<S: Lanes<f64>>(s: S, x: &[f32]) -> Vector<S, f64> {
         let narrow = custom::load_tail::<S, f32>(s, x);
         Vector::from_fn(
@@ -115,7 +115,7 @@ impl Column<f64> for f32 {
             |i| narrow.lane(i).into(),
         )
     }
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     fn write_lanes<S: Lanes<f64>>(x: Vector<S, f64>, out: &mut [f32]) {
         for i in 0..Vector::<S, f64>::LANES {
             out[i] = x.lane(i) as f32;
@@ -124,7 +124,7 @@ impl Column<f64> for f32 {
 }
 
 impl<T: Float> Column<T> for bool {
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     fn read_lanes<S: Lanes<T>>(s: S, x: &[bool]) -> Vector<S, T> {
         let bits = Vector::from_fn(
             s,
@@ -133,7 +133,7 @@ impl<T: Float> Column<T> for bool {
         );
         bits.word(0).int_sub(bits) & bits.constant(T::ONE)
     }
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     fn read_tail<S: Lanes<T>>(s: S, x: &[bool]) -> Vector<S, T> {
         let clear = Vector::splat_word(s, !padded_bits(x));
         let own = clear
@@ -146,7 +146,7 @@ impl<T: Float> Column<T> for bool {
         let is_set = own.word(0).int_gt(own.int_sub(own.word(1)));
         is_set.select(own.constant(T::ONE), own.constant(T::ZERO))
     }
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     fn write_lanes<S: Lanes<T>>(x: Vector<S, T>, out: &mut [bool]) {
         for i in 0..Vector::<S, T>::LANES {
             out[i] = x.lane(i) != T::ZERO;
@@ -187,7 +187,7 @@ pub trait Columns<T: Float, const N: usize>: Copy + Sync {
 }
 
 /// [`Columns::read`] for one slice.
-#[cfg_attr(not(unoptimized), inline(always))]
+#[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
 pub fn read<S: Lanes<T>, T: Float, E: Column<T>, const IS_TAIL: bool>(
     s: S,
     x: &[E],
@@ -213,7 +213,7 @@ impl<T: Float, E: Column<T>, const N: usize> Columns<T, N> for [&[E]; N] {
         }
         parts
     }
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     fn read<S: Lanes<T>, const IS_TAIL: bool>(&self, s: S, at: usize) -> [Vector<S, T>; N] {
         let mut all = [Vector::splat(s, T::ZERO); N];
         for n in 0..N {
@@ -254,7 +254,7 @@ macro_rules! tuple {
             fn part(&self, range: Range<usize>) -> Self {
                 ($(&self.$i[range.clone()],)*)
             }
-            #[cfg_attr(not(unoptimized), inline(always))]
+            #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
             fn read<S: Lanes<T>, const IS_TAIL: bool>(&self, s: S, at: usize) -> [Vector<S, T>; $count] {
                 [$(read::<S, T, $type, IS_TAIL>(s, self.$i, at)),*]
             }

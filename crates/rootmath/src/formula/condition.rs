@@ -27,7 +27,7 @@ impl<L: Lanes, T: Float> Value<L, T> {
     /// # use rootmath::{Formula, formula};
     /// assert_eq!(formula!(|x: f32| if x < 2.0 { 1.0 } else { 0.0 }).at(1.0), 1.0);
     /// ```
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     #[must_use]
     pub fn lt(self, other: impl Operand<L, T>) -> Condition<L, T> {
         Condition(self.0.lt(self.beside(other)), self.0.token())
@@ -38,7 +38,7 @@ impl<L: Lanes, T: Float> Value<L, T> {
     /// # use rootmath::{Formula, formula};
     /// assert_eq!(formula!(|x: f32| if x <= 2.0 { 1.0 } else { 0.0 }).at(1.0), 1.0);
     /// ```
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     #[must_use]
     pub fn le(self, other: impl Operand<L, T>) -> Condition<L, T> {
         Condition(self.0.le(self.beside(other)), self.0.token())
@@ -49,7 +49,7 @@ impl<L: Lanes, T: Float> Value<L, T> {
     /// # use rootmath::{Formula, formula};
     /// assert_eq!(formula!(|x: f32| if x > 2.0 { 1.0 } else { 0.0 }).at(1.0), 0.0);
     /// ```
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     #[must_use]
     pub fn gt(self, other: impl Operand<L, T>) -> Condition<L, T> {
         Condition(self.0.gt(self.beside(other)), self.0.token())
@@ -60,7 +60,7 @@ impl<L: Lanes, T: Float> Value<L, T> {
     /// # use rootmath::{Formula, formula};
     /// assert_eq!(formula!(|x: f32| if x >= 2.0 { 1.0 } else { 0.0 }).at(1.0), 0.0);
     /// ```
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     #[must_use]
     pub fn ge(self, other: impl Operand<L, T>) -> Condition<L, T> {
         Condition(self.0.ge(self.beside(other)), self.0.token())
@@ -71,7 +71,7 @@ impl<L: Lanes, T: Float> Value<L, T> {
     /// # use rootmath::{Formula, formula};
     /// assert_eq!(formula!(|x: f32| if x == 2.0 { 1.0 } else { 0.0 }).at(1.0), 0.0);
     /// ```
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     #[must_use]
     pub fn eq(self, other: impl Operand<L, T>) -> Condition<L, T> {
         Condition(self.0.eq(self.beside(other)), self.0.token())
@@ -82,7 +82,7 @@ impl<L: Lanes, T: Float> Value<L, T> {
     /// # use rootmath::{Formula, formula};
     /// assert_eq!(formula!(|x: f32| if x != 2.0 { 1.0 } else { 0.0 }).at(1.0), 1.0);
     /// ```
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     #[must_use]
     pub fn ne(self, other: impl Operand<L, T>) -> Condition<L, T> {
         Condition(self.0.ne(self.beside(other)), self.0.token())
@@ -93,7 +93,7 @@ impl<L: Lanes, T: Float> Value<L, T> {
     /// # use rootmath::{Formula, formula};
     /// assert_eq!(formula!(|x: f32| if x.is_nan() { 0.0 } else { x }).at(f32::NAN), 0.0);
     /// ```
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     #[must_use]
     pub fn is_nan(self) -> Condition<L, T> {
         self.ne(self)
@@ -104,7 +104,7 @@ impl<L: Lanes, T: Float> Value<L, T> {
     /// # use rootmath::{Formula, formula};
     /// assert_eq!(formula!(|x: f32| if x.is_finite() { x } else { 0.0 }).at(f32::INFINITY), 0.0);
     /// ```
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     #[must_use]
     pub fn is_finite(self) -> Condition<L, T> {
         self.abs().lt(T::INFINITY)
@@ -115,7 +115,7 @@ impl<L: Lanes, T: Float> Value<L, T> {
     /// # use rootmath::{Formula, formula};
     /// assert_eq!(formula!(|x: f32| if x.is_infinite() { 0.0 } else { x }).at(f32::INFINITY), 0.0);
     /// ```
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     #[must_use]
     pub fn is_infinite(self) -> Condition<L, T> {
         self.abs().eq(T::INFINITY)
@@ -123,7 +123,7 @@ impl<L: Lanes, T: Float> Value<L, T> {
 }
 
 impl<L: Lanes, T: Float> Condition<L, T> {
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub(super) fn splat(s: On<L, T>, holds: bool) -> Self {
         // The compiler folds comparisons of integer constants, but not all those of floats.
         let word = Vector::splat_word(s, holds.into());
@@ -135,7 +135,7 @@ impl<L: Lanes, T: Float> Condition<L, T> {
     /// # use rootmath::{Formula, formula};
     /// assert_eq!(formula!(|x: f32| x.gt(0.0).select(x, 0.5 * x)).at(-2.0), -1.0);
     /// ```
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     #[must_use]
     pub fn select(self, yes: impl Operand<L, T>, no: impl Operand<L, T>) -> Value<L, T> {
         Value(self.0.select(yes.lanes(self.1), no.lanes(self.1)))
@@ -143,14 +143,14 @@ impl<L: Lanes, T: Float> Condition<L, T> {
 
     /// What `==` becomes.
     #[doc(hidden)]
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub fn eq(self, other: impl Truth<L, T>) -> Self {
         !self.ne(other)
     }
 
     /// What `!=` becomes.
     #[doc(hidden)]
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub fn ne(self, other: impl Truth<L, T>) -> Self {
         self ^ other
     }
@@ -168,7 +168,7 @@ pub trait Truth<L: Lanes, T: Float>: Copy {
 
 #[diagnostic::do_not_recommend]
 impl<L: Lanes, T: Float> Truth<L, T> for Condition<L, T> {
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     fn condition(self, _: On<L, T>) -> Self {
         self
     }
@@ -176,7 +176,7 @@ impl<L: Lanes, T: Float> Truth<L, T> for Condition<L, T> {
 
 #[diagnostic::do_not_recommend]
 impl<L: Lanes, T: Float> Truth<L, T> for bool {
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     fn condition(self, s: On<L, T>) -> Condition<L, T> {
         Condition::splat(s, self)
     }
@@ -184,7 +184,7 @@ impl<L: Lanes, T: Float> Truth<L, T> for bool {
 
 #[diagnostic::do_not_recommend]
 impl<L: Lanes, T: Float, C: Truth<L, T>> Truth<L, T> for &C {
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     fn condition(self, s: On<L, T>) -> Condition<L, T> {
         (*self).condition(s)
     }
@@ -194,7 +194,7 @@ macro_rules! operators {
     ($($operator:ident::$method:ident, $assign:ident::$assign_method:ident, |$a:ident, $b:ident| $mask:expr;)*) => {$(
         impl<L: Lanes, T: Float, R: Truth<L, T>> $operator<R> for Condition<L, T> {
             type Output = Self;
-            #[cfg_attr(not(unoptimized), inline(always))]
+            #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
             fn $method(self, other: R) -> Self {
                 let ($a, $b) = (self.0, other.condition(self.1).0);
                 Self($mask, self.1)
@@ -203,14 +203,14 @@ macro_rules! operators {
 
         impl<L: Lanes, T: Float> $operator<Condition<L, T>> for bool {
             type Output = Condition<L, T>;
-            #[cfg_attr(not(unoptimized), inline(always))]
+            #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
             fn $method(self, other: Condition<L, T>) -> Condition<L, T> {
                 other.$method(self)
             }
         }
 
         impl<L: Lanes, T: Float, R: Truth<L, T>> $assign<R> for Condition<L, T> {
-            #[cfg_attr(not(unoptimized), inline(always))]
+            #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
             fn $assign_method(&mut self, other: R) {
                 *self = self.$method(other);
             }
@@ -226,7 +226,7 @@ operators! {
 
 impl<L: Lanes, T: Float> Not for Condition<L, T> {
     type Output = Self;
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     fn not(self) -> Self {
         Self(!self.0, self.1)
     }

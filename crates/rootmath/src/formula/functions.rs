@@ -23,7 +23,7 @@ macro_rules! method {
                 "let f = formula!(|x: f32| x.", stringify!($name), "(", stringify!($($value),*), "));\n",
                 "assert_eq!(f.at(", stringify!($x1), "), ", method!(@text $($result1),+), ");\n```"
             )]
-            #[cfg_attr(not(unoptimized), inline(always))]
+            #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
             #[must_use]
             pub fn $name(self $(, $arg: method!(@type $type, L, T))*) -> ($(method!(@each $out Self)),+) {
                 InFormula::everywhere(self).$name($($arg),*)
@@ -33,7 +33,7 @@ macro_rules! method {
         $(#[cfg(feature = $feature)])?
         #[allow(unused_parens, reason = "one output is no tuple")]
         impl<V: Number, const OPEN: bool> InFormula<'_, V, OPEN> {
-            #[cfg_attr(not(unoptimized), inline(always))]
+            #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
             pub fn $name(self $(, $arg: method!(@type $type, V::Lanes, V::Float))*) -> ($(method!(@each $out V)),+) {
                 let [$($out),+] = method!(@call self, $name, crate::$($function)::+ {}, $($arg: $type),*);
                 ($($out),+)

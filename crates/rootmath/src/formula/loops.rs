@@ -58,7 +58,7 @@ pub fn map_long<T: Float, B: Column<T>, const N: usize, const I: usize, const O:
     dispatch!(backend, s => long_loop(formula, s, inputs, outputs))
 }
 
-#[cfg_attr(not(unoptimized), inline(always))]
+#[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
 fn long_loop<S: Backend, T: Float, B: Column<T>, const N: usize, const I: usize, const O: usize>(
     formula: &impl Steps<T, N, O>,
     s: S,
@@ -184,7 +184,7 @@ fn block_loop<S: Backend, T: Float, const N: usize, const O: usize>(
     )
 }
 
-#[cfg_attr(not(unoptimized), inline(always))]
+#[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
 fn add_terms<S: cpumath_simd::vector::Lanes<T>, T: Float, const O: usize>(
     lanes: &mut [VirtualLanes; O],
     at: usize,
@@ -203,7 +203,7 @@ fn add_terms<S: cpumath_simd::vector::Lanes<T>, T: Float, const O: usize>(
     }
 }
 
-#[cfg_attr(not(unoptimized), inline(always))]
+#[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
 fn parameters<V: Copy, const N: usize, const I: usize, const O: usize>(
     inputs: [V; I],
     outputs: [V; O],
@@ -215,7 +215,7 @@ fn parameters<V: Copy, const N: usize, const I: usize, const O: usize>(
     all
 }
 
-#[cfg_attr(not(unoptimized), inline(always))]
+#[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
 fn steps<L: PicksCopy, T: Float, const N: usize, const O: usize>(
     formula: &impl Steps<T, N, O>,
     memo: Option<&Memo>,
@@ -236,7 +236,7 @@ fn steps<L: PicksCopy, T: Float, const N: usize, const O: usize>(
 /// Runs the steps in the first of their two registers. The compiler drops the work on the second.
 ///
 /// A short formula has no function, loop or jump, so nothing depends on what the second holds.
-#[cfg_attr(not(unoptimized), inline(always))]
+#[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
 fn on_one_register<S: Backend, T: Float, const N: usize, const O: usize>(
     formula: &impl Steps<T, N, O>,
     s: S,

@@ -22,7 +22,7 @@ pub struct Memo {
 }
 
 impl Memo {
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub fn new() -> Self {
         Self {
             calls: Cell::new(0),
@@ -36,7 +36,7 @@ impl Memo {
     }
 
     /// The bits of the results of `call`, which `compute` gives.
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub fn recall(&self, call: Call, compute: impl FnOnce() -> Results) -> Results {
         let Some(slot) = self
             .slots

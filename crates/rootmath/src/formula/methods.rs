@@ -127,7 +127,7 @@ behind! {
 
 impl Literal {
     /// In the type of the float that `other` is or refers to.
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub fn like<R: Leads<I, false, Number: Float>, I>(self, _other: &R) -> R::Number {
         self.get()
     }
@@ -139,7 +139,7 @@ pub struct Receiver<'a, R, I, const OPEN: bool>(R, u64, Option<&'a Memo>, Phanto
 
 impl<'a, R: Leads<I, OPEN>, I, const OPEN: bool> Receiver<'a, R, I, OPEN> {
     /// For a receiver that was moved here.
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub fn owned(self) -> InFormula<'a, R::Number, OPEN> {
         InFormula {
             number: self.0.number(),
@@ -149,7 +149,7 @@ impl<'a, R: Leads<I, OPEN>, I, const OPEN: bool> Receiver<'a, R, I, OPEN> {
     }
 
     /// For a reference to a receiver. The macro dereferences the result.
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub fn borrowed(self) -> Held<InFormula<'a, R::Number, OPEN>> {
         Held(self.owned())
     }
@@ -206,7 +206,7 @@ macro_rules! takes_values {
         impl<L: Lanes, T: Float> TakesValues<L, T> for $type {
             type Methods<'a> = InFormula<'a, Value<L, T>, false>;
 
-            #[cfg_attr(not(unoptimized), inline(always))]
+            #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
             fn methods<'a>(self, scope: &Scope<'a, L, T>) -> Self::Methods<'a> {
                 let number = Value(Operand::<L, T>::lanes(self, scope.token()));
                 scope.receiver::<false, _, Here>(number).owned()
@@ -219,13 +219,13 @@ takes_values!(T, &T, &&T, Value<L, T>, &Value<L, T>, &&Value<L, T>);
 
 impl<'a, L: Lanes, T: Float> Scope<'a, L, T> {
     /// The first step of a method call.
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub fn receiver<const OPEN: bool, R, I>(&self, receiver: R) -> Receiver<'a, R, I, OPEN> {
         Receiver(receiver, self.active.0.bits(), self.memo, PhantomData)
     }
 
     /// Both steps, for a receiver that must be a number, and then becomes a value.
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub fn lifted_receiver<R: TakesValues<L, T>>(&self, receiver: R) -> R::Methods<'a> {
         receiver.methods(self)
     }
@@ -265,7 +265,7 @@ impl<V> InFormula<'static, V, false> {
 
 macro_rules! as_a_value {
     ($result:ty, $convert:path: $($name:ident($($arg:ident),*)),*) => {$(
-        #[cfg_attr(not(unoptimized), inline(always))]
+        #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
         pub fn $name(self $(, $arg: impl Operand<V::Lanes, V::Float>)*) -> $result {
             $convert(self.number.value().$name($($arg),*))
         }
@@ -278,24 +278,24 @@ impl<V: Number, const OPEN: bool> InFormula<'_, V, OPEN> {
     as_a_value!(V::Truth, V::truth: eq(other), ge(other), gt(other), is_finite(), is_infinite(), is_nan(),
         le(other), lt(other), ne(other));
 
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub fn constant(self, x: impl Operand<V::Lanes, V::Float>) -> V {
         V::of(Value(self.beside(x)))
     }
 
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub fn min(self, other: impl Operand<V::Lanes, V::Float>) -> V {
         let [a, b] = self.without_nan(other);
         V::of(a.min(b))
     }
 
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub fn max(self, other: impl Operand<V::Lanes, V::Float>) -> V {
         let [a, b] = self.without_nan(other);
         V::of(a.max(b))
     }
 
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub fn mul_add(
         self,
         b: impl Operand<V::Lanes, V::Float>,
@@ -311,7 +311,7 @@ impl<V: Number, const OPEN: bool> InFormula<'_, V, OPEN> {
     }
 
     /// Both operands. As in std, a scalar NaN gives way to the other scalar.
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     fn without_nan(
         self,
         other: impl Operand<V::Lanes, V::Float>,
@@ -323,7 +323,7 @@ impl<V: Number, const OPEN: bool> InFormula<'_, V, OPEN> {
         [a, b]
     }
 
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub(super) fn beside(self, other: impl Operand<V::Lanes, V::Float>) -> LanesOf<V> {
         self.number.value().beside(other)
     }
@@ -335,7 +335,7 @@ impl<V: Number, const OPEN: bool> InFormula<'_, V, OPEN> {
     }
 
     /// `function(self, rest, active lanes)`, which may depend on `integer` but on nothing else.
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub(super) fn apply<F, const N: usize, const M: usize>(
         self,
         rest: [LanesOf<V>; N],

@@ -40,7 +40,7 @@ pub trait Formula<T: Float, const N: usize, const O: usize>: Steps<T, N, O> {
 
     /// What `at` becomes inside a formula, where only some lanes may matter.
     #[doc(hidden)]
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     fn at_within<L: PicksCopy>(
         &self,
         scope: &Scope<'_, L, T>,

@@ -25,7 +25,7 @@ impl<L: Lanes, T: Float> core::fmt::Debug for Scope<'_, L, T> {
 
 impl<'a, L: Lanes, T: Float> Scope<'a, L, T> {
     /// The start of a formula, which every lane reaches.
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub(super) fn start(s: On<L, T>, memo: Option<&'a Memo>) -> Self {
         if let Some(memo) = memo {
             memo.start_turn();
@@ -42,7 +42,7 @@ impl<'a, L: Lanes, T: Float> Scope<'a, L, T> {
     }
 
     /// The inside of an `if` or a `while`.
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub fn within(&self, condition: Condition<L, T>) -> Self {
         Self {
             active: self.active & condition,
@@ -51,43 +51,43 @@ impl<'a, L: Lanes, T: Float> Scope<'a, L, T> {
     }
 
     /// Whether any lane is here.
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub fn is_reached(&self) -> bool {
         self.active.0.any()
     }
 
     /// The result of a side that no lane takes.
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub fn blank<V: Blend<L, T>>(&self) -> V {
         V::blank(self.token())
     }
 
     /// The result of an `if`.
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub fn blend<V: Blend<L, T>>(&self, taken: Condition<L, T>, yes: V, no: V) -> V {
         V::blend(taken, yes, no)
     }
 
     /// A variable after an assignment: `new` in the lanes that are here, and `old` in the others.
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub fn merge<V: Blend<L, T>>(&self, old: V, new: V) -> V {
         V::blend(self.active, new, old)
     }
 
     /// The outcome of a condition, in every lane.
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub fn condition(&self, condition: impl Truth<L, T>) -> Condition<L, T> {
         condition.condition(self.token())
     }
 
     /// A parameter of type `bool`.
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub fn is_set(&self, parameter: Value<L, T>) -> Condition<L, T> {
         parameter.ne(T::ZERO)
     }
 
     /// The result of a side, in every lane.
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub fn varying<X: IntoVarying<L, T>>(&self, x: X) -> X::Varying {
         x.into_varying(self.token())
     }
@@ -99,13 +99,13 @@ impl<'a, L: Lanes, T: Float> Scope<'a, L, T> {
     }
 
     /// `f32::from(x)`.
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub fn number(&self, x: impl IntoNumber<L, T>) -> Value<L, T> {
         x.into_number(self.token())
     }
 
     /// What the closure returns.
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub fn results<const O: usize>(&self, results: impl IntoResults<L, T, O>) -> [Value<L, T>; O] {
         results.into_results(self.token())
     }
@@ -145,7 +145,7 @@ impl<L: Lanes, T: Float, X> core::fmt::Debug for Maybe<L, T, X> {
 }
 
 impl<L: Lanes, T: Float, X: IntoVarying<L, T>> Maybe<L, T, X> {
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub fn lift(self) -> X::Varying {
         self.1.into_varying(self.0)
     }

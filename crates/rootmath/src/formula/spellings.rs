@@ -15,7 +15,7 @@ macro_rules! spellings {
                 "```\n# use rootmath::{Formula, formula};\nassert_eq!(formula!(|x: f32| x.", stringify!($name),
                 "()).at(", stringify!($x), "), ", stringify!($example), ");\n```"
             )]
-            #[cfg_attr(not(unoptimized), inline(always))]
+            #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
             #[must_use]
             pub fn $name(self) -> spellings!(@results $result, Self) {
                 self.$ours()
@@ -24,7 +24,7 @@ macro_rules! spellings {
 
         #[cfg(feature = $feature)]
         impl<V: Number, const OPEN: bool> InFormula<'_, V, OPEN> {
-            #[cfg_attr(not(unoptimized), inline(always))]
+            #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
             pub fn $name(self) -> spellings!(@results $result, V) {
                 self.$ours()
             }
@@ -48,7 +48,7 @@ impl<L: Lanes, T: Float> Value<L, T> {
     /// # use rootmath::{Formula, formula};
     /// assert_eq!(formula!(|x: f32| x.powi(3)).at(-2.0), -8.0);
     /// ```
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     #[must_use]
     pub fn powi(self, n: i32) -> Self {
         InFormula::everywhere(self).powi(n)
@@ -60,7 +60,7 @@ impl<L: Lanes, T: Float> Value<L, T> {
     /// # use rootmath::{Formula, formula};
     /// assert_eq!(formula!(|x: f32| x.powf(2.0) + 10_f32.powf(x)).at(3.0), 1009.0);
     /// ```
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     #[must_use]
     pub fn powf(self, y: impl Operand<L, T>) -> Self {
         InFormula::everywhere(self).powf(y)
@@ -68,12 +68,12 @@ impl<L: Lanes, T: Float> Value<L, T> {
 }
 
 impl<V: Number, const OPEN: bool> InFormula<'_, V, OPEN> {
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub fn powi(self, n: i32) -> V {
         if n == 2 { self.square() } else { self.pown(n) }
     }
 
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub fn powf(self, y: impl Operand<V::Lanes, V::Float>) -> V {
         let two = cpumath_core::Float::from_f64(2.0);
         if y.scalar() == Some(two) {
@@ -85,13 +85,13 @@ impl<V: Number, const OPEN: bool> InFormula<'_, V, OPEN> {
 
     /// std's `log`, which is a quotient of natural logarithms there too.
     #[cfg(feature = "exp-log")]
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub fn log_to_base(self, base: impl Operand<V::Lanes, V::Float>) -> V {
         let base = self.with(V::of(Value(self.beside(base))));
         V::of(self.log().value() / base.log().value())
     }
 
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     fn square(self) -> V {
         V::of(self.number.value() * self.number.value())
     }

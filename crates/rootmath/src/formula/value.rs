@@ -33,7 +33,7 @@ pub trait Operand<L: Lanes, T: Float> {
 
     /// The `T`, if it is one.
     #[doc(hidden)]
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     fn scalar(&self) -> Option<T> {
         None
     }
@@ -44,7 +44,7 @@ macro_rules! operands {
     ($([$($and:tt)*] [$($star:tt)*]),*) => {$(
         #[diagnostic::do_not_recommend]
         impl<L: Lanes, T: Float> Operand<L, T> for $($and)* Value<L, T> {
-            #[cfg_attr(not(unoptimized), inline(always))]
+            #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
             fn lanes(self, _: On<L, T>) -> Vector<On<L, T>, T> {
                 self.0
             }
@@ -52,11 +52,11 @@ macro_rules! operands {
 
         #[diagnostic::do_not_recommend]
         impl<L: Lanes, T: Float> Operand<L, T> for $($and)* T {
-            #[cfg_attr(not(unoptimized), inline(always))]
+            #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
             fn lanes(self, s: On<L, T>) -> Vector<On<L, T>, T> {
                 Vector::splat(s, $($star)* self)
             }
-            #[cfg_attr(not(unoptimized), inline(always))]
+            #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
             fn scalar(&self) -> Option<T> {
                 Some($($star)* *self)
             }
@@ -72,7 +72,7 @@ operands!([] [], [&] [*], [&&] [* *]);
 pub struct Literal(pub(super) f32, pub(super) f64);
 
 impl Literal {
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub(super) fn get<T: Float>(self) -> T {
         T::from_f64(if T::BITS == 32 { self.0.into() } else { self.1 })
     }
@@ -80,11 +80,11 @@ impl Literal {
 
 #[diagnostic::do_not_recommend]
 impl<L: Lanes, T: Float> Operand<L, T> for Literal {
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     fn lanes(self, s: On<L, T>) -> Vector<On<L, T>, T> {
         Vector::splat(s, self.get())
     }
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     fn scalar(&self) -> Option<T> {
         Some(self.get())
     }
@@ -94,7 +94,7 @@ macro_rules! operators {
     ($($operator:ident::$method:ident, $assign:ident::$assign_method:ident;)*) => {$(
         impl<L: Lanes, T: Float, R: Operand<L, T>> $operator<R> for Value<L, T> {
             type Output = Self;
-            #[cfg_attr(not(unoptimized), inline(always))]
+            #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
             fn $method(self, other: R) -> Self {
                 Self(self.0.$method(self.beside(other)))
             }
@@ -102,14 +102,14 @@ macro_rules! operators {
 
         impl<L: Lanes, T: Float, R: Operand<L, T>> $operator<R> for &Value<L, T> {
             type Output = Value<L, T>;
-            #[cfg_attr(not(unoptimized), inline(always))]
+            #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
             fn $method(self, other: R) -> Value<L, T> {
                 (*self).$method(other)
             }
         }
 
         impl<L: Lanes, T: Float, R: Operand<L, T>> $assign<R> for Value<L, T> {
-            #[cfg_attr(not(unoptimized), inline(always))]
+            #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
             fn $assign_method(&mut self, other: R) {
                 *self = self.$method(other);
             }
@@ -130,7 +130,7 @@ macro_rules! operators {
             Self: Operand<L, T>,
         {
             type Output = Value<L, T>;
-            #[cfg_attr(not(unoptimized), inline(always))]
+            #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
             fn $method(self, other: $right) -> Value<L, T> {
                 Value(other.beside(self)).$method(other)
             }
@@ -147,14 +147,14 @@ operators! {
 
 impl<L: Lanes, T: Float> Neg for Value<L, T> {
     type Output = Self;
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     fn neg(self) -> Self {
         Self(-self.0)
     }
 }
 
 impl<L: Lanes, T: Float> Value<L, T> {
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     pub(super) fn beside(self, other: impl Operand<L, T>) -> Vector<On<L, T>, T> {
         other.lanes(self.0.token())
     }
@@ -169,7 +169,7 @@ impl<L: Lanes, T: Float> Value<L, T> {
     /// # use rootmath::{Formula, formula};
     /// assert_eq!(formula!(|x: f32| [x, x.constant(7.0)]).at(1.0), [1.0, 7.0]);
     /// ```
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     #[must_use]
     pub fn constant(self, x: T) -> Self {
         Self(self.0.constant(x))

@@ -53,11 +53,11 @@ pub trait IntoResults<L: Lanes, T: Float, const N: usize> {
 
 #[diagnostic::do_not_recommend]
 impl<L: Lanes, T: Float> Blend<L, T> for Value<L, T> {
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     fn blank(s: On<L, T>) -> Self {
         Value::zero(s)
     }
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     fn blend(taken: Condition<L, T>, yes: Self, no: Self) -> Self {
         taken.select(yes, no)
     }
@@ -65,11 +65,11 @@ impl<L: Lanes, T: Float> Blend<L, T> for Value<L, T> {
 
 #[diagnostic::do_not_recommend]
 impl<L: Lanes, T: Float> Blend<L, T> for Condition<L, T> {
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     fn blank(s: On<L, T>) -> Self {
         Self::splat(s, false)
     }
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     fn blend(taken: Self, yes: Self, no: Self) -> Self {
         taken & yes | !taken & no
     }
@@ -81,7 +81,7 @@ macro_rules! leaves {
         impl<L: Lanes, T: Float> IntoVarying<L, T> for $type {
             type Varying = $varying<L, T>;
 
-            #[cfg_attr(not(unoptimized), inline(always))]
+            #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
             fn into_varying(self, $s: On<L, T>) -> $varying<L, T> {
                 let $x = self;
                 $lift
@@ -90,7 +90,7 @@ macro_rules! leaves {
 
         #[diagnostic::do_not_recommend]
         impl<L: Lanes, T: Float> IntoNumber<L, T> for $type {
-            #[cfg_attr(not(unoptimized), inline(always))]
+            #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
             fn into_number(self, s: On<L, T>) -> Value<L, T> {
                 let $lifted = IntoVarying::<L, T>::into_varying(self, s);
                 $number
@@ -99,7 +99,7 @@ macro_rules! leaves {
 
         #[diagnostic::do_not_recommend]
         impl<L: Lanes, T: Float> IntoResults<L, T, 1> for $type {
-            #[cfg_attr(not(unoptimized), inline(always))]
+            #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
             fn into_results(self, s: On<L, T>) -> [Value<L, T>; 1] {
                 [self.into_number(s)]
             }
@@ -118,11 +118,11 @@ leaves!(conditions bool, Condition<L, T>);
 
 #[diagnostic::do_not_recommend]
 impl<L: Lanes, T: Float, V: Blend<L, T>, const N: usize> Blend<L, T> for [V; N] {
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     fn blank(s: On<L, T>) -> Self {
         [V::blank(s); N]
     }
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     fn blend(taken: Condition<L, T>, mut yes: Self, no: Self) -> Self {
         for i in 0..N {
             yes[i] = V::blend(taken, yes[i], no[i]);
@@ -135,7 +135,7 @@ impl<L: Lanes, T: Float, V: Blend<L, T>, const N: usize> Blend<L, T> for [V; N] 
 impl<L: Lanes, T: Float, X: IntoVarying<L, T> + Copy, const N: usize> IntoVarying<L, T> for [X; N] {
     type Varying = [X::Varying; N];
 
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     fn into_varying(self, s: On<L, T>) -> Self::Varying {
         let mut all = Self::Varying::blank(s);
         for i in 0..N {
@@ -147,7 +147,7 @@ impl<L: Lanes, T: Float, X: IntoVarying<L, T> + Copy, const N: usize> IntoVaryin
 
 #[diagnostic::do_not_recommend]
 impl<L: Lanes, T: Float, X: IntoNumber<L, T>, const N: usize> IntoResults<L, T, N> for [X; N] {
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
     fn into_results(self, s: On<L, T>) -> [Value<L, T>; N] {
         let mut all = [Value::zero(s); N];
         for i in 0..N {
@@ -178,11 +178,11 @@ macro_rules! tuple {
     ($count:literal: $($type:ident $other:ident $i:tt)*) => {
         #[diagnostic::do_not_recommend]
         impl<L: Lanes, T: Float, $($type: Blend<L, T>),*> Blend<L, T> for ($($type,)*) {
-            #[cfg_attr(not(unoptimized), inline(always))]
+            #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
             fn blank(s: On<L, T>) -> Self {
                 ($($type::blank(s),)*)
             }
-            #[cfg_attr(not(unoptimized), inline(always))]
+            #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
             fn blend(taken: Condition<L, T>, yes: Self, no: Self) -> Self {
                 ($($type::blend(taken, yes.$i, no.$i),)*)
             }
@@ -192,7 +192,7 @@ macro_rules! tuple {
         impl<L: Lanes, T: Float, $($type: IntoVarying<L, T>),*> IntoVarying<L, T> for ($($type,)*) {
             type Varying = ($($type::Varying,)*);
 
-            #[cfg_attr(not(unoptimized), inline(always))]
+            #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
             fn into_varying(self, s: On<L, T>) -> Self::Varying {
                 ($(self.$i.into_varying(s),)*)
             }
@@ -200,7 +200,7 @@ macro_rules! tuple {
 
         #[diagnostic::do_not_recommend]
         impl<L: Lanes, T: Float, $($type: IntoNumber<L, T>),*> IntoResults<L, T, $count> for ($($type,)*) {
-            #[cfg_attr(not(unoptimized), inline(always))]
+            #[cfg_attr(not(any(unoptimized, debug_assertions)), inline(always))]
             fn into_results(self, s: On<L, T>) -> [Value<L, T>; $count] {
                 [$(self.$i.into_number(s)),*]
             }
