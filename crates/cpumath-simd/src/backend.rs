@@ -199,8 +199,12 @@ impl FromStr for Backend {
     type Err = BackendError;
 
     fn from_str(name: &str) -> Result<Self, BackendError> {
-        let trimmed = name.trim();
-        let matches = |known: &str| known.eq_ignore_ascii_case(trimmed);
+        // Inlined, it would be unrolled for each name, in every program.
+        #[inline(never)]
+        fn is_named(known: &str, name: &str) -> bool {
+            known.eq_ignore_ascii_case(name.trim())
+        }
+        let matches = |known: &str| is_named(known, name);
         Self::available()
             .find(|backend| matches(backend.name()))
             .ok_or_else(|| BackendError {

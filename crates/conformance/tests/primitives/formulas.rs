@@ -150,7 +150,9 @@ fn clamp_keeps_a_zero_as_the_slice_kernel_does() {
         formula!(|x: f32| x.clamp(lo, hi)).in_place([&mut by_formula]);
         cpumath_simd::clamp(lo, hi, &mut by_kernel);
         assert_same(&by_formula, by_kernel, "the kernel");
-        assert_same(&by_formula, x.map(|x| x.clamp(lo, hi)), "std");
+        // With a constant bound of zero, an optimised build for Arm gives std's result the other sign.
+        let by_std = x.map(|x| x.clamp(std::hint::black_box(lo), std::hint::black_box(hi)));
+        assert_same(&by_formula, by_std, "std");
     }
 }
 

@@ -148,10 +148,11 @@ pub fn slices<E: Narrow, F: Callable<N, M>, const N: usize, const M: usize>(
     // A short call should not pay for clearing long buffers. Five of the longest stay in the first-level
     // cache. An unoptimised build keeps several copies of each on the stack.
     let len = outputs[0].len();
-    if const { cfg!(unoptimized) } || len <= 32 {
+    if const { E::Wider::BITS == 64 && !cfg!(unoptimized) } {
+        // Only a slow tier comes here, and every program links it: one length keeps the code small.
+        in_blocks::<E, N, M, 64>(&steps, backend, inputs, outputs);
+    } else if const { cfg!(unoptimized) } || len <= 32 {
         in_blocks::<E, N, M, 32>(&steps, backend, inputs, outputs);
-    } else if const { E::Wider::BITS == 64 } {
-        in_blocks::<E, N, M, 128>(&steps, backend, inputs, outputs);
     } else if len <= 256 {
         in_blocks::<E, N, M, 256>(&steps, backend, inputs, outputs);
     } else {
