@@ -3,7 +3,12 @@
 #![forbid(unsafe_code)]
 #![warn(missing_debug_implementations)]
 #![cfg_attr(
-    not(all(feature = "exp-log", feature = "trig", feature = "special")),
+    not(all(
+        feature = "exp-log",
+        feature = "trig",
+        feature = "special",
+        feature = "statistics"
+    )),
     allow(
         dead_code,
         unused_imports,

@@ -28,7 +28,12 @@
 
 #![warn(missing_debug_implementations)]
 #![cfg_attr(
-    not(all(feature = "exp-log", feature = "trig", feature = "special")),
+    not(all(
+        feature = "exp-log",
+        feature = "trig",
+        feature = "special",
+        feature = "statistics"
+    )),
     allow(
         dead_code,
         reason = "a family's records are compiled only if they are listed"

@@ -15,7 +15,7 @@
 pub mod arc;
 pub mod circular;
 pub mod exp;
-#[cfg(feature = "special")]
+#[cfg(any(feature = "special", feature = "statistics"))]
 pub mod gaussian;
 pub mod log;
 pub mod maclaurin;

@@ -10,5 +10,7 @@ pub mod powers;
 pub mod roots;
 #[cfg(feature = "special")]
 pub mod special;
+#[cfg(feature = "statistics")]
+pub mod statistics;
 #[cfg(feature = "trig")]
 pub mod trig;

@@ -2,7 +2,7 @@
 
 mod arcs;
 pub mod budgets;
-#[cfg(feature = "special")]
+#[cfg(any(feature = "special", feature = "statistics"))]
 pub mod estimates;
 mod long;
 mod operands;

@@ -1,7 +1,7 @@
 //! The exponential.
 
 pub mod double_word;
-#[cfg(feature = "special")]
+#[cfg(any(feature = "special", feature = "statistics"))]
 pub mod estimate;
 pub mod fixed;
 pub mod quick;

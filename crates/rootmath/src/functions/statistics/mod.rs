@@ -1,0 +1,1 @@
+//! The gamma functions, the normal distribution and log-odds.
