@@ -43,6 +43,11 @@ const TASKS: &[Task] = &[
         package: "generate",
         about: "Write rootmath's tables and coefficients",
     },
+    Task {
+        name: "install-c",
+        package: "install-c",
+        about: "Build the C libraries, and install them under a prefix",
+    },
 ];
 
 fn usage() -> String {

@@ -1,0 +1,1 @@
+//! `libcpumath`: the functions and kernels for C.
