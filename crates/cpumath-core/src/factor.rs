@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use crate::{Matrix, MatrixMut};
+use crate::{Element, Matrix, MatrixMut};
 
 /// A [`Matrix`] or its transpose, as a factor of `matmul`. Nothing is copied to make one.
 ///
@@ -37,7 +37,7 @@ impl<'a, T> From<Matrix<'a, T>> for Factor<'a, T> {
     }
 }
 
-impl<T: Copy> Factor<'_, T> {
+impl<'a, T: Copy> Factor<'a, T> {
     /// The transpose.
     #[doc = example!("assert_eq!(Matrix::new(&[0.0; 6], 2, 3).unwrap().t().t().rows(), 2);")]
     #[inline]
@@ -78,20 +78,63 @@ impl<T: Copy> Factor<'_, T> {
         Self { stored, ..*self }
     }
 
-    /// Checks that this times `b` has the shape of `c`. Not part of the API.
+    /// The same factor, stored by rows if it can be read that way too.
+    #[inline(always)]
+    pub(crate) fn by_rows(&self) -> Self {
+        // One column without gaps is also one row.
+        let m = self.stored;
+        if self.is_transposed && m.cols() == 1 && m.stride() == 1 {
+            Matrix::fitting(m.data(), 1, m.rows(), m.rows()).into()
+        } else {
+            *self
+        }
+    }
+
+    /// The same bits as another type of the same size.
+    #[inline(always)]
+    pub(crate) fn cast<U: Element>(&self) -> Factor<'a, U>
+    where
+        T: Element,
+    {
+        let m = self.stored;
+        let data = bytemuck::cast_slice(m.data());
+        Factor {
+            stored: Matrix::fitting(data, m.rows(), m.cols(), m.stride()),
+            is_transposed: self.is_transposed,
+        }
+    }
+
+    /// Checks that this times a B of so many rows and columns has the shape of `c`. Not part of the API.
     #[doc(hidden)]
     #[inline(always)]
     #[track_caller]
-    pub fn check_product<W>(&self, b: &Self, c: &MatrixMut<'_, W>) {
-        if self.cols() != b.rows() || self.rows() != c.rows() || b.cols() != c.cols() {
-            misshapen([
-                self.rows(),
-                self.cols(),
-                b.rows(),
-                b.cols(),
-                c.rows(),
-                c.cols(),
-            ]);
+    pub fn check_product<W>(&self, (rows, cols): (usize, usize), c: &MatrixMut<'_, W>) {
+        if self.cols() != rows || self.rows() != c.rows() || cols != c.cols() {
+            misshapen([self.rows(), self.cols(), rows, cols, c.rows(), c.cols()]);
+        }
+    }
+}
+
+/// A [`Factor`] of any type that widens to `W`, so that one compiled kernel takes them all. Not part of the API.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs, reason = "the variants are named after their types")]
+pub enum AnyFactor<'a, W> {
+    Wide(Factor<'a, W>),
+    #[cfg(feature = "half")]
+    F16(Factor<'a, half::f16>),
+    #[cfg(feature = "half")]
+    Bf16(Factor<'a, half::bf16>),
+}
+
+impl<'a, T: Element> From<Factor<'a, T>> for AnyFactor<'a, T::Wide> {
+    #[inline(always)]
+    fn from(factor: Factor<'a, T>) -> Self {
+        match size_of::<T>() {
+            #[cfg(feature = "half")]
+            2 if T::IS_BF16 => Self::Bf16(factor.cast()),
+            #[cfg(feature = "half")]
+            2 => Self::F16(factor.cast()),
+            _ => Self::Wide(factor.cast()),
         }
     }
 }

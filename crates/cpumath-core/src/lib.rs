@@ -34,6 +34,7 @@ mod csr;
 mod factor;
 pub mod kernels;
 mod matrix_mut;
+mod packed;
 #[doc(hidden)]
 pub mod shape;
 mod sparse;
@@ -43,8 +44,14 @@ pub mod vector;
 pub use aligned::{AlignedArray, AllocError};
 pub use checked::Matrix;
 pub use csr::{Csr, CsrIndex};
+#[doc(hidden)]
+pub use factor::AnyFactor;
 pub use factor::{AsFactor, Factor};
 pub use matrix_mut::MatrixMut;
+#[cfg(feature = "alloc")]
+pub use packed::Packed;
+#[doc(hidden)]
+pub use packed::PackedColumns;
 pub use shape::{ShapeError, same_length};
 pub use sparse::Sparse;
 pub use vector::simd::{Element, Float};

@@ -12,10 +12,14 @@
     non_snake_case,
     reason = "named after kernels and tokens"
 )]
+#![cfg_attr(
+    not(feature = "alloc"),
+    allow(dead_code, reason = "nothing can be packed")
+)]
 
 use cpumath_core::kernels::{self, watched::Watch};
 use cpumath_core::vector::Lanes;
-use cpumath_core::{Csr, Factor, Matrix, MatrixMut, ShapeError, Sparse};
+use cpumath_core::{AnyFactor, Csr, Factor, Matrix, MatrixMut, PackedColumns, ShapeError, Sparse};
 
 use crate::backend::Backend;
 use crate::backends::{self, SLOTS};
@@ -137,4 +141,18 @@ macro_rules! slots {
     };
 }
 
-crate::__with_kernels!(entries);
+/// Adds the kernel behind the packed products. They are not in the list, as they take two element types.
+macro_rules! with_packed {
+    (Float for $floats:tt $float_rows:tt Element for $elements:tt { $($rows:tt)* }) => {
+        entries! {
+            Float for $floats $float_rows
+            Element for $elements {
+                $($rows)*
+                matmul_columns(a: &AnyFactor<'_, T::Wide>, b: PackedColumns<'_, T>, c: MatrixMut<'_, T::Wide>,
+                    adds: bool) {};
+            }
+        }
+    };
+}
+
+crate::__with_kernels!(with_packed);

@@ -24,7 +24,7 @@ pub use backend::{Backend, BackendError};
 #[doc(hidden)]
 pub use backends::AnyToken;
 #[cfg(feature = "alloc")]
-pub use cpumath_core::{AlignedArray, AllocError};
+pub use cpumath_core::{AlignedArray, AllocError, Packed};
 pub use cpumath_core::{
     AsFactor, Csr, CsrIndex, Factor, Matrix, MatrixMut, ShapeError, Sparse, vector,
 };

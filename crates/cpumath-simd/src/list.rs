@@ -80,7 +80,11 @@ macro_rules! __with_kernels {
                 dist_sq_rows(m: Matrix<'_, T> [rows cols], x: &[T] [cols], y: &mut [T::Wide] [rows]) {}
                     par rows(m, y; x);
                 matmul(#[as_factor] a: Factor<'_, T> [rows k], #[as_factor] b: Factor<'_, T> [k cols],
-                    c: MatrixMut<'_, T::Wide> [rows cols]) { a.check_product(&b, &c) } par product(a, b, c);
+                    c: MatrixMut<'_, T::Wide> [rows cols]) { a.check_product((b.rows(), b.cols()), &c) }
+                    par product(a, b, c);
+                matmul_add(#[as_factor] a: Factor<'_, T> [rows k], #[as_factor] b: Factor<'_, T> [k cols],
+                    c: MatrixMut<'_, T::Wide> [rows cols]) { a.check_product((b.rows(), b.cols()), &c) }
+                    par added_product(a, b, c);
             }
         }
     };

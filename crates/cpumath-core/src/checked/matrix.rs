@@ -60,6 +60,30 @@ impl<'a, T> Matrix<'a, T> {
         if stride < cols {
             return Err(ShapeError::Stride { cols, stride });
         }
+        Self::with_overlap(data, rows, cols, stride)
+    }
+
+    /// A matrix whose row `r` starts at `data[r * stride]`, for any stride. The rows overlap if it is less
+    /// than `cols`, as the frames of a signal do, and with 0 they are all the same row.
+    ///
+    /// Every kernel gives the bits that it would for a copy with separate rows.
+    ///
+    /// # Errors
+    /// If `data` ends before the last cell.
+    ///
+    /// ```
+    /// # use cpumath_core::Matrix;
+    /// let signal = [1.0, 2.0, 3.0, 4.0, 5.0];
+    /// assert_eq!(Matrix::with_overlap(&signal, 2, 3, 2).unwrap().row(1), [3.0, 4.0, 5.0]);
+    /// assert_eq!(Matrix::with_overlap(&signal, 1000, 5, 0).unwrap().row(999), signal);
+    /// ```
+    #[inline]
+    pub fn with_overlap(
+        data: &'a [T],
+        rows: usize,
+        cols: usize,
+        stride: usize,
+    ) -> Result<Self, ShapeError> {
         let end =
             (rows.saturating_sub(1).checked_mul(stride)).and_then(|start| start.checked_add(cols));
         if rows > 0 && cols > 0 && end.is_none_or(|end| end > data.len()) {
@@ -80,10 +104,10 @@ impl<'a, T> Matrix<'a, T> {
         })
     }
 
-    /// [`with_stride`](Self::with_stride) for a shape that the caller knows to fit. Panics if it does not.
+    /// [`with_overlap`](Self::with_overlap) for a shape that the caller knows to fit. Panics if it does not.
     #[inline(always)]
     pub(crate) fn fitting(data: &'a [T], rows: usize, cols: usize, stride: usize) -> Self {
-        Self::with_stride(data, rows, cols, stride).unwrap_or_else(|_| unreachable!())
+        Self::with_overlap(data, rows, cols, stride).unwrap_or_else(|_| unreachable!())
     }
 
     /// These rows and columns, of which there is at least one each.

@@ -56,7 +56,9 @@ pub use elementwise::*;
 pub use extremes::{argmax, argmin, max, max_abs, max_abs_diff, min};
 pub use moments::{mean, variance};
 pub use normalize::{normalize, normalize_rows};
-pub use product::matmul;
+#[doc(hidden)]
+pub use product::matmul_columns;
+pub use product::{matmul, matmul_add};
 pub use rows::{dist_sq_rows, matvec, matvec_sparse};
 pub use scatter::{add_scaled_sparse, add_sparse, sdca_l1_update_sparse, zero_items};
 pub use sums::{dist_sq, dot, dot_sparse, sum, sum_abs, sum_abs_diff, sum_sq, sum_sq_diff};

@@ -3,11 +3,12 @@
 use super::simd::{Element, Float, Lanes, Sealed, Vector};
 
 macro_rules! element {
-    ($type:ty => $wide:ty, $load:ident, $load_partial:ident, $store:ident, $store_partial:ident) => {
+    ($type:ty => $wide:ty, $load:ident, $load_partial:ident, $store:ident, $store_partial:ident $(, $flag:ident)?) => {
         impl Sealed for $type {}
 
         impl Element for $type {
             type Wide = $wide;
+            $(const $flag: bool = true;)?
 
             #[inline(always)]
             fn widen(self) -> $wide {
@@ -40,7 +41,7 @@ element!(f64 => f64, load, load_partial, store, store_partial);
 #[cfg(feature = "half")]
 element!(half::f16 => f32, load_f16, load_f16, store_f16, store_f16);
 #[cfg(feature = "half")]
-element!(half::bf16 => f32, load_bf16, load_bf16, store_bf16, store_bf16);
+element!(half::bf16 => f32, load_bf16, load_bf16, store_bf16, store_bf16, IS_BF16);
 
 macro_rules! float {
     ($type:ident, $bits:ty) => {

@@ -32,6 +32,10 @@ pub trait Element: Sealed + Pod + Send + Sync + Debug {
     /// The type that arithmetic is done in: `f32` for the half types, and otherwise `Self`.
     type Wide: Float;
 
+    /// Whether this is `bf16`, whose bits are the top half of its `f32`'s. Not part of the API.
+    #[doc(hidden)]
+    const IS_BF16: bool = false;
+
     /// The same value as a [`Wide`](Self::Wide).
     fn widen(self) -> Self::Wide;
     /// [`Vector::load`], widening. `x` must fill a register.

@@ -7,6 +7,8 @@ mod extremes;
 mod matvec;
 mod methods;
 mod moments;
+#[cfg(feature = "alloc")]
+mod packed;
 mod product;
 mod scatter;
 mod sums;
@@ -17,6 +19,8 @@ pub use elementwise::*;
 pub use extremes::*;
 pub use matvec::*;
 pub use moments::*;
+#[cfg(feature = "alloc")]
+pub use packed::*;
 pub use product::*;
 pub use scatter::*;
 pub use sums::*;

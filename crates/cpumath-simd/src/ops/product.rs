@@ -14,8 +14,8 @@ use crate::{AsFactor, Backend, Element, MatrixMut};
 /// of `EPSILON`. It is +0 if k is 0. Special values follow IEEE 754, and a partial sum that overflows is
 /// not repeated. Half-precision factors give the bits of the `f32` product of the widened data.
 ///
-/// It does not allocate, and takes up to 112 KiB of stack. If A has few rows and B does not fit in the
-/// caches, it is fastest to store B as separate panels of 64 columns and multiply by each.
+/// It does not allocate, and takes up to 112 KiB of stack. For a B that is used many times,
+/// `matmul_packed` has the same bits and is faster.
 ///
 /// # Panics
 /// If A's columns are not as many as B's rows, or C has not A's rows and B's columns.
@@ -34,4 +34,27 @@ use crate::{AsFactor, Backend, Element, MatrixMut};
 #[track_caller]
 pub fn matmul<T: Element>(a: impl AsFactor<T>, b: impl AsFactor<T>, c: MatrixMut<'_, T::Wide>) {
     Backend::active().matmul(a, b, c)
+}
+
+/// C += A·B, for a bias or a residual. Each cell is finished as in [`matmul`], and then added to C with
+/// one rounding. So it has the bits of `matmul` into a spare matrix, followed by [`add`](crate::add).
+///
+/// Its special values and its stack are those of `matmul`.
+///
+/// # Panics
+/// If A's columns are not as many as B's rows, or C has not A's rows and B's columns.
+///
+/// ```
+/// use cpumath_simd::{Matrix, MatrixMut, matmul_add};
+///
+/// let x = Matrix::new(&[1.0f32, 2.0, 3.0, 4.0, 5.0, 6.0], 2, 3).unwrap();
+/// let w = Matrix::new(&[1.0, 0.0, 0.0, 1.0, 1.0, 1.0], 2, 3).unwrap();
+/// let mut y = [0.5, -1.0].repeat(2); // the bias, in each row
+/// matmul_add(x, w.t(), MatrixMut::new(&mut y, 2, 2).unwrap());
+/// assert_eq!(y, [1.5, 5.0, 4.5, 14.0]);
+/// ```
+#[inline]
+#[track_caller]
+pub fn matmul_add<T: Element>(a: impl AsFactor<T>, b: impl AsFactor<T>, c: MatrixMut<'_, T::Wide>) {
+    Backend::active().matmul_add(a, b, c)
 }

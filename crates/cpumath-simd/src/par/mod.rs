@@ -12,7 +12,7 @@
 mod split;
 
 use cpumath_core::kernels::check_bounds;
-use cpumath_core::{Csr, Matrix, MatrixMut, Sparse};
+use cpumath_core::{AsFactor, Csr, Factor, Matrix, MatrixMut, Packed, Sparse};
 
 use crate::backend::Backend;
 use crate::entries::{self, Element, Float};
@@ -70,3 +70,39 @@ macro_rules! threaded {
 }
 
 crate::__with_kernels!(threaded);
+
+macro_rules! packed {
+    ($($name:ident adds: $adds:literal),*) => {$(
+        #[doc = concat!(
+            "[`", stringify!($name), "`](crate::", stringify!($name), ") on several threads, with ",
+            "the same bits for every input. Its panics and example apply."
+        )]
+        #[inline]
+        #[track_caller]
+        pub fn $name<A: Element<Wide = T::Wide>, T: Element>(
+            a: impl AsFactor<A>, b: &Packed<T>, c: MatrixMut<'_, T::Wide>,
+        ) {
+            On(Backend::active()).$name(a, b, c)
+        }
+
+        impl On {
+            #[doc = concat!(
+                "[`", stringify!($name), "`](crate::", stringify!($name), ") on several threads ",
+                "and this back end, with the same bits for every input. Its panics and example apply."
+            )]
+            #[inline]
+            #[track_caller]
+            pub fn $name<A: Element<Wide = T::Wide>, T: Element>(
+                self, a: impl AsFactor<A>, b: &Packed<T>, c: MatrixMut<'_, T::Wide>,
+            ) {
+                let a = a.as_factor();
+                a.check_product((b.rows(), b.cols()), &c);
+                split::packed_product(a, b.columns(), c, $adds, |a: Factor<'_, A>, b, c| {
+                    entries::matmul_columns::on(self.0, &a.into(), b, c, $adds)
+                })
+            }
+        }
+    )*};
+}
+
+packed!(matmul_packed adds: false, matmul_packed_add adds: true);

@@ -1,5 +1,6 @@
 //! Where each shape of work is cut, and how the results are joined, so that no bit changes.
 
+use core::ops::Range;
 use core::sync::atomic::AtomicBool;
 use std::sync::Mutex;
 use std::vec;
@@ -8,7 +9,7 @@ use std::vec::Vec;
 use cpumath_core::kernels::order::{DEPTH, block_len};
 use cpumath_core::kernels::pairwise::blocks;
 use cpumath_core::kernels::watched::{Watch, is_finite};
-use cpumath_core::{Csr, Element, Factor, Float, Matrix, MatrixMut, Sparse};
+use cpumath_core::{Csr, Element, Factor, Float, Matrix, MatrixMut, PackedColumns, Sparse};
 
 use crate::threads::{self, Work};
 
@@ -222,39 +223,123 @@ type Factors<'a, T> = (
     MatrixMut<'a, <T as Element>::Wide>,
 );
 
-/// For C = A·B: by rows of C, or by columns if the rows are few.
-pub(super) fn product<T: Element>(
-    (a, b, mut c): Factors<'_, T>,
+/// For C = A·B.
+#[inline]
+pub(super) fn product<T: Element>(factors: Factors<'_, T>, serial: impl Fn(Factors<'_, T>) + Sync) {
+    any_product(factors, false, serial);
+}
+
+/// For C += A·B.
+#[inline]
+pub(super) fn added_product<T: Element>(
+    factors: Factors<'_, T>,
     serial: impl Fn(Factors<'_, T>) + Sync,
 ) {
-    /// Each piece packs B for itself, which takes as long as several rows.
-    const LEAST_ROWS: usize = 48;
+    any_product(factors, true, serial);
+}
 
+/// The rows of A in which an element of B is used in the time that it takes to read it.
+const ROWS_PER_READ: usize = 16;
+/// The fewest rows in a piece of a product. Each piece reads all of B.
+const LEAST_ROWS: usize = 48;
+
+/// The [`Weight`] of a product.
+fn product_bytes<T>(m: usize, k: usize, n: usize) -> usize {
+    let b = k.saturating_mul(n).saturating_mul(size_of::<T>());
+    b.saturating_mul(m.max(ROWS_PER_READ)) / ROWS_PER_READ
+}
+
+/// By rows of C, or by columns if the rows are few.
+fn any_product<T: Element>(
+    (a, b, c): Factors<'_, T>,
+    adds: bool,
+    serial: impl Fn(Factors<'_, T>) + Sync,
+) {
     let (m, k, n) = (c.rows(), a.cols(), c.cols());
-    // Reading an element of B takes as long as using it for 16 rows.
-    let bytes = (k.saturating_mul(n).saturating_mul(size_of::<T>())).saturating_mul(m.max(16)) / 16;
-    if piece_len(m * n, bytes).is_none() {
+    if piece_len(m * n, product_bytes::<T>(m, k, n)).is_none() {
         return serial((a, b, c));
     }
     let threads = rayon::current_num_threads();
     if m >= (threads * LEAST_ROWS).min(n) {
-        let pieces = threads * (m / threads / (8 * LEAST_ROWS)).clamp(1, 4);
-        return threads::for_each(c, m.div_ceil(pieces), |start, c| {
-            serial((a.block(start..start + c.rows(), 0..k), b, c));
+        return by_bands(a, c, |a, c| serial((a, b, c)));
+    }
+    let width = n.div_ceil(threads).min((1 << 16) / m).max(1);
+    by_strips(c, width.next_multiple_of(16), adds, |cols, c| {
+        serial((a, b.block(0..k, cols), c));
+    });
+}
+
+/// The same for a packed B.
+pub(super) fn packed_product<A: Element, T: Element>(
+    a: Factor<'_, A>,
+    b: PackedColumns<'_, T>,
+    c: MatrixMut<'_, T::Wide>,
+    adds: bool,
+    serial: impl Fn(Factor<'_, A>, PackedColumns<'_, T>, MatrixMut<'_, T::Wide>) + Sync,
+) {
+    let (m, k, n) = (c.rows(), a.cols(), c.cols());
+    // Weights usually come from memory, which is several times slower than the caches.
+    let bytes = product_bytes::<T>(m, k, n);
+    let is_inside = rayon::current_thread_index().is_some();
+    let bytes = bytes.saturating_mul(if is_inside { 4 } else { 1 });
+    let Some(cells) = piece_len(m * n, bytes) else {
+        return serial(a, b, c);
+    };
+    let (threads, group) = (rayon::current_num_threads(), PackedColumns::<T>::GROUP);
+    if m >= (threads * LEAST_ROWS).min(n) || n <= group {
+        return by_bands(a, c, |a, c| serial(a, b, c));
+    }
+    by_strips(
+        c,
+        cells.div_ceil(m).next_multiple_of(group),
+        adds,
+        |cols, c| {
+            serial(a, b.part(cols), c);
+        },
+    );
+}
+
+/// Calls `serial` on bands of the rows of A and C.
+fn by_bands<A: Element, W: Float>(
+    a: Factor<'_, A>,
+    c: MatrixMut<'_, W>,
+    serial: impl Fn(Factor<'_, A>, MatrixMut<'_, W>) + Sync,
+) {
+    let (m, threads) = (c.rows(), rayon::current_num_threads());
+    let pieces = threads * (m / threads / (8 * LEAST_ROWS)).clamp(1, 4);
+    threads::for_each(c, m.div_ceil(pieces), |start, c| {
+        serial(a.block(start..start + c.rows(), 0..a.cols()), c);
+    });
+}
+
+/// Calls `serial` on strips of `width` columns of C. It reads their old cells only if it `adds`.
+fn by_strips<W: Float>(
+    mut c: MatrixMut<'_, W>,
+    width: usize,
+    adds: bool,
+    serial: impl Fn(Range<usize>, MatrixMut<'_, W>) + Sync,
+) {
+    let (m, n) = (c.rows(), c.cols());
+    let serial = |cols: Range<usize>, cells: &mut [W]| {
+        let strip = MatrixMut::new(cells, m, cols.len()).expect("it has that size");
+        serial(cols, strip);
+    };
+    if m == 1 {
+        return threads::for_each(c.row_mut(0), width, |start, cells| {
+            serial(start..start + cells.len(), cells);
         });
     }
     // Safe code cannot hand out interleaved strips of C, so each goes through a buffer.
-    let width = n
-        .div_ceil(threads)
-        .min((1 << 16) / m)
-        .max(1)
-        .next_multiple_of(16);
-    let c = Mutex::new(&mut c);
+    let rows = Mutex::new(&mut c);
     threads::for_each(0..n, width, |_, cols| {
         let mut cells = vec![Float::ZERO; m * cols.len()];
-        let strip = MatrixMut::new(&mut cells, m, cols.len()).expect("it has that size");
-        serial((a, b.block(0..k, cols.clone()), strip));
-        if let Ok(mut c) = c.lock() {
+        if adds && let Ok(c) = rows.lock() {
+            for (r, row) in cells.chunks_mut(cols.len()).enumerate() {
+                row.copy_from_slice(&c.as_matrix().row(r)[cols.clone()]);
+            }
+        }
+        serial(cols.clone(), &mut cells);
+        if let Ok(mut c) = rows.lock() {
             for (r, row) in cells.chunks(cols.len()).enumerate() {
                 c.row_mut(r)[cols.clone()].copy_from_slice(row);
             }

@@ -9,9 +9,9 @@ use core::ops::Range;
 
 use super::ahead::Ahead;
 use super::pack::{copied, pack, room_to_copy, without_widening};
-use super::tile::{Join, NextColumns, Panels, TILE_ROWS, multiply, panel_width};
-use crate::kernels::enter::outline;
-use crate::kernels::label;
+use super::tile::{
+    Join, NextColumns, Panels, TILE_ROWS, join_matrix, multiply, panel_width, put_cell,
+};
 use crate::kernels::order::PRODUCT_BLOCK;
 use crate::kernels::pairwise::ranges;
 use crate::kernels::scratch::with_scratch;
@@ -52,6 +52,8 @@ pub(super) struct Plan {
     /// The bytes of scratch that one run may take. It is a size that `with_scratch` has.
     room: usize,
     prefetches: bool,
+    /// How the first block's sums meet C. Only a product of one block may add them.
+    pub join: Join,
 }
 
 impl Plan {
@@ -59,7 +61,13 @@ impl Plan {
     pub(super) const USUAL: Self = Self {
         room: PANEL_BYTES + COPY_BYTES,
         prefetches: false,
+        join: Join::Replace,
     };
+
+    /// The same, with this `join`.
+    pub(super) fn joining(self, join: Join) -> Self {
+        Self { join, ..self }
+    }
 
     /// For the runs of a longer product, whose factors have so many bytes in all.
     pub(super) fn long(bytes: usize) -> Self {
@@ -122,7 +130,7 @@ pub(super) fn product<S: Lanes<T::Wide>, T: Element>(
     };
     let is_compact = is_compact(&rows, depth);
     if is_compact && a.cols() == depth {
-        multiply(s, &plain_a, &Panels::in_place(rows), c, Join::Replace);
+        multiply(s, &plain_a, &Panels::in_place(rows), c, plan.join);
     } else if !is_compact && c.rows() <= FEW_ROWS {
         streamed(s, &plain_a, &rows, c, plan);
     } else {
@@ -207,7 +215,7 @@ fn by_blocks<S: Lanes<T::Wide>, T: Element>(
                         let a = without_widening(&a)
                             .filter(|_| !copies_a)
                             .unwrap_or_else(|| copied(s, &a, for_a));
-                        let join = Join::of_block(terms.start);
+                        let join = plan.join.at(terms.start);
                         multiply(s, &a, &panels, &mut c.block(rows, cols.clone()), join);
                     }
                 }
@@ -255,10 +263,16 @@ pub(super) fn transposed_product<S: Lanes<T>, T: Float>(
     with_scratch(m * n.min(256), &mut |room| {
         for cols in ranges(n, 256) {
             let mut sums = MatrixMut::fitting(room, m, cols.len(), cols.len());
-            product(s, a, &b.block(0..k, cols.clone()).into(), &mut sums, plan);
+            product(
+                s,
+                a,
+                &b.block(0..k, cols.clone()).into(),
+                &mut sums,
+                plan.joining(Join::Replace),
+            );
             for r in 0..m {
                 for (col, &sum) in cols.clone().zip(&*sums.row_mut(r)) {
-                    c.row_mut(col)[r] = sum;
+                    put_cell(sum, &mut c.row_mut(col)[r], plan.join);
                 }
             }
         }
@@ -283,19 +297,23 @@ fn streamed<S: Lanes<T>, T: Float>(
         plan.room / 2
     };
     let width = n.min(bytes / size_of::<T>() / m.next_power_of_two());
-    let for_sums = if k > PRODUCT_BLOCK { m * width } else { 0 };
+    let for_sums = if k > PRODUCT_BLOCK || plan.join == Join::Add {
+        m * width
+    } else {
+        0
+    };
     with_scratch(for_sums, &mut |for_sums| {
         for cols in ranges(n, width) {
             let mut c = c.block(0..m, cols.clone());
             for terms in ranges(k, PRODUCT_BLOCK) {
                 let a = a.block(0..m, terms.clone());
                 let b = b.block(terms.clone(), cols.clone());
-                if terms.start == 0 {
+                if plan.join.at(terms.start) == Join::Replace {
                     stream_block(s, &a, &b, &mut c);
                 } else {
                     let mut sums = MatrixMut::fitting(for_sums, m, cols.len(), cols.len());
                     stream_block(s, &a, &b, &mut sums);
-                    add_matrix(s, &mut sums, &mut c);
+                    join_matrix(s, &sums.as_matrix(), &mut c, Join::Add);
                 }
             }
         }
@@ -319,17 +337,4 @@ fn stream_block<S: Lanes<T>, T: Float>(
         let panels = Panels::in_place(b.block(terms.clone(), 0..b.cols()));
         multiply(s, &a.block(0..a.rows(), terms), &panels, sums, join);
     }
-}
-
-/// C += `other`.
-#[inline(always)]
-fn add_matrix<S: Lanes<T>, T: Float>(s: S, other: &mut MatrixMut<'_, T>, c: &mut MatrixMut<'_, T>) {
-    outline!(s, label::matmul, {
-        for r in 0..c.rows() {
-            let (other, c) = (other.row_mut(r), c.row_mut(r));
-            for col in 0..c.len().min(other.len()) {
-                c[col] += other[col];
-            }
-        }
-    })
 }

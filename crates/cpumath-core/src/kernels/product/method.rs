@@ -20,7 +20,7 @@ pub(super) fn one_run<S: Lanes<T::Wide>, T: Element>(
     // An emulated multiply-add costs far more than these special cases would save.
     if const { S::FUSED } {
         if b.is_transposed && m <= thin::ROWS {
-            return thin::product(s, a, &b.stored, c, false);
+            return thin::product(s, a, &b.stored, c, plan.join, false);
         }
         // A few last columns would leave most lanes empty. As rows of Cᵀ = Bᵀ·Aᵀ they fill them.
         let extra = n % width;
@@ -33,7 +33,7 @@ pub(super) fn one_run<S: Lanes<T::Wide>, T: Element>(
                 (Some(last), Some(a)) if a.is_transposed => {
                     blocked::transposed_product(s, &last, &a.stored, cells, plan)
                 }
-                _ => thin::product(s, &last, &a.stored, cells, true),
+                _ => thin::product(s, &last, &a.stored, cells, plan.join, true),
             }
             if n > extra {
                 blocked::product(

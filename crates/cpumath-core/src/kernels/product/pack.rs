@@ -1,6 +1,9 @@
 //! Packing: copying a block of a factor into the widened, contiguous rows that the inner loop reads.
 
+use core::ops::Range;
+
 use super::transpose::load_transposed;
+use crate::factor::AnyFactor;
 use crate::kernels::cache::prefetch_at;
 use crate::kernels::enter::outline;
 use crate::kernels::label;
@@ -16,16 +19,7 @@ const GROUP: usize = 8;
 pub(super) fn without_widening<'a, T: Element>(
     factor: &Factor<'a, T>,
 ) -> Option<Factor<'a, T::Wide>> {
-    let m = factor.stored;
-    (size_of::<T>() == size_of::<T::Wide>()).then(|| Factor {
-        stored: Matrix::fitting(
-            bytemuck::cast_slice(m.data()),
-            m.rows(),
-            m.cols(),
-            m.stride(),
-        ),
-        is_transposed: factor.is_transposed,
-    })
+    (size_of::<T>() == size_of::<T::Wide>()).then(|| factor.cast())
 }
 
 /// The room that [`copied`] needs for a block of `a` of this size.
@@ -57,6 +51,37 @@ pub(super) fn copied<'a, S: Lanes<T::Wide>, T: Element>(
         stored: Matrix::fitting(room, m.rows(), m.cols(), stride),
         is_transposed: a.is_transposed,
     }
+}
+
+/// A widened copy in `room` of these rows and columns, stored by rows.
+#[inline(never)]
+pub(super) fn copied_block<'a, S: Lanes<W>, W: Float>(
+    s: S,
+    a: &AnyFactor<'_, W>,
+    rows: Range<usize>,
+    cols: Range<usize>,
+    room: &'a mut [W],
+) -> Matrix<'a, W> {
+    let (height, width) = (rows.len(), cols.len());
+    let stride = width.next_multiple_of(Vector::<S, W>::LANES);
+    match a {
+        AnyFactor::Wide(a) => pack(s, &a.block(rows, cols), stride, room),
+        #[cfg(feature = "half")]
+        AnyFactor::F16(a) => pack::<S, half::f16>(
+            s,
+            &a.block(rows, cols),
+            stride,
+            bytemuck::cast_slice_mut(room),
+        ),
+        #[cfg(feature = "half")]
+        AnyFactor::Bf16(a) => pack::<S, half::bf16>(
+            s,
+            &a.block(rows, cols),
+            stride,
+            bytemuck::cast_slice_mut(room),
+        ),
+    }
+    Matrix::fitting(room, height, width, stride)
 }
 
 /// Cuts the factor into row-major panels of `panel` columns, a whole number of registers, and writes

@@ -1,4 +1,4 @@
-//! Products of several runs.
+//! Products whose cells have several partial sums at once.
 //!
 //! While the [pairwise tree](crate::kernels::pairwise) joins the runs, each cell has up to log₂(runs)
 //! partial sums pending beside its own. So C is computed a *patch* at a time, with that many spare
@@ -7,15 +7,17 @@
 //! The stack has room only for small ones, but the cells of C that are still to be computed are free.
 //! One half of C therefore holds partial sums for the other, and is then halved in turn. What is left
 //! when that no longer pays is done with the stack alone.
+//!
+//! A product that is added to C has C itself as one more pending sum, and the stack alone for the others.
 
 use super::blocked::Plan;
 use super::method::one_run;
-use super::tile::panel_width;
+use super::tile::{Join, join_matrix, panel_width};
 use crate::kernels::order::PRODUCT_RUN;
 use crate::kernels::pairwise::{blocks, ranges, slots};
 use crate::kernels::scratch::with_scratch;
 use crate::vector::Lanes;
-use crate::{Element, Factor, Float, MatrixMut};
+use crate::{Element, Factor, Float, Matrix, MatrixMut};
 
 /// Rows and columns.
 type Size = (usize, usize);
@@ -37,25 +39,31 @@ struct Stage {
 /// What the choice of a [`Stage`] depends on.
 struct Limits {
     spares: usize,
+    /// Whether the cells of C that are still to be computed may be overwritten.
+    is_c_free: bool,
     stack_cells: usize,
     panel: usize,
     /// Fetching an element of A or of B takes as long as so many multiply-adds with it.
     fetch: (usize, usize),
 }
 
-/// C = A·B.
+/// C = A·B or C += A·B, as `join` says.
 #[inline(never)]
 pub(super) fn many_runs<S: Lanes<T::Wide>, T: Element>(
     s: S,
     a: &Factor<'_, T>,
     b: &Factor<'_, T>,
     c: &mut MatrixMut<'_, T::Wide>,
+    join: Join,
 ) {
     let (m, k, n) = (c.rows(), a.cols(), c.cols());
+    // The slot in which the product's own tree starts.
+    let root = usize::from(join == Join::Add);
     let ample = Plan::long((m + n).saturating_mul(k).saturating_mul(size_of::<T>()));
     let frugal = ample.frugal::<S, T>(b);
     let limits = Limits {
-        spares: slots(k, PRODUCT_RUN) - 1,
+        spares: root + slots(k, PRODUCT_RUN) - 1,
+        is_c_free: join == Join::Replace,
         stack_cells: frugal.stack_left() / size_of::<T::Wide>(),
         panel: panel_width::<S, T::Wide>(),
         // Measured on a Zen 5. Reading A in place overlaps the arithmetic in part, and packing B does not.
@@ -82,8 +90,11 @@ pub(super) fn many_runs<S: Lanes<T::Wide>, T: Element>(
                         for run in blocks(k, PRODUCT_RUN) {
                             let a = a.block(rows.clone(), run.terms.clone());
                             let b = b.block(run.terms, cols.clone());
-                            one_run(s, &a, &b, &mut sums.slot(run.slot, size), plan);
-                            run.joins.for_each(|left| sums.join(left, size));
+                            one_run(s, &a, &b, &mut sums.slot(root + run.slot, size), plan);
+                            run.joins.for_each(|left| sums.join(s, root + left, size));
+                        }
+                        if join == Join::Add {
+                            sums.join(s, 0, size);
                         }
                     }
                 }
@@ -96,10 +107,21 @@ pub(super) fn many_runs<S: Lanes<T::Wide>, T: Element>(
 impl Limits {
     /// The cheapest way to go on with an m × n part of C: all of it, or its top or left half.
     fn best_stage(&self, m: usize, n: usize) -> Stage {
+        if self.spares.saturating_mul(m * n) <= self.stack_cells {
+            return Stage {
+                area: (m, n),
+                rest: (m, 0),
+                patch: (m, n),
+                on_stack: self.spares,
+                cost: 0,
+            };
+        }
         let whole = self
             .cheapest((m, n), (m, 0), (0, n))
             .expect("the stack has room for one cell");
-        let half = if n > m && n >= 2 * self.panel {
+        let half = if !self.is_c_free {
+            None
+        } else if n > m && n >= 2 * self.panel {
             let cols = n / 2 / self.panel * self.panel;
             self.cheapest((m, cols), (0, cols), (m, n - cols))
         } else {
@@ -176,8 +198,20 @@ impl<T: Float> Sums<'_, T> {
         self.c.block(top..top + rows, left..left + cols)
     }
 
-    /// Adds the next slot to slot `left`. Their rows may interleave in C, so they are borrowed in turn.
-    fn join(&mut self, left: usize, size: Size) {
+    /// Adds the next slot to slot `left`.
+    fn join<S: Lanes<T>>(&mut self, s: S, left: usize, size: Size) {
+        if left < self.stage.on_stack {
+            let (height, width) = self.stage.patch;
+            let (below, right) = self.stack.split_at_mut(left * height * width);
+            let mut others = Sums {
+                c: self.c.reborrow(),
+                stack: below,
+                ..*self
+            };
+            let right = Matrix::fitting(right, size.0, size.1, width);
+            return join_matrix(s, &right, &mut others.slot(left, size), Join::Add);
+        }
+        // Their rows may interleave in C, so they are borrowed in turn.
         let mut buffer = [T::ZERO; 64];
         for r in 0..size.0 {
             for cols in ranges(size.1, buffer.len()) {

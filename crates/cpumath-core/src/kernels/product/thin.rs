@@ -2,7 +2,7 @@
 //! square of it, a register on a side, is transposed in registers and used at once.
 
 use super::pack::{pack, without_widening};
-use super::tile::{Join, put};
+use super::tile::{Join, put, put_cell};
 use super::transpose::{load_transposed, transpose};
 use crate::kernels::cache::{CACHE_LINE, prefetch_at};
 use crate::kernels::enter::{apart, outline};
@@ -24,6 +24,7 @@ pub(super) fn product<S: Lanes<T::Wide>, T: Element>(
     a: &Factor<'_, T>,
     m: &Matrix<'_, T>,
     c: &mut MatrixMut<'_, T::Wide>,
+    join: Join,
     transposes_c: bool,
 ) {
     let (rows, k) = (a.rows(), a.cols());
@@ -40,7 +41,7 @@ pub(super) fn product<S: Lanes<T::Wide>, T: Element>(
                         Matrix::fitting(room, rows, terms.len(), stride)
                     }
                 };
-                let join = Join::of_block(terms.start);
+                let join = join.at(terms.start);
                 block(s, &a, &m.block(0..m.rows(), terms), c, join, transposes_c);
             }
         },
@@ -81,8 +82,7 @@ fn block<S: Lanes<T::Wide>, T: Element>(
             for r in 0..sums.len() {
                 if transposes_c {
                     for (row, &sum) in strip.clone().zip(&sums[r]) {
-                        let cell = &mut c.row_mut(row)[r];
-                        *cell = if join == Join::Add { *cell + sum } else { sum };
+                        put_cell(sum, &mut c.row_mut(row)[r], join);
                     }
                 } else {
                     let cells = &mut c.row_mut(r)[strip.clone()];

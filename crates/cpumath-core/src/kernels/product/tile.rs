@@ -83,10 +83,10 @@ pub(super) enum Join {
 }
 
 impl Join {
-    /// For the block that starts with this term.
+    /// For the block that starts with this term, if `self` is for the first block.
     #[inline(always)]
-    pub(super) fn of_block(start: usize) -> Self {
-        if start == 0 { Self::Replace } else { Self::Add }
+    pub(super) fn at(self, start: usize) -> Self {
+        if start == 0 { self } else { Self::Add }
     }
 }
 
@@ -364,4 +364,38 @@ pub(super) fn put<S: Lanes<T>, T: Float, const RAGGED: bool>(
     } else {
         sums.store(cells);
     }
+}
+
+/// Writes `sums` to `c`, or adds them there.
+#[inline(always)]
+pub(super) fn join_matrix<S: Lanes<T>, T: Float>(
+    s: S,
+    sums: &Matrix<'_, T>,
+    c: &mut MatrixMut<'_, T>,
+    join: Join,
+) {
+    outline!(s, label::matmul, {
+        let (width, n) = (Vector::<S, T>::LANES, c.cols());
+        for r in 0..c.rows() {
+            let (sums, cells) = (&sums.row(r)[..n], &mut c.row_mut(r)[..n]);
+            let mut col = 0;
+            while n - col >= width {
+                put::<S, T, false>(Vector::load(s, &sums[col..]), &mut cells[col..], join);
+                col += width;
+            }
+            if col < n {
+                put::<S, T, true>(
+                    Vector::load_partial(s, &sums[col..]),
+                    &mut cells[col..],
+                    join,
+                );
+            }
+        }
+    })
+}
+
+/// Writes a finished block's sum to `cell`, or adds it there.
+#[inline(always)]
+pub(super) fn put_cell<T: Float>(sum: T, cell: &mut T, join: Join) {
+    *cell = if join == Join::Add { *cell + sum } else { sum };
 }
