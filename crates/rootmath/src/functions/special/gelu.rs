@@ -12,9 +12,7 @@
 //! accurate far out in the tail. x is clamped where the result has rounded to −0 or to x. ±0 and NaN give
 //! themselves.
 //!
-//! Next to 0 the result is x/2 + x²/√(2π), and below 2^−100 [`halved`] gives it directly. If x/2 is a midpoint
-//! of the subnormals, the second term is too small for any tier to see. It is positive, so such a tie goes
-//! toward +∞.
+//! Next to 0 the result is x/2 + x²/√(2π), and [`gated`] has the rule for a tiny x.
 //!
 //! | Tier | Computes | Relative error below |
 //! |---|---|---|
@@ -30,11 +28,10 @@
 
 use core::f64::consts::FRAC_1_SQRT_2;
 
-use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
+use cpumath_simd::vector::{Isa, Simd, Vector};
 
-use crate::arith::{
-    Approximate, Approximation, DoubleWord, Format, Rounded, Wide, is_within, normalize,
-};
+use super::gated::{self, halved, is_clear_of_subnormals};
+use crate::arith::{Approximate, Approximation, DoubleWord, Format, Rounded, Wide};
 use crate::cores::exp::estimate::Estimate;
 use crate::cores::gaussian;
 use crate::cores::gaussian::pieces::Place;
@@ -44,7 +41,7 @@ use crate::cores::gaussian::tail::{
 use crate::driver::{Fast, Function, Inputs, Outputs, staged};
 use crate::forms::{Real, single};
 use crate::tables::for_gaussian::ROOT_HALF;
-use crate::width::{U, Width};
+use crate::width::Width;
 
 /// The Gaussian error linear unit x·Φ(x), where Φ is the standard normal distribution function. This is
 /// the exact form, not the approximation by `tanh`.
@@ -90,17 +87,6 @@ fn weigh<S: Simd<f64>>(
     head.mirror(tail, x.gt(x.constant(0.0)), clamped(x))
 }
 
-/// The results for a tiny x. Subnormal numbers are halved as integers.
-#[cfg_attr(not(unoptimized), inline(always))]
-fn halved<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Rounded<S, T> {
-    let magnitude = x.abs();
-    let normal = magnitude.int_sub(x.word(1 << T::FRACTION_BITS));
-    let subnormal = magnitude.int_add(-x >> (T::BITS - 1)) >> 1;
-    let is_subnormal = magnitude.lt(x.constant(T::power_of_two(2 - T::BIAS)));
-    let half = is_subnormal.select(subnormal, normal) | x.sign_bit();
-    Rounded::all(half).only(magnitude.lt(x.constant(T::from_f64(TINY))))
-}
-
 /// The `f32` function in `f64` lanes. Where x is clamped below, the value is too large but still rounds to zero.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn wide<S: Isa>(x: Vector<S, f32>) -> Wide<S::Wide> {
@@ -109,13 +95,6 @@ fn wide<S: Isa>(x: Vector<S, f32>) -> Wide<S::Wide> {
     // This order of operands keeps the sign of a zero.
     let value = erfc.mul_add(magnitude * -0.5, x.constant(0.0).max(x).widen());
     Wide::new(value, WIDE_ERROR)
-}
-
-/// Whether x is outside [2^−126, 2^−125). Half of an x in there can round up to the least normal `f32` or
-/// `bf16`, which flush-to-zero would lose.
-#[cfg_attr(not(unoptimized), inline(always))]
-fn is_clear_of_subnormals<S: Isa>(x: Vector<S, f32>) -> Mask<S, f32> {
-    !is_within(x, (-126, -125))
 }
 
 /// Reduces the arguments of both factors of erfc(|x|/√2).
@@ -129,12 +108,7 @@ fn reduce<S: Simd<f64>>(x: Vector<S, f64>) -> Tail<S> {
 impl Function<1> for Gelu {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn special<S: Simd<T>, T: Width>(self, [x]: Inputs<S, T, 1>) -> Outputs<S, T> {
-        let vanishes = x.lt(x.constant(T::from_f64(LEAST)));
-        let is_itself = x.gt(x.constant(T::from_f64(MOST))) | x.eq(x.constant(T::ZERO));
-        [Rounded {
-            value: vanishes.select(x.constant(-T::ZERO), is_itself.select(x, x + x)),
-            settled: vanishes | is_itself | x.is_nan(),
-        }]
+        [gated::ends(x, LEAST, x.constant(T::from_f64(MOST)))]
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]
@@ -186,13 +160,7 @@ impl Function<1> for Gelu {
     }
 
     fn last(self, format: Format, [x]: [f64; 1]) -> [f64; 1] {
-        if x.abs() >= U / 128.0 {
-            return [Magnitude(x).round(format).copysign(x)];
-        }
-        // The low 11 bits are zero, so this is on the result's side of every midpoint.
-        let (mantissa, scale) = normalize(x);
-        let beside = if x > 0.0 { mantissa + 1 } else { mantissa - 1 };
-        [format.nearest(beside, scale - 1).copysign(x)]
+        [gated::last(format, x, Magnitude(x))]
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]
@@ -206,11 +174,9 @@ impl Function<1> for Gelu {
 
     const HAS_TIE_RULE: bool = true;
 
-    /// Below 2^−16 the result is within a relative 2^−16 of x/2, so the midpoint can only be x/2 itself. The
-    /// next term is positive.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn tie_excess<S: Isa>(self, _: Vector<S, f32>, [x]: Inputs<S, f32, 1>) -> Rounded<S, f32> {
-        Rounded::all(x.sign_bit() | 1.0).only(x.abs().lt(x.constant(1.0 / 65536.0)))
+        gated::tie_excess(x)
     }
 }
 
@@ -219,12 +185,7 @@ struct Magnitude(f64);
 
 impl Approximate for Magnitude {
     fn approximate<const N: usize>(&self) -> Approximation<N> {
-        let (erfc, (mantissa, scale)) = (gaussian::fixed::erfc(-self.0, true), normalize(self.0));
-        Approximation {
-            fraction: erfc.fraction.scaled(mantissa),
-            exponent: erfc.exponent + scale + 63,
-            slack: erfc.slack + 1,
-        }
+        gated::times(gaussian::fixed::erfc(-self.0, true), self.0 / 2.0)
     }
 }
 
@@ -236,6 +197,7 @@ mod tests {
     use crate::testing::estimates::in_both_tiers;
     use crate::testing::in_wide_lanes;
     use crate::testing::{Long, check_slack, check_tiers};
+    use crate::width::U;
 
     #[test]
     fn every_tier_keeps_its_bound() {

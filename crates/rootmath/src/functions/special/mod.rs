@@ -2,6 +2,7 @@
 
 pub mod erf;
 pub mod erfc;
+mod gated;
 pub mod gelu;
 mod logistic;
 pub mod sigmoid;
