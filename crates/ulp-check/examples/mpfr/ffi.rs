@@ -88,6 +88,9 @@ bindings! {
     add_d(Ptr, Ptr, f64, c_int) -> c_int;
     mul_d(Ptr, Ptr, f64, c_int) -> c_int;
     div(Ptr, Ptr, Ptr, c_int) -> c_int;
+    d_div(Ptr, f64, Ptr, c_int) -> c_int;
+    d_sub(Ptr, f64, Ptr, c_int) -> c_int;
+    const_pi(Ptr, c_int) -> c_int;
     get_emin() -> c_long;
     get_emax() -> c_long;
     set_emin(c_long) -> c_int;
@@ -192,7 +195,15 @@ impl Mpfr {
                     Erf => (self.erf)(out, x, NEAREST),
                     Erfc => (self.erfc)(out, x, NEAREST),
                     Atan2 => (self.atan2)(out, x, y, NEAREST),
-                    Sigmoid | Softplus | Gelu => {
+                    Logit => (self.log)(out, &mut self.odds(floats[0]).0, NEAREST),
+                    Logaddexp if floats.iter().any(|x| x.is_nan()) => {
+                        (self.set_d)(out, f64::NAN, NEAREST)
+                    }
+                    Logaddexp => {
+                        let (a, b) = (floats[0].max(floats[1]), floats[0].min(floats[1]));
+                        (self.add_d)(out, &mut self.softplus_of_gap(a, b).0, a, NEAREST)
+                    }
+                    Sigmoid | Softplus | Gelu | Silu | GeluTanh => {
                         let precise = &mut self.activation(function, floats[0]);
                         match (self.set)(out, &mut precise.0, NEAREST) {
                             // The tail is negligible even at that precision. Only softplus lies above its limit.
@@ -230,6 +241,17 @@ impl Mpfr {
                 return result;
             }
             (self.set_d)(t, -x.abs(), NEAREST);
+            if function == Function::GeluTanh {
+                // √(8/π)·(x + 0.044715·x³), with the numerator and the denominator times 10^6.
+                (self.mul_d)(t, t, -x.abs(), NEAREST);
+                (self.mul_d)(t, t, 44_715.0, NEAREST);
+                (self.add_d)(t, t, 1e6, NEAREST);
+                (self.mul_d)(t, t, -x.abs(), NEAREST);
+                (self.const_pi)(out, NEAREST);
+                (self.mul_d)(out, out, 1e12 / 8.0, NEAREST);
+                (self.sqrt)(out, out, NEAREST);
+                (self.div)(t, t, out, NEAREST);
+            }
             (self.exp)(t, t, NEAREST);
             if function == Function::Softplus {
                 (self.log1p)(t, t, NEAREST);
@@ -240,7 +262,40 @@ impl Mpfr {
                     (self.set_d)(t, 1.0, NEAREST);
                 }
                 (self.div)(out, t, out, NEAREST);
+                if function != Function::Sigmoid {
+                    (self.mul_d)(out, out, x.max(f64::MIN), NEAREST);
+                }
             }
+        }
+        result
+    }
+
+    /// p / (1 − p) to 400 bits, and NaN for p = ±∞.
+    fn odds(&self, p: f64) -> Number<'_> {
+        let mut odds = self.number(400, p);
+        let t = &raw mut odds.0;
+        // SAFETY: the number is live and initialised, and MPFR allows aliasing.
+        unsafe {
+            (self.d_sub)(t, 1.0, t, NEAREST);
+            (self.d_div)(t, p, t, NEAREST);
+        }
+        odds
+    }
+
+    /// ln(1 + e^(b − a)) to 600 bits, for b ≤ a. A finite gap is clamped before MPFR would underflow.
+    fn softplus_of_gap(&self, a: f64, b: f64) -> Number<'_> {
+        let (a, b) = match b - a {
+            _ if a.is_infinite() || b.is_infinite() => (0.0, f64::NEG_INFINITY),
+            ..-1e6 => (0.0, -1e6),
+            _ => (a, b),
+        };
+        let mut result = self.number(600, b);
+        let t = &raw mut result.0;
+        // SAFETY: the number is live and initialised, and MPFR allows aliasing.
+        unsafe {
+            (self.sub_d)(t, t, a, NEAREST);
+            (self.exp)(t, t, NEAREST);
+            (self.log1p)(t, t, NEAREST);
         }
         result
     }

@@ -2,6 +2,7 @@
 //! that none is. If one were, the oracle would never return, but it would give no wrong answer.
 
 use super::{
+    gated,
     record::Record,
     unary::{
         Negated, TINY, UNDERFLOWS, UNSATURATED, Unary, from_limits, in_the_limit, odd, of_size,
@@ -20,7 +21,6 @@ use crate::{
         number::Number,
         taylor,
     },
-    format::scale,
     sampler::Sampler,
 };
 use std::{
@@ -191,14 +191,7 @@ impl Unary for Gelu {
 
     #[inline(always)]
     fn outlying(x: f64) -> Estimate {
-        let mut estimate = in_the_limit(x, [UNDERFLOWS, 0.5 * x.abs(), x]);
-        // Half of x may be a midpoint, and then the term x² / √(2π) decides.
-        estimate.value.lo = if x.abs() < 1.0 {
-            0.4 * x * x.abs()
-        } else {
-            0.0
-        };
-        estimate
+        gated::outlying(x)
     }
 
     fn exact(x: f64) -> Exact {
@@ -229,9 +222,7 @@ impl Unary for Gelu {
         small(s, s.format.precision() - 3)
     }
 
-    /// Half of an odd subnormal is a midpoint.
     fn constructed(s: &mut Sampler) -> Option<f64> {
-        let odd = s.of_any_length(s.format.precision()) | 1;
-        Some(scale(odd as f64, s.format.least_exponent()) * s.sign())
+        Some(gated::odd_subnormal(s))
     }
 }

@@ -14,7 +14,7 @@ use crate::{
         ball::evaluate,
         elementary::{Exponential, NEGLIGIBLE, ln_1p, magnitude},
         estimate::Estimate,
-        number::Number,
+        number::{Number, select},
         screen::ORDINARY,
         taylor,
     },
@@ -37,6 +37,15 @@ fn aim(s: &mut Sampler, log2: f64) -> f64 {
     }
 }
 
+#[inline(always)]
+pub(super) fn sigmoid<N: Number>(x: N) -> Estimate {
+    let is_negative = x.hi() < 0.0;
+    let tail = Exponential::of(x.times(-1_f64.copysign(x.hi())));
+    let above = select(is_negative, tail.significand(), N::of(1.0));
+    let exponent = if is_negative { tail.exponent } else { 0 };
+    Estimate::of(above / (N::of(1.0) + tail.small()), exponent)
+}
+
 struct Sigmoid;
 
 impl Unary for Sigmoid {
@@ -51,13 +60,7 @@ impl Unary for Sigmoid {
 
     #[inline(always)]
     fn estimate<N: Number>(x: f64) -> Estimate {
-        let tail = Exponential::of(N::of(-x.abs()));
-        let (above, exponent) = if x < 0.0 {
-            (tail.significand(), tail.exponent)
-        } else {
-            (N::of(1.0), 0)
-        };
-        Estimate::of(above / (N::of(1.0) + tail.small()), exponent)
+        sigmoid(N::of(x))
     }
 
     #[inline(always)]

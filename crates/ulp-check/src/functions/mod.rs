@@ -4,8 +4,10 @@ mod arcs;
 mod constructed;
 mod convergents;
 mod exponentials;
+mod gated;
 mod gaussians;
 mod hyperbolic;
+mod log_odds;
 mod logarithms;
 mod logistic;
 mod norms;
@@ -145,6 +147,14 @@ functions! {
     Softplus => logistic::SOFTPLUS, "special";
     /// x·Φ(x), where Φ is the standard normal distribution function.
     Gelu => gaussians::GELU, "special";
+    /// x / (1 + exp(−x))
+    Silu => gated::SILU, "special";
+    /// x·(1 + tanh(√(2/π)·(x + 0.044715·x³))) / 2
+    GeluTanh => gated::GELU_TANH, "special";
+    /// log(p / (1 − p))
+    Logit => log_odds::LOGIT, "statistics";
+    /// log(exp(x) + exp(y))
+    Logaddexp => log_odds::LOGADDEXP, "statistics";
 }
 
 impl Function {

@@ -45,6 +45,9 @@ fn derived(function: Function) -> [f64; 2] {
         Sinh | Cosh | Tanh | Asinh | Acosh | Atanh => [-44.5, -80.0],
         Erf | Erfc | Gelu => [-44.6, -80.5],
         Sigmoid | Softplus => [-45.0, -82.0],
+        Silu | GeluTanh => [-43.3, -81.5],
+        Logit => [-48.5, -85.9],
+        Logaddexp => [-40.4, -71.9],
         _ => [-42.6, -78.0],
     }
 }

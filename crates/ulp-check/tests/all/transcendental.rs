@@ -34,7 +34,7 @@ fn results_at_the_infinities_and_zeros() {
         (&[Erfc], [2.0, 1.0, 1.0, 0.0]),
         (&[Sigmoid], [0.0, 0.5, 0.5, 1.0]),
         (&[Softplus], [0.0, LN_2, LN_2, INF]),
-        (&[Gelu], [-0.0, -0.0, 0.0, INF]),
+        (&[Gelu, Silu, GeluTanh], [-0.0, -0.0, 0.0, INF]),
     ];
     for (functions, results) in table {
         for &function in functions {
@@ -78,6 +78,41 @@ fn results_at_the_ends_of_a_domain() {
                 .for_each(|(x, result)| expect(function, &[*x], 0, *result));
         }
     }
+}
+
+#[test]
+fn log_odds_at_their_special_values() {
+    for (p, result) in [(-0.0, -INF), (0.0, -INF), (0.5, 0.0), (1.0, INF)] {
+        expect(Logit, &[p], 0, result);
+    }
+    for p in [-INF, -TINY, 1_f64.next_up(), INF, NAN] {
+        expect(Logit, &[p], 0, NAN);
+    }
+    for (x, y, result) in [
+        (-INF, -INF, -INF),
+        (-INF, INF, INF),
+        (INF, INF, INF),
+        (INF, NAN, NAN),
+        (-INF, -0.0, 0.0),
+        (-INF, -f64::MAX, -f64::MAX),
+        (-f64::MAX, f64::MAX, f64::MAX),
+        (-1e5, -0.0, 0.0),
+        (-1e5, -TINY, -TINY),
+        (0.0, -0.0, LN_2),
+        (-LN_2, -LN_2, 2.319_046_813_846_299_6e-17),
+    ] {
+        expect(Logaddexp, &[x, y], 0, result);
+        expect(Logaddexp, &[y, x], 0, result);
+    }
+}
+
+#[test]
+fn aimed_logarithms_of_complementary_probabilities_cancel() {
+    let cancels = |(floats, _): &&(Vec<f64>, i32)| {
+        oracle::rounded(Logaddexp, floats, 0).abs() < -1e-14 * floats[0].max(floats[1])
+    };
+    let inputs = each_input::<f64>(&random(Distribution::Spread, 400), Logaddexp);
+    assert!(inputs.iter().filter(cancels).count() > 40);
 }
 
 #[test]
@@ -158,12 +193,14 @@ fn almost_nothing_breaks_a_tie() {
     for odd in [1.0, 3.0, 5.0] {
         let [below, above] = [odd - 1.0, odd + 1.0].map(|even| even / 2.0 * TINY);
         expect(Atan2, &[3.0 * odd * TINY, 6.0], 0, below);
-        expect(Gelu, &[odd * TINY], 0, above);
-        expect(Gelu, &[-odd * TINY], 0, -below);
-        let [x, below, above] =
-            [odd, (odd - 1.0) / 2.0, (odd + 1.0) / 2.0].map(|n| f32::from_bits(n as u32));
-        assert_bits!(oracle::rounded(Gelu, &[x], 0), above);
-        assert_bits!(oracle::rounded(Gelu, &[-x], 0), -below);
+        for function in [Gelu, Silu, GeluTanh] {
+            expect(function, &[odd * TINY], 0, above);
+            expect(function, &[-odd * TINY], 0, -below);
+            let [x, below, above] =
+                [odd, (odd - 1.0) / 2.0, (odd + 1.0) / 2.0].map(|n| f32::from_bits(n as u32));
+            assert_bits!(oracle::rounded(function, &[x], 0), above);
+            assert_bits!(oracle::rounded(function, &[-x], 0), -below);
+        }
     }
     let half_ulp = f64::EPSILON / 2.0;
     expect(Exp, &[half_ulp], 0, 1_f64.next_up());
@@ -197,7 +234,7 @@ fn a_result_next_to_a_float_is_on_its_own_side() {
     }
     for x in [40.0, 45.9, 46.1, 91.9, 92.1, 1e5, f64::MAX] {
         assert!(
-            [Tanh, Erf, Sigmoid, Gelu]
+            [Tanh, Erf, Sigmoid, Gelu, Silu, GeluTanh]
                 .iter()
                 .all(|function| rounds_up(*function, &[x]))
         );
@@ -216,7 +253,9 @@ fn results_far_out_of_range_keep_their_sign() {
         }
         expect(Sinh, &[-x], 0, -INF);
         expect(Erfc, &[x], 0, 0.0);
-        expect(Gelu, &[-x], 0, -0.0);
+        for function in [Gelu, Silu, GeluTanh] {
+            expect(function, &[-x], 0, -0.0);
+        }
     }
 }
 
@@ -255,7 +294,9 @@ fn closest_are_difficult<T: Float>(binades: impl IntoIterator<Item = i32>) {
 
 #[test]
 fn aimed_results_reach_the_subnormals() {
-    for function in [Exp, Exp2, Exp10, Atan2, Erfc, Sigmoid, Softplus, Gelu] {
+    for function in [
+        Exp, Exp2, Exp10, Atan2, Erfc, Sigmoid, Softplus, Gelu, Silu, GeluTanh, Logaddexp,
+    ] {
         let inputs = each_input::<f64>(&random(Distribution::Extremes, 400), function);
         let subnormal =
             |(floats, _): &&(Vec<f64>, i32)| oracle::rounded(function, floats, 0).is_subnormal();
