@@ -7,6 +7,7 @@ mod circular;
 mod double_words;
 mod fixed;
 mod gaussian;
+mod gelu_tanh;
 mod polynomial;
 mod real;
 mod series;
@@ -23,7 +24,7 @@ use clap::Parser;
 const TABLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../rootmath/src/tables");
 
 /// The name and text of each file.
-fn files() -> [(&'static str, String); 8] {
+fn files() -> [(&'static str, String); 9] {
     [
         ("for_arcs.rs", arcs::source()),
         ("for_wide.rs", wide::source()),
@@ -33,6 +34,7 @@ fn files() -> [(&'static str, String); 8] {
         ("for_tanh.rs", tanh_pieces::source()),
         ("for_circular.rs", circular::source()),
         ("for_gaussian.rs", gaussian::source()),
+        ("for_gelu_tanh.rs", gelu_tanh::source()),
     ]
 }
 

@@ -106,6 +106,10 @@ macro_rules! for_each_function {
             = functions::special::softplus::Softplus, 1 << 15; scipy("softplus"));
         $each!(Elementwise ["special"] gelu, gelu_in_place(x = [1.0, 10.0]) -> (out = [0.8413448, 10.0])
             = functions::special::gelu::Gelu, 1 << 15; zeros(x == 0.0));
+        $each!(Elementwise ["special"] silu, silu_in_place(x = [1.0, 20.0]) -> (out = [0.7310586, 20.0])
+            = functions::special::silu::Silu, 1 << 15; zeros(x == 0.0));
+        $each!(Elementwise ["special"] gelu_tanh, gelu_tanh_in_place(x = [1.0, 10.0]) -> (out = [0.841192, 10.0])
+            = functions::special::gelu_tanh::GeluTanh, 1 << 15; zeros(x == 0.0));
 
         $each!(Logits ["exp-log"] softmax, softmax_in_place(x = [7.0, 7.0]) -> (out = [0.5, 0.5])
             = logits::passes::SOFTMAX; scipy("softmax"));

@@ -5,6 +5,7 @@ pub mod for_circular;
 pub mod for_double_words;
 pub mod for_fixed;
 pub mod for_gaussian;
+pub mod for_gelu_tanh;
 pub mod for_series;
 pub mod for_tanh;
 pub mod for_wide;

@@ -48,6 +48,10 @@ impl Long {
         Self(self.0.unsigned_abs().into())
     }
 
+    pub fn is_below(&self, limit: f64) -> bool {
+        self.0 < Self::from(limit).0
+    }
+
     pub fn square(self) -> Self {
         self.clone() * self
     }

@@ -3,7 +3,7 @@
 use std::iter;
 
 use rootmath::Real;
-use ulp_check::Function::{Erf, Erfc, Gelu, Sigmoid, Softplus};
+use ulp_check::Function::{Erf, Erfc, Gelu, GeluTanh, Sigmoid, Silu, Softplus};
 use ulp_check::{Float, Function, oracle};
 
 use crate::checks::assert_everywhere;
@@ -54,6 +54,10 @@ fn the_last_steps_to_saturation_and_to_zero_are_in_their_places() {
         (Softplus, [-110.0, -90.0], [-750.0, -730.0], false),
         (Gelu, [7.0, 4.0], [9.0, 7.0], true),
         (Gelu, [-15.0, -13.0], [-39.0, -37.0], false),
+        (Silu, [20.0, 10.0], [40.0, 30.0], true),
+        (Silu, [-115.0, -95.0], [-760.0, -735.0], false),
+        (GeluTanh, [6.0, 4.0], [8.0, 6.0], true),
+        (GeluTanh, [-11.0, -10.0], [-22.0, -21.0], false),
     ] {
         check_steps::<f32>(function, single, follows);
         check_steps::<f64>(function, double, follows);
@@ -75,8 +79,9 @@ fn check_least<T: Real + Float>(least_normal: f64) {
     let (normal, sign) = (T::FORMAT.encode(least_normal), T::FORMAT.encode(-0.0));
     for start in [0, normal - 8, 2 * normal - 8] {
         for raw in (start..start + 16).flat_map(|raw| [raw, raw | sign]) {
-            check(Gelu, T::from_raw(raw));
-            check(Erf, T::from_raw(raw));
+            for function in [Erf, Gelu, Silu, GeluTanh] {
+                check(function, T::from_raw(raw));
+            }
         }
     }
 }

@@ -96,12 +96,18 @@ impl<S: Simd<f64>> Power<S, f64> {
     /// [`with_table`](Self::with_table), for the table that suits the back end.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn of_f64(x: Vector<S, f64>, margin: Margin) -> Self {
+        Self::of_double_word(DoubleWord::of_float(x), margin)
+    }
+
+    /// The same from a double word. Its low part adds to [λ](Reduced::low_bound), which the margin must cover.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn of_double_word(x: DoubleWord<S, f64>, margin: Margin) -> Self {
         if const { !S::FUSED } {
-            Self::with_table::<32>(x, margin)
+            Self::fast::<32>(Reduced::new(Base::E, x), margin)
         } else if const { S::REGISTER_TABLE >= 16 } {
-            Self::with_table::<16>(x, margin)
+            Self::fast::<16>(Reduced::new(Base::E, x), margin)
         } else {
-            Self::with_table::<256>(x, margin)
+            Self::fast::<256>(Reduced::new(Base::E, x), margin)
         }
     }
 

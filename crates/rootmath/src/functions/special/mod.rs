@@ -4,6 +4,8 @@ pub mod erf;
 pub mod erfc;
 mod gated;
 pub mod gelu;
+pub mod gelu_tanh;
 mod logistic;
 pub mod sigmoid;
+pub mod silu;
 pub mod softplus;

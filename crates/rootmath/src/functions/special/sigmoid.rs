@@ -40,12 +40,14 @@
 
 use cpumath_simd::vector::{Isa, Simd, Vector};
 
-use super::logistic::{WIDE_ERROR, argument, ends, exp_in_wide_lanes, falling_power};
-use crate::arith::{
-    Approximate, Approximation, DoubleWord, Enclosure, Format, Fraction, Rounded, TripleWord, Wide,
-    remainder,
+use super::logistic::{
+    WIDE_ERROR, argument, ends, exp_in_wide_lanes, exponent, falling_power, in_fixed_point, margin,
+    most, reciprocal,
 };
-use crate::cores::exp::estimate::{Estimate, Margin, Power};
+use crate::arith::{
+    Approximate, Approximation, DoubleWord, Enclosure, Format, Rounded, TripleWord, Wide,
+};
+use crate::cores::exp::estimate::{Estimate, Power};
 use crate::driver::{Fast, Function, Inputs, Outputs};
 use crate::forms::{Real, single};
 use crate::tables::steps::Steps;
@@ -72,45 +74,17 @@ pub fn sigmoid<T: Real>(x: T) -> T {
 #[derive(Clone, Copy)]
 pub struct Sigmoid;
 
-/// From here on the result rounds to 1.
-#[cfg_attr(not(unoptimized), inline(always))]
-fn most<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Vector<S, T> {
-    argument(x, f64::from(T::DIGITS + 3))
-}
-
-/// −x, clamped below. A NaN survives this order of operands.
-#[cfg_attr(not(unoptimized), inline(always))]
-fn exponent<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Vector<S, T> {
-    -most(x).min(x)
-}
-
-#[cfg_attr(not(unoptimized), inline(always))]
-fn margin(is_fused: bool) -> Margin {
-    let factor = if is_fused { 1.2 } else { 1.4 };
-    Margin { factor, floor: 0.0 }
-}
+/// The roundings after the exponential, over u².
+const FLOOR: f64 = 16.0;
 
 #[cfg_attr(not(unoptimized), inline(always))]
 fn power<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> Power<S, T> {
     Power::with_table::<N>(exponent(x), margin(S::FUSED))
 }
 
-/// The result over 2^−k is q·(1 + residual ± error). This gives those three.
-#[cfg_attr(not(unoptimized), inline(always))]
-fn reciprocal<S: Simd<T>, T: Width>(e: Power<S, T>) -> [Vector<S, T>; 3] {
-    let (sum, one) = (
-        e.value.plus_float(e.scale.reciprocal()),
-        e.error.constant(T::ONE),
-    );
-    let q = one / (sum.high + sum.low);
-    let residual = q.neg_mul_add(sum.low, remainder(one, q, sum.high));
-    let floor = q.constant(T::from_f64(16.0 * T::U * T::U));
-    [q, residual, q.mul_add(e.value.high * e.error, floor)]
-}
-
 #[cfg_attr(not(unoptimized), inline(always))]
 fn enclosure<S: Simd<T>, T: Width>(e: Power<S, T>) -> Enclosure<S, T> {
-    let [q, residual, error] = reciprocal(e);
+    let [q, residual, error] = reciprocal(e, FLOOR);
     Enclosure {
         base: q,
         scale: q,
@@ -120,7 +94,7 @@ fn enclosure<S: Simd<T>, T: Width>(e: Power<S, T>) -> Enclosure<S, T> {
 
 #[cfg_attr(not(unoptimized), inline(always))]
 fn triple<S: Simd<f64>>(e: Power<S, f64>) -> TripleWord<S> {
-    let [high, residual, error] = reciprocal(e);
+    let [high, residual, error] = reciprocal(e, FLOOR);
     let (low, error) = (high * residual, high * error);
     let value = DoubleWord { high, low };
     Estimate { value, error }.triple()
@@ -233,24 +207,13 @@ impl Function<1> for Sigmoid {
     }
 }
 
-/// sigmoid x, for |x| ≥ 2^−60, as E/(1 + E) or 1/(1 + E) with E = e^−|x| < 1.
+/// sigmoid x, for |x| ≥ 2^−60.
 struct Value(f64);
 
 impl Approximate for Value {
     #[inline(never)]
     fn approximate<const N: usize>(&self) -> Approximation<N> {
-        let power = falling_power::<N>(self.0);
-        let half_power = power.fraction.shifted_far(power.exponent.abs_diff(1));
-        let (dividend, exponent) = if self.0 < 0.0 {
-            (power.fraction.shifted(0, 1), power.exponent)
-        } else {
-            (Fraction::of_limb(0, 1 << 61), 2)
-        };
-        Approximation {
-            fraction: dividend.over(Fraction::of_limb(0, 1 << 63) + half_power),
-            exponent,
-            slack: 2 * power.slack + 4,
-        }
+        in_fixed_point(falling_power(self.0), self.0 < 0.0)
     }
 }
 
