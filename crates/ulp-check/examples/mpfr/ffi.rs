@@ -2,6 +2,8 @@
 
 #![allow(unsafe_code)]
 
+mod normal;
+
 use libloading::Library;
 use std::ffi::{c_int, c_long, c_void};
 use ulp_check::{Format, Function};
@@ -194,6 +196,7 @@ impl Mpfr {
                     Atanh => (self.atanh)(out, x, NEAREST),
                     Erf => (self.erf)(out, x, NEAREST),
                     Erfc => (self.erfc)(out, x, NEAREST),
+                    Erfinv | Normcdf | Normcdfinv => self.normal(out, function, floats[0]),
                     Atan2 => (self.atan2)(out, x, y, NEAREST),
                     Logit => (self.log)(out, &mut self.odds(floats[0]).0, NEAREST),
                     Logaddexp if floats.iter().any(|x| x.is_nan()) => {

@@ -91,7 +91,24 @@ impl Ball {
         self.error <= self.top() - 3
     }
 
-    fn unknown(bits: usize) -> Self {
+    /// All of the ball is below 2 to this power in size.
+    pub fn ceiling(&self) -> i32 {
+        self.top().max(self.error) + 1
+    }
+
+    /// The centre cut to half the precision, as an exact number whose square is exact too.
+    pub fn short_centre(&self) -> Self {
+        let places = self.bits as i32 / 2 - self.top();
+        Self::new(self.floor(places), -places, NOTHING, self.bits)
+    }
+
+    /// The same centre, with 2^`error` more doubt.
+    pub fn widened(self, error: i32) -> Self {
+        let error = self.error.max(error) + 1;
+        Self::new(self.centre, self.exponent, error, self.bits)
+    }
+
+    pub fn unknown(bits: usize) -> Self {
         Self::new(IBig::ZERO, 0, -NOTHING, bits)
     }
 

@@ -8,5 +8,7 @@ pub(crate) mod elementary;
 pub(crate) mod estimate;
 pub(crate) mod gaussian;
 pub(crate) mod number;
+#[cfg(feature = "statistics")]
+pub(crate) mod quantile;
 pub(crate) mod screen;
 pub(crate) mod taylor;

@@ -73,3 +73,22 @@ pub(super) fn point_at_midpoint(s: &mut Sampler) -> [f64; 2] {
     let [_, last] = last_convergents(&tangent, 0, p);
     [last.p as f64, last.q as f64]
 }
+
+/// A tiny x for which x·√π/2 is 2^(−p/2) to 2^(6 − p) ULP from a midpoint: an odd multiple of the
+/// denominator of a convergent of √π, whose numerator is odd.
+pub(super) fn half_root_pi_at_midpoint(s: &mut Sampler) -> f64 {
+    let p = s.format.precision();
+    let bits = p - s.integer(3, p / 4 + 2);
+    // These are of √π − 1. Of two neighbours, at least one has an odd numerator.
+    let [before, last] = last_convergents(&taylor::pi(192).sqrt(), 0, bits);
+    let q = if (last.p + last.q) % 2 == 1 {
+        last.q
+    } else {
+        before.q
+    };
+    let odd = (((1 << p) - 1) / q - 1) | 1;
+    scale(
+        (odd * q) as f64,
+        s.integer(s.format.least_exponent(), -2 * p),
+    )
+}

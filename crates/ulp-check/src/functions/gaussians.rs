@@ -37,14 +37,14 @@ pub(super) const ERFC: Record = within_sixteen(record::<Erfc>("erfc").hip(4, 5))
 pub(super) const GELU: Record = record::<Gelu>("gelu");
 
 /// Above this, erfc is below 2^-135.
-const SATURATED: f64 = 9.5;
+pub(super) const SATURATED: f64 = 9.5;
 
 /// Above this, erfc is below 2^-16384, even times its argument.
-const FAR: f64 = 107.0;
+pub(super) const FAR: f64 = 107.0;
 
 /// erf |x| and erfc x, or both of x / √2 if `halved`.
 #[inline(always)]
-fn estimates<N: Number>(x: f64, halved: bool) -> (N, Estimate) {
+pub(super) fn estimates<N: Number>(x: f64, halved: bool) -> (N, Estimate) {
     const ROOT_HALF: DoubleWord = DoubleWord::new(FRAC_1_SQRT_2, -4.833_646_656_726_457e-17);
     // Every format has underflowed by then.
     let size = N::of(x.abs().min(if halved { 40.0 } else { 28.0 }));
@@ -58,7 +58,7 @@ fn estimates<N: Number>(x: f64, halved: bool) -> (N, Estimate) {
 }
 
 /// erfc ±√`square`.
-fn complement(square: Ball, negative: bool) -> Ball {
+pub(super) fn complement(square: Ball, negative: bool) -> Ball {
     if negative {
         taylor::erf(square) + 1.0
     } else {
@@ -67,7 +67,7 @@ fn complement(square: Ball, negative: bool) -> Ball {
 }
 
 /// The z at which erfc(z)·z^`power` is about 2^`log2`, which is well below 1.
-fn tail_at(log2: f64, power: f64) -> f64 {
+pub(super) fn tail_at(log2: f64, power: f64) -> f64 {
     let step = |z: f64, _| {
         let factor = (power - 1.0) * ln(z) - 0.5 * ln(PI) - 0.5 / (z * z);
         (factor - log2 * LN_2).sqrt()

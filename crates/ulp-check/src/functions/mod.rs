@@ -10,6 +10,8 @@ mod hyperbolic;
 mod log_odds;
 mod logarithms;
 mod logistic;
+#[cfg(feature = "statistics")]
+mod normal;
 mod norms;
 mod powers;
 pub(crate) mod record;
@@ -155,6 +157,12 @@ functions! {
     Logit => log_odds::LOGIT, "statistics";
     /// log(exp(x) + exp(y))
     Logaddexp => log_odds::LOGADDEXP, "statistics";
+    /// The inverse of `erf`.
+    Erfinv => normal::ERFINV, "statistics";
+    /// Φ(x), the standard normal distribution function.
+    Normcdf => normal::NORMCDF, "statistics";
+    /// The inverse of Φ.
+    Normcdfinv => normal::NORMCDFINV, "statistics";
 }
 
 impl Function {

@@ -44,6 +44,10 @@ fn derived(function: Function) -> [f64; 2] {
         Asin | Acos | Atan | Atan2 => [-48.8, -85.9],
         Sinh | Cosh | Tanh | Asinh | Acosh | Atanh => [-44.5, -80.0],
         Erf | Erfc | Gelu => [-44.6, -80.5],
+        #[cfg(feature = "statistics")]
+        Normcdf => [-44.6, -80.5],
+        #[cfg(feature = "statistics")]
+        Erfinv | Normcdfinv => [-43.1, -79.6],
         Sigmoid | Softplus => [-45.0, -82.0],
         Silu | GeluTanh => [-43.3, -81.5],
         Logit => [-48.5, -85.9],

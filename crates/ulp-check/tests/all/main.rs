@@ -6,6 +6,8 @@ mod estimates;
 mod faults;
 mod generators;
 mod measures;
+#[cfg(feature = "statistics")]
+mod normal;
 mod oracle;
 mod own_code;
 mod runs;

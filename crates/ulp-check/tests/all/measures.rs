@@ -172,6 +172,9 @@ const LIMITS: &str = "
     acosh    4s   2s   2    3    4    4    4
     atanh    3s   2s   2    3    5    5    5
     erf      2s   2s   4    4    16   16   16
+    erfinv   2s   5s   -    -    -    -    -
+    normcdf  5s   5s   -    -    -    -    -
+    normcdfinv 5s 5s   -    -    -    -    -
     erfc     4s   5s   4    4    16   16   16";
 
 #[test]
