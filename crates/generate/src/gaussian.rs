@@ -45,7 +45,7 @@ pub fn source() -> String {
     file("For erf, erfc and gelu.", "{Fit, Pieces}", &items)
 }
 
-fn whole(n: usize) -> Real {
+pub fn whole(n: usize) -> Real {
     Real::integer(n as i64)
 }
 
@@ -66,13 +66,13 @@ fn continued_fraction(z: &Real) -> Real {
 }
 
 /// The one factor that makes the series and the continued fraction agree at `z`.
-fn two_over_root_pi(z: i64) -> Real {
+pub fn two_over_root_pi(z: i64) -> Real {
     let z = Real::integer(z);
     z.pow(2).exp() / &(rising_series(&z) + &(continued_fraction(&z) * &Real::ratio(1, 2)))
 }
 
 /// Here and below, `s` is 2/√π. The series loses at most 100 bits.
-fn erfcx(z: &Real, s: &Real) -> Real {
+pub fn erfcx(z: &Real, s: &Real) -> Real {
     if *z < whole(8) {
         z.pow(2).exp() - &(rising_series(z) * s)
     } else {
@@ -101,7 +101,7 @@ fn erf_series(z: &Real, s: &Real) -> Vec<Real> {
     c
 }
 
-fn value(series: &[Real], x: &Real) -> Real {
+pub fn value(series: &[Real], x: &Real) -> Real {
     series.iter().rfold(whole(0), |sum, c| sum * x + c)
 }
 
@@ -158,13 +158,15 @@ fn erfcx_wide(s: &Real) -> Fit {
 }
 
 /// One row of a `Pieces`, and its two relative errors.
+pub type Piece = ([f64; 14], [f64; 2]);
+
+/// The piece of a function whose `series` leaves out at most `tail`.
 ///
 /// The constant term is the function's own value, so the error vanishes with d. It is divided by the
-/// smaller end of a monotonic function. That serves erf about 0 too, as erf(d)/d is least at the ends.
-fn piece(series: &[Real], radius: &Real) -> ([f64; 14], [f64; 2]) {
+/// smaller end of a monotonic function. About a zero, f(d)/d must be least at the ends or at 0.
+pub fn piece(series: &[Real], radius: &Real, tail: Real) -> Piece {
     let [left, right] = [-radius.clone(), radius.clone()].map(|d| value(series, &d).abs());
     let (c, cost) = economised(series[1..].to_vec(), radius, 8);
-    let tail = radius.pow(TERMS) * &whole(2);
     let later = rounded(
         &c[3..],
         absolute_sum(&c[3..], radius) * &roundings(20),
@@ -175,7 +177,12 @@ fn piece(series: &[Real], radius: &Real) -> ([f64; 14], [f64; 2]) {
     // The fast tier's budget needs the first term from d² on to dominate those after it.
     let lead = if c[1] == whole(0) { 2 } else { 1 };
     assert!(absolute_sum(&c[lead + 1..], radius) * radius * &whole(5) < c[lead].abs());
-    assert!(series[0] == whole(0) || c[0].abs() * radius * &whole(2) < series[0]);
+    // Then c₀ minus the rounded c₀ + c₁·d is exact.
+    let (rise, binade) = (c[0].abs() * radius, |x: &Real| {
+        x.to_f64().to_bits() as i64 >> 52
+    });
+    let is_about_zero = series[0] == whole(0);
+    assert!(is_about_zero || binade(&rise) <= binade(&(series[0].clone() - &rise)));
 
     let [c0, c1, c2, c3] = [&series[0], &c[0], &c[1], &c[2]].map(|c| two_parts(c, F64));
     let row = [
@@ -186,6 +193,11 @@ fn piece(series: &[Real], radius: &Real) -> ([f64; 14], [f64; 2]) {
         &[c2[1], c3[1]],
     ];
     let least = if left < right { left } else { right };
+    let least = if is_about_zero && rise < least {
+        rise
+    } else {
+        least
+    };
     let row = row.concat().try_into().expect("fourteen numbers");
     let dropped = absolute_sum(&c[5..], radius) * &radius.pow(6);
     let short = dropped + &error + &(absolute_sum(series, radius) * &roundings(8));
@@ -200,9 +212,21 @@ fn pieces(name: &str, about: &str, count: i64, series: impl Fn(&Real) -> Vec<Rea
     let row = |j: i64| {
         let step = Real::ratio(1 << (j / 64), 32);
         let centre = step.clone() * &Real::integer(64 + j % 64) - &whole(2);
-        piece(&series(&centre), &(step * &Real::ratio(50_001, 100_000)))
+        let radius = radius_of(step);
+        piece(&series(&centre), &radius, radius.pow(TERMS) * &whole(2))
     };
-    let (rows, errors): (Vec<_>, Vec<_>) = (0..count).map(row).unzip();
+    table(name, about, (0..count).map(row).collect())
+}
+
+/// A little over half the `step` between two centres.
+pub fn radius_of(step: Real) -> Real {
+    step * &Real::ratio(50_001, 100_000)
+}
+
+/// The source of a `Pieces`.
+pub fn table(name: &str, about: &str, pieces: Vec<Piece>) -> String {
+    let count = pieces.len();
+    let (rows, errors): (Vec<_>, Vec<_>) = pieces.into_iter().unzip();
     let column = |k: usize| {
         let cells: Vec<_> = rows.iter().map(|row| F64.row(&row[2 * k..][..2])).collect();
         lines(&cells, 4).replace('\n', "\n    ")

@@ -9,6 +9,7 @@ mod fixed;
 mod gaussian;
 mod gelu_tanh;
 mod polynomial;
+mod quantile;
 mod real;
 mod series;
 mod source;
@@ -24,7 +25,7 @@ use clap::Parser;
 const TABLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../rootmath/src/tables");
 
 /// The name and text of each file.
-fn files() -> [(&'static str, String); 9] {
+fn files() -> [(&'static str, String); 10] {
     [
         ("for_arcs.rs", arcs::source()),
         ("for_wide.rs", wide::source()),
@@ -35,6 +36,7 @@ fn files() -> [(&'static str, String); 9] {
         ("for_circular.rs", circular::source()),
         ("for_gaussian.rs", gaussian::source()),
         ("for_gelu_tanh.rs", gelu_tanh::source()),
+        ("for_quantile.rs", quantile::source()),
     ]
 }
 

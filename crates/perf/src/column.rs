@@ -30,6 +30,8 @@ pub const MATVEC: &str = "our matvec";
 pub const SOFT_FMA: &str = "soft fma";
 /// Our `erfc`.
 pub const ERFC: &str = "our erfc";
+/// Our `erfinv`.
+pub const ERFINV: &str = "our erfinv";
 /// The one peer that promises only an absolute error.
 pub const RTEN: &str = "rten-vecmath";
 /// Our formula that multiplies each element by itself.

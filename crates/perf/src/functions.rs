@@ -191,6 +191,10 @@ pub fn all() -> Vec<Function<'static>> {
         Function { tail: Some(|depth| -depth), beside: Some((column::EXP, &["exp"])), ..row("sigmoid", Uniform(-10.0, 10.0)) },
         Function { tail: Some(|depth| -depth), beside: Some((column::EXP_AND_LOG1P, &["exp", "log1p"])), ..row("softplus", Uniform(-10.0, 10.0)) },
         Function { tail: Some(|depth| -(2.0 * depth - (2.0 * PI).ln()).sqrt()), beside: Some((column::ERFC, &["erfc"])), ..row("gelu", Uniform(-10.0, 10.0)) },
+
+        Function { pxfm: pxfm!(x => f_erfinvf, f_erfinv), mkl: "ErfInv", ..row("erfinv", Uniform(-1.0, 1.0)) },
+        Function { tail: Some(|depth| -(2.0 * depth - (4.0 * PI * depth).ln()).sqrt()), svml: "cdfnorm", mkl: "CdfNorm", beside: Some((column::ERFC, &["erfc"])), ..row("normcdf", Uniform(-6.0, 6.0)) },
+        Function { svml: "cdfnorminv", mkl: "CdfNormInv", beside: Some((column::ERFINV, &["erfinv"])), ..row("normcdfinv", Uniform(0.0, 1.0)) },
     ]
 }
 

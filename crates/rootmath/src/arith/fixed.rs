@@ -32,7 +32,13 @@ impl<const N: usize> Fixed<N> {
     /// ±2048 is only known to be beyond it.
     #[inline]
     pub fn times_float(self, y: f64) -> Self {
-        let (magnitude, (factor, scale)) = (self.negated_if(self.whole < 0), normalize(y));
+        self.times_normalized(normalize(y), y < 0.0)
+    }
+
+    /// The same for a y of up to 64 bits, whose magnitude is given as by [`normalize`].
+    #[inline(always)]
+    pub fn times_normalized(self, (factor, scale): (u64, i32), is_negative: bool) -> Self {
+        let magnitude = self.negated_if(self.whole < 0);
         let (carry, mut fraction) = magnitude.fraction.times(factor);
         let mut whole = magnitude.whole as u128 * u128::from(factor) + u128::from(carry);
         let mut shift = scale.unsigned_abs();
@@ -43,7 +49,7 @@ impl<const N: usize> Fixed<N> {
             shift -= bits;
         }
         let whole = whole.min(Self::LIMIT) as i32;
-        Self { whole, fraction }.negated_if((self.whole < 0) != (y < 0.0))
+        Self { whole, fraction }.negated_if((self.whole < 0) != is_negative)
     }
 
     /// The product of a number that is not negative with a fraction, less than 2·N units too small.

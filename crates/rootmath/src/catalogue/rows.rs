@@ -111,6 +111,13 @@ macro_rules! for_each_function {
         $each!(Elementwise ["special"] gelu_tanh, gelu_tanh_in_place(x = [1.0, 10.0]) -> (out = [0.841192, 10.0])
             = functions::special::gelu_tanh::GeluTanh, 1 << 15; zeros(x == 0.0));
 
+        $each!(Elementwise ["statistics"] erfinv, erfinv_in_place(x = [0.0, 0.5]) -> (out = [0.0, 0.47693628])
+            = functions::statistics::erfinv::Erfinv, 1 << 15; scipy("erfinv") poles(x.abs() == 1.0) zeros(x == 0.0));
+        $each!(Elementwise ["statistics"] normcdf, normcdf_in_place(x = [0.0, 1.0]) -> (out = [0.5, 0.8413448])
+            = functions::statistics::normcdf::Normcdf, 1 << 15; scipy("ndtr"));
+        $each!(Elementwise ["statistics"] normcdfinv, normcdfinv_in_place(x = [0.5, 0.975]) -> (out = [0.0, 1.9599644])
+            = functions::statistics::normcdfinv::Normcdfinv, 1 << 15; scipy("ndtri") poles(x == 0.0 || x == 1.0) zeros(x == 0.5));
+
         $each!(Logits ["exp-log"] softmax, softmax_in_place(x = [7.0, 7.0]) -> (out = [0.5, 0.5])
             = logits::passes::SOFTMAX; scipy("softmax"));
         $each!(Logits ["exp-log"] log_softmax, log_softmax_in_place(x = [1000.0, 0.0]) -> (out = [0.0, -1000.0])

@@ -100,7 +100,7 @@ pub struct ArcSeries<T: 'static, const N: usize> {
     pub tail: Fit<T>,
 }
 
-/// A function of z ≥ 0 as `N` polynomials of degree 9, one about each z for which z + 2 has seven bits.
+/// A function as `N` polynomials of degree 9, each in the distance from its own centre.
 pub struct Pieces<const N: usize> {
     /// The coefficients, two to a column: c₀ and c₁ as double words, c₂ to c₉, and the low parts of c₂
     /// and c₃.

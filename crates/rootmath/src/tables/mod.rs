@@ -6,6 +6,8 @@ pub mod for_double_words;
 pub mod for_fixed;
 pub mod for_gaussian;
 pub mod for_gelu_tanh;
+#[cfg(feature = "statistics")]
+pub mod for_quantile;
 pub mod for_series;
 pub mod for_tanh;
 pub mod for_wide;

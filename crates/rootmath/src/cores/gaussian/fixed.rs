@@ -26,6 +26,8 @@
 //!
 //! With up to 136 terms that is less than 6500. A z that is 40 units off adds 23.
 
+use cpumath_core::Float;
+
 use crate::arith::{Approximation, Fixed, Fraction, normalize};
 use crate::cores::exp;
 use crate::tables::for_fixed::LOG2_SERIES;
@@ -64,30 +66,37 @@ fn half_erfcx<const N: usize>(z: Fixed<N>) -> Fraction<N> {
 }
 
 /// erfc(x), or if `halved` erfc(x/√2). That argument is from −7 to 27.3, and |x| ≥ 2^−60.
-#[inline(never)]
+#[inline]
 pub fn erfc<const N: usize>(x: f64, halved: bool) -> Approximation<N> {
-    let magnitude = x.abs();
-    let (factor, other) = if halved {
-        (
-            Fixed::from(Fraction::leading(&FRAC_1_ROOT_2)),
-            magnitude / 2.0,
-        )
+    let tail = erfc_of_magnitude(normalize(x), halved);
+    if x < 0.0 { taken_from(1, tail) } else { tail }
+}
+
+/// The same for a positive x of up to 64 bits, given as by [`normalize`].
+#[inline(never)]
+pub fn erfc_of_magnitude<const N: usize>(x: (u64, i32), halved: bool) -> Approximation<N> {
+    let factor = if halved {
+        Fixed::from(Fraction::leading(&FRAC_1_ROOT_2))
     } else {
         let fraction = Fraction::ZERO;
-        (Fixed { whole: 1, fraction }, magnitude)
+        Fixed { whole: 1, fraction }
     };
+    let other = (x.0, x.1 - i32::from(halved));
+    let roughly = |(mantissa, scale): (u64, i32)| mantissa as f64 * f64::power_of_two(scale);
     let log2_e = Fixed {
         whole: 1,
         fraction: Fraction::leading(&LOG2_SERIES[0]),
     };
-    let log2_of_power = log2_e.times_float(magnitude).times_float(-other);
-    let power = exp::fixed::exp2(log2_of_power, ((magnitude + 1.0) * other) as u64 / 2 + 2);
-    let tail = Approximation {
-        fraction: power.fraction * half_erfcx(factor.times_float(magnitude)),
+    let log2_of_power = log2_e
+        .times_normalized(x, false)
+        .times_normalized(other, true);
+    let half_error = ((roughly(x) + 1.0) * roughly(other)) as u64 / 2 + 2;
+    let power = exp::fixed::exp2(log2_of_power, half_error);
+    Approximation {
+        fraction: power.fraction * half_erfcx(factor.times_normalized(x, false)),
         exponent: power.exponent + 1,
         slack: (power.slack + ERFCX_ERROR) / 2 + 2 * N as u64 + 2,
-    };
-    if x < 0.0 { taken_from(1, tail) } else { tail }
+    }
 }
 
 /// 2^`power` minus a `tail` that is at most 1, for a `power` of 0 or 1.
@@ -102,16 +111,15 @@ fn taken_from<const N: usize>(power: i32, tail: Approximation<N>) -> Approximati
     }
 }
 
-/// erf(x), for 0 < x ≤ 6.
+/// erf(x), for an x above 0 and up to 6, given as by [`normalize`].
 ///
 /// Each term of the series is within 2·N + 2 units and is divided by at least 3, which with that
 /// quotient leaves an error of 6 for each term, or 3 in the halved result. The constant, the terms left out
 /// and the last two truncations add less than 4.
-pub fn erf<const N: usize>(x: f64) -> Approximation<N> {
-    if x >= 0.125 {
-        return taken_from(0, erfc(x, false));
+pub fn erf<const N: usize>((mantissa, scale): (u64, i32)) -> Approximation<N> {
+    if scale + 63 >= -3 {
+        return taken_from(0, erfc_of_magnitude((mantissa, scale), false));
     }
-    let (mantissa, scale) = normalize(x);
     let square = Fraction::of_limb(0, mantissa)
         .scaled(mantissa)
         .shifted_far((-2 * (scale + 64)) as u32);

@@ -3,7 +3,8 @@
 //! # Method
 //!
 //! z + 2 is rounded to seven bits, which choose a piece. So pieces are 1/32 wide up to z = 2, and
-//! twice that in each binade of z + 2 after it. The distance d from a piece's centre is exact.
+//! twice that in each binade of z + 2 after it. The distance d from a piece's centre is exact. The
+//! quantile finds its pieces in another way, and evaluates them here too.
 //!
 //! # Error budget
 //!
@@ -31,8 +32,8 @@ const DROPPED: u32 = 46;
 /// An argument as a piece and a distance from its centre.
 #[derive(Clone, Copy)]
 pub struct Place<S: Simd<f64>> {
-    index: Vector<S, f64>,
-    d: DoubleWord<S, f64>,
+    pub(super) index: Vector<S, f64>,
+    pub(super) d: DoubleWord<S, f64>,
 }
 
 impl<S: Simd<f64>> Place<S> {

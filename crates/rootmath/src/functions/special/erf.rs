@@ -5,9 +5,8 @@
 //! |x| is clamped at 5.95, or 3.93 in `f32`, where the result has rounded to 1. ±0 and NaN give themselves.
 //!
 //! For `f64`, the leading bits of |x| + 2 choose one of 128 [polynomials](gaussian::pieces) of degree 9 in
-//! the exact distance from a centre, and the sign of x is added at the end. Below 2^−100 the result is 2x/√π
-//! within a relative x²/3. That product is formed from 2^1022·x, so that nothing underflows before the one
-//! rounding.
+//! the exact distance from a centre, and the sign of x is added at the end. Below 2^−100 the result is the
+//! [`linear`] term 2x/√π, within a relative x²/3.
 //!
 //! For `f32` it is x times one polynomial in x² − 7.75, which needs no table. One lane reads a table cheaply,
 //! so it takes the first six terms of the `f64` polynomial instead.
@@ -21,15 +20,14 @@
 //!
 //! # Error budget
 //!
-//! The product for a tiny x is within 8u². In `f64` lanes x² is exact, the bound that is stored with the
+//! In `f64` lanes x² is exact, the bound that is stored with the
 //! polynomial covers its evaluation, and the product with x adds u.
 
 use cpumath_simd::vector::{Isa, Simd, Vector};
 
-use crate::arith::{Approximate, Approximation, DoubleWord, Format, Rounded, Wide};
-use crate::cores::exp::estimate::Estimate;
-use crate::cores::exp::scaling::Scale;
+use crate::arith::{Approximate, Approximation, Format, Rounded, Wide, normalize};
 use crate::cores::gaussian;
+use crate::cores::gaussian::linear::linear;
 use crate::cores::gaussian::pieces::Place;
 use crate::cores::gaussian::tail::{TINY, clamped_magnitude, even_and_odd, is_ordinary};
 use crate::cores::maclaurin::{Maclaurin, Powers};
@@ -61,21 +59,6 @@ pub struct Erf;
 /// From here on the result rounds to 1.
 const MOST: f64 = 5.95;
 const MOST_F32: f32 = 3.93;
-
-/// The magnitude of the result for a tiny x, and its scale.
-#[cfg_attr(not(unoptimized), inline(always))]
-fn linear<S: Simd<f64>>(x: Vector<S, f64>) -> (Estimate<S, f64>, Scale<S, f64>) {
-    let magnitude = x.abs().min(x.constant(TINY));
-    let is_subnormal = magnitude.lt(x.constant(f64::MIN_POSITIVE));
-    let raised = is_subnormal.select(
-        (magnitude | 1.0) - 1.0,
-        magnitude.int_add(x.word(1022 << 52)),
-    );
-    let value = DoubleWord::constant(x, TWO_OVER_ROOT_PI).times_float(raised);
-    let error = raised * (8.0 * U * U);
-    let scale = Scale::from_exponent(x.word(1022 << 52)).inverse();
-    (Estimate { value, error }, scale)
-}
 
 /// The `f32` function in `f64` lanes, for |x| up to [`MOST_F32`].
 #[cfg_attr(not(unoptimized), inline(always))]
@@ -135,7 +118,7 @@ impl Function<1> for Erf {
         [fast]: Outputs<S, f64>,
         [x]: Inputs<S, f64, 1>,
     ) -> Outputs<S, f64> {
-        let ((tiny, scale), is_tiny) = (linear(x), x.abs().lt(x.constant(TINY)));
+        let ((tiny, scale), is_tiny) = (linear(x, TWO_OVER_ROOT_PI), x.abs().lt(x.constant(TINY)));
         let magnitude = scale.apply_gradually(tiny.round());
         [fast
             .or(magnitude.or_sign_of(x).only(is_tiny))
@@ -145,7 +128,7 @@ impl Function<1> for Erf {
     #[cfg_attr(not(unoptimized), inline(always))]
     fn middle_f64<S: Isa>(self, [x]: Inputs<S, f64, 1>) -> Outputs<S, f64> {
         let usual = reduce(x).middle(&ERF).triple().round();
-        let (tiny, scale) = linear(x);
+        let (tiny, scale) = linear(x, TWO_OVER_ROOT_PI);
         [usual
             .only(is_ordinary(x))
             .or(scale.round(tiny.triple()).only(!is_ordinary(x)))
@@ -175,7 +158,7 @@ struct Magnitude(f64);
 impl Approximate for Magnitude {
     #[inline(never)]
     fn approximate<const N: usize>(&self) -> Approximation<N> {
-        gaussian::fixed::erf(self.0)
+        gaussian::fixed::erf(normalize(self.0))
     }
 }
 
@@ -211,8 +194,8 @@ mod tests {
     fn the_product_for_a_tiny_argument_keeps_its_bound() {
         let is_tiny = |x: f64| x.abs() < TINY;
         in_both_tiers!(Function::Erf, is_tiny, [6.0 * U * U; 2], |x| (
-            linear(x).0,
-            linear(x).0
+            linear(x, TWO_OVER_ROOT_PI).0,
+            linear(x, TWO_OVER_ROOT_PI).0
         ));
     }
 }

@@ -31,16 +31,13 @@ use core::f64::consts::FRAC_1_SQRT_2;
 use cpumath_simd::vector::{Isa, Simd, Vector};
 
 use super::gated::{self, halved, is_clear_of_subnormals};
-use crate::arith::{Approximate, Approximation, DoubleWord, Format, Rounded, Wide};
+use crate::arith::{Approximate, Approximation, Format, Rounded, Wide};
 use crate::cores::exp::estimate::Estimate;
 use crate::cores::gaussian;
-use crate::cores::gaussian::pieces::Place;
-use crate::cores::gaussian::tail::{
-    TINY, Tail, WIDE_ERROR, clamped_magnitude, erfc_wide, is_ordinary,
-};
+use crate::cores::gaussian::normal::{LEAST, MOST, clamped, reduce};
+use crate::cores::gaussian::tail::{TINY, Tail, WIDE_ERROR, erfc_wide, is_ordinary};
 use crate::driver::{Fast, Function, Inputs, Outputs, staged};
 use crate::forms::{Real, single};
-use crate::tables::for_gaussian::ROOT_HALF;
 use crate::width::Width;
 
 /// The Gaussian error linear unit x·Φ(x), where Φ is the standard normal distribution function. This is
@@ -62,15 +59,6 @@ pub fn gelu<T: Real>(x: T) -> T {
 
 #[derive(Clone, Copy)]
 pub struct Gelu;
-
-/// Past these the result rounds to −0 and to x.
-const LEAST: f64 = -38.6;
-const MOST: f64 = 8.5;
-
-#[cfg_attr(not(unoptimized), inline(always))]
-fn clamped<S: Simd<f64>>(x: Vector<S, f64>) -> Vector<S, f64> {
-    clamped_magnitude(x.constant(MOST).min(x), x.constant(-LEAST))
-}
 
 /// The magnitude of the result over 2^k, from erfc(|x|/√2) over 2^k.
 #[cfg_attr(not(unoptimized), inline(always))]
@@ -95,14 +83,6 @@ fn wide<S: Isa>(x: Vector<S, f32>) -> Wide<S::Wide> {
     // This order of operands keeps the sign of a zero.
     let value = erfc.mul_add(magnitude * -0.5, x.constant(0.0).max(x).widen());
     Wide::new(value, WIDE_ERROR)
-}
-
-/// Reduces the arguments of both factors of erfc(|x|/√2).
-#[cfg_attr(not(unoptimized), inline(always))]
-fn reduce<S: Simd<f64>>(x: Vector<S, f64>) -> Tail<S> {
-    let z = DoubleWord::constant(x, ROOT_HALF).times_float(clamped(x));
-    let minus_square = DoubleWord::product(clamped(x), clamped(x) * -0.5);
-    Tail::new(Place::of_double_word(z), minus_square)
 }
 
 impl Function<1> for Gelu {
