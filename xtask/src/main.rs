@@ -24,6 +24,11 @@ const TASKS: &[Task] = &[
         about: "Time formulas beside the built-in calls and the plain loop",
     },
     Task {
+        name: "bench-variates",
+        package: "perf",
+        about: "Time normal variates by inversion beside rand_distr",
+    },
+    Task {
         name: "find-slow",
         package: "perf",
         about: "Search for ordinary inputs on which a function is slow",
