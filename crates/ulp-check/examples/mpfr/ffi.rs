@@ -85,6 +85,8 @@ bindings! {
     atanh(Ptr, Ptr, c_int) -> c_int;
     erf(Ptr, Ptr, c_int) -> c_int;
     erfc(Ptr, Ptr, c_int) -> c_int;
+    gamma(Ptr, Ptr, c_int) -> c_int;
+    lgamma(Ptr, *mut c_int, Ptr, c_int) -> c_int;
     atan2(Ptr, Ptr, Ptr, c_int) -> c_int;
     set(Ptr, Ptr, c_int) -> c_int;
     add_d(Ptr, Ptr, f64, c_int) -> c_int;
@@ -197,6 +199,8 @@ impl Mpfr {
                     Erf => (self.erf)(out, x, NEAREST),
                     Erfc => (self.erfc)(out, x, NEAREST),
                     Erfinv | Normcdf | Normcdfinv => self.normal(out, function, floats[0]),
+                    Lgamma => (self.lgamma)(out, &mut 0, x, NEAREST),
+                    Tgamma => (self.gamma)(out, x, NEAREST),
                     Atan2 => (self.atan2)(out, x, y, NEAREST),
                     Logit => (self.log)(out, &mut self.odds(floats[0]).0, NEAREST),
                     Logaddexp if floats.iter().any(|x| x.is_nan()) => {

@@ -6,6 +6,8 @@ pub(crate) mod big;
 pub(crate) mod double_word;
 pub(crate) mod elementary;
 pub(crate) mod estimate;
+#[cfg(feature = "statistics")]
+pub(crate) mod gamma;
 pub(crate) mod gaussian;
 pub(crate) mod number;
 #[cfg(feature = "statistics")]

@@ -4,6 +4,8 @@ mod arcs;
 mod constructed;
 mod convergents;
 mod exponentials;
+#[cfg(feature = "statistics")]
+mod gammas;
 mod gated;
 mod gaussians;
 mod hyperbolic;
@@ -163,6 +165,10 @@ functions! {
     Normcdf => normal::NORMCDF, "statistics";
     /// The inverse of Φ.
     Normcdfinv => normal::NORMCDFINV, "statistics";
+    /// ln |Γ(x)|
+    Lgamma => gammas::LGAMMA, "statistics";
+    /// Γ(x), the gamma function.
+    Tgamma => gammas::TGAMMA, "statistics";
 }
 
 impl Function {

@@ -48,6 +48,8 @@ fn derived(function: Function) -> [f64; 2] {
         Normcdf => [-44.6, -80.5],
         #[cfg(feature = "statistics")]
         Erfinv | Normcdfinv => [-43.1, -79.6],
+        #[cfg(feature = "statistics")]
+        Lgamma | Tgamma => [-41.0, -75.0],
         Sigmoid | Softplus => [-45.0, -82.0],
         Silu | GeluTanh => [-43.3, -81.5],
         Logit => [-48.5, -85.9],

@@ -4,6 +4,8 @@ mod cases;
 mod edges;
 mod estimates;
 mod faults;
+#[cfg(feature = "statistics")]
+mod gammas;
 mod generators;
 mod measures;
 #[cfg(feature = "statistics")]

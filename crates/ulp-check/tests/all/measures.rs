@@ -171,6 +171,7 @@ const LIMITS: &str = "
     asinh    3s   2s   2    3    4    4    4
     acosh    4s   2s   2    3    4    4    4
     atanh    3s   2s   2    3    5    5    5
+    tgamma   5s   10s  4    4    16   16   16
     erf      2s   2s   4    4    16   16   16
     erfinv   2s   5s   -    -    -    -    -
     normcdf  5s   5s   -    -    -    -    -
