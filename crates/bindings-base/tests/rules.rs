@@ -29,6 +29,27 @@ fn pow_signals_what_annex_f_says() {
     }
 }
 
+#[test]
+fn the_gamma_functions_signal_what_annex_f_says() {
+    use Exceptions as E;
+    for (x, of_lgamma, of_tgamma) in [
+        (1.0, E::NONE, E::NONE),
+        (2.0, E::NONE, E::NONE),
+        (-0.0, E::DIVIDE_BY_ZERO, E::DIVIDE_BY_ZERO),
+        (-3.0, E::DIVIDE_BY_ZERO, E::INVALID),
+        (-1e300, E::DIVIDE_BY_ZERO, E::INVALID),
+        (f64::NEG_INFINITY, E::NONE, E::INVALID),
+        (f64::INFINITY, E::NONE, E::NONE),
+        (f64::MAX, E::OVERFLOW, E::OVERFLOW),
+        (-1e-320, E::NONE, E::OVERFLOW),
+        (-200.5, E::NONE, E::UNDERFLOW),
+    ] {
+        let raised = |name, result| rules(name).of_block(&[Input::Floats(&[x])], &[result]);
+        assert_eq!(raised("lgamma", rootmath::lgamma(x)), of_lgamma, "{x}");
+        assert_eq!(raised("tgamma", rootmath::tgamma(x)), of_tgamma, "{x}");
+    }
+}
+
 /// Blocks that repeat three pairs of `values`, with a fourth pair in one place.
 fn check_blocks<T: Format>(values: [T; 11]) {
     let pow = rules("pow");

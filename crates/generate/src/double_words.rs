@@ -1,6 +1,6 @@
 //! The tables and polynomials of the double-word cores.
 
-use crate::polynomial::{alternating, fit, inverse_factorial};
+use crate::polynomial::{Fit, alternating, fit, inverse_factorial};
 use crate::real::Real;
 use crate::real::Type::{self, F32, F64};
 use crate::source::{f64_array, file, item, lines, record};
@@ -139,18 +139,26 @@ fn bases(name: &str, kind: Type) -> String {
 }
 
 /// A series whose first two coefficients are double words, and a fit of `degree` to the others.
-fn long_fit(
+pub fn long_fit(
     name: &str,
     about: &str,
     taylor: impl Fn(i64) -> Real,
     radius: f64,
     degree: usize,
 ) -> String {
-    let leading = [0, 1].map(|k| F64.row(&two_parts(&taylor(k), F64)));
     let rest = fit(|k| taylor(k + 2), &Real::from_f64(radius), degree, F64);
+    long_item(name, about, &[0, 1].map(taylor), &rest)
+}
+
+/// A `LongFit`.
+pub fn long_item(name: &str, about: &str, leading: &[Real], rest: &Fit) -> String {
+    let leading: Vec<_> = leading
+        .iter()
+        .map(|c| F64.row(&two_parts(c, F64)))
+        .collect();
     let fields = [
         ("leading", format!("&{}", lines(&leading, 1))),
-        ("rest", F64.fit(&rest)),
+        ("rest", F64.fit(rest)),
     ];
     item(name, about, "LongFit", &record("LongFit", &fields))
 }

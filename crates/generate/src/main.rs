@@ -6,6 +6,7 @@ mod arcs;
 mod circular;
 mod double_words;
 mod fixed;
+mod gamma;
 mod gaussian;
 mod gelu_tanh;
 mod polynomial;
@@ -25,7 +26,7 @@ use clap::Parser;
 const TABLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../rootmath/src/tables");
 
 /// The name and text of each file.
-fn files() -> [(&'static str, String); 10] {
+fn files() -> [(&'static str, String); 11] {
     [
         ("for_arcs.rs", arcs::source()),
         ("for_wide.rs", wide::source()),
@@ -37,6 +38,7 @@ fn files() -> [(&'static str, String); 10] {
         ("for_gaussian.rs", gaussian::source()),
         ("for_gelu_tanh.rs", gelu_tanh::source()),
         ("for_quantile.rs", quantile::source()),
+        ("for_gamma.rs", gamma::source()),
     ]
 }
 

@@ -195,6 +195,8 @@ pub fn all() -> Vec<Function<'static>> {
         Function { pxfm: pxfm!(x => f_erfinvf, f_erfinv), mkl: "ErfInv", ..row("erfinv", Uniform(-1.0, 1.0)) },
         Function { tail: Some(|depth| -(2.0 * depth - (4.0 * PI * depth).ln()).sqrt()), svml: "cdfnorm", mkl: "CdfNorm", beside: Some((column::ERFC, &["erfc"])), ..row("normcdf", Uniform(-6.0, 6.0)) },
         Function { svml: "cdfnorminv", mkl: "CdfNormInv", beside: Some((column::ERFINV, &["erfinv"])), ..row("normcdfinv", Uniform(0.0, 1.0)) },
+        Function { pxfm: pxfm!(x => f_lgammaf, f_lgamma), core_math: core_math!(x => lgammaf, lgamma), mkl: "LGamma", ..row("lgamma", Uniform(0.0, 100.0)) },
+        Function { pxfm: pxfm!(x => f_tgammaf, f_tgamma), core_math: core_math!(x => tgammaf, tgamma), mkl: "TGamma", ..row("tgamma", Uniform(0.0, 10.0)) },
     ]
 }
 

@@ -118,6 +118,11 @@ macro_rules! for_each_function {
         $each!(Elementwise ["statistics"] normcdfinv, normcdfinv_in_place(x = [0.5, 0.975]) -> (out = [0.0, 1.9599644])
             = functions::statistics::normcdfinv::Normcdfinv, 1 << 15; scipy("ndtri") poles(x == 0.0 || x == 1.0) zeros(x == 0.5));
 
+        $each!(Elementwise ["statistics"] lgamma, lgamma_in_place(x = [2.0, 0.5]) -> (out = [0.0, 0.5723649])
+            = functions::statistics::lgamma::Lgamma, 1 << 14; scipy("gammaln") poles(x <= 0.0 && is_integer(x)) zeros(x == 1.0 || x == 2.0));
+        $each!(Elementwise ["statistics"] tgamma, tgamma_in_place(x = [5.0, 0.5]) -> (out = [24.0, 1.7724539])
+            = functions::statistics::tgamma::Tgamma, 1 << 14; scipy("gamma") poles(x == 0.0));
+
         $each!(Logits ["exp-log"] softmax, softmax_in_place(x = [7.0, 7.0]) -> (out = [0.5, 0.5])
             = logits::passes::SOFTMAX; scipy("softmax"));
         $each!(Logits ["exp-log"] log_softmax, log_softmax_in_place(x = [1000.0, 0.0]) -> (out = [0.0, -1000.0])

@@ -15,6 +15,8 @@
 pub mod arc;
 pub mod circular;
 pub mod exp;
+#[cfg(feature = "statistics")]
+pub mod gamma;
 #[cfg(any(feature = "special", feature = "statistics"))]
 pub mod gaussian;
 pub mod log;

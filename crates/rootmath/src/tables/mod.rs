@@ -4,6 +4,8 @@ pub mod for_arcs;
 pub mod for_circular;
 pub mod for_double_words;
 pub mod for_fixed;
+#[cfg(feature = "statistics")]
+pub mod for_gamma;
 pub mod for_gaussian;
 pub mod for_gelu_tanh;
 #[cfg(feature = "statistics")]

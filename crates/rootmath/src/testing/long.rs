@@ -5,6 +5,7 @@
 
 use core::ops::{Add, Div, Mul, Neg, Sub};
 use std::sync::LazyLock;
+use std::vec::Vec;
 
 use dashu_int::IBig;
 use dashu_int::ops::{BitTest, SquareRoot, UnsignedAbs};
@@ -122,6 +123,36 @@ impl Long {
             let across = y.clone() * cos.clone() - x.clone() * sin.clone();
             angle + across / (x.clone() * cos + y.clone() * sin)
         })
+    }
+
+    /// ln |Γ| to 500 bits, by Stirling's series from 256 on, the recurrence and the reflection formula.
+    pub fn ln_gamma(self) -> Self {
+        /// B₂ₖ/(2k·(2k − 1)) for k up to 50, from the series of x/(e^x − 1).
+        static TERMS: LazyLock<Vec<Long>> = LazyLock::new(|| {
+            let divisor: Vec<_> = Long::from(1.0).taylor_terms().skip(2).collect();
+            let mut quotient = std::vec![Long::from(1.0)];
+            for _ in 0..100 {
+                let products = quotient.iter().rev().zip(&divisor);
+                quotient.push(-Long(
+                    products.map(|(a, b)| (a.clone() * b.clone()).0).sum(),
+                ));
+            }
+            let term = |k: usize| Long((1..2 * k - 1).fold(quotient[2 * k].0.clone(), Mul::mul));
+            (1..=50).map(term).collect()
+        });
+        if self.0 < IBig::ZERO {
+            let sine = (Self::pi() * self.clone()).sin().abs();
+            return (Self::pi() / sine).ln() - (-self + 1.0).ln_gamma();
+        }
+        let (mut w, mut product) = (self, Self::from(1.0));
+        while w.magnitude() <= 8 {
+            (product, w) = (product * w.clone(), w + 1.0);
+        }
+        let step = Self::from(1.0) / w.clone().square();
+        let terms = TERMS.iter().cloned();
+        let series = terms.rfold(Self::from(0.0), |sum, term| sum * step.clone() + term);
+        let logs = (w.clone() - 0.5) * w.clone().ln() - (product / (Self::pi() * 2.0).sqrt()).ln();
+        logs - w.clone() + series / w
     }
 
     /// By its Maclaurin series.

@@ -4,6 +4,8 @@ mod arcs;
 pub mod budgets;
 #[cfg(any(feature = "special", feature = "statistics"))]
 pub mod estimates;
+#[cfg(feature = "statistics")]
+pub mod gamma;
 mod long;
 mod operands;
 mod probe;

@@ -241,7 +241,8 @@ impl Lane {
 /// CUDA's names for a function and a type, or why it has none.
 fn names(function: Function, format: Format) -> Result<(String, &'static str), String> {
     let stem = match function {
-        // HIP's tests give a limit for exactly those functions that CUDA has.
+        Function::Lgamma => function.name(),
+        // Of the others, HIP's tests give a limit for exactly those that CUDA has.
         _ if Profile::Hip.limit(function, Format::F32).is_none() => {
             return Err(format!("CUDA has no {function}"));
         }

@@ -161,8 +161,9 @@ impl OpenCl {
     }
 
     pub(super) fn offer<T: Judged>(&self, function: Function) -> Result<Offer<'_, T>> {
-        // The specification gives a limit for exactly those functions that it has.
-        if Profile::OpenClFull.limit(function, Format::F32).is_none() {
+        // The specification gives a limit for every function that it has, but `lgamma`.
+        let limit = Profile::OpenClFull.limit(function, Format::F32);
+        if limit.is_none() && function != Function::Lgamma {
             return Ok(Offer::Lacking(format!("OpenCL has no {function}")));
         }
         let flushes = match self.capabilities.flushes(T::FORMAT) {

@@ -1,5 +1,7 @@
 //! The gamma functions, the normal distribution and log-odds.
 
 pub mod erfinv;
+pub mod lgamma;
 pub mod normcdf;
 pub mod normcdfinv;
+pub mod tgamma;
