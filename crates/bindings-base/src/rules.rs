@@ -39,7 +39,7 @@ impl Rules {
     ///
     /// # Panics
     /// If the row has no such output.
-    pub fn new(row: &Row, output: usize) -> Self {
+    pub const fn new(row: &Row, output: usize) -> Self {
         let Row { poles, zeros, .. } =
             catalogue::find(row.outputs[output]).expect("each output names a row");
         Self { poles, zeros }

@@ -50,6 +50,13 @@ mod compiled {
     crate::for_each_function!(crate::driver::entry_points::of_row);
 }
 
+#[doc(hidden)]
+pub mod tiers {
+    pub use crate::driver::tiers::{Callable, Precision, all, fast, fast_single};
+
+    crate::for_each_function!(crate::driver::tiers::function);
+}
+
 pub mod slice {
     //! The element-wise functions over slices.
     //!

@@ -73,9 +73,14 @@ impl Kind {
 
 /// The row of every function in this build.
 pub fn rows() -> impl Iterator<Item = Row> + Clone {
+    ROWS.iter().flatten().copied()
+}
+
+/// The rows, and then room for more.
+const ROWS: &[Option<Row>] = &{
     // A macro cannot expand to several elements of an array, so each row is a statement that fills the next one.
     let mut all = [None; 128];
-    let mut free = all.iter_mut();
+    let mut count = 0;
     macro_rules! row {
         (
             $kind:ident [$($feature:literal)?] $name:ident $(, $in_place:ident)?
@@ -85,7 +90,8 @@ pub fn rows() -> impl Iterator<Item = Row> + Clone {
         ) => {
             $(#[cfg(feature = $feature)])?
             {
-                *free.next().expect("the array has room for every row") = Some(Row {
+                count += 1;
+                all[count - 1] = Some(Row {
                     name: stringify!($name),
                     kind: Kind::$kind,
                     inputs: &[input!($x: T) $(, input!($arg: $type))*],
@@ -141,12 +147,27 @@ pub fn rows() -> impl Iterator<Item = Row> + Clone {
         };
     }
     crate::for_each_function!(row);
-    all.into_iter().flatten()
-}
+    all
+};
 
 /// The row of the function with this name.
-pub fn find(name: &str) -> Option<Row> {
-    rows().find(|row| row.name == name)
+pub const fn find(name: &str) -> Option<Row> {
+    let mut rest = ROWS;
+    while let [Some(row), later @ ..] = rest {
+        if are_equal(row.name.as_bytes(), name.as_bytes()) {
+            return Some(*row);
+        }
+        rest = later;
+    }
+    None
+}
+
+/// `a == b`, which a constant cannot call.
+const fn are_equal(a: &[u8], b: &[u8]) -> bool {
+    match (a, b) {
+        ([x, a @ ..], [y, b @ ..]) => *x == *y && are_equal(a, b),
+        _ => a.len() == b.len(),
+    }
 }
 
 /// Whether x is a whole number.

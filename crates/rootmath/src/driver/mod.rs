@@ -23,6 +23,7 @@ mod reader;
 pub mod single;
 mod slow;
 mod sweep;
+pub mod tiers;
 #[cfg(feature = "half")]
 pub mod ties;
 pub mod widening;

@@ -146,8 +146,9 @@ fn slow_tiers<F: Callable<N, M>, T: Precision, const N: usize, const M: usize>(
     (results[0], results[M - 1])
 }
 
+/// Each value in all the lanes of a vector.
 #[inline(always)]
-fn splat<S: Simd<T>, T: Width, const N: usize>(s: S, values: [T; N]) -> Inputs<S, T, N> {
+pub fn splat<S: Simd<T>, T: Width, const N: usize>(s: S, values: [T; N]) -> Inputs<S, T, N> {
     let mut vectors = [Vector::splat(s, values[0]); N];
     let mut i = 1;
     while const { N > 1 } && i < N {
