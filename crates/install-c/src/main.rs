@@ -2,6 +2,7 @@
 
 mod cpumath;
 mod installation;
+mod libm;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -31,10 +32,16 @@ struct Library {
     install: fn(&Installation) -> Result<()>,
 }
 
-const LIBRARIES: &[Library] = &[Library {
-    package: "cpumath-c",
-    install: cpumath::install,
-}];
+const LIBRARIES: &[Library] = &[
+    Library {
+        package: "cpumath-c",
+        install: cpumath::install,
+    },
+    Library {
+        package: "cpumath-libm",
+        install: libm::install,
+    },
+];
 
 struct Options {
     prefix: PathBuf,
