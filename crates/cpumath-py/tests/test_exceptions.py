@@ -42,6 +42,8 @@ def test_one_special_element_is_found_anywhere(dtype: DTypeLike) -> None:
         (cpumath.sincos, np.inf, {INVALID}),
         (cpumath.rsqrt, 0, {DIVIDE}),
         (cpumath.gelu, -largest, {UNDERFLOW}),
+        (cpumath.logit, 1, {DIVIDE}),
+        (cpumath.logit, 0.5, set()),
     ]
     for (ufunc, special, expected), place in itertools.product(cases, [0, 511, 4096, 4999]):
         for background in (0.75, np.nan):

@@ -103,6 +103,11 @@ def test_hypot_has_numpys_identity() -> None:
     assert cpumath.hypot.reduce([[3.0, 4.0], [12.0, 0.0]], axis=None) == 13
 
 
+def test_logaddexp_has_numpys_identity() -> None:
+    assert cpumath.logaddexp.reduce([]) == -np.inf
+    assert cpumath.logaddexp.reduce([[-np.inf, 0.0], [0.0, -np.inf]], axis=None) == np.float64("0.6931471805599453")
+
+
 def test_at_repeats_an_index() -> None:
     x = np.array([256.0, 9.0])
     cpumath.sqrt.at(x, [0, 0, 1])

@@ -79,14 +79,24 @@ fn log_steps(name: &str, kind: Type, count: i64, radius: f64, degrees: [usize; 2
     )
 }
 
+/// In `f64`, half the precision leaves room for exact products without fused multiply-add.
+fn power_bits(kind: Type) -> usize {
+    if kind == F32 { 24 } else { 26 }
+}
+
+/// A float near 2^(j/`count`), and its defect.
+pub fn exp_entry(kind: Type, count: i64, j: i64) -> (Real, Real) {
+    let exponent = Real::ln_2() / &Real::integer(count) * &Real::integer(j);
+    let power = exponent.exp().round(power_bits(kind) - 1);
+    let defect = exponent - &power.ln();
+    (power, defect)
+}
+
 fn exp_steps(name: &str, kind: Type, count: i64, radius: f64, degrees: [usize; 2]) -> String {
-    // In `f64`, half the precision leaves room for exact products without fused multiply-add.
-    let bits = if kind == F32 { 24 } else { 26 };
-    let step = Real::ln_2() / &Real::integer(count);
+    let bits = power_bits(kind);
     let row = |j| {
-        let exponent = step.clone() * &Real::integer(j);
-        let power = exponent.exp().round(bits - 1);
-        [power.to_f64(), (exponent - &power.ln()).nearest(kind)]
+        let (power, defect) = exp_entry(kind, count, j);
+        [power.to_f64(), defect.nearest(kind)]
     };
     let tail = |skipped, degree| {
         let taylor = |k| inverse_factorial(k + skipped);
@@ -111,6 +121,9 @@ pub fn two_parts(x: &Real, kind: Type) -> [f64; 2] {
     [high, (x.clone() - &Real::from_f64(high)).nearest(kind)]
 }
 
+/// The bits of `log_of_two` in `f64`.
+pub const SHORT_BITS: usize = 38;
+
 fn bases(name: &str, kind: Type) -> String {
     let one = Real::integer(1);
     let constants = |ln: Real| {
@@ -118,7 +131,7 @@ fn bases(name: &str, kind: Type) -> String {
         // Only `f64` must do without fused multiply-add: there a product with 16 bits has to be exact.
         let short = match kind {
             F32 => log_of_two.nearest(kind),
-            F64 => log_of_two.round(38).to_f64(),
+            F64 => log_of_two.round(SHORT_BITS).to_f64(),
         };
         let rest = Real::ln_2() - &(Real::from_f64(short) * &ln);
         let fields = [

@@ -9,6 +9,7 @@ mod fixed;
 mod gamma;
 mod gaussian;
 mod gelu_tanh;
+mod logaddexp;
 mod polynomial;
 mod quantile;
 mod real;
@@ -26,12 +27,13 @@ use clap::Parser;
 const TABLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../rootmath/src/tables");
 
 /// The name and text of each file.
-fn files() -> [(&'static str, String); 11] {
+fn files() -> [(&'static str, String); 12] {
     [
         ("for_arcs.rs", arcs::source()),
         ("for_wide.rs", wide::source()),
         ("for_double_words.rs", double_words::source()),
         ("for_fixed.rs", fixed::source()),
+        ("for_logaddexp.rs", logaddexp::source()),
         ("for_series.rs", series::source()),
         ("for_tanh.rs", tanh_pieces::source()),
         ("for_circular.rs", circular::source()),

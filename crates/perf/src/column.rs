@@ -28,6 +28,8 @@ pub const EXP_AND_LOG1P: &str = "our exp + log1p";
 pub const MATVEC: &str = "our matvec";
 /// The plain loop on a software fused multiply-add.
 pub const SOFT_FMA: &str = "soft fma";
+/// Our `sigmoid`.
+pub const SIGMOID: &str = "our sigmoid";
 /// Our `erfc`.
 pub const ERFC: &str = "our erfc";
 /// Our `erfinv`.

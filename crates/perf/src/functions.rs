@@ -191,12 +191,16 @@ pub fn all() -> Vec<Function<'static>> {
         Function { tail: Some(|depth| -depth), beside: Some((column::EXP, &["exp"])), ..row("sigmoid", Uniform(-10.0, 10.0)) },
         Function { tail: Some(|depth| -depth), beside: Some((column::EXP_AND_LOG1P, &["exp", "log1p"])), ..row("softplus", Uniform(-10.0, 10.0)) },
         Function { tail: Some(|depth| -(2.0 * depth - (2.0 * PI).ln()).sqrt()), beside: Some((column::ERFC, &["erfc"])), ..row("gelu", Uniform(-10.0, 10.0)) },
+        Function { tail: Some(|depth| -depth - depth.ln()), beside: Some((column::SIGMOID, &["sigmoid"])), ..row("silu", Uniform(-10.0, 10.0)) },
+        Function { tail: Some(gelu_tanh_tail), beside: Some((column::SIGMOID, &["sigmoid"])), ..row("gelu_tanh", Uniform(-10.0, 10.0)) },
 
         Function { pxfm: pxfm!(x => f_erfinvf, f_erfinv), mkl: "ErfInv", ..row("erfinv", Uniform(-1.0, 1.0)) },
         Function { tail: Some(|depth| -(2.0 * depth - (4.0 * PI * depth).ln()).sqrt()), svml: "cdfnorm", mkl: "CdfNorm", beside: Some((column::ERFC, &["erfc"])), ..row("normcdf", Uniform(-6.0, 6.0)) },
         Function { svml: "cdfnorminv", mkl: "CdfNormInv", beside: Some((column::ERFINV, &["erfinv"])), ..row("normcdfinv", Uniform(0.0, 1.0)) },
         Function { pxfm: pxfm!(x => f_lgammaf, f_lgamma), core_math: core_math!(x => lgammaf, lgamma), mkl: "LGamma", ..row("lgamma", Uniform(0.0, 100.0)) },
         Function { pxfm: pxfm!(x => f_tgammaf, f_tgamma), core_math: core_math!(x => tgammaf, tgamma), mkl: "TGamma", ..row("tgamma", Uniform(0.0, 10.0)) },
+        row("logit", Uniform(0.0, 1.0)),
+        Function { beside: Some((column::EXP_AND_LOG1P, &["exp", "log1p"])), ..row("logaddexp", Uniform(-10.0, 10.0)) },
     ]
 }
 
@@ -224,6 +228,13 @@ fn row(name: &str, domain: Domain) -> Function<'_> {
         pxfm: Loops::default(),
         core_math: Loops::default(),
     }
+}
+
+/// Solves 1.596·x + 0.07135·x³ = depth + ln x by iteration, for a large depth.
+fn gelu_tanh_tail(depth: f64) -> f64 {
+    -(0..5).fold(1.0, |x: f64, _| {
+        ((depth + x.ln() - 1.596 * x) / 0.07135).cbrt()
+    })
 }
 
 fn reciprocal<T: Number + num_traits::Float>(n: i32) -> T {

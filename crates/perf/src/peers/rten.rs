@@ -6,7 +6,9 @@ use std::mem::MaybeUninit;
 
 use conformance::operations::{Operands, Outcome, Run};
 use rten_simd::{SimdOp, SimdUnaryOp};
-use rten_vecmath::{Erf, Exp, Gelu, Ln, Ln1p, LogSoftmax, Sigmoid, Softmax, Softplus, Tanh};
+use rten_vecmath::{
+    ApproxGelu, Erf, Exp, Gelu, Ln, Ln1p, LogSoftmax, Sigmoid, Silu, Softmax, Softplus, Tanh,
+};
 
 pub(super) fn function(name: &str) -> Option<Run<f32>> {
     Some(match name {
@@ -18,6 +20,8 @@ pub(super) fn function(name: &str) -> Option<Run<f32>> {
         "erf" => |_, o| map(Erf {}, o),
         "sigmoid" => |_, o| map(Sigmoid {}, o),
         "gelu" => |_, o| map(Gelu {}, o),
+        "gelu_tanh" => |_, o| map(ApproxGelu {}, o),
+        "silu" => |_, o| map(Silu {}, o),
         "softmax" => |_, o| {
             Softmax::new(o.x, uninitialised(o.d)).dispatch();
             Outcome::Nothing

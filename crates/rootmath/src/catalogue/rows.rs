@@ -123,6 +123,11 @@ macro_rules! for_each_function {
         $each!(Elementwise ["statistics"] tgamma, tgamma_in_place(x = [5.0, 0.5]) -> (out = [24.0, 1.7724539])
             = functions::statistics::tgamma::Tgamma, 1 << 14; scipy("gamma") poles(x == 0.0));
 
+        $each!(Elementwise ["statistics"] logit, logit_in_place(x = [0.5, 0.75]) -> (out = [0.0, 1.0986123])
+            = functions::statistics::logit::Logit, 1 << 15; scipy("logit") poles(x == 0.0 || x == 1.0) zeros(x == 0.5));
+        $each!(Elementwise ["statistics"] logaddexp, logaddexp_in_place(x = [1.0, 100.0], y: T = 0.0) -> (out = [1.3132616, 100.0])
+            = functions::statistics::logaddexp::LogAddExp, 1 << 14; numpy("logaddexp"));
+
         $each!(Logits ["exp-log"] softmax, softmax_in_place(x = [7.0, 7.0]) -> (out = [0.5, 0.5])
             = logits::passes::SOFTMAX; scipy("softmax"));
         $each!(Logits ["exp-log"] log_softmax, log_softmax_in_place(x = [1000.0, 0.0]) -> (out = [0.0, -1000.0])

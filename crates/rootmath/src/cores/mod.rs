@@ -21,3 +21,6 @@ pub mod gamma;
 pub mod gaussian;
 pub mod log;
 pub mod maclaurin;
+#[cfg(any(feature = "special", feature = "statistics"))]
+pub mod softplus;
+pub mod tiny;

@@ -9,6 +9,8 @@ pub mod for_gamma;
 pub mod for_gaussian;
 pub mod for_gelu_tanh;
 #[cfg(feature = "statistics")]
+pub mod for_logaddexp;
+#[cfg(feature = "statistics")]
 pub mod for_quantile;
 pub mod for_series;
 pub mod for_tanh;

@@ -20,7 +20,7 @@ pub(crate) use operands::check_double_words;
 pub use operands::{double_word, fractions, scaled};
 pub use probe::{Budget, Claim, Claims, Probe};
 pub use samples::{Tested, inputs, scattered};
-pub use slack::{integer, share_of_slack};
+pub use slack::{integer, share_between, share_of_slack};
 pub use tiers::{cases, check_last_tier, check_slack, check_tiers};
 pub(crate) use tiers::{in_each_table, in_triple_words, in_wide_lanes};
 pub use tokens::Fused;

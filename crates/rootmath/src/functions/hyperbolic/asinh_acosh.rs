@@ -32,13 +32,13 @@
 
 use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
 
-use super::tiny;
 use crate::arith::{
     Approximate, Approximation, DoubleWord, Fixed, Format, Fraction, Rounded, Wide, normalize,
 };
 use crate::cores::log;
 use crate::cores::log::of_double_word::{Argument, absolute_error};
 use crate::cores::maclaurin::{Maclaurin, Powers};
+use crate::cores::tiny;
 use crate::driver::{Fast, Function, Inputs, Outputs, staged};
 use crate::forms::{Real, single};
 use crate::tables::for_series;

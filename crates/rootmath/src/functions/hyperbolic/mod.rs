@@ -8,4 +8,3 @@ pub mod tanh;
 mod tanh_pieces;
 #[cfg(test)]
 mod tests;
-mod tiny;

@@ -50,7 +50,6 @@ use core::f64::consts::{LN_2, LOG2_E};
 
 use cpumath_simd::vector::{Isa, Simd, Vector};
 
-use super::tiny;
 use crate::arith::{
     Approximate, Approximation, DoubleWord, Enclosure, Format, Rounded, TripleWord, Wide,
     every_other_term, remainder,
@@ -59,6 +58,7 @@ use crate::cores::exp;
 use crate::cores::exp::double_word::Reduced;
 use crate::cores::exp::wide::SplitExponent;
 use crate::cores::maclaurin::{Maclaurin, Powers};
+use crate::cores::tiny;
 use crate::driver::{Fast, Function, Inputs, Outputs, staged_unless_avx512};
 use crate::forms::{Real, single};
 use crate::tables::for_series;

@@ -36,7 +36,7 @@ use core::f64::consts::{LN_2, LOG2_E};
 
 use cpumath_simd::vector::{Isa, Simd, Vector};
 
-use super::{tanh_pieces, tiny};
+use super::tanh_pieces;
 use crate::arith::{
     Approximate, Approximation, DoubleWord, Enclosure, Format, Fraction, Rounded, TripleWord, Wide,
     every_other_term,
@@ -45,6 +45,7 @@ use crate::cores::exp;
 use crate::cores::exp::double_word::Reduced;
 use crate::cores::exp::wide::SplitExponent;
 use crate::cores::maclaurin::{Maclaurin, Powers};
+use crate::cores::tiny;
 use crate::driver::{Fast, Function, Inputs, Outputs, staged_unless_avx512};
 use crate::forms::{Real, single};
 use crate::tables::for_series;

@@ -11,7 +11,8 @@ use super::asinh_acosh::{Acosh, Asinh};
 use super::atanh::{self, Atanh};
 use super::sinh_cosh::{Cosh, Sinh};
 use super::tanh::Tanh;
-use super::{tanh_pieces, tiny};
+use super::tanh_pieces;
+use crate::cores::tiny;
 use crate::driver::{Callable, Fast, Operand, Precision, single};
 use crate::testing::{Fused, Tested, inputs};
 

@@ -4,9 +4,7 @@
 //!
 //! 1. E = e^x is a double word. With a table of N entries, x = (N·k + j)·ln(2)/N + t, and E is 2^k·2^(j/N)
 //!    times a polynomial in t.
-//! 2. 1 + E is split into a high part h and a low part. With a c of few bits near 1/h, and r = h·c − 1, its
-//!    logarithm is −ln c from a table, a polynomial in r, and a correction for the low part. Next to 1, r is
-//!    E itself, so a small E loses no bits.
+//! 2. [`softplus`](mod@softplus) takes the logarithm of 1 + E, in which a small E loses no bits.
 //!
 //! Both steps are well conditioned. x is clamped where the result has rounded to x, and as the result is never
 //! less than x, a maximum with x restores it. [`ends`] settles NaN and the results that round to 0.
@@ -21,40 +19,20 @@
 //! | Middle | For `f32`, the `f64` function. For `f64`, both steps in triple words | 2^−69 |
 //! | Last | max(x, 0) + ln(1 + e^−\|x\|) in fixed point | 2^−340 at 384 bits |
 //!
-//! # Error budget
-//!
-//! [`exp`](crate::cores::exp) and [`log`] derive the errors of the two steps in each of these forms.
-//!
-//! **Double words.** A relative error in E changes the result by no more than that. h is rounded twice, so the
-//! low part is ε ≤ 2u of it, and the correction for ε omits less than 0.2u·|r³|. The roundings of ε and the
-//! omitted ε²/2 come to 11u² in a result of at least 2^−7.1; in a smaller one they shrink with E. ε is added to a
-//! low part that is rounded twice more. Nine roundings of ε cover all of that.
-//!
-//! **`f64` lanes.** From E = 2^−13 on, rounding 1 + E costs 2^13·u. The logarithm's error is u more than for an
-//! `f32` argument, and the product with ln 2 adds 2u. Below that, the terms that the series omits are less.
-//!
-//! **Fixed point.** If the exponential's fraction is within s units, E is within 4s + 4. The logarithm adds 14,
-//! its change of base 2·N + 2 for N limbs, and x adds 1. For E < 2^−32 the series in E keeps the relative
-//! accuracy, and its products add 3·N + 2 to s.
-
-use core::f64::consts::LN_2;
+//! That core also derives the bounds.
 
 use cpumath_core::Float;
 use cpumath_simd::vector::{Isa, Mask, Simd, Vector};
 
 use super::logistic::{WIDE_ERROR, argument, ends, exp_in_wide_lanes, falling_power};
-use crate::arith::{
-    Approximate, Approximation, Fixed, Format, Fraction, Rounded, TripleWord, Wide,
-};
+use crate::arith::{Approximate, Approximation, Format, Rounded, TripleWord, Wide};
 use crate::cores::exp::estimate::{Estimate, Margin, Power};
-use crate::cores::log;
-use crate::cores::log::double_word::{Factored, cube_error, low_ratio};
+use crate::cores::softplus::{self, OnePlus};
 use crate::driver::{Fast, Function, Inputs, Outputs, staged};
 use crate::forms::{Real, single};
-use crate::tables::for_fixed;
 use crate::tables::steps::Steps;
 use crate::tables::steps::f32_table;
-use crate::width::{U, Width};
+use crate::width::Width;
 
 /// ln(1 + e^x), which never overflows.
 ///
@@ -93,103 +71,41 @@ fn is_in_tail<S: Simd<T>, T: Width>(x: Vector<S, T>) -> Mask<S, T> {
     x.lt(argument(x, tail_exponent::<T>().into()))
 }
 
-/// The exponential's margin: the logarithm's own floor, and for the tail the omitted E/2.
+/// The exponential's margin in the tail, with the omitted E/2.
 #[cfg_attr(not(unoptimized), inline(always))]
-fn margin<T: Width>(is_tail: bool) -> Margin {
-    let floor = if is_tail {
-        f64::power_of_two(tail_exponent::<T>())
-    } else {
-        9.0 * T::U * (low_ratio::<T>() + 276.0 * T::U)
-    };
+fn tail_margin<T: Width>() -> Margin {
     Margin {
         factor: 1.01,
-        floor,
+        floor: f64::power_of_two(tail_exponent::<T>()),
     }
 }
 
-/// 1 + E as a factored high part and a low part, and the relative error of its logarithm, apart from the term
-/// in r³.
-///
-/// All methods on one value must take the same `N`. It is no part of the type, so that a tier can
-/// choose it by the back end.
-#[derive(Clone, Copy)]
-struct OnePlus<S: Simd<T>, T: Width> {
-    factors: [Vector<S, T>; 4],
-    low: Vector<S, T>,
-    error: Vector<S, T>,
+/// 1 + E. Lanes in the tail get an unspecified value, which keeps subnormal numbers out of them.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn one_plus<S: Simd<T>, T: Steps<N>, const N: usize>(power: Power<S, T>) -> OnePlus<S, T> {
+    let least = power
+        .error
+        .constant(T::power_of_two(tail_exponent::<T>() - 1));
+    OnePlus::new::<N>(power, power.scale.normal().max(least))
 }
 
-impl<S: Simd<T>, T: Width> OnePlus<S, T> {
-    /// Lanes in the tail get an unspecified value.
-    #[cfg_attr(not(unoptimized), inline(always))]
-    fn new<const N: usize>(power: Power<S, T>) -> Self
-    where
-        T: Steps<N>,
-    {
-        let (value, error) = (power.value, power.error);
-        // This keeps subnormal numbers out of the lanes in the tail.
-        let least = error.constant(T::power_of_two(tail_exponent::<T>() - 1));
-        let scale = power.scale.normal().max(least);
-        let rounded = (value.high + value.low) * scale;
-        let sum = (value.high + value.low).mul_add(scale, error.constant(T::ONE));
-        let high = Factored::<S, T, N>::of_moderate(sum);
-        // Next to 1 the reduced argument keeps all of E's bits. E is below 2^p, so the difference is exact.
-        let is_near = high.minus_k.eq(error.constant(T::ZERO));
-        let kept = is_near.select(rounded, sum - T::ONE);
-        let factors = [
-            high.index,
-            high.minus_k,
-            high.c,
-            is_near.select(rounded, high.r),
-        ];
-        let low = value.low.mul_add(scale, value.high.mul_sub(scale, kept));
-        Self {
-            factors,
-            low,
-            error,
-        }
-    }
+/// With the exponential from a table as long as the logarithm's. A NaN survives the minimum.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn with_table<S: Simd<T>, T: Steps<N>, const N: usize>(x: Vector<S, T>) -> OnePlus<S, T> {
+    one_plus::<S, T, N>(Power::with_table::<N>(
+        most(x).min(x),
+        softplus::margin::<T>(0.0),
+    ))
+}
 
-    #[cfg_attr(not(unoptimized), inline(always))]
-    fn high<const N: usize>(self) -> Factored<S, T, N> {
-        let [index, minus_k, c, r] = self.factors;
-        Factored {
-            index,
-            minus_k,
-            c,
-            r,
-        }
-    }
-
-    /// With the exponential from a table as long as the logarithm's. A NaN survives the minimum.
-    #[cfg_attr(not(unoptimized), inline(always))]
-    fn with_table<const N: usize>(x: Vector<S, T>) -> Self
-    where
-        T: Steps<N>,
-    {
-        Self::new::<N>(Power::with_table::<N>(most(x).min(x), margin::<T>(false)))
-    }
-
-    #[cfg_attr(not(unoptimized), inline(always))]
-    fn ln<const N: usize>(self) -> Estimate<S, T>
-    where
-        T: Steps<N>,
-    {
-        let (value, cube) = self.high::<N>().ln_with_low(self.low);
-        let slope = cube.constant(T::from_f64(cube_error::<T, N>() + 0.2 * T::U));
-        let error = cube.abs().mul_add(slope, value.high * self.error);
-        Estimate { value, error }
-    }
-
-    #[cfg_attr(not(unoptimized), inline(always))]
-    fn finish<const N: usize>(self, x: Vector<S, T>) -> Rounded<S, T>
-    where
-        T: Steps<N>,
-    {
-        let rounded = self.ln::<N>().round();
-        let value = rounded.value.max(x);
-        Rounded { value, ..rounded }.only(!is_in_tail(x))
-    }
+#[cfg_attr(not(unoptimized), inline(always))]
+fn finish<S: Simd<T>, T: Steps<N>, const N: usize>(
+    sum: OnePlus<S, T>,
+    x: Vector<S, T>,
+) -> Rounded<S, T> {
+    let rounded = sum.ln::<N>().round();
+    let value = rounded.value.max(x);
+    Rounded { value, ..rounded }.only(!is_in_tail(x))
 }
 
 /// The result over 2^k in the tail, from a power with the tail's margin.
@@ -209,7 +125,7 @@ fn finish_ends<S: Simd<T>, T: Steps<N>, const N: usize>(
     if (known.settled | !in_tail).all() {
         return known;
     }
-    let power = Power::with_table::<N>(x, margin::<T>(true));
+    let power = Power::with_table::<N>(x, tail_margin::<T>());
     known.or(power
         .scale
         .apply_gradually(tail(power).round())
@@ -220,30 +136,20 @@ fn finish_ends<S: Simd<T>, T: Steps<N>, const N: usize>(
 /// the sums lose elsewhere.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn precise_power<S: Simd<f64>>(x: Vector<S, f64>) -> Power<S, f64> {
-    Power::middle_of(x, margin::<f64>(true).floor)
+    Power::middle_of(x, tail_margin::<f64>().floor)
 }
 
 /// The middle tier outside the tail.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn triple<S: Simd<f64>>(power: Power<S, f64>) -> TripleWord<S> {
-    let sum = OnePlus::new::<32>(power);
-    let (high, low, error) = (sum.high(), sum.low, sum.error);
-    let ln = log::triple_word::ln(high, low.constant(0.0));
-    let mut value = ln.double_word();
-    value.low = value.low + low * high.c / (high.r + 1.0);
-    let error = value.high.mul_add(error, ln.error);
-    Estimate { value, error }.triple()
+    one_plus::<S, f64, 32>(power).precise_ln().triple()
 }
 
 /// The `f32` function in `f64` lanes. Where x is clamped below, the value is too large but still rounds to zero.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn wide<S: Isa>(x: Vector<S, f32>) -> Wide<S::Wide> {
-    let e = exp_in_wide_lanes(x, 1.0);
-    let series = (e * e).mul_add(e.mul_sub(e.constant(1.0 / 3.0), e.constant(0.5)), e);
-    let is_small = e.lt(e.constant(1.0 / 8192.0));
-    let value = is_small.select(series, log::wide::log2_of_f64(e + 1.0) * LN_2);
-    let error = WIDE_ERROR + log::wide::ERROR + 8200.0 * U;
-    Wide::new(value.max(x.widen()), error)
+    let value = softplus::wide(exp_in_wide_lanes(x, 1.0));
+    Wide::new(value.max(x.widen()), WIDE_ERROR + softplus::WIDE_ERROR)
 }
 
 impl Function<1> for Softplus {
@@ -256,16 +162,16 @@ impl Function<1> for Softplus {
     fn fast_f32<S: Isa>(self, [x]: Inputs<S, f32, 1>) -> impl Fast<S, f32, 1> {
         // In double words the chain of dependent steps is too long for a CPU to overlap.
         let sum = match const { f32_table::<S>() } {
-            32 => Some(OnePlus::with_table::<32>(x)),
-            8 => Some(OnePlus::with_table::<8>(x)),
+            32 => Some(with_table::<S, f32, 32>(x)),
+            8 => Some(with_table::<S, f32, 8>(x)),
             _ => None,
         };
         staged(
             #[cfg_attr(not(unoptimized), inline(always))]
             move |[x]| {
                 [match const { f32_table::<S>() } {
-                    32 => sum.expect("it has a table").finish::<32>(x),
-                    8 => sum.expect("it has a table").finish::<8>(x),
+                    32 => finish::<S, f32, 32>(sum.expect("it has a table"), x),
+                    8 => finish::<S, f32, 8>(sum.expect("it has a table"), x),
                     _ => wide(x).round(x.token()),
                 }]
             },
@@ -274,10 +180,11 @@ impl Function<1> for Softplus {
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn fast_f64<S: Isa>(self, [x]: Inputs<S, f64, 1>) -> impl Fast<S, f64, 1> {
-        let sum = OnePlus::new::<32>(Power::of_f64(most(x).min(x), margin::<f64>(false)));
+        let sum =
+            one_plus::<S, f64, 32>(Power::of_f64(most(x).min(x), softplus::margin::<f64>(0.0)));
         staged(
             #[cfg_attr(not(unoptimized), inline(always))]
-            move |[x]| [sum.finish::<32>(x)],
+            move |[x]| [finish::<S, f64, 32>(sum, x)],
         )
     }
 
@@ -332,34 +239,7 @@ struct Value(f64);
 impl Approximate for Value {
     #[inline(never)]
     fn approximate<const N: usize>(&self) -> Approximation<N> {
-        let (x, power) = (self.0, falling_power::<N>(self.0));
-        if x < 0.0 && power.exponent <= -31 {
-            return by_series(power);
-        }
-        let (whole, fraction) = power
-            .fraction
-            .shifted_far(power.exponent.abs_diff(2))
-            .times(4);
-        let whole = whole as i32 + 1;
-        let mut sum = log::fixed::log2_of_fixed(Fixed { whole, fraction })
-            .times_fraction(Fraction::leading(&for_fixed::LN_2));
-        if x > 0.0 {
-            let fraction = Fraction::ZERO;
-            sum = sum + Fixed { whole: 1, fraction }.times_float(x);
-        }
-        Approximation::of(sum, 4 * power.slack + 2 * N as u64 + 22)
-    }
-}
-
-/// ln(1 + E) = E·(1 − E·(1/2 − E·(1/3 − …))), for E < 2^−32.
-fn by_series<const N: usize>(power: Approximation<N>) -> Approximation<N> {
-    let e = power.fraction.shifted_far(power.exponent.unsigned_abs());
-    let step = |sum, n| (Fraction::ZERO.divided(1, n) - sum) * e;
-    let series = (2..=2 * N as u64 + 1).rfold(Fraction::ZERO, step);
-    Approximation {
-        fraction: power.fraction - power.fraction * series,
-        slack: power.slack + 3 * N as u64 + 2,
-        ..power
+        softplus::fixed(falling_power(self.0), self.0)
     }
 }
 
@@ -370,6 +250,7 @@ mod tests {
     use super::*;
     use crate::testing::in_wide_lanes;
     use crate::testing::{Long, budgets, check_slack, check_tiers, in_each_table, in_triple_words};
+    use crate::width::U;
 
     fn is_usual<S: Simd<T>, T: Width>(x: Vector<S, T>) -> bool {
         (x.le(most(x)) & !is_in_tail(x)).all()
@@ -385,9 +266,7 @@ mod tests {
         in_each_table!(
             function,
             [153.0 * 2_f64.powi(-44), 9.0 * 2_f64.powi(-79)],
-            |x: T, N| {
-                is_usual(x).then(|| OnePlus::<_, T>::with_table::<N>(x).ln::<N>().enclosure())
-            }
+            |x: T, N| { is_usual(x).then(|| with_table::<_, T, N>(x).ln::<N>().enclosure()) }
         );
         let budget = |x, y| budgets::exponential(x) + budgets::logarithm(y) + 2048.0 * U * U;
         in_triple_words!(function, budget, |x| is_usual(x)
@@ -404,7 +283,7 @@ mod tests {
         in_each_table!(function, [2_f64.powi(-39), 2_f64.powi(-76)], |x: T, N| {
             is_in_tail(x)
                 .all()
-                .then(|| tail(Power::<_, T>::with_table::<N>(x, margin::<T>(true))).enclosure())
+                .then(|| tail(Power::<_, T>::with_table::<N>(x, tail_margin::<T>())).enclosure())
         });
         // The omitted E/2.
         let budget = |x, _| budgets::exponential(x) + 2_f64.powi(-82);

@@ -2,6 +2,8 @@
 
 pub mod erfinv;
 pub mod lgamma;
+pub mod logaddexp;
+pub mod logit;
 pub mod normcdf;
 pub mod normcdfinv;
 pub mod tgamma;

@@ -1,4 +1,4 @@
-//! Tiny arguments, at which cosh x rounds to 1 and the odd functions to x.
+//! Tiny arguments, at which cosh x rounds to 1 and the odd hyperbolic functions and their inverses to x.
 //!
 //! They are raised to a [`limit`], so that their powers do not underflow and no logarithm is too small
 //! for its absolute error.
