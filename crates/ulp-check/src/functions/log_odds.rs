@@ -102,6 +102,15 @@ fn complement(x: f64) -> f64 {
     }
 }
 
+/// c ± h, for a float c just below −ln 2. The result is c + ln 2 + h²/2 and less, and the h that cancels it has
+/// only p/2 bits. So the result is near 2^(−3p/2).
+fn nearly_halves(s: &mut Sampler) -> [f64; 2] {
+    let ulp = two_to(-s.format.precision());
+    let c = -((LN_2 / ulp).ceil() + s.of_any_length(s.format.precision() / 4) as f64) * ulp;
+    let h = ((-2.0 * (c + LN_2 + LN_2_PARTS.lo)).sqrt() / ulp).round() * ulp;
+    [c + h, c - h]
+}
+
 impl Definition for LogAddExp {
     const SHAPE: Shape = Shape::Binary;
     const USUAL: [(f64, f64); 2] = [(-10.0, 10.0); 2];
@@ -163,6 +172,7 @@ impl Definition for LogAddExp {
             x * (1.0 + scale(steps as f64, -p - 1) * s.sign())
         };
         let [x, y] = match s.below(8) {
+            0 if s.one_in(4) => nearly_halves(s),
             0..=2 => {
                 let x = if log2 < -1.0 {
                     log2 * LN_2

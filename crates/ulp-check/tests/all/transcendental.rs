@@ -108,11 +108,13 @@ fn log_odds_at_their_special_values() {
 
 #[test]
 fn aimed_logarithms_of_complementary_probabilities_cancel() {
-    let cancels = |(floats, _): &&(Vec<f64>, i32)| {
-        oracle::rounded(Logaddexp, floats, 0).abs() < -1e-14 * floats[0].max(floats[1])
-    };
     let inputs = each_input::<f64>(&random(Distribution::Spread, 400), Logaddexp);
-    assert!(inputs.iter().filter(cancels).count() > 40);
+    for (share, least) in [(1e-14, 40), (1e-22, 4)] {
+        let cancels = |(floats, _): &&(Vec<f64>, i32)| {
+            oracle::rounded(Logaddexp, floats, 0).abs() < -share * floats[0].max(floats[1])
+        };
+        assert!(inputs.iter().filter(cancels).count() > least, "{share}");
+    }
 }
 
 #[test]

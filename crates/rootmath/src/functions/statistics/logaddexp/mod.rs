@@ -11,7 +11,7 @@
 //! [`softplus`] gives L with a relative error, so the rounding test sees how much of it the sum cancels. Where
 //! that is nearly all, as for the logarithms of p and 1 − p, [`near_zero`] takes over.
 //!
-//! d is clamped at [`FLAT`], where L is 2^−288: far too small to move an a of 2^−200 or more, or any `f32`. The
+//! d is clamped at [`FLAT`], where L is below 2^−230: too small to move an a of 2^−170 or more, or any `f32`. The
 //! other lanes with a lower d are *deep*. There L is e^d, and the middle tier scales both terms up.
 //!
 //! By the Lindemann–Weierstrass theorem the result of finite arguments is irrational.
@@ -20,12 +20,12 @@
 //! |---|---|---|
 //! | Fast: `f32` | The above in `f64` lanes | 2^−38·L |
 //! | Fast: `f64`. Middle: `f32` | The above in double words | 2^−61·L |
-//! | Middle: `f64` | [`near_zero`], or L from triple words | 2^−115·\|a\| with the gap above −10, or 2^−69·L |
+//! | Middle: `f64` | [`near_zero`], or L from triple words | About 2^−115·\|a\|, or 2^−69·L |
 //! | Last | [`last`], in fixed point | 2^−340·max(\|a\|, L) at 384 bits |
 //!
 //! # Error budget
 //!
-//! **Double words.** The low part of d is at most 2^−44, and adds 2^−18 of itself to the exponential's λ. The
+//! **Double words.** The low part of d is at most 2^−44, which is 2^−18 of the exponential's λ. The
 //! margins of one percent cover that. The sum's low part is that of L, and at most u of the sum. It is rounded
 //! once here and once in the ends.
 //!
@@ -72,8 +72,8 @@ pub fn logaddexp<T: Real>(x: T, y: T) -> T {
 #[derive(Clone, Copy)]
 pub struct LogAddExp;
 
-/// Where the gap is clamped. The cube of its exponential is still a normal number.
-const FLAT: f64 = -200.0;
+/// Where the gap is clamped. The fourth power of its exponential is still a normal number.
+const FLAT: f64 = -160.0;
 
 /// Below this gap L is less than half the least subnormal.
 const VANISHING: f64 = -746.0;
@@ -103,14 +103,19 @@ fn gap<S: Simd<f64>>([a, b]: Inputs<S, f64, 2>, least: Vector<S, f64>) -> Double
 
 #[cfg_attr(not(unoptimized), inline(always))]
 fn is_deep<S: Simd<f64>>([a, b]: Inputs<S, f64, 2>) -> Mask<S, f64> {
-    (b - a).lt(a.constant(FLAT)) & a.abs().lt(a.constant(f64::power_of_two(-200)))
+    (b - a).lt(a.constant(FLAT)) & a.abs().lt(a.constant(f64::power_of_two(-170)))
 }
 
 /// The first half of the fast tier in double words.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn one_plus<S: Simd<f64>>([a, b]: Inputs<S, f64, 2>) -> OnePlus<S, f64> {
-    let d = gap([a, b], a.constant(FLAT));
-    let power = Power::of_double_word(d, softplus::margin::<f64>(1.0));
+    let (d, margin) = (gap([a, b], a.constant(FLAT)), softplus::margin::<f64>(1.0));
+    // The table of 16 is quicker there, but leaves five times as many of the sums that partly cancel.
+    let power = if const { S::REGISTER_TABLE >= 16 } {
+        Power::fast::<32>(Reduced::new(Base::E, d), margin)
+    } else {
+        Power::of_double_word(d, margin)
+    };
     OnePlus::new::<32>(power, power.scale.normal())
 }
 
@@ -164,14 +169,20 @@ fn narrow<S: Isa>(s: S, enclosure: Enclosure<S::Wide, f64>) -> Rounded<S, f32> {
     Bracket { near, far }.settle().only(has_one_sign)
 }
 
-/// The `f32` function in `f64` lanes. Where the gap is clamped, L is too large but still moves no result.
+/// For the `f32` function in `f64` lanes: e^d. Where the gap is clamped, it is too large but still moves no result.
 #[cfg_attr(not(unoptimized), inline(always))]
-fn wide<S: Isa>(inputs: Inputs<S, f32, 2>) -> Enclosure<S::Wide, f64> {
-    const ERROR: f64 = exp::wide::ERROR + 160.0 * LN_2 * 3.0 * U + softplus::WIDE_ERROR;
+fn wide_power<S: Isa>(inputs: Inputs<S, f32, 2>) -> Vector<S::Wide, f64> {
     let [a, b] = sorted(inputs);
-    let (a, b) = (a.widen(), b.widen());
-    let ln = softplus::wide(exp::wide::exp2(a.constant(-160.0).max((b - a) * LOG2_E)));
-    around(a + ln, ln * ERROR)
+    let exponent = (b.widen() - a.widen()) * LOG2_E;
+    exp::wide::exp2(exponent.constant(-160.0).max(exponent))
+}
+
+/// The rest of that function.
+#[cfg_attr(not(unoptimized), inline(always))]
+fn wide<S: Isa>(inputs: Inputs<S, f32, 2>, power: Vector<S::Wide, f64>) -> Enclosure<S::Wide, f64> {
+    const ERROR: f64 = exp::wide::ERROR + 160.0 * LN_2 * 3.0 * U + softplus::WIDE_ERROR;
+    let ln = softplus::wide(power);
+    around(sorted(inputs)[0].widen() + ln, ln * ERROR)
 }
 
 /// The `f32` function in double words of `f64`.
@@ -197,7 +208,11 @@ impl Function<2> for LogAddExp {
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn fast_f32<S: Isa>(self, inputs: Inputs<S, f32, 2>) -> impl Fast<S, f32, 2> {
-        [narrow(inputs[0].token(), wide(inputs))]
+        let power = wide_power(inputs);
+        staged(
+            #[cfg_attr(not(unoptimized), inline(always))]
+            move |inputs: Inputs<S, f32, 2>| [narrow(inputs[0].token(), wide(inputs, power))],
+        )
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]
@@ -226,9 +241,9 @@ impl Function<2> for LogAddExp {
         let (mut known, inputs) = (self.special(inputs)[0], sorted(inputs));
         if near_zero::may_apply(inputs).any() {
             known = known.or(near_zero::round(inputs));
-            if known.settled.all() {
-                return [known];
-            }
+        }
+        if known.settled.all() {
+            return [known];
         }
         [known.or(round_precise(inputs))]
     }

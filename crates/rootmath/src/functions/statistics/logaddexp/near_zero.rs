@@ -22,13 +22,13 @@
 //!
 //! | From | Error |
 //! |---|---|
-//! | C: R has 10, and the product omits 2.1 and rounds by 10.3. Q and its product have 14 at most | 23 |
+//! | C: R has 10, and the product omits 2.1 and rounds by 10.3. Q and its product have 20 at most | 23 |
 //! | The low part of B, which is at most 5.1u | 10 |
 //! | The product with T | 12 |
 //! | Four plain sums of the smallest terms, which come to 8.1u | 33 |
 //!
-//! The low part of δ is below 2^−79·(1 + |m|), and 0 where m is. Its constants and its share of all later sums
-//! make 16 roundings. The other errors of the sums are below 64u²·|s| + 2^−140·|a|, and those of underflow below
+//! The defect's low part is below 2^−79, and 0 where m is. It is rounded in the table and in its sum with m times the
+//! step's low part. That is below 2^−80, and is rounded as a constant, in the product and in that sum. The other errors of the sums are below 64u²·|s| + 2^−140·|a|, and those of underflow below
 //! 2^−1000.
 //!
 //! The series of ln(1 + s) has less than 4u·s², with the ends and with the omitted product of the two parts of s.
@@ -47,8 +47,8 @@ use crate::width::{U, Width};
 /// The multiple of T·(|C| + |δ|) in the error.
 const TAIL_ERROR: f64 = 80.0 * U * U;
 
-/// The multiple of T·|m|: 16 roundings of 2^−78.
-const STEP_ERROR: f64 = 16.0 * U / (1_u128 << 78) as f64;
+/// The multiple of T·|m|: two roundings of 2^−79 and three of 2^−80, in an exponential of up to 1.011·T.
+const STEP_ERROR: f64 = U / (1_u128 << 77) as f64;
 
 /// The largest |s|. The series then omits less than 2^−66·s².
 const REACH: f64 = 1.0 / 65536.0;
@@ -70,7 +70,10 @@ fn exp<S: Simd<f64>>(x: Vector<S, f64>) -> Terms<S> {
     let [defect, defect_low] = DEFECTS.row(m + f64::ROUNDER);
     // Unless m and the defect are 0, these are multiples of 2^−78, and so the sum is exact.
     let delta = m.neg_mul_add(x.constant(STEP_REST[0]), reduced.t.high - r + defect);
-    let delta_low = m.neg_mul_add(x.constant(STEP_REST[1]), defect_low);
+    let DoubleWord {
+        high: delta,
+        low: delta_low,
+    } = DoubleWord::fast_sum(delta, m.neg_mul_add(x.constant(STEP_REST[1]), defect_low));
 
     let mut q = DoubleWord::add_half_square(delta, 0.5);
     let cubic = horner(&[1.0 / 6.0, 1.0 / 24.0], delta);

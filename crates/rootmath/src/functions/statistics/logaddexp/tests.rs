@@ -47,7 +47,12 @@ fn the_tiers_of_f32_keep_their_bounds() {
     for (ab, exact) in cases::<f32>(-110.0) {
         if let Some(weight) = weight(ab, exact, 30) {
             let budget = Budget::Relative(2_f64.powf(-38.85) * weight + U);
-            fast.check(&ab, exact, budget, each_kind!(s => wide(splat(s, ab))));
+            fast.check(
+                &ab,
+                exact,
+                budget,
+                each_kind!(s => wide(splat(s, ab), wide_power(splat(s, ab)))),
+            );
             let budget = Budget::Relative(9.0 * 2_f64.powi(-79) * weight + U);
             let claims = each_kind!(s => wide_in_double_words(splat(s, ab)));
             middle.check(&ab, exact, budget, claims);
@@ -87,7 +92,7 @@ fn the_tier_next_to_zero_keeps_its_bound() {
         if near_zero::estimate(splat(Scalar, ab)).1.all() {
             // The low part of δ in e^b, and the series.
             let result = exact.round::<f64>().abs();
-            let of_steps = 2_f64.powi(-127) * (b / LN_2 * 32.0).abs() * b.exp();
+            let of_steps = 2_f64.powf(-131.5) * (b / LN_2 * 32.0).abs() * b.exp();
             let budget = Budget::Relative(0.97 * of_steps / result + 2.0 * U * result);
             let claims = each_kind!(s => near_zero::estimate(splat(s, ab)).0.enclosure());
             probe.check(&[a, b], exact, budget, claims);
@@ -104,7 +109,7 @@ fn few_logarithms_of_complements_reach_the_last_tier() {
         let rounded = LogAddExp.middle_f32(splat(Pair(Fused), ab.map(|x| x as f32)))[0];
         left_in_f32 += u32::from(!rounded.settled.all());
     }
-    assert!(left <= 20 && left_in_f32 <= 4, "{left}, {left_in_f32}");
+    assert!(left <= 10 && left_in_f32 <= 4, "{left}, {left_in_f32}");
 }
 
 #[test]
