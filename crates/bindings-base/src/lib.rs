@@ -6,14 +6,18 @@
 
 #![no_std]
 
+extern crate alloc;
+
+mod descriptions;
 mod exceptions;
 mod format;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod mode;
 mod rules;
 
+pub use descriptions::description;
 pub use exceptions::Exceptions;
 pub use format::{Format, are_finite, are_ordinary};
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-pub use mode::in_default_mode;
+pub use mode::{in_default_mode, is_default_mode};
 pub use rules::{Input, Rules, of_product};

@@ -32,6 +32,20 @@ pub fn in_default_mode(work: impl FnOnce() -> Exceptions) {
     restore.raised = apart(work);
 }
 
+/// Whether work can run as it is, without [`in_default_mode`], if the caller expects nothing of the flags.
+/// This takes a fraction of that one's time.
+///
+/// On x86-64 it may raise the inexact and denormal-operand flags. It sees the traps that `feenableexcept`
+/// enables, but not those that are enabled in MXCSR alone.
+///
+/// ```
+/// assert!(bindings_base::is_default_mode());
+/// ```
+#[inline(always)]
+pub fn is_default_mode() -> bool {
+    registers::is_default()
+}
+
 /// Restores when dropped, and so after a panic too.
 struct Restore {
     saved: registers::Saved,
@@ -56,6 +70,57 @@ mod registers {
 
     const FLAGS: u32 = 0x3f;
     const DEFAULT_MODE: u32 = 0x1f80;
+
+    /// Reading MXCSR takes 6 ns on a Zen 5, three times as long as `exp`. So four additions test the mode.
+    /// The traps are read from the x87 control word, which the C library keeps in step with MXCSR.
+    #[inline(always)]
+    pub fn is_default() -> bool {
+        #[repr(align(16))]
+        struct Additions([[f32; 4]; 3]);
+
+        const ULP: f32 = f32::EPSILON;
+        const NORMAL: f32 = f32::MIN_POSITIVE;
+        const SUBNORMAL: f32 = NORMAL / 4.0;
+        // The first lane fails if rounding upward, the second if downward or toward zero, the third if
+        // subnormal results are flushed, and the fourth if subnormal inputs are. Adding a subnormal number
+        // to a normal one takes no microcode assist.
+        const A: [f32; 4] = [1.0, 1.0, NORMAL, NORMAL];
+        const B: [f32; 4] = [0.25 * ULP, 0.75 * ULP, -SUBNORMAL, SUBNORMAL];
+        const SUMS: [f32; 4] = [1.0, 1.0 + ULP, NORMAL - SUBNORMAL, NORMAL + SUBNORMAL];
+        const TRAPS_MASKED: u16 = 0x3f;
+
+        // A smaller frame would be made with `push` and `pop`, whose wide load would wait for the narrow store.
+        let mut slot = core::mem::MaybeUninit::<[u16; 8]>::uninit();
+        // SAFETY: it writes the two bytes that are then read.
+        let control = unsafe {
+            asm!("fnstcw [{}]", in(reg) slot.as_mut_ptr(), options(nostack));
+            slot.as_ptr().cast::<u16>().read()
+        };
+        // First, as the additions themselves might trap.
+        if control & TRAPS_MASKED != TRAPS_MASKED {
+            return false;
+        }
+        let Additions(rows) = &Additions([A, B, SUMS]);
+        let right_lanes: u32;
+        // Writing a second register is no waste: `cvtss2sd` merges into a free register, and would otherwise
+        // wait for the previous call to finish with it.
+        // SAFETY: it reads the three aligned rows.
+        unsafe {
+            asm!(
+                "movaps {sums}, [{rows}]",
+                "movaps {terms}, [{rows} + 16]",
+                "addps {sums}, {terms}",
+                "pcmpeqd {sums}, [{rows} + 32]",
+                "movmskps {right_lanes:e}, {sums}",
+                rows = in(reg) rows,
+                sums = out(xmm_reg) _,
+                terms = out(xmm_reg) _,
+                right_lanes = lateout(reg) right_lanes,
+                options(nostack, readonly),
+            )
+        };
+        right_lanes == 0b1111
+    }
 
     #[inline]
     pub fn enter() -> Saved {
@@ -90,6 +155,14 @@ mod registers {
     pub type Saved = (u64, u64);
 
     const DEFAULT_MODE: u64 = 0;
+
+    #[inline(always)]
+    pub fn is_default() -> bool {
+        let mode: u64;
+        // SAFETY: it only reads the register.
+        unsafe { asm!("mrs {}, fpcr", out(reg) mode, options(nostack, nomem)) };
+        mode == DEFAULT_MODE
+    }
 
     #[inline]
     pub fn enter() -> Saved {

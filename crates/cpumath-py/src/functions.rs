@@ -14,8 +14,14 @@ use crate::elementwise::{self, Kernel};
 use crate::rows::{self, MapsRows, ReducesRows};
 use crate::ufunc::{Loops, Operand, Ufunc};
 
-/// Each function's name and the text of its doc comment, from `build.rs`.
-const DESCRIPTIONS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/descriptions.rs"));
+/// Rust's names for the types in a description, and NumPy's.
+const TYPE_NAMES: [(&str, &str); 5] = [
+    ("`f16`", "float16"),
+    ("`bf16`", "bfloat16"),
+    ("`f32`", "float32"),
+    ("`f64`", "float64"),
+    ("`T`", "a float"),
+];
 
 /// A row of the catalogue, with its ufunc.
 #[pyclass(frozen, get_all, module = "cpumath._native")]
@@ -28,7 +34,7 @@ pub struct Function {
     /// "elementwise", or "map" or "reduction" for a generalised ufunc on whole rows.
     kind: &'static str,
     ufunc: Py<PyAny>,
-    description: &'static str,
+    description: String,
 }
 
 /// The inner loop of the function `F` in the type `T`.
@@ -137,8 +143,7 @@ pub fn functions(py: Python<'_>, bfloat16: Option<i32>) -> PyResult<Vec<Function
 }
 
 fn describe(py: Python<'_>, row: Row, loops: Loops, bfloat16: Option<i32>) -> PyResult<Function> {
-    let found = DESCRIPTIONS.iter().find(|(name, _)| *name == row.name);
-    let description = found.map_or("", |(_, text)| text);
+    let description = bindings_base::description(row.name, &TYPE_NAMES);
     let (kind, signature) = match row.kind {
         Kind::Elementwise => ("elementwise", None),
         Kind::Logits => ("map", Some("(n)->(n)")),

@@ -1,10 +1,14 @@
-//! Copies the doc comment of each of rootmath's functions, for the docstrings.
+//! Copies the doc comment of each function and each kernel, for the docstrings and the C header.
 
 use std::fmt::Write;
 use std::path::Path;
 use std::{env, fs, io};
 
-const FOLDERS: [&str; 2] = ["../rootmath/src/functions", "../rootmath/src/logits"];
+const FOLDERS: [&str; 3] = [
+    "../rootmath/src/functions",
+    "../rootmath/src/logits",
+    "../cpumath-simd/src/ops",
+];
 
 /// Adds a `(name, text)` for each public function under `path`. The text ends before its first example.
 fn collect(path: &Path, table: &mut String) -> io::Result<()> {
@@ -36,25 +40,24 @@ fn collect(path: &Path, table: &mut String) -> io::Result<()> {
     Ok(())
 }
 
-/// The text without the targets of its links, the remark on panics, and Rust's names for the types.
+/// The text without its links and the remark on panics.
 fn without_rust(text: &str) -> String {
+    let text = text.replace("[module](self)", "documentation of rootmath::logits");
     let mut pieces = text.split("](");
     let mut plain = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
-        plain += "]";
+        if let Some(bracket) = plain.rfind('[') {
+            plain.remove(bracket);
+        }
         plain += piece.split_once(')').map_or(piece, |(_target, rest)| rest);
     }
     let changes = [
         ("[`", "`"),
         ("`]", "`"),
-        ("[module]", "documentation of rootmath::logits"),
+        ("\\[", "["),
+        ("\\]", "]"),
         ("Never panics.", ""),
         ("Never\npanics.", ""),
-        ("`f16`", "float16"),
-        ("`bf16`", "bfloat16"),
-        ("`f32`", "float32"),
-        ("`f64`", "float64"),
-        ("`T`", "a float"),
     ];
     let plain = changes
         .iter()
