@@ -60,6 +60,12 @@ fn parse_options() -> Result<Option<Options>> {
             _ => return Err(argument.unexpected().into()),
         }
     }
+    // The libraries would be built in another folder, and older ones might be installed in their place.
+    let moves_output = |argument: &OsString| argument.as_encoded_bytes().starts_with(b"--target");
+    ensure!(
+        !cargo_arguments.iter().any(moves_output),
+        "the libraries are for this machine only, and CARGO_TARGET_DIR chooses where they are built"
+    );
     let prefix = prefix.filter(|prefix| !prefix.is_empty());
     Ok(Some(Options {
         prefix: prefix.context("--prefix must name a folder")?.into(),
