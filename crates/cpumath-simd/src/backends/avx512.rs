@@ -193,6 +193,28 @@ impl Simd<f64> for Avx512 {
         let is_high = s._mm512_test_epi64_mask(index, s._mm512_set1_epi64(16));
         s._mm512_mask_blend_pd(is_high, low, high)
     }
+    #[inline(always)]
+    fn lookup_pair<const N: usize>(
+        self,
+        index: Self::Raw,
+        table: &[[f64; 2]; N],
+    ) -> [Self::Raw; 2] {
+        // One load for each row. Left to itself, the compiler loads each number on its own.
+        let (s, index): (_, [u64; 8]) = (self.avx512f, must_cast(index));
+        let row = |lane: usize| must_cast(table[index[lane] as usize % N]);
+        let [a, b, c, d] = [
+            self.avx._mm256_set_m128d(row(2), row(0)),
+            self.avx._mm256_set_m128d(row(6), row(4)),
+            self.avx._mm256_set_m128d(row(3), row(1)),
+            self.avx._mm256_set_m128d(row(7), row(5)),
+        ];
+        let even = s._mm512_insertf64x4::<1>(s._mm512_castpd256_pd512(a), b);
+        let odd = s._mm512_insertf64x4::<1>(s._mm512_castpd256_pd512(c), d);
+        [
+            s._mm512_unpacklo_pd(even, odd),
+            s._mm512_unpackhi_pd(even, odd),
+        ]
+    }
 }
 
 impl Isa for Avx512 {
