@@ -94,3 +94,33 @@ fn subnormal_arguments_round_once() {
     assert_eq!(rootmath::gelu(least), least);
     assert_eq!(rootmath::gelu(-3.0 * least), -least);
 }
+
+#[cfg(feature = "statistics")]
+#[test]
+fn the_steps_of_normcdf_are_in_their_places() {
+    for (single, double) in [
+        ([7.0, 4.0], [9.0, 7.0]),
+        ([-15.0, -13.0], [-39.0, -37.0]),
+        ([1e-20, 1.0], [1e-20, 1.0]),
+        ([-1e-20, -1.0], [-1e-20, -1.0]),
+    ] {
+        check_steps::<f32>(Function::Normcdf, single, false);
+        check_steps::<f64>(Function::Normcdf, double, false);
+    }
+}
+
+#[cfg(feature = "statistics")]
+#[test]
+fn erfinv_rounds_once_next_to_the_subnormals() {
+    fn check_around<T: Real + Float>(least_normal: f64) {
+        for factor in [0.0, 1.0, std::f64::consts::FRAC_2_SQRT_PI, 2.0] {
+            let start = T::FORMAT.encode(factor * least_normal).saturating_sub(8);
+            for raw in start..start + 16 {
+                check(Function::Erfinv, T::from_raw(raw));
+                check(Function::Erfinv, T::from_raw(raw | T::FORMAT.encode(-0.0)));
+            }
+        }
+    }
+    check_around::<f32>(f32::MIN_POSITIVE.into());
+    check_around::<f64>(f64::MIN_POSITIVE);
+}
