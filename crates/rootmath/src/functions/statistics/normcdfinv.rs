@@ -25,7 +25,7 @@ use crate::driver::{Fast, Function, Inputs, Outputs, staged};
 use crate::forms::{Real, single};
 use crate::width::Width;
 
-/// The inverse of [`normcdf`](crate::normcdf()): the standard normal quantile of the probability x, also called
+/// The inverse of `normcdf`: the standard normal quantile of the probability x, also called
 /// its probit.
 ///
 /// ±0 gives −∞, ½ gives +0, and 1 gives +∞. NaN, and any x outside [0, 1], gives NaN.
