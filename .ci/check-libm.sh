@@ -36,7 +36,7 @@ check_symbols() {
     functions=$(sed -n 's/.*(Elementwise \[[^]]*\] \([a-z0-9_]*\),.*/\1/p' crates/rootmath/src/catalogue/rows.rs | paste -sd'|')
     nm -D --defined-only "${system[@]}" |
         sed -En 's/.* (.*[^@])@+GLIBC_2\.([0-9]|[12][0-9]|3[0-6])(\.[0-9]+)?$/\1/p' |
-        grep -Ex "(_ZGV[b-e]N[0-9]+v+_|__)?($functions|pow10)(f|f32|f64|f32x)?(_r)?(_finite)?" |
+        grep -Ex "(_ZGV[b-e]N[0-9]+v+_|__)?($functions|pow10|gamma)(f|f32|f64|f32x)?(_r)?(_finite)?" |
         sort -u >"$work/wanted"
     nm -D --defined-only --format=just-symbols "$library" | sort | diff "$work/wanted" -
 
@@ -70,6 +70,16 @@ check_process() {
     [[ $message == 'cpumath: CPUMATH_BACKEND: back end "abacus" is unknown'* ]] || fail "no word of a bad back end"
     "${build[@]}" "${libs[@]}" -o "$work/process"
     "$work/process"
+
+    gcc -std=c99 -DOWN "${strict[@]}" $tests/signgam.c "${libs[@]}" -o "$work/signgam"
+    "$work/signgam" || fail "lgamma wrote to a program's own signgam"
+    is_x86 || return 0
+    # This stands in for the libm of glibc before 2.23, at link time only.
+    echo 'GLIBC_2.2.5 { global: *; };' >"$work/versions"
+    echo 'int signgam; void lgamma(void) {}' | gcc -shared -fPIC -fno-builtin -xc - -o "$work/old-libm" \
+        -Wl,-soname,libm.so.6,--version-script,"$work/versions"
+    gcc -std=c99 "${strict[@]}" $tests/signgam.c "$work/old-libm" -o "$work/signgam"
+    "${preloaded[@]}" "$work/signgam" || fail "lgamma missed an old program's signgam"
 }
 
 # Runs a command, which must print what is in $work/wanted and call $1 vector forms whose names start with $2.

@@ -39,6 +39,10 @@ impl<T: Number, const N: usize, const M: usize> Careful<T, N, M> {
             return Outputs((self.system)(inputs));
         }
         let mut results = [first; M];
+        // Missing data is often marked so, and needs no change of environment.
+        if N == 1 && is_nan(first) && !first.is_signalling() {
+            return Outputs(results);
+        }
         let exceptions = self.compute(
             inputs.each_ref().map(slice::from_ref),
             results.each_mut().map(slice::from_mut),

@@ -5,7 +5,7 @@
 
 /// Exports one function under each of the names.
 macro_rules! export {
-    ([$($name:expr),*] $attributes:tt fn $parameters:tt -> $result:ty $body:block) => {
+    ([$($name:expr),* $(,)?] $attributes:tt fn $parameters:tt -> $result:ty $body:block) => {
         $(crate::export::export!(@one $name, $attributes $parameters $result $body);)*
     };
     (@one $name:expr, [$($attribute:meta),*] $parameters:tt $result:ty $body:block) => {
@@ -25,7 +25,7 @@ macro_rules! export_scalar {
         const _: () = {
             type T = f32;
             crate::export::export!(
-                [$(concat!($front, "f", $back), concat!($front, "f32", $back)),* $(, concat!($old, "f", $end))*]
+                [$(concat!($front, "f", $back), concat!($front, "f32", $back),)* $(concat!($old, "f", $end),)*]
                 [] $($function)*
             );
         };
@@ -33,8 +33,8 @@ macro_rules! export_scalar {
             type T = f64;
             crate::export::export!(
                 [
-                    $(concat!($front, $back), concat!($front, "f64", $back), concat!($front, "f32x", $back)),*
-                    $(, concat!($old, $end))*
+                    $(concat!($front, $back), concat!($front, "f64", $back), concat!($front, "f32x", $back),)*
+                    $(concat!($old, $end),)*
                 ]
                 [] $($function)*
             );

@@ -119,7 +119,11 @@ static bool is_signalling(bool is_float, Bits x) {
 
 static void compare_with_glibc(const Form *ours, const Form *system, Bits x, Bits y) {
     bool is_float = ours->is_float, is_binary = ours->function.inputs == 2;
-    Outcome found = run(ours, &x, &y), wanted = run(system, &x, &y);
+    signgam = 0;
+    Outcome found = run(ours, &x, &y);
+    int sign = signgam;
+    Outcome wanted = run(system, &x, &y);
+    expect(ours, x, y, "signgam", sign, signgam);
     Bits result = found.results[0];
     int class = class_of(is_float, result), other_class = class_of(is_float, wanted.results[0]);
 

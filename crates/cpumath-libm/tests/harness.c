@@ -15,7 +15,7 @@ const Function FUNCTIONS[] = {
     {"sincos", 1, 2, true}, {"asin", 1, 0, true},   {"acos", 1, 0, true},  {"atan", 1, 0, true},
     {"atan2", 2, 0, true},  {"sinh", 1, 0, true},   {"cosh", 1, 0, true},  {"tanh", 1, 0, true},
     {"asinh", 1, 0, true},  {"acosh", 1, 0, true},  {"atanh", 1, 0, true}, {"erf", 1, 0, true},
-    {"erfc", 1, 0, true},   {NULL, 0, 0, false},
+    {"erfc", 1, 0, true},   {"lgamma", 1, 0, false}, {"tgamma", 1, 0, false}, {NULL, 0, 0, false},
 };
 
 const char *widths(void) {

@@ -77,6 +77,13 @@ int main(void) {
     CHECK(errno == 0);
     CHECK(expf64(hard) == HARD_EXP && expf32x(hard) == HARD_EXP && expf32(hard) == expf(hard));
 
+    int sign = 0;
+    volatile double negative = -0.5;
+    CHECK(gamma(negative) == lgamma(negative) && signgam == -1 && lgammaf32(hard) > 0 && signgam == 1);
+    fesetround(FE_UPWARD);
+    CHECK(lgamma_r(negative, &sign) > 1 && sign == -1 && signgam == 1);
+    fesetround(FE_TONEAREST);
+
     pthread_t threads[4];
     int modes[] = {FE_TONEAREST, FE_UPWARD};
     for (int i = 0; i < 4; i++) CHECK(!pthread_create(&threads[i], NULL, in_thread, &modes[i % 2]));

@@ -5,6 +5,7 @@
 //!
 //! The ranges are measured, not derived. `tests/quiet.c` prints the binades in which one is too wide.
 
+mod gamma;
 mod sincos;
 mod sqrt;
 
