@@ -107,6 +107,9 @@ check_loops() {
 
     build_loops -O3
     expect_vectors 52 _ZGVb "$loops"
+    # The linker takes libmvec's versioned symbols here, and preloading must replace those too.
+    build_loops -O3 -Wl,--no-as-needed -lmvec -lm -Wl,--as-needed
+    expect_vectors 52 _ZGVb "${preloaded[@]}" "$loops"
     build_loops -O3 "${sincos[@]}"
     expect_vectors 54 _ZGVb qemu-x86_64 -cpu qemu64,-pni "$loops"
     build_loops -O3 "${sincos[@]}" -mavx
