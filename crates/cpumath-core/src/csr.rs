@@ -12,8 +12,7 @@ use crate::checked::Indices;
 /// once, here; the view is `Copy` and is passed by value.
 #[derive(Clone, Copy, Debug)]
 pub struct Csr<'a, T> {
-    /// Never empty and never decreasing. They count from the first of all entries, also after a split.
-    pub(crate) starts: Integers<'a>,
+    pub(crate) starts: Starts<'a>,
     pub(crate) columns: Columns<'a>,
     pub(crate) values: &'a [T],
     cols: usize,
@@ -23,25 +22,40 @@ pub struct Csr<'a, T> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Integers<'a> {
     U32(&'a [u32]),
-    Usize(&'a [usize]),
+    U64(&'a [u64]),
 }
 
 impl<'a> Integers<'a> {
-    /// Reads an `i32` as the `u32` with the same bits.
+    /// Reads a signed integer as the unsigned one with the same bits.
     #[inline]
     fn new<I: CsrIndex>(all: &'a [I]) -> Self {
         match size_of::<I>() {
             4 => Self::U32(bytemuck::cast_slice(all)),
-            _ => Self::Usize(bytemuck::cast_slice(all)),
+            _ => Self::U64(bytemuck::cast_slice(all)),
         }
     }
 
     #[inline(always)]
-    pub(crate) fn get(self, i: usize) -> usize {
+    fn get(self, i: usize) -> usize {
         match self {
             Self::U32(all) => all[i] as usize,
-            Self::Usize(all) => all[i],
+            Self::U64(all) => all[i] as usize,
         }
+    }
+}
+
+/// Where each row starts among all the entries, also after a split. Never empty and never decreasing.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Starts<'a> {
+    pub(crate) stored: Integers<'a>,
+    /// The stored start that means the first entry. Only its low bits matter.
+    pub(crate) offset: usize,
+}
+
+impl Starts<'_> {
+    #[inline(always)]
+    pub(crate) fn get(self, row: usize) -> usize {
+        self.stored.get(row).wrapping_sub(self.offset)
     }
 }
 
@@ -49,12 +63,12 @@ impl<'a> Integers<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Columns<'a> {
     U32(Indices<'a, u32>),
-    Usize(Indices<'a, usize>),
+    U64(Indices<'a, u64>),
 }
 
-/// The type of a [`Csr`]'s row starts or indices: `u32`, `i32` or `usize`. Sealed.
+/// The type of a [`Csr`]'s row starts or indices: `u32`, `i32`, `u64`, `i64` or `usize`. Sealed.
 #[diagnostic::on_unimplemented(
-    message = "a `Csr` takes `u32`, `i32` or `usize` indices, not `{Self}`"
+    message = "a `Csr` takes `u32`, `i32`, `u64`, `i64` or `usize` indices, not `{Self}`"
 )]
 pub trait CsrIndex: sealed::Integer {}
 
@@ -79,7 +93,7 @@ macro_rules! index {
     )*};
 }
 
-index!(u32, i32, usize);
+index!(u32, i32, u64, i64, usize);
 
 impl<'a, T> Csr<'a, T> {
     /// Checks the arrays and borrows them. `row_starts` has one element more than the matrix has rows.
@@ -103,28 +117,108 @@ impl<'a, T> Csr<'a, T> {
         values: &'a [T],
         cols: usize,
     ) -> Result<Self, ShapeError> {
-        let entries = indices.len();
-        if values.len() != entries {
-            return Err(ShapeError::Entries {
-                values: values.len(),
-                indices: entries,
+        let (first, last, entries) = span(row_starts, indices, values)?;
+        if first != 0 || last != entries as i128 {
+            return Err(ShapeError::RowSpan {
+                first,
+                last,
+                entries,
             });
         }
-        check_starts(row_starts, entries)?;
-        // A negative `i32` is read as 2^31 or more, so this limit refuses it for any number of columns.
+        Self::checked(row_starts, indices, values, cols, 0)
+    }
+
+    /// Some rows of a larger matrix, from a part of its `row_starts` and just those rows' `indices` and
+    /// `values`. So `row_starts[0]` stands for `values[0]`, as in a sliced view of `sprs`.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new), but `row_starts` may begin anywhere from 0 on, and must rise by the number of entries.
+    ///
+    /// ```
+    /// # use cpumath_core::Csr;
+    /// let (row_starts, indices, values) = ([0i64, 1, 3], [1i64, 0, 2], [5.0, 7.0, 8.0]);
+    /// let last_row = Csr::with_offset(&row_starts[1..], &indices[1..], &values[1..], 3).unwrap();
+    /// assert_eq!((last_row.rows(), last_row.entries()), (1, 2));
+    /// ```
+    pub fn with_offset<P: CsrIndex, I: CsrIndex>(
+        row_starts: &'a [P],
+        indices: &'a [I],
+        values: &'a [T],
+        cols: usize,
+    ) -> Result<Self, ShapeError> {
+        let (first, last, entries) = span(row_starts, indices, values)?;
+        if first < 0 || last - first != entries as i128 {
+            return Err(ShapeError::RowRange {
+                first,
+                last,
+                entries,
+            });
+        }
+        Self::checked(row_starts, indices, values, cols, 0)
+    }
+
+    /// Some rows of a larger matrix, from a part of its `row_starts` and all its `indices` and `values`.
+    /// Only those rows' entries are checked or read.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new), but `row_starts` may begin and end anywhere from 0 to the number of entries.
+    ///
+    /// ```
+    /// # use cpumath_core::Csr;
+    /// let (row_starts, indices, values) = ([0i64, 1, 3], [1i64, 0, 2], [5.0, 7.0, 8.0]);
+    /// let last_row = Csr::within(&row_starts[1..], &indices, &values, 3).unwrap();
+    /// assert_eq!((last_row.rows(), last_row.entries()), (1, 2));
+    /// ```
+    pub fn within<P: CsrIndex, I: CsrIndex>(
+        row_starts: &'a [P],
+        indices: &'a [I],
+        values: &'a [T],
+        cols: usize,
+    ) -> Result<Self, ShapeError> {
+        let (first, last, entries) = span(row_starts, indices, values)?;
+        if first < 0 || last > entries as i128 {
+            return Err(ShapeError::RowRange {
+                first,
+                last,
+                entries,
+            });
+        }
+        let (start, end) = (first as usize, last as usize);
+        Self::checked(
+            row_starts,
+            &indices[start..end],
+            &values[start..end],
+            cols,
+            start,
+        )
+    }
+
+    /// Checks the indices of rows that cover these entries exactly. An error counts `skipped` more before them.
+    fn checked<P: CsrIndex, I: CsrIndex>(
+        row_starts: &'a [P],
+        indices: &'a [I],
+        values: &'a [T],
+        cols: usize,
+        skipped: usize,
+    ) -> Result<Self, ShapeError> {
+        let first = row_starts[0].value();
+        // A negative index is read as more than `I::MAX`, so this limit refuses it for any number of columns.
         let limit = cols.min(I::MAX.saturating_add(1));
         let columns = match Integers::new(indices) {
             Integers::U32(all) => Indices::new(all, limit).map(Columns::U32),
-            Integers::Usize(all) => Indices::new(all, limit).map(Columns::Usize),
+            Integers::U64(all) => Indices::new(all, limit).map(Columns::U64),
         };
         let columns = columns.map_err(|entry| ShapeError::Column {
-            row: row_starts.partition_point(|start| start.value() <= entry as i128) - 1,
-            entry,
+            row: row_starts.partition_point(|start| start.value() - first <= entry as i128) - 1,
+            entry: skipped + entry,
             index: indices[entry].value(),
             cols,
         })?;
         Ok(Self {
-            starts: Integers::new(row_starts),
+            starts: Starts {
+                stored: Integers::new(row_starts),
+                offset: first as usize,
+            },
             columns,
             values,
             cols,
@@ -135,9 +229,9 @@ impl<'a, T> Csr<'a, T> {
     #[doc = example!("assert_eq!(Csr::new(&[0, 0, 1], &[7], &[1.5], 8).unwrap().rows(), 2);")]
     #[inline]
     pub fn rows(&self) -> usize {
-        match self.starts {
+        match self.starts.stored {
             Integers::U32(starts) => starts.len() - 1,
-            Integers::Usize(starts) => starts.len() - 1,
+            Integers::U64(starts) => starts.len() - 1,
         }
     }
 
@@ -170,9 +264,12 @@ impl<'a, T> Csr<'a, T> {
             self.rows()
         );
         let part = |range: Range<usize>| Self {
-            starts: match self.starts {
-                Integers::U32(starts) => Integers::U32(&starts[range]),
-                Integers::Usize(starts) => Integers::Usize(&starts[range]),
+            starts: Starts {
+                stored: match self.starts.stored {
+                    Integers::U32(starts) => Integers::U32(&starts[range]),
+                    Integers::U64(starts) => Integers::U64(&starts[range]),
+                },
+                ..self.starts
             },
             ..self
         };
@@ -180,7 +277,18 @@ impl<'a, T> Csr<'a, T> {
     }
 }
 
-fn check_starts<P: CsrIndex>(starts: &[P], entries: usize) -> Result<(), ShapeError> {
+/// The first and the last row start, and the number of entries, if the starts rise and each entry has an index.
+fn span<P: CsrIndex, I, T>(
+    starts: &[P],
+    indices: &[I],
+    values: &[T],
+) -> Result<(i128, i128, usize), ShapeError> {
+    if values.len() != indices.len() {
+        return Err(ShapeError::Entries {
+            values: values.len(),
+            indices: indices.len(),
+        });
+    }
     let (Some(first), Some(last)) = (starts.first(), starts.last()) else {
         return Err(ShapeError::NoRowStarts);
     };
@@ -188,13 +296,5 @@ fn check_starts<P: CsrIndex>(starts: &[P], entries: usize) -> Result<(), ShapeEr
         let (start, end) = (starts[row].value(), starts[row + 1].value());
         return Err(ShapeError::RowOrder { row, start, end });
     }
-    let (first, last) = (first.value(), last.value());
-    if first != 0 || last != entries as i128 {
-        return Err(ShapeError::RowSpan {
-            first,
-            last,
-            entries,
-        });
-    }
-    Ok(())
+    Ok((first.value(), last.value(), indices.len()))
 }

@@ -71,6 +71,15 @@ pub enum ShapeError {
         /// The number of columns.
         cols: usize,
     },
+    /// Rows that were cut from a sparse matrix do not fit the entries that came with them.
+    RowRange {
+        /// The first row start.
+        first: i128,
+        /// The last.
+        last: i128,
+        /// The number of entries.
+        entries: usize,
+    },
 }
 
 impl Display for ShapeError {
@@ -106,6 +115,14 @@ impl Display for ShapeError {
             } => write!(
                 f,
                 "row_starts runs from {first} to {last}, not from 0 to the {entries} entries"
+            ),
+            Self::RowRange {
+                first,
+                last,
+                entries,
+            } => write!(
+                f,
+                "row_starts runs from {first} to {last}, which does not fit the {entries} entries"
             ),
             Self::Column {
                 row,

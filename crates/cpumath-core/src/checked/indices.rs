@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::Below;
 
-/// `u32` or `usize`.
+/// `u32` or `u64`.
 pub trait Index: Sealed + Copy + Ord + TryFrom<usize> + TryInto<usize> {
     #[inline(always)]
     fn to_usize(self) -> usize {
@@ -15,7 +15,7 @@ pub trait Index: Sealed + Copy + Ord + TryFrom<usize> + TryInto<usize> {
 pub trait Sealed {}
 
 impl Sealed for u32 {}
-impl Sealed for usize {}
+impl Sealed for u64 {}
 impl<I: Sealed + Copy + Ord + TryFrom<usize> + TryInto<usize>> Index for I {}
 
 /// Indices that are each less than a limit.

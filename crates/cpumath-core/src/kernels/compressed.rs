@@ -16,7 +16,7 @@ use super::pairwise;
 use super::rows::fold_each;
 use super::sums::signed;
 use crate::checked::Index;
-use crate::csr::{Columns, Integers};
+use crate::csr::{Columns, Integers, Starts};
 use crate::shape::check_lengths;
 use crate::vector::{Lanes, Vector};
 use crate::{Csr, Float};
@@ -36,7 +36,7 @@ pub fn matvec_csr<S: Lanes<T>, T: Float>(s: S, m: Csr<'_, T>, x: &[T], y: &mut [
     check_lengths(("y", y.len()), ("a column of m", m.rows()));
     match m.columns {
         Columns::U32(columns) => rows(s, m.starts, Gathered(m.values, columns, x), y),
-        Columns::Usize(columns) => rows(s, m.starts, Gathered(m.values, columns, x), y),
+        Columns::U64(columns) => rows(s, m.starts, Gathered(m.values, columns, x), y),
     }
 }
 
@@ -45,7 +45,7 @@ type Terms<'a, T, I> = Gathered<'a, T, I, false>;
 #[inline(always)]
 fn rows<S: Lanes<T>, T: Float, I: Index>(
     s: S,
-    starts: Integers<'_>,
+    starts: Starts<'_>,
     all: Terms<'_, T, I>,
     y: &mut [T],
 ) {
@@ -68,7 +68,7 @@ fn rows<S: Lanes<T>, T: Float, I: Index>(
 #[inline(always)]
 fn first_pass<S: Lanes<T>, T: Float, I: Index>(
     s: S,
-    starts: Integers<'_>,
+    starts: Starts<'_>,
     all: &Terms<'_, T, I>,
     y: &mut [T],
 ) -> bool {
@@ -184,7 +184,10 @@ fn long_row<S: Lanes<T>, T: Float, I: Index>(s: S, row: Terms<'_, T, I>) -> T {
         let mut sum = [T::ZERO];
         first_pass(
             s,
-            Integers::Usize(&[terms.start, terms.end]),
+            Starts {
+                stored: Integers::U64(&[terms.start as u64, terms.end as u64]),
+                offset: 0,
+            },
             &row,
             &mut sum,
         );
@@ -208,7 +211,7 @@ pub fn add_scaled_rows<S: Lanes<T>, T: Float>(_: S, m: Csr<'_, T>, x: &[T], d: &
     // Each update may depend on the one before, so vectors have nothing to add.
     match m.columns {
         Columns::U32(columns) => scatter(&m, columns.as_slice(), x, d),
-        Columns::Usize(columns) => scatter(&m, columns.as_slice(), x, d),
+        Columns::U64(columns) => scatter(&m, columns.as_slice(), x, d),
     }
 }
 

@@ -180,6 +180,16 @@ impl<S: Simd<T>, T: Float> Vector<S, T> {
         )
     }
 
+    /// Both results of a [shuffle](super::shuffle) of this vector and `other`.
+    #[inline(always)]
+    pub(crate) fn shuffle<const KIND: u8>(self, other: Self) -> [Self; 2] {
+        let shuffle = inlined!(|a: Self, b: Self, ()| {
+            let [first, second] = a.token.shuffle::<KIND>(a.raw, b.raw);
+            [a.with(first), a.with(second)]
+        });
+        self.token.leaf(self, other, (), shuffle)
+    }
+
     /// The lanes of `self` and `other` in turn: a0, b0, a1, b1, … across the two results.
     /// ```
     /// # use cpumath_core::vector::*;

@@ -36,6 +36,8 @@ mod mask;
 mod operators;
 mod pair;
 mod scalar;
+#[doc(hidden)]
+pub mod shuffle;
 pub(crate) mod simd;
 mod token;
 

@@ -7,7 +7,7 @@ use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAss
 
 use bytemuck::{Pod, Zeroable};
 
-use super::Token;
+use super::{Token, shuffle};
 
 pub trait Sealed {}
 
@@ -249,6 +249,20 @@ pub trait Simd<T: Float>: Token {
                 done += piece;
             }
         }
+    }
+
+    /// Both results of a [shuffle](super::shuffle). Not part of the API.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn shuffle<const KIND: u8>(self, a: Self::Raw, b: Self::Raw) -> [Self::Raw; 2] {
+        let (mut results, group) = ([a, b], 16 / size_of::<T>());
+        for (result, raw) in results.iter_mut().enumerate() {
+            for lane in 0..Self::LANES {
+                let (register, from) = shuffle::source(KIND, result, lane, Self::LANES, group);
+                lanes_mut(raw)[lane] = lanes::<_, T>(&[a, b][register])[from];
+            }
+        }
+        results
     }
 
     /// `table[bits % N]` for each lane's bit pattern.

@@ -9,7 +9,7 @@ use core::arch::x86_64::*;
 
 use bytemuck::{cast, must_cast};
 use cpumath_core::Float;
-use cpumath_core::vector::{Isa, OneLane, Pair, Simd, Token, Vector};
+use cpumath_core::vector::{Isa, OneLane, Pair, Simd, Token, Vector, shuffle};
 
 use super::Avx2;
 use super::common::{primitives, token_methods};
@@ -69,6 +69,17 @@ impl Simd<f32> for Avx2 {
         self.avx._mm256_movemask_ps(a) as u64
     }
     #[inline(always)]
+    fn shuffle<const KIND: u8>(self, a: Self::Raw, b: Self::Raw) -> [Self::Raw; 2] {
+        let s = self.avx;
+        match KIND {
+            shuffle::LANES => [s._mm256_unpacklo_ps(a, b), s._mm256_unpackhi_ps(a, b)],
+            _ => [
+                s._mm256_permute2f128_ps::<0x20>(a, b),
+                s._mm256_permute2f128_ps::<0x31>(a, b),
+            ],
+        }
+    }
+    #[inline(always)]
     fn load_partial(self, x: &[f32]) -> Self::Raw {
         let len = self.avx._mm256_set1_epi32(x.len().min(8) as i32);
         let mask = self
@@ -122,6 +133,17 @@ impl Simd<f64> for Avx2 {
     #[inline(always)]
     fn mask_bits(self, a: Self::Mask) -> u64 {
         self.avx._mm256_movemask_pd(a) as u64
+    }
+    #[inline(always)]
+    fn shuffle<const KIND: u8>(self, a: Self::Raw, b: Self::Raw) -> [Self::Raw; 2] {
+        let s = self.avx;
+        match KIND {
+            shuffle::LANES => [s._mm256_unpacklo_pd(a, b), s._mm256_unpackhi_pd(a, b)],
+            _ => [
+                s._mm256_permute2f128_pd::<0x20>(a, b),
+                s._mm256_permute2f128_pd::<0x31>(a, b),
+            ],
+        }
     }
     #[inline(always)]
     fn load_partial(self, x: &[f64]) -> Self::Raw {

@@ -8,7 +8,7 @@ use core::arch::x86_64::*;
 
 use bytemuck::must_cast;
 use cpumath_core::Float;
-use cpumath_core::vector::{Isa, Pair, Simd, Token, Vector};
+use cpumath_core::vector::{Isa, Pair, Simd, Token, Vector, shuffle};
 
 use super::avx2::SingleFma;
 use super::common::{primitives, token_methods};
@@ -100,6 +100,18 @@ impl Simd<f32> for Avx512 {
     }
 
     #[inline(always)]
+    fn shuffle<const KIND: u8>(self, a: Self::Raw, b: Self::Raw) -> [Self::Raw; 2] {
+        let s = self.avx512f;
+        match KIND {
+            shuffle::LANES => [s._mm512_unpacklo_ps(a, b), s._mm512_unpackhi_ps(a, b)],
+            _ => must_cast(Simd::<f64>::shuffle::<KIND>(
+                self,
+                must_cast(a),
+                must_cast(b),
+            )),
+        }
+    }
+    #[inline(always)]
     fn load_partial(self, x: &[f32]) -> Self::Raw {
         // SAFETY: the token proves AVX-512F, and the mask selects only lanes inside `x`.
         unsafe { _mm512_maskz_loadu_ps(first_lanes(x.len()), x.as_ptr()) }
@@ -165,6 +177,21 @@ impl Simd<f64> for Avx512 {
         shr(a: Raw, count: u32) -> Raw = avx512f._mm512_srl_epi64(a, shift_count(count));
     }
 
+    #[inline(always)]
+    fn shuffle<const KIND: u8>(self, a: Self::Raw, b: Self::Raw) -> [Self::Raw; 2] {
+        let s = self.avx512f;
+        match KIND {
+            shuffle::LANES => [s._mm512_unpacklo_pd(a, b), s._mm512_unpackhi_pd(a, b)],
+            shuffle::GROUPS => [
+                s._mm512_shuffle_f64x2::<0x88>(a, b),
+                s._mm512_shuffle_f64x2::<0xdd>(a, b),
+            ],
+            _ => [
+                s._mm512_permutex2var_pd(a, must_cast([0u64, 1, 8, 9, 4, 5, 12, 13]), b),
+                s._mm512_permutex2var_pd(a, must_cast([2u64, 3, 10, 11, 6, 7, 14, 15]), b),
+            ],
+        }
+    }
     #[inline(always)]
     fn load_partial(self, x: &[f64]) -> Self::Raw {
         // SAFETY: the token proves AVX-512F, and the mask selects only lanes inside `x`.

@@ -9,7 +9,7 @@ use crate::{AsFactor, Backend, Element, MatrixMut, Packed};
 /// values. A row gives the same result in a batch of any size. A and B may differ in type if they widen
 /// to the same one: `f32` activations multiply `f16` or `bf16` weights without being rounded.
 ///
-/// One row reads B once, in the order of its addresses. It does not allocate, and takes up to 80 KiB of stack.
+/// One row reads B once, in the order of its addresses. It does not allocate, and takes up to 96 KiB of stack.
 ///
 /// # Panics
 /// If A's columns are not as many as B's rows, or C has not A's rows and B's columns.

@@ -2,15 +2,18 @@
 //!
 //! A cell of C is a sum of k terms. Its [order](super::order#the-matrix-product) is fixed: a *block* of 256
 //! terms is one chain of fused multiply-adds, a *run* of 32 blocks is added from left to right, and the
-//! runs are joined pairwise. Each vector lane holds a cell of its own, and no cell is spread over lanes.
+//! runs are joined pairwise. Each vector lane holds a chain of its own, and no chain is spread over lanes.
 //! So tiling, packing and the choice of method cannot change a bit.
 //!
 //! | File | Job |
 //! |---|---|
 //! | [`runs`] | Several runs, or several blocks that are added to C: finds room for the partial sums, and joins them |
-//! | [`method`] | One run: picks one of the next two by the shape |
+//! | [`method`] | One run: picks one of the next four by the shape |
 //! | [`blocked`] | The usual method: walks over blocks that fit the caches |
+//! | [`few_rows`] | A few rows times a B that is stored by rows |
 //! | [`thin`] | A few rows times a transposed B |
+//! | [`dots`] | A few cells |
+//! | [`plan`] | Shares out the stack |
 //! | [`tile`] | The inner loop, on a tile of C that stays in registers |
 //! | [`pack`], [`transpose`] | Copy a block into the layout that the inner loop reads |
 //! | [`ahead`] | Prefetches the next blocks |
@@ -21,9 +24,12 @@
 
 mod ahead;
 mod blocked;
+mod dots;
+mod few_rows;
 mod method;
 mod pack;
 mod packed_tile;
+mod plan;
 mod prepacked;
 mod runs;
 mod thin;
@@ -31,7 +37,7 @@ mod tile;
 mod transpose;
 mod words;
 
-use self::blocked::Plan;
+use self::plan::Plan;
 use self::tile::Join;
 use crate::factor::AnyFactor;
 use crate::kernels::operands::MAX_LANES;

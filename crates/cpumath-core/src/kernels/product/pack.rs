@@ -7,6 +7,7 @@ use crate::factor::AnyFactor;
 use crate::kernels::cache::prefetch_at;
 use crate::kernels::enter::outline;
 use crate::kernels::label;
+use crate::kernels::operands::MAX_LANES;
 use crate::kernels::pairwise::ranges;
 use crate::vector::{Lanes, Vector};
 use crate::{Element, Factor, Float, Matrix};
@@ -50,6 +51,29 @@ pub(super) fn copied<'a, S: Lanes<T::Wide>, T: Element>(
     Factor {
         stored: Matrix::fitting(room, m.rows(), m.cols(), stride),
         is_transposed: a.is_transposed,
+    }
+}
+
+/// The room that [`rows_of`] needs for so many terms.
+#[inline(always)]
+pub(super) fn room_for_rows<T: Element>(a: &Factor<'_, T>, terms: usize) -> usize {
+    match without_widening(a) {
+        Some(a) if !a.is_transposed => 0,
+        _ => a.rows() * terms.next_multiple_of(MAX_LANES),
+    }
+}
+
+/// These columns of `a`, widened and stored by rows. They are copied to `room` only if they must be.
+#[inline(always)]
+pub(super) fn rows_of<'a, S: Lanes<T::Wide>, T: Element>(
+    s: S,
+    a: &Factor<'a, T>,
+    terms: Range<usize>,
+    room: &'a mut [T::Wide],
+) -> Matrix<'a, T::Wide> {
+    match without_widening(a) {
+        Some(a) if !a.is_transposed => a.stored.block(0..a.rows(), terms),
+        _ => copied_block(s, &(*a).into(), 0..a.rows(), terms, room),
     }
 }
 

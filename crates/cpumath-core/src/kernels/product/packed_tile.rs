@@ -1,21 +1,26 @@
 //! The inner loop for a [packed](crate::packed) B. As in [`tile`](super::tile), some rows of C stay in
-//! registers for a block of terms. Here B is widened as it is loaded, and is never ragged.
+//! registers for a block of terms. Here B is widened as it is loaded, and has whole panels.
 
 use core::hint::black_box;
 use core::ops::Range;
 
-use super::tile::{Join, TILE_ROWS, put};
+use super::tile::{Join, TILE_ROWS, join_matrix, put};
 use super::words::{load_words, widen_word};
 use crate::kernels::cache::CACHE_LINE;
 use crate::kernels::enter::outline;
 use crate::kernels::label;
-use crate::kernels::order::{PRODUCT_BLOCK, PRODUCT_RUN};
+use crate::kernels::order::PRODUCT_BLOCK;
 use crate::packed::PackedColumns;
 use crate::vector::{Lanes, Token, Vector};
-use crate::{Element, Float, Matrix};
+use crate::{Element, Float, Matrix, MatrixMut};
 
 /// The most registers in a row of a tile: those of a panel on the scalar back end.
 const MAX_REGISTERS: usize = 16;
+/// The most columns in a tile.
+const MAX_COLUMNS: usize = PackedColumns::<f32>::GROUP;
+
+/// The bytes that prefetching must run ahead of reading to keep memory busy. Measured on a Zen 5.
+const HEAD_START: usize = 16 << 10;
 
 /// Where the tiles of one block prefetch the next. Each takes an equal share, so that memory is busy
 /// during all of them, and not only during the first.
@@ -34,14 +39,18 @@ impl Prefetch {
         rows: usize,
     ) -> Self {
         let passes = rows.div_ceil(TILE_ROWS);
-        let terms = if passes == 1 && panels::<S, T>(rows) == 4 {
-            32
+        // A single tile reads in the order of the addresses, and so needs no more than a head start.
+        let distance = if passes == 1 && panels::<S, T>(rows) == 4 {
+            HEAD_START
         } else {
-            PRODUCT_BLOCK
+            PRODUCT_BLOCK / 2 * b.stride() * size_of::<T>()
         };
-        let block = b.cells_from(start, 0).as_ptr();
         Self {
-            next: block.wrapping_add(terms / 2 * b.stride()).cast(),
+            next: b
+                .cells_from(start, 0)
+                .as_ptr()
+                .cast::<u8>()
+                .wrapping_add(distance),
             passes,
         }
     }
@@ -67,7 +76,12 @@ pub(super) fn tile_heights<S: Token>(rows: usize) -> impl Iterator<Item = Range<
 /// The panels in a tile of so many rows. Its sums take up to 12 of 16 registers (AVX2), or 24 of 32.
 const fn panels<S: Lanes<T::Wide>, T: Element>(rows: usize) -> usize {
     let register = size_of::<Vector<S, T::Wide>>();
-    let sums = if register == 32 { 12 } else { 24 };
+    let sums = match register {
+        // Widening takes another register.
+        32 if size_of::<T>() == 2 => 11,
+        32 => 12,
+        _ => 24,
+    };
     match sums * register / CACHE_LINE / rows {
         _ if !S::FUSED => 1,
         4.. => 4,
@@ -77,32 +91,45 @@ const fn panels<S: Lanes<T::Wide>, T: Element>(rows: usize) -> usize {
 }
 
 /// Multiplies `a`, a tile's rows of the block that starts at term `start`, by that block of the group `b`.
-/// `sums` has a row of a full group's width for each row. It is replaced by a run's first block, and gains the others.
+/// `sums` has those rows, and at least the group's columns.
 #[inline(always)]
 pub(super) fn multiply<S: Lanes<T::Wide>, T: Element>(
     s: S,
     a: &Matrix<'_, T::Wide>,
     b: &PackedColumns<'_, T>,
     start: usize,
-    sums: &mut [T::Wide],
+    sums: &mut MatrixMut<'_, T::Wide>,
+    join: Join,
     prefetch: &mut Prefetch,
 ) {
     if const { !S::FUSED } {
-        return tiles::<S, T, 1, 4>(s, a, b, start, sums, prefetch);
+        tiles::<S, T, 1, 4>(s, a, b, start, sums, join, prefetch);
+    } else {
+        fused_tiles::<S, T>(a.rows(), b.cols())(s, a, b, start, sums, join, prefetch);
     }
+}
+
+/// The tiles for so many rows, and a group of so many columns.
+#[inline(always)]
+fn fused_tiles<S: Lanes<T::Wide>, T: Element>(rows: usize, cols: usize) -> Tiles<S, T> {
     let panel = PackedColumns::<T>::PANEL;
-    let tiles = match a.rows() {
+    if const { panels::<S, T>(TILE_ROWS) > 1 } {
+        // A narrow last group. Repeating a few rows costs less than computing the missing panels.
+        match (rows, cols.div_ceil(panel)) {
+            (3.., 1) => return tiles::<S, T, TILE_ROWS, 1>,
+            (4.., 2) => return tiles::<S, T, TILE_ROWS, 2>,
+            (5.., 3) => return tiles::<S, T, TILE_ROWS, 3>,
+            _ => {}
+        }
+    }
+    match rows {
         1 => tiles::<S, T, 1, 4>,
         2 => tiles::<S, T, 2, 4>,
         3 => tiles::<S, T, 3, 4>,
         4 => tiles::<S, T, 4, 4>,
         5 => tiles::<S, T, 5, 4>,
-        _ if const { panels::<S, T>(TILE_ROWS) == 1 } || b.cols() > 3 * panel => {
-            tiles::<S, T, TILE_ROWS, 4>
-        }
-        _ => narrow_tiles::<S, T>(b.cols().div_ceil(panel)),
-    };
-    tiles(s, a, b, start, sums, prefetch);
+        _ => tiles::<S, T, TILE_ROWS, 4>,
+    }
 }
 
 type Tiles<S, T> = fn(
@@ -110,31 +137,19 @@ type Tiles<S, T> = fn(
     &Matrix<'_, <T as Element>::Wide>,
     &PackedColumns<'_, T>,
     usize,
-    &mut [<T as Element>::Wide],
+    &mut MatrixMut<'_, <T as Element>::Wide>,
+    Join,
     &mut Prefetch,
 );
 
-/// For a last group of fewer panels than a full tile has.
-#[inline(always)]
-fn narrow_tiles<S: Lanes<T::Wide>, T: Element>(count: usize) -> Tiles<S, T> {
-    if const { panels::<S, T>(TILE_ROWS) == 1 } {
-        unreachable!()
-    } else if count == 1 {
-        tiles::<S, T, TILE_ROWS, 1>
-    } else if count == 2 {
-        tiles::<S, T, TILE_ROWS, 2>
-    } else {
-        tiles::<S, T, TILE_ROWS, 3>
-    }
-}
-
-/// [`multiply`] for `R` rows, by tiles of at most `P` panels.
+/// [`multiply`] for at most `R` rows, by tiles of at most `P` panels.
 fn tiles<S: Lanes<T::Wide>, T: Element, const R: usize, const P: usize>(
     s: S,
     a: &Matrix<'_, T::Wide>,
     b: &PackedColumns<'_, T>,
     start: usize,
-    out: &mut [T::Wide],
+    out: &mut MatrixMut<'_, T::Wide>,
+    join: Join,
     prefetch: &mut Prefetch,
 ) {
     outline!(s, label::matmul_packed, {
@@ -149,7 +164,7 @@ fn tiles<S: Lanes<T::Wide>, T: Element, const R: usize, const P: usize>(
         let (registers, step_bytes) = (panels * panel / lanes, 2 * panels * panel * size_of::<T>());
         let (k, mut rows) = (a.cols(), [&[][..]; R]);
         for r in 0..R {
-            rows[r] = s.slice(a.row_span(r));
+            rows[r] = s.slice(a.row_span(r.min(a.rows() - 1)));
         }
         // Hidden from the compiler, which would recompute each row's address in the inner loop.
         black_box(&mut rows);
@@ -163,7 +178,7 @@ fn tiles<S: Lanes<T::Wide>, T: Element, const R: usize, const P: usize>(
             let cells = b.cells_from(start, col);
             let first = b.steps(cells, k / 2, panels);
             // With few registers, `bf16` words must be loaded again for the second term, and not kept.
-            let second = if const { T::IS_BF16 && R > 2 && size_of::<Vector<S, T::Wide>>() == 32 } {
+            let second = if const { T::IS_BF16 && size_of::<Vector<S, T::Wide>>() == 32 } {
                 b.steps(black_box(cells), k / 2, panels)
             } else {
                 first
@@ -191,13 +206,23 @@ fn tiles<S: Lanes<T::Wide>, T: Element, const R: usize, const P: usize>(
                 let last = &b.cells_from(start + k - 1, col)[..2 * panels * panel];
                 add_term::<S, T, R, 0>(&weights, last, &mut sums);
             }
-            let width = PackedColumns::<T>::GROUP;
-            let out = &mut out[col..][..(R - 1) * width + registers * lanes];
-            let join = Join::Replace.at(start % PRODUCT_RUN);
-            for r in 0..R {
-                for w in 0..registers {
-                    put::<S, _, false>(sums[r][w], &mut out[r * width + w * lanes..], join);
+            if out.rows() == R && out.cols() - col >= registers * lanes {
+                for r in 0..R {
+                    let cells = &mut out.row_mut(r)[col..][..registers * lanes];
+                    for w in 0..registers {
+                        put::<S, _, false>(sums[r][w], &mut cells[w * lanes..], join);
+                    }
                 }
+            } else {
+                let mut cells = [[T::Wide::ZERO; MAX_COLUMNS]; R];
+                for r in 0..R {
+                    for w in 0..registers {
+                        sums[r][w].store(&mut cells[r][w * lanes..]);
+                    }
+                }
+                let (rows, cols) = (out.rows(), out.cols().min(col + registers * lanes) - col);
+                let cells = Matrix::fitting(cells.as_flattened(), rows, cols, MAX_COLUMNS);
+                join_matrix(s, &cells, &mut out.block(0..rows, col..col + cols), join);
             }
             col += panels * panel;
         }
@@ -223,10 +248,12 @@ fn add_term<S: Lanes<T::Wide>, T: Element, const R: usize, const TERM: usize>(
             T::load(s, &step[2 * col - col % panel + TERM * panel..])
         };
     }
-    for r in 0..R {
-        let weight = Vector::splat(s, weights[r]);
-        for w in 0..registers {
-            sums[r][w] = weight.fused_mul_add(cells[w], sums[r][w]);
+    // The shorter side of the tile is the inner loop, so that the fewest operands are live at a time.
+    let (outer, inner) = (R.max(registers), R.min(registers));
+    for i in 0..outer {
+        for j in 0..inner {
+            let (r, w) = if R < registers { (j, i) } else { (i, j) };
+            sums[r][w] = Vector::splat(s, weights[r]).fused_mul_add(cells[w], sums[r][w]);
         }
     }
 }

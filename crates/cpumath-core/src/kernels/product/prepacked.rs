@@ -57,7 +57,8 @@ pub(super) fn product<S: Lanes<T::Wide>, T: Element>(
             (rows, rows * PRODUCT_BLOCK)
         }
     };
-    with_scratch(for_a + slots * height * width, &mut |room| {
+    let sum_rows = if k > PRODUCT_BLOCK { slots * height } else { 0 };
+    with_scratch(for_a + sum_rows * width, &mut |room| {
         let (for_a, sums) = room.split_at_mut(for_a);
         for band in ranges(m, height) {
             for cols in ranges(n, width) {
@@ -109,7 +110,7 @@ struct Patch<'a, T: Element> {
 impl<T: Element> Patch<'_, T> {
     const WIDTH: usize = PackedColumns::<T>::GROUP;
 
-    /// Adds a block of `terms` to a slot. `a` has their weights, for the rows from `top` on.
+    /// Adds a block of `terms` to a slot, or to C if it is the only one. `a` has their weights, for the rows from `top` on.
     #[inline(always)]
     fn add_block<S: Lanes<T::Wide>>(
         &mut self,
@@ -123,8 +124,15 @@ impl<T: Element> Patch<'_, T> {
         for rows in tile_heights::<S>(a.rows()) {
             let a = a.block(rows.clone(), 0..terms.len());
             let rows = top + rows.start..top + rows.end;
+            if self.b.rows() <= PRODUCT_BLOCK {
+                let c = &mut self.c.block(rows, 0..self.b.cols());
+                multiply(s, &a, &self.b, 0, c, self.join, prefetch);
+                continue;
+            }
             let sums = &mut self.sums[(slot * self.c.rows() + rows.start) * Self::WIDTH..];
-            multiply(s, &a, &self.b, terms.start, sums, prefetch);
+            let sums = &mut MatrixMut::fitting(sums, rows.len(), Self::WIDTH, Self::WIDTH);
+            let join = Join::Replace.at(terms.start % PRODUCT_RUN);
+            multiply(s, &a, &self.b, terms.start, sums, join, prefetch);
             // Writing C a tile at a time lets its cache misses overlap the next tile's arithmetic.
             if terms.end == self.b.rows() && terms.end <= PRODUCT_RUN {
                 self.finish(s, rows);

@@ -10,8 +10,8 @@
 //!
 //! A product that is added to C has C itself as one more pending sum, and the stack alone for the others.
 
-use super::blocked::Plan;
 use super::method::one_run;
+use super::plan::Plan;
 use super::tile::{Join, join_matrix, panel_width};
 use crate::kernels::order::PRODUCT_RUN;
 use crate::kernels::pairwise::{blocks, ranges, slots};

@@ -74,12 +74,10 @@ impl NextColumns {
 /// How a tile's sums are combined with C.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Join {
-    /// They start at +0 and replace C.
+    /// They replace C.
     Replace,
-    /// They start at +0 and are added to C.
+    /// They are added to C.
     Add,
-    /// They carry on from C, in the middle of a block.
-    Resume,
 }
 
 impl Join {
@@ -259,14 +257,7 @@ impl<T: Float, const R: usize, const TRANSPOSED: bool> TileRow<'_, T, R, TRANSPO
         apart!(s, {
             let (width, k) = (Vector::<S, T>::LANES, self.terms());
             let mut sums = [[Vector::splat(s, T::ZERO); W]; R];
-            if self.join == Join::Resume {
-                for r in 0..R {
-                    let cells = &self.c[r * self.stride + col..][..cols];
-                    for w in 0..W {
-                        sums[r][w] = load::<S, T, RAGGED>(s, &cells[w * width..]);
-                    }
-                }
-            } else if const { R > 2 && !RAGGED } && k >= 64 {
+            if const { R > 2 && !RAGGED } && k >= 64 {
                 let cells = &self.c[col..][..cols];
                 for r in 0..R {
                     prefetch_at(s, cells, r * self.stride * size_of::<T>());

@@ -2,9 +2,11 @@
 
 use core::hint::black_box;
 
+use super::words::{load_words, widen_word};
 use crate::kernels::cache::prefetch_at;
 use crate::kernels::enter::apart;
 use crate::kernels::operands::MAX_LANES;
+use crate::vector::shuffle::{GROUPS, GROUPS_IN_HALVES, LANES};
 use crate::vector::{Lanes, Vector};
 use crate::{Element, Float, Matrix};
 
@@ -39,9 +41,63 @@ pub(super) fn load_transposed<S: Lanes<T::Wide>, T: Element>(
     })
 }
 
-/// Transposes the first `LANES` registers.
+/// A few columns of a register's worth of rows, transposed. They take half the registers of a square, as
+/// each is loaded from two rows, which saves a round of shuffles too. `bf16` goes two columns at a time.
+pub(super) struct Columns<S: Lanes<T::Wide>, T: Element>([Vector<S, T::Wide>; MAX_LANES]);
+
+impl<S: Lanes<T::Wide>, T: Element> Columns<S, T> {
+    /// The rows that each register is loaded from.
+    const PARTS: usize = if size_of::<Vector<S, T::Wide>>() >= 32 {
+        2
+    } else {
+        1
+    };
+    const REGISTERS: usize = Vector::<S, T::Wide>::LANES / Self::PARTS;
+    /// The number of columns.
+    pub(super) const COUNT: usize = Self::REGISTERS * if T::IS_BF16 { 2 } else { 1 };
+
+    /// The columns from `col` on, which must all be there. `row` gives each row.
+    #[inline(always)]
+    pub(super) fn load<'a>(s: S, row: impl Fn(usize) -> &'a [T], col: usize) -> Self {
+        apart!(s, {
+            let mut registers = [Vector::splat(s, Float::ZERO); MAX_LANES];
+            for i in 0..Self::REGISTERS {
+                let mut cells = [T::zeroed(); 2 * MAX_LANES];
+                for part in 0..Self::PARTS {
+                    let row = &row(i + part * Self::REGISTERS)[col..][..Self::COUNT];
+                    cells[part * Self::COUNT..][..Self::COUNT].copy_from_slice(row);
+                }
+                registers[i] = if const { T::IS_BF16 } {
+                    load_words(s, &cells)
+                } else {
+                    T::load(s, &cells)
+                };
+            }
+            let group = group::<S, T::Wide>();
+            for _ in 0..group.ilog2() {
+                stage::<S, _, LANES>(&mut registers, Self::REGISTERS, group, 1);
+            }
+            if const { size_of::<Vector<S, T::Wide>>() == 64 } {
+                stage::<S, _, GROUPS_IN_HALVES>(&mut registers, Self::REGISTERS, 2, group);
+            }
+            Self(registers)
+        })
+    }
+
+    /// Column `i`, widened.
+    #[inline(always)]
+    pub(super) fn get(&self, i: usize) -> Vector<S, T::Wide> {
+        if const { T::IS_BF16 } {
+            widen_word(self.0[i / 2], i % 2)
+        } else {
+            self.0[i]
+        }
+    }
+}
+
+/// Transposes as many registers as one has lanes.
 #[inline(always)]
-pub(super) fn transpose<S: Lanes<T>, T: Float>(square: &mut [Vector<S, T>; MAX_LANES]) {
+fn transpose<S: Lanes<T>, T: Float>(square: &mut [Vector<S, T>; MAX_LANES]) {
     // Two kinds of shuffle are cheap everywhere: of lanes within 16-byte groups, and of whole groups.
     let (width, group) = (Vector::<S, T>::LANES, group::<S, T>());
     for step in 0..group.ilog2() {
@@ -52,10 +108,10 @@ pub(super) fn transpose<S: Lanes<T>, T: Float>(square: &mut [Vector<S, T>; MAX_L
                 square[i] = square[i] | zero;
             }
         }
-        stage::<S, _, false>(square, group, 1);
+        stage::<S, _, LANES>(square, width, group, 1);
     }
     for _ in 0..(width / group).ilog2() {
-        stage::<S, _, true>(square, width / group, group);
+        stage::<S, _, GROUPS>(square, width, width / group, group);
     }
 }
 
@@ -68,58 +124,25 @@ const fn group<S: Lanes<T>, T: Float>() -> usize {
     }
 }
 
-/// One step of transposing each set of `count` registers that are `step` apart.
+/// One step of transposing each set of `count` registers that are `step` apart, among the first `registers`.
 #[inline(always)]
-fn stage<S: Lanes<T>, T: Float, const GROUPS: bool>(
+fn stage<S: Lanes<T>, T: Float, const KIND: u8>(
     square: &mut [Vector<S, T>; MAX_LANES],
+    registers: usize,
     count: usize,
     step: usize,
 ) {
     let before = *square;
-    for couple in 0..Vector::<S, T>::LANES / 2 {
+    for couple in 0..registers / 2 {
         let (set, i) = (couple / (count / 2), couple % (count / 2));
         let first = set / step * step * count + set % step;
         let neighbours = [first + 2 * i * step, first + (2 * i + 1) * step];
         let halves = [first + i * step, first + (i + count / 2) * step];
-        let (from, to) = if GROUPS {
+        let (from, to) = if KIND != LANES {
             (neighbours, halves)
         } else {
             (halves, neighbours)
         };
-        [square[to[0]], square[to[1]]] = before[0].token().leaf(
-            before[from[0]],
-            before[from[1]],
-            (),
-            #[inline(always)]
-            |a, b, ()| {
-                [
-                    shuffle::<S, T, GROUPS, 0>(a, b),
-                    shuffle::<S, T, GROUPS, 1>(a, b),
-                ]
-            },
-        );
+        [square[to[0]], square[to[1]]] = before[from[0]].shuffle::<KIND>(before[from[1]]);
     }
-}
-
-/// With `GROUPS`, the even or odd groups of a and then of b. Otherwise the lanes of a and b in transpose,
-/// from the lower or upper half of each group.
-#[inline(always)]
-fn shuffle<S: Lanes<T>, T: Float, const GROUPS: bool, const HALF: usize>(
-    a: Vector<S, T>,
-    b: Vector<S, T>,
-) -> Vector<S, T> {
-    let (width, group) = (Vector::<S, T>::LANES, group::<S, T>());
-    Vector::from_fn(
-        a.token(),
-        #[inline(always)]
-        |lane| {
-            let (start, i) = (lane - lane % group, lane % group);
-            let (register, lane) = if GROUPS {
-                (2 * start / width, (2 * start + HALF * group) % width + i)
-            } else {
-                (i % 2, start + (HALF * group + i) / 2)
-            };
-            [a, b][register].lane(lane)
-        },
-    )
 }
