@@ -78,6 +78,8 @@ fn add_typed<E: Summand>(
 
     let mut buffer = Levels([[0.0; WIDTH]; MOST_LEVELS]);
     let width = (joined - 1) * strides[0] + cols;
+    // Rows that overlap are never joined.
+    let period = strides[0].max(cols);
     for row in (0..rows).step_by(HEIGHT * joined) {
         let height = (rows - row).div_ceil(joined).min(HEIGHT);
         let mut col = 0;
@@ -86,7 +88,7 @@ fn add_typed<E: Summand>(
             let mut columns = [None; WIDTH];
             for column in columns.iter_mut().take(width - lane) {
                 *column = (col < cols).then_some(col);
-                col = if col + 1 == strides[0] { 0 } else { col + 1 };
+                col = if col + 1 == period { 0 } else { col + 1 };
             }
             let next = if lane + WIDTH < width {
                 (0, lane + WIDTH)
@@ -107,7 +109,7 @@ fn add_typed<E: Summand>(
 /// How many rows to read as one long row, so that narrow rows fill the lanes. For a slice it is [`WIDTH`].
 fn rows_to_join(table: &Table<'_>) -> usize {
     let [stride, other] = table.strides;
-    if stride != other || stride >= table.cols.next_multiple_of(WIDTH) {
+    if stride != other || stride < table.cols || stride >= table.cols.next_multiple_of(WIDTH) {
         return 1;
     }
     let mut joined = WIDTH >> stride.trailing_zeros().min(WIDTH.ilog2());
