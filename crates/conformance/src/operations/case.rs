@@ -69,12 +69,14 @@ pub struct Case<T: Number> {
     pub out: Buffer<T::Wide>,
     pub size: Size,
     pub shape: Shape,
+    /// Whether `y` is packed for the call.
+    pub is_packed: bool,
 }
 
 impl<T: Number> Case<T> {
     /// Draws each number that `op` takes from `value`, and each index from `index(bound)`.
     ///
-    /// `out` and the gaps between rows hold NaN, which shows in the result if they are read.
+    /// An `out` that is only written and the gaps between rows hold NaN, which shows in the result if they are read.
     pub fn new(
         op: &Operation<T>,
         size: Size,
@@ -150,12 +152,20 @@ impl<T: Number> Case<T> {
             };
             Buffer::new(length(arg, size.extent()), offset, cell)
         };
+        let is_packed = op.takes(Arg::Packed);
         let matrix = if op.shape == Shape::Product {
-            y = cells(size.stored()[1], Arg::Right);
+            y = cells(
+                size.stored()[1],
+                if is_packed { Arg::Packed } else { Arg::Right },
+            );
             cells(size.stored()[0], Arg::Left)
         } else {
             cells(size, Arg::Matrix)
         };
+        let out = Buffer::new(outputs, offset, |i| {
+            let is_read = op.takes(Arg::Total) && i % size.stored()[2].stride < len;
+            Float::from_f64(if is_read { value(Arg::Total) } else { f64::NAN })
+        });
         Self {
             a: Float::from_f64(a),
             b: Float::from_f64(b),
@@ -171,9 +181,10 @@ impl<T: Number> Case<T> {
             matrix,
             d,
             e,
-            out: Buffer::new(outputs, offset, |_| Float::from_f64(f64::NAN)),
+            out,
             size,
             shape: op.shape,
+            is_packed,
         }
     }
 
@@ -195,7 +206,7 @@ impl<T: Number> Case<T> {
         }
     }
 
-    /// Borrows the buffers. This checks every sparse index, so keep it out of timed loops.
+    /// Borrows the buffers. This checks every sparse index and packs a factor, so keep it out of timed loops.
     ///
     /// # Panics
     ///
@@ -216,6 +227,7 @@ impl<T: Number> Case<T> {
             ..Operands::default()
         }
         .with_views(self.shape, &self.values, &self.indices, &self.matrix)
+        .packing(self.is_packed)
     }
 
     /// What `run` makes of a copy of this case.

@@ -176,10 +176,10 @@ pub(super) fn widening<T: Number>() -> Vec<Operation<T>> {
             Sum(|o, c, i| Product(at(o.matrix.row(i), c), at(o.x, i)))),
         row!(par Rows, dist_sq_rows(Matrix, X, Out) -> unit,
             Sum(|o, r, i| SquaredDistance(at(o.matrix.row(r), i), at(o.x, i)))),
-        row!(par Product, matmul(Left, Right, Product) -> unit, Close(Approximation {
-            references: product::references,
-            bits: Some(|_, o| product::bits(o)),
-        })),
+        row!(par Product, matmul(Left, Right, Product) -> unit, product::model::<T, false>()),
+        row!(par Product, matmul_add(Left, Right, Total) -> unit, product::model::<T, true>()),
+        row!(par Product, matmul_packed(Left, Packed, Product) -> unit, product::model::<T, false>()),
+        row!(par Product, matmul_packed_add(Left, Packed, Total) -> unit, product::model::<T, true>()),
     ]
 }
 

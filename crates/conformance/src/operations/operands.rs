@@ -1,7 +1,7 @@
 //! What an operation is called with and what it returns.
 
 use cpumath_core::Element;
-use cpumath_simd::{Backend, Csr, Factor, Matrix, Sparse};
+use cpumath_simd::{Backend, Csr, Factor, Matrix, Packed, Sparse};
 
 use super::{Number, Shape, Size, product};
 
@@ -39,8 +39,12 @@ pub enum Arg {
     Left,
     /// Its second, a view of `y`.
     Right,
+    /// The same, packed.
+    Packed,
     /// `out`, as the product itself.
     Product,
+    /// `out`, as a matrix that the product is added to.
+    Total,
     /// `d`, as a matrix to update.
     Rows,
     /// The indices of the cells to clear.
@@ -73,6 +77,7 @@ pub struct Operands<'a, T: Number> {
     pub matrix: Matrix<'a, T>,
     pub csr: Csr<'a, T::Wide>,
     pub factors: [Factor<'a, T>; 2],
+    pub packed: Option<Packed<T>>,
     pub cells: &'a [u32],
     pub size: Size,
     pub d: &'a mut [T],
@@ -95,6 +100,7 @@ impl<T: Number> Default for Operands<'_, T> {
             matrix,
             csr: Csr::new(&[0], &[0; 0], &[], 0).expect("an empty matrix is valid"),
             factors: [matrix.into(); 2],
+            packed: None,
             cells: &[],
             size: Size::default(),
             d: &mut [],
@@ -137,6 +143,12 @@ impl<'a, T: Number> Operands<'a, T> {
         self
     }
 
+    /// Packs the second factor, if that `is_wanted`.
+    pub fn packing(mut self, is_wanted: bool) -> Self {
+        self.packed = is_wanted.then(|| Packed::new(self.factors[1]));
+        self
+    }
+
     /// The entries of row `r` of the sparse matrix. `sparse` holds those of all its rows.
     pub fn entries(&self, r: usize) -> std::ops::Range<usize> {
         self.n[r] as usize..self.n[r + 1] as usize
@@ -161,6 +173,8 @@ macro_rules! operand {
     ($o:ident, Left) => { $o.factors[0] };
     ($o:ident, Right) => { $o.factors[1] };
     ($o:ident, Product) => { $o.size.stored()[2].view_mut($o.out) };
+    ($o:ident, Packed) => { $o.packed.as_ref().expect("the case packs") };
+    ($o:ident, Total) => { $o.size.stored()[2].view_mut($o.out) };
     ($o:ident, Rows) => { $o.size.view_mut($o.d) };
     ($o:ident, Cells) => { $o.cells };
     ($o:ident, Cols) => { $o.size.cols };

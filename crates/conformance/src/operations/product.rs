@@ -5,7 +5,7 @@ use cpumath_simd::{Factor, Matrix, MatrixMut};
 
 use super::exact::{ExactSum, Reference};
 use super::model::{least_subnormal, unit_roundoff};
-use super::{Number, Operands, Outcome, Size};
+use super::{Approximation, Model, Number, Operands, Outcome, Size};
 
 impl Size {
     /// The product of `m` × `k` and `k` × `n`, with no gaps.
@@ -104,19 +104,34 @@ fn ordered<W: Float>(terms: &[[W; 2]]) -> W {
     blocks.reduce(|sum, block| sum + block).unwrap_or(W::ZERO)
 }
 
-pub(super) fn bits<T: Number>(o: &mut Operands<'_, T>) -> Outcome<T::Wide> {
+/// The model of a product. With `ADDS`, each finished cell is added to C.
+pub(super) fn model<T: Number, const ADDS: bool>() -> Model<T> {
+    Model::Close(Approximation {
+        references: references::<T, ADDS>,
+        bits: Some(|_, o| bits::<T, ADDS>(o)),
+    })
+}
+
+fn bits<T: Number, const ADDS: bool>(o: &mut Operands<'_, T>) -> Outcome<T::Wide> {
     let out = std::mem::take(&mut o.out);
-    each_cell(o, |place, terms| out[place] = ordered(terms));
+    each_cell(o, |place, terms| {
+        out[place] = if ADDS {
+            out[place] + ordered(terms)
+        } else {
+            ordered(terms)
+        }
+    });
     o.out = out;
     Outcome::Nothing
 }
 
 /// Exact sums are slow, so a large product has them in a sample of its cells.
-pub(super) fn references<T: Number>(o: &Operands<'_, T>) -> Vec<Reference> {
+fn references<T: Number, const ADDS: bool>(o: &Operands<'_, T>) -> Vec<Reference> {
     let mut references = vec![Reference::Unbounded; o.out.len()];
     let (k, every) = (o.size.cols as f64, (o.out.len() * o.size.cols / 50_000) | 1);
     each_cell(o, |place, terms| {
         let terms = terms.iter().map(|term| term.map(Float::to_f64));
+        let terms = terms.chain(ADDS.then(|| [o.out[place].to_f64(), 1.0]));
         let sizes = || terms.clone().map(|[a, b]| (a * b).abs()).sum::<f64>();
         if place % every == 0 && sizes() < f64::power_of_two(T::Wide::BIAS) {
             let mut sum = ExactSum::default();
@@ -129,7 +144,8 @@ pub(super) fn references<T: Number>(o: &Operands<'_, T>) -> Vec<Reference> {
 }
 
 /// Shapes that reach each method of the product, and both sides of the edges of its tiles and blocks.
-pub(super) fn sizes() -> Vec<Size> {
+/// They come in every layout, or else each in one.
+pub(super) fn sizes(in_every_layout: bool) -> Vec<Size> {
     let small = (0..=19).flat_map(|m| [0, 1, 3, 8, 17, 36, 63].map(|n| (m, (m + n) % 21, n)));
     let widths = (1..=135).map(|n| (1 + n * 5 % 23, 16 + n % 19, n));
     let deep = [255, 256, 257, 513, 8191, 8192, 8193, 16_385, 24_577].map(|k| (1 + k % 3, k, 3));
@@ -142,13 +158,39 @@ pub(super) fn sizes() -> Vec<Size> {
         (450, 270, 9),
         (300, 20, 17),
     ];
+    // A cell's blocks side by side, several strips of a transposed B, and slabs of a wide one.
+    let few = [
+        (1, 700, 1),
+        (1, 1300, 1),
+        (1, 4500, 1),
+        (3, 1600, 2),
+        (1, 1100, 7),
+        (1, 1100, 29),
+        (1, 530, 55),
+        (1, 270, 333),
+        (2, 100, 77),
+        (3, 70, 300),
+        (5, 300, 50),
+        (70, 300, 1),
+    ];
     let layouts = [[false, false], [false, true], [true, false], [true, true]];
-    let shapes = small.chain(widths).chain(deep).chain(large).enumerate();
+    let shapes = small
+        .chain(widths)
+        .chain(deep)
+        .chain(large)
+        .chain(few)
+        .enumerate();
     let laid_out = |(turn, (m, k, n)): (usize, (usize, usize, usize))| {
-        layouts.map(|transposed| Size {
+        let sizes = layouts.map(|transposed| Size {
             stride: k + [0, 1, 13][turn % 3],
             ..Size::product(m, k, n, transposed)
-        })
+        });
+        let (first, count) = if in_every_layout {
+            (0, 4)
+        } else {
+            (turn % 4, 1)
+        };
+        sizes.into_iter().skip(first).take(count)
     };
     shapes.flat_map(laid_out).collect()
 }

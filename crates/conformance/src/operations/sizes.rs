@@ -102,7 +102,7 @@ impl<T: Number> Operation<T> {
                 .map(|len| Size::sparse(len, [3, len + 1, 700][len % 3].max(len / 16)))
                 .collect(),
             Shape::Rows | Shape::Columns | Shape::EachRow => matrices(block),
-            Shape::Product => product::sizes(),
+            Shape::Product => product::sizes(self.name == "matmul"),
             // Rows of every short length, batches that overflow the buffer, and rows of several blocks.
             Shape::CsrRows | Shape::CsrColumns => (0..=140)
                 .map(|each| (each * 11 % 83, each))

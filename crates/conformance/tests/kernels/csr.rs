@@ -1,4 +1,4 @@
-//! The checks of a `Csr`, and its three types of index. The table's rows use one.
+//! The checks of a `Csr`, and its types of index. The table's rows use one.
 
 use conformance::operations::{Case, Number, Operands, Outcome, Results, Size, Values, find};
 use cpumath_simd::{Backend, Csr, CsrIndex, Float, Sparse};
@@ -48,6 +48,50 @@ fn a_bad_matrix_is_refused_with_the_fault_and_its_place() {
     }
     // As a `u32`, this index would be in range.
     assert!(Csr::new(&[0, 1], &[i32::MIN], &[1.0f32], usize::MAX).is_err());
+    assert!(Csr::new(&[0, 1], &[i64::MIN], &[1.0f32], usize::MAX).is_err());
+    // And this one as a 32-bit `usize`.
+    assert!(Csr::new(&[0, 1], &[1i64 << 32], &[1.0f32], 3).is_err());
+}
+
+#[test]
+fn bad_rows_of_a_larger_matrix_are_refused() {
+    let (indices, values) = ([0i64, 1, 7], [1.0f32; 3]);
+    let within = |starts: &[i64]| {
+        Csr::within(starts, &indices, &values, 3)
+            .unwrap_err()
+            .to_string()
+    };
+    let offset = |starts: &[i64]| {
+        Csr::with_offset(starts, &indices, &values, 3)
+            .unwrap_err()
+            .to_string()
+    };
+    for (message, due) in [
+        (
+            within(&[1, 4]),
+            "from 1 to 4, which does not fit the 3 entries",
+        ),
+        (within(&[-1, 2]), "from -1 to 2, which does not fit"),
+        (within(&[2, 1]), "row 0 starts at entry 2 but ends at 1"),
+        (within(&[1, 2, 3]), "index 7 of entry 2, in row 1,"),
+        (within(&[]), "row_starts is empty"),
+        (
+            offset(&[5, 7]),
+            "from 5 to 7, which does not fit the 3 entries",
+        ),
+        (offset(&[-1, 2]), "from -1 to 2, which does not fit"),
+        (offset(&[5, 7, 8]), "index 7 of entry 2, in row 1,"),
+    ] {
+        assert!(message.contains(due), "{message}");
+    }
+}
+
+#[test]
+fn rows_of_a_larger_matrix_can_be_split() {
+    let m = Csr::with_offset(&[10, 11, 13], &[1, 0, 1], &[5.0f32, 7.0, 8.0], 2).unwrap();
+    let (below, mut y) = (m.split_rows(1).1, [0.0]);
+    cpumath_simd::matvec_csr(below, &[1.0, 10.0], &mut y);
+    assert_eq!((below.entries(), y), (2, [87.0]));
 }
 
 fn every_index_type_gives_the_bits_of_the_row_kernels<T: Number + Float>() {
@@ -63,7 +107,17 @@ fn every_index_type_gives_the_bits_of_the_row_kernels<T: Number + Float>() {
                 let due = case.results(row_by_row, Backend::best());
                 let starts = Vec::from_iter(case.n.iter().map(|&start| start as usize));
                 let wide = Vec::from_iter(case.indices.iter().map(|&index| index as usize));
+                let signed = Vec::from_iter(case.indices.iter().map(|&index| i64::from(index)));
+                // The same rows, after five entries that would be refused, or after 2^40 that are not there.
+                let later =
+                    |by: i64| Vec::from_iter(case.n.iter().map(|&start| by + i64::from(start)));
+                let (near, far) = (later(5), later(1 << 40));
+                let all_indices = [&[-1; 5], &signed[..], &[50]].concat();
+                let all_values = [&[T::NAN; 5], &case.values[..], &[T::NAN]].concat();
                 let matrices = [
+                    Csr::new(&case.n, &signed, &case.values, 50),
+                    Csr::with_offset(&far, &signed, &case.values, 50),
+                    Csr::within(&near, &all_indices, &all_values, 50),
                     Csr::new(&starts, &wide, &case.values, 50),
                     Csr::new(&starts, &case.indices, &case.values, 50),
                     Csr::new(

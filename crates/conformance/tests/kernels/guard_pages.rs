@@ -2,7 +2,7 @@
 #![allow(unsafe_code, reason = "pages are protected through the C library")]
 
 use bytemuck::Pod;
-use conformance::operations::{Case, Number, Operands, Results, Values};
+use conformance::operations::{Case, Number, Operands, Results, Shape, Size, Values};
 use cpumath_simd::Backend;
 
 use crate::{backends, serial_forms, sizes};
@@ -84,6 +84,7 @@ fn fenced<'a, T: Number>(
         indices.place(&case.indices, at_end),
         matrix.place(&case.matrix, at_end),
     )
+    .packing(case.is_packed)
 }
 
 fn nothing_outside_a_slice_is_touched<T: Number>() {
@@ -94,7 +95,20 @@ fn nothing_outside_a_slice_is_touched<T: Number>() {
         } else {
             &[]
         };
-        for size in sizes(&op, (0..=131).chain(edges.iter().copied())) {
+        let mut sizes = sizes(&op, (0..=131).chain(edges.iter().copied()));
+        if op.shape == Shape::Product {
+            // The methods for few rows move their last registers and strips back from the edge.
+            let shapes = [
+                (1, 1100, 1),
+                (1, 1024, 21),
+                (1, 64, 300),
+                (4, 64, 300),
+                (2, 40, 53),
+            ];
+            let layouts = |(m, k, n)| [false, true].map(|b| Size::product(m, k, n, [false, b]));
+            sizes.extend(shapes.into_iter().flat_map(layouts));
+        }
+        for size in sizes {
             let case = Case::random(&op, size, Values::Positive, 5);
             for run in serial_forms(&op) {
                 let expected = case.results(run, Backend::best());

@@ -26,6 +26,8 @@ mod misuse;
 mod models;
 mod moments;
 mod overflow;
+mod overlap;
+mod packed;
 mod pairwise;
 mod product;
 mod splitter;

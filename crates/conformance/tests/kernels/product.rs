@@ -1,4 +1,4 @@
-//! What is particular to `matmul`. Its order, layouts, strides and threads are tested through the table.
+//! What is particular to `matmul` and `matmul_add`. Their order, layouts, strides and threads are tested through the table.
 
 use std::ops::Range;
 
@@ -6,7 +6,7 @@ use conformance::operations::{Case, Number, Size, Values, find};
 use cpumath_core::Float;
 use cpumath_core::kernels::order::{PRODUCT_RUN, split_point};
 use cpumath_simd::vector::Token;
-use cpumath_simd::{Backend, Factor, Matrix, MatrixMut, dispatch, matmul, par};
+use cpumath_simd::{Backend, Factor, Matrix, MatrixMut, Packed, dispatch, matmul, matmul_add, par};
 
 use crate::misuse::panic_of;
 
@@ -40,6 +40,23 @@ fn a_cell_ignores_the_other_rows_and_columns<T: Number>() {
                 }
             }
         }
+    }
+}
+
+/// Each of the three blocks sums to a quarter of C's last place, and would be lost if it went there alone.
+#[test]
+fn a_cell_is_finished_before_it_is_added() {
+    let (x, big) = ([1.0 / 1024.0f32; 768], 8_388_608.0);
+    let (a, b) = (
+        Matrix::new(&x, 1, 768).unwrap(),
+        Matrix::new(&[1.0; 768], 768, 1).unwrap(),
+    );
+    for backend in Backend::available() {
+        let mut cells = [[big]; 2];
+        let [plain, packed] = cells.each_mut().map(|c| MatrixMut::new(c, 1, 1).unwrap());
+        backend.matmul_add(a, b, plain);
+        backend.matmul_packed_add(a, &Packed::new(b), packed);
+        assert_eq!(cells, [[big + 1.0]; 2], "{backend}");
     }
 }
 
@@ -133,6 +150,17 @@ fn long_products_follow_the_tree<T: Number>() {
                         row[..n] == *due && row[n..].iter().all(|&gap| Float::is_nan(gap));
                     assert!(is_right, "{m}×{k}×{n}, layout {layout}, {backend}");
                 }
+                // The same sums once more, which doubles each cell exactly.
+                let c = MatrixMut::with_stride(&mut cells, m, n, stride).unwrap();
+                match (layout + turn) % 4 {
+                    1 => backend.matmul_add(a, b, c),
+                    2 => backend.matmul_packed_add(a, &Packed::new(b), c),
+                    _ => continue,
+                }
+                for (row, due) in cells.chunks(stride).zip(due.chunks(n)) {
+                    let is_right = row.iter().zip(due).all(|(&cell, &due)| cell == due + due);
+                    assert!(is_right, "adding {m}×{k}×{n}, layout {layout}, {backend}");
+                }
             }
         }
     }
@@ -143,10 +171,12 @@ fn long_products_follow_the_tree<T: Number>() {
 #[test]
 fn long_products_fit_a_small_stack() {
     fn multiply<T: Number>(m: usize, n: usize, layout: [bool; 2]) {
-        let (op, size) = (
-            find::<T>("matmul").unwrap(),
-            Size::product(m, 8449, n, layout),
-        );
+        for name in ["matmul", "matmul_add", "matmul_packed"] {
+            run::<T>(name, Size::product(m, 8449, n, layout));
+        }
+    }
+    fn run<T: Number>(name: &str, size: Size) {
+        let op = find::<T>(name).unwrap();
         let case = Case::random(&op, size, Values::Positive, 9);
         let thread = std::thread::Builder::new().stack_size(120 << 10);
         let cells = thread.spawn(move || case.results(op.run, Backend::best()).values);
@@ -163,6 +193,7 @@ fn long_products_fit_a_small_stack() {
         multiply::<f64>(80, 64, [false, true]);
         multiply::<f64>(192, 64, [true, false]);
         multiply::<half::bf16>(64, 64, [false; 2]);
+        multiply::<half::bf16>(600, 2, [true, false]);
     }
 }
 
@@ -178,15 +209,19 @@ fn wrong_shapes_panic_first_and_are_named() {
         (a.t(), (3, 2), "b (3 × 2) into c (3 × 2)"),
         (a.t(), (2, 3), "b (3 × 2) into c (2 × 3)"),
     ] {
-        for threads in [false, true] {
+        for form in 0..8 {
             let mut cells = [7.0; 6];
             let c = MatrixMut::new(&mut cells, rows, cols).unwrap();
-            let panic = panic_of(|| {
-                if threads {
-                    par::matmul(a, b, c)
-                } else {
-                    matmul(a, b, c)
-                }
+            let packed = &Packed::new(b);
+            let panic = panic_of(|| match form {
+                0 => matmul(a, b, c),
+                1 => matmul_add(a, b, c),
+                2 => cpumath_simd::matmul_packed(a, packed, c),
+                3 => cpumath_simd::matmul_packed_add(a, packed, c),
+                4 => par::matmul(a, b, c),
+                5 => par::matmul_add(a, b, c),
+                6 => par::matmul_packed(a, packed, c),
+                _ => par::matmul_packed_add(a, packed, c),
             })
             .unwrap();
             assert_eq!(

@@ -27,6 +27,7 @@ fn large_sizes<T: Number>(op: &Operation<T>) -> Vec<Size> {
             .chain([
                 Size::product(96, 256, 65, [true, true]),
                 Size::product(16, 257, 512, [false; 2]),
+                Size::product(192, 257, 2, [true, false]),
             ])
             .collect(),
         _ => vec![size_of_length(op, (1 << 20) / size_of::<T>().max(4) + 4096)],

@@ -1,6 +1,6 @@
 //! The table lists every kernel, and its checks can fail.
 
-use conformance::operations::{Case, Number, Outcome, Run, Size, Values, find};
+use conformance::operations::{Arg, Case, Number, Outcome, Run, Size, Values, find};
 use cpumath_simd::Backend;
 use cpumath_simd::list::KERNELS;
 
@@ -9,13 +9,13 @@ use crate::kernels;
 for_each_type!(every_kernel_has_a_model);
 
 fn every_kernel_has_a_model<T: Number>() {
-    // An operand of the table stands for one parameter.
+    // An operand of the table stands for one parameter. The packed products are not in the list.
     let mut listed: Vec<_> = (KERNELS.iter())
         .filter(|row| row.takes_half_types || size_of::<T>() > 2)
         .map(|row| (row.name, row.parameters.len(), row.is_threaded))
         .collect();
     let mut modelled: Vec<_> = kernels::<T>()
-        .filter(|op| !op.takes_logits())
+        .filter(|op| !op.takes_logits() && !op.takes(Arg::Packed))
         .map(|op| (op.name, op.args.len(), op.par.is_some()))
         .collect();
     listed.sort();

@@ -40,6 +40,7 @@ fn sizes<T: Number>(op: &Operation<T>) -> Vec<Size> {
                 ..Size::product(3, 301, 1900, [false, true])
             },
             Size::product(20, 600, 750, [false; 2]),
+            Size::product(1, 300, 1900, [false; 2]),
         ],
         Shape::SparseRows | Shape::Cells => matrices
             .map(|size| Size {

@@ -2,7 +2,7 @@
 
 use conformance::operations::{Number, Values};
 use cpumath_core::Float;
-use cpumath_simd::vector::{Isa, Simd, Vector};
+use cpumath_simd::vector::{Isa, Simd, Vector, shuffle};
 
 use crate::Due::Value;
 use crate::{assert_lanes, inputs, label, map};
@@ -115,6 +115,36 @@ fn moves<S: Simd<T>, T: Float>(s: S) {
         due = low.iter().zip(high).map(|(&x, &y)| x * x - y).collect();
     }
     assert_eq!(folded, due[0], "{what}fold");
+}
+
+fn shuffles<S: Simd<T>, T: Float, const KIND: u8>(s: S) {
+    let (n, group) = (S::LANES, 16 / size_of::<T>());
+    if n < group * if KIND == shuffle::LANES { 1 } else { 2 } {
+        return;
+    }
+    let number = |register: usize, lane: usize| T::from_f64((register * n + lane) as f64);
+    let [a, b] = [0, 1].map(|register| Vector::from_fn(s, |lane| number(register, lane)).raw());
+    for (result, raw) in s.shuffle::<KIND>(a, b).into_iter().enumerate() {
+        let sources = (0..n).map(|lane| shuffle::source(KIND, result, lane, n, group));
+        let due = Vec::from_iter(sources.map(|(register, lane)| number(register, lane)));
+        assert_eq!(
+            lanes(Vector::from_raw(s, raw)),
+            due,
+            "{} {KIND}",
+            label::<S, T>("shuffle")
+        );
+    }
+}
+
+fn every_shuffle<S: Simd<T>, T: Float>(s: S) {
+    shuffles::<S, T, { shuffle::LANES }>(s);
+    shuffles::<S, T, { shuffle::GROUPS }>(s);
+    shuffles::<S, T, { shuffle::GROUPS_IN_HALVES }>(s);
+}
+
+#[test]
+fn the_shuffles_of_transposes() {
+    on_every_token!(every_shuffle::<_, f32>, every_shuffle::<_, f64>);
 }
 
 #[test]
