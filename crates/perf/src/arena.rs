@@ -15,6 +15,7 @@ pub struct Arena<T: Number> {
     case: Case<T>,
     first_d: Vec<T>,
     first_e: Vec<T>,
+    first_out: Vec<T::Wide>,
     /// The calls that may still be made before `d` must be restored.
     calls_left: u64,
 }
@@ -26,6 +27,7 @@ impl<T: Number> Arena<T> {
             operation,
             first_d: case.d.to_vec(),
             first_e: case.e.to_vec(),
+            first_out: case.out.to_vec(),
             case,
             calls_left: 0,
         }
@@ -40,7 +42,7 @@ impl<T: Number> Arena<T> {
     pub fn results(&mut self, call: &Call<T>) -> Results {
         self.case.d.copy_from_slice(&self.first_d);
         self.case.e.copy_from_slice(&self.first_e);
-        self.case.out.fill(cpumath_core::Float::from_f64(f64::NAN));
+        self.case.out.copy_from_slice(&self.first_out);
         self.calls_left = 0;
         let mut operands = self.case.operands();
         Results::new(call.once(&mut operands), &operands)
@@ -98,11 +100,12 @@ impl<T: Number> Arena<T> {
             Arg::Update | Arg::Rows => 2 * each,
             Arg::N => size_of_val(&*case.n),
             Arg::Left => size_of_val(&*case.matrix),
-            Arg::Right => size_of_val(&*case.y),
+            Arg::Right | Arg::Packed => size_of_val(&*case.y),
             Arg::Sparse | Arg::Cells | Arg::Csr => {
                 size_of_val(&*case.values) + size_of_val(&*case.indices)
             }
             Arg::Out | Arg::Product => size_of_val(&*case.out),
+            Arg::Total => 2 * size_of_val(&*case.out),
             _ => 0,
         };
         self.operation.args.iter().map(bytes).sum()

@@ -26,6 +26,8 @@ pub const EXP: &str = "our exp";
 pub const EXP_AND_LOG1P: &str = "our exp + log1p";
 /// Our product of the same matrix and vector.
 pub const MATVEC: &str = "our matvec";
+/// Our plain product of the same matrices.
+pub const MATMUL: &str = "our matmul";
 /// The plain loop on a software fused multiply-add.
 pub const SOFT_FMA: &str = "soft fma";
 /// Our `sigmoid`.

@@ -18,7 +18,7 @@ pub struct Product {
 pub const ROW_LENGTHS: [usize; 6] = [8, 13, 25, 50, 100, 200];
 
 impl Product {
-    /// Small, square, odd, tall, broad and deep shapes, a transformer's, and batches of 1 to 8 rows.
+    /// Small, square, odd, tall, broad and deep shapes, a transformer's, batches of 1 to 8 rows, and one column.
     pub fn all() -> impl Iterator<Item = Self> {
         let squares = [4, 8, 16, 32, 33, 47, 64, 100, 128, 255, 256, 512, 1000]
             .map(|side| (side, side, side));
@@ -43,8 +43,14 @@ impl Product {
             (512, 60_000, 512),
         ];
         let batches = [1, 2, 3, 4, 8].map(|rows| (rows, 384, 1536));
+        let thin = [(1, 100_000, 1), (1000, 1000, 1)];
         let layouts = [[false, false], [false, true], [true, false], [true, true]];
-        let shapes = squares.into_iter().chain(oblong).chain(deep).chain(batches);
+        let shapes = squares
+            .into_iter()
+            .chain(oblong)
+            .chain(deep)
+            .chain(batches)
+            .chain(thin);
         shapes.flat_map(move |(m, k, n)| {
             layouts.map(|transposed| Self {
                 m,
@@ -52,6 +58,16 @@ impl Product {
                 n,
                 transposed,
             })
+        })
+    }
+
+    /// A language model's layer, whose weights have a row for each output, on batches of several sizes.
+    pub fn of_layers() -> impl Iterator<Item = Self> {
+        [1, 2, 4, 8, 16, 64, 256].into_iter().map(|m| Self {
+            m,
+            k: 576,
+            n: 1536,
+            transposed: [false, true],
         })
     }
 

@@ -76,7 +76,7 @@ pub enum Family {
     Function,
     /// `norm` and `rnorm`.
     Norm,
-    /// `matmul`.
+    /// `matmul`, and its packed and adding forms.
     Product,
     /// `softmax` and its logarithms.
     Logits,
@@ -297,21 +297,28 @@ fn rows_of<T: Number>(element: Type, swept: &[&str]) -> Vec<Workload> {
         if family == Family::Dense && sums && !operation.takes(Arg::Update) {
             add(Suite::Inputs, Variant::Infinity, &[SMALL, MEDIUM]);
         }
+        if family == Family::Product {
+            let shapes = match name {
+                "matmul" if element.is_half() => {
+                    Vec::from_iter(Product::all().filter(|shape| shape.m == 1))
+                }
+                "matmul" => Product::all().collect(),
+                _ => Product::of_layers().collect(),
+            };
+            for shape in shapes {
+                add(
+                    Suite::Products,
+                    Variant::Product(shape),
+                    &[shape.m * shape.k * shape.n],
+                );
+            }
+        }
         if element.is_half() {
             continue;
         }
         if family == Family::Matrix {
             for columns in [3, 16, 784] {
                 add(Suite::Shapes, Variant::Columns(columns), &[16 * 784, LARGE]);
-            }
-        }
-        if family == Family::Product {
-            for shape in Product::all() {
-                add(
-                    Suite::Products,
-                    Variant::Product(shape),
-                    &[shape.m * shape.k * shape.n],
-                );
             }
         }
         if operation.takes(Arg::Csr) {

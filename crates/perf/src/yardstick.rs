@@ -36,6 +36,12 @@ pub(crate) fn of(workload: &Workload) -> Option<(&'static str, Vec<Workload>)> {
                 ..usual(operation)
             }],
         ))
+    } else if workload.family == Family::Product && name != "matmul" {
+        let plain = Workload {
+            operation: "matmul".to_owned(),
+            ..workload.clone()
+        };
+        Some((column::MATMUL, vec![plain]))
     } else {
         let (column, others) = match workload.family {
             Family::Logits => (column::EXP, &["exp"][..]),

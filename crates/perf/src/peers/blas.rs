@@ -54,8 +54,9 @@ unsafe fn routine<T, F: Copy>(library: &Library, name: &str) -> Option<F> {
     unsafe { library.function(&format!("cblas_{}", name.replace('?', letter::<T>()))) }
 }
 
-/// The matrix product, in calls of at most `depth` terms.
-fn gemm<T: Native>(library: &Library, depth: usize) -> Option<Closure<T>> {
+/// The matrix product `name`, in calls of at most `depth` terms.
+fn gemm<T: Native>(library: &Library, name: &str, depth: usize) -> Option<Closure<T>> {
+    let adds = name.ends_with("_add");
     // SAFETY: the type is that of `cblas.h`.
     let gemm = unsafe { routine::<T, Gemm<T>>(library, "?gemm") }?;
     Some(Box::new(move |o| {
@@ -69,7 +70,11 @@ fn gemm<T: Native>(library: &Library, depth: usize) -> Option<Closure<T>> {
             let right = &o.y[if size.transposed[1] { start } else { start * b }..];
             let [m, n, k, a, b, c] =
                 [size.rows, size.len, depth.min(size.cols - start), a, b, c].map(|n| n as c_int);
-            let kept = if start == 0 { T::default() } else { one };
+            let kept = if start == 0 && !adds {
+                T::default()
+            } else {
+                one
+            };
             // SAFETY: `Case` gives the slices these shapes.
             unsafe {
                 gemm(
@@ -224,7 +229,7 @@ fn standard<T: Native>(library: &Library, name: &str) -> Option<Closure<T>> {
             "rnorm" => Box::new(move |o| Value(one / nrm2(o.x))),
             "matvec" => Box::new(move |o| gemv(AS_IS, o)),
             "matvec_transposed" => Box::new(move |o| gemv(TRANSPOSED, o)),
-            "matmul" => return gemm(library, usize::MAX),
+            _ if name.starts_with("matmul") => return gemm(library, name, usize::MAX),
             _ => return None,
         })
     }
@@ -258,7 +263,9 @@ pub(super) fn openblas<T: Native>(
             "argmax" => index("i?max"),
             "min" | "max" => extreme(name),
             // On a Zen 4, version 0.3.34 gives its AVX2 `dgemm` kernel deeper blocks than its stack holds.
-            "matmul" if held_to_avx2 && size_of::<T>() == 8 => gemm(library, 256),
+            _ if name.starts_with("matmul") && held_to_avx2 && size_of::<T>() == 8 => {
+                gemm(library, name, 256)
+            }
             _ => None,
         };
         extension.or_else(|| standard(library, name))

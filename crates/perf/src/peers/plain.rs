@@ -73,7 +73,8 @@ pub(super) fn kernel<T: Native>(name: &str) -> Option<Run<T>> {
             map(o, |x| x - all)
         },
         "log_sum_exp" => |_, o| Value(log_sum_exp(o.x)),
-        "matmul" => |_, o| product(o, |a, b, sum| sum + a * b),
+        "matmul" | "matmul_packed" => |_, o| product(o, false, |a, b, sum| sum + a * b),
+        "matmul_add" | "matmul_packed_add" => |_, o| product(o, true, |a, b, sum| sum + a * b),
         "matvec_csr" => |_, o| {
             let (indices, values, x) = (o.sparse.indices(), o.sparse.values(), o.x);
             for (out, ends) in o.out.iter_mut().zip(o.n.windows(2)) {
@@ -127,7 +128,7 @@ pub(super) fn kernel<T: Native>(name: &str) -> Option<Run<T>> {
 /// The plain product on `libm`'s `fma`, in software.
 pub(super) fn with_software_fma<T: Native>(name: &str) -> Option<Run<T>> {
     (name == "matmul").then_some(|_, o| {
-        product(o, |a, b, sum| match [a, b, sum].map(T::as_f64) {
+        product(o, false, |a, b, sum| match [a, b, sum].map(T::as_f64) {
             [a, b, sum] if size_of::<T>() == 4 => {
                 T::nearest(libm::fmaf(a as f32, b as f32, sum as f32).into())
             }
@@ -136,13 +137,19 @@ pub(super) fn with_software_fma<T: Native>(name: &str) -> Option<Run<T>> {
     })
 }
 
-/// Each row of C takes `step` along each row of B.
+/// Each row of C takes `step` along each row of B. It starts at zero unless the product `adds`.
 #[inline(always)]
-fn product<T: Native>(o: &mut Operands<'_, T>, step: impl Fn(T, T, T) -> T) -> Outcome<T> {
+fn product<T: Native>(
+    o: &mut Operands<'_, T>,
+    adds: bool,
+    step: impl Fn(T, T, T) -> T,
+) -> Outcome<T> {
     let (size, a, b) = (o.size, o.matrix.data(), o.y);
     let (m, k, n) = (size.rows, size.cols, size.len);
     for (i, row) in o.out.chunks_mut(n).enumerate() {
-        row.fill(T::default());
+        if !adds {
+            row.fill(T::default());
+        }
         for p in 0..k {
             let a = a[if size.transposed[0] {
                 p * m + i
