@@ -2,7 +2,7 @@
 //!
 //! They run in the caller's rayon pool: the one it is inside, or else the global one, which rayon
 //! starts on first use. Work on less than 1 MiB stays on the calling thread, or less than 10 MiB
-//! if that thread is outside the pool. Dividing work allocates a little memory.
+//! if that thread is outside the pool. Inside it, packed weights are divided from 256 KiB on. Dividing work allocates a little memory.
 //!
 //! ```
 //! let x = vec![0.1f32; 1_000_000];
