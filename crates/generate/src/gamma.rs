@@ -54,6 +54,11 @@ pub fn source() -> String {
         ),
         long("STIRLING", of_stirling, &stirling[..26], 64, 1, 7),
         long("STIRLING_LONG", of_stirling, &stirling[..26], 64, 2, 7),
+        polynomial(
+            "STIRLING_SHORT",
+            of_stirling,
+            &one_sided(&stirling[..26], &Real::ratio(1, 64), 6),
+        ),
         long("SINC", of_sine, &sine, 4, 4, 6),
         long("SINC_LONG", of_sine, &sine, 4, 6, 5),
         item(

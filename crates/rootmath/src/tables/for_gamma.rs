@@ -38,6 +38,16 @@ pub const STIRLING_LONG: LongFit = LongFit {
     },
 };
 
+/// w·(ln Γ(w) − (w − ½)·ln w + w − ln √(2π)) in powers of 1/w², for w ≥ 8.
+pub const STIRLING_SHORT: Fit<f64> = Fit {
+    coefficients: &[
+        8.333333333333333e-2, -2.7777777777740443e-3, 7.936507897939888e-4,
+        -5.952365958131022e-4, 8.414714764005266e-4, -1.890461932046696e-3,
+        5.067585870626798e-3,
+    ],
+    error: 4.628567728579894e-18,
+};
+
 /// sin(πf)/(πf) in powers of f², for |f| ≤ 1/2.
 pub const SINC: LongFit = LongFit {
     leading: &[

@@ -12,19 +12,21 @@
 //!
 //! | Source | Fast tier, at most | Middle tier | Derived at |
 //! |---|---|---|---|
-//! | ln w, times w − ½ | 2^−69.9·w | 2^−77·w | [`ln`] |
-//! | The tail of Stirling's series | 2^−58.4/w³ | 2^−59.3/w⁵ | [`stirling_error`] |
-//! | The sine | 2^−63.7 | 2^−74.9 | [`sine_error`] |
+//! | ln w, times w − ½ | 2^−69.9·w | (2^−77.2 + 2^−84.8·ln w)·w | [`ln`] |
+//! | The tail of Stirling's series | 2^−58.4/w³ | 2^−58.8/w⁵ | [`stirling_error`] |
+//! | The sine | 2^−63.8 | 2^−75.2 | [`sine_error`] |
 //! | All else | 2^−83.3·ln Γ(w) | The same | [`FLOOR`] |
 
 use cpumath_simd::vector::{Mask, Simd, Vector};
 
 use super::Split;
-use crate::arith::{DoubleWord, polynomial_constant_last};
+use crate::arith::{DoubleWord, horner, polynomial_constant_last};
 use crate::cores::exp::estimate::Estimate;
-use crate::cores::log::double_word::{Factored, cube_error, low_ratio};
+use crate::cores::log::double_word::{Factored, cube_error, low_ratio, square_error};
 use crate::cores::log::triple_word;
-use crate::tables::for_gamma::{SINC, SINC_LONG, STIRLING, STIRLING_CONSTANT, STIRLING_LONG};
+use crate::tables::for_gamma::{
+    SINC, SINC_LONG, STIRLING, STIRLING_CONSTANT, STIRLING_LONG, STIRLING_SHORT,
+};
 use crate::tables::layout::LongFit;
 use crate::width::U;
 
@@ -53,7 +55,7 @@ pub enum Tier {
 /// |Γ(x)| as e^`log`/`divisor`.
 #[derive(Clone, Copy)]
 pub struct Factors<S: Simd<f64>> {
-    /// ±ln Γ(w), with a low part of less than 2^−34 of it. Its error covers the divisor's too.
+    /// ±ln Γ(w). Its error covers the divisor's too.
     pub log: Estimate<S, f64>,
     /// |D|, which is zero at a pole.
     pub divisor: DoubleWord<S, f64>,
@@ -64,7 +66,8 @@ pub struct Factors<S: Simd<f64>> {
 }
 
 impl<S: Simd<f64>> Factors<S> {
-    /// The factors of Γ(z), or of Γ(−z) in the lanes that are `reflected`. z is from [`LEAST`] to [`MOST`].
+    /// The factors of Γ(z), or of Γ(−z) in the lanes that are `reflected`. z is from [`LEAST`] to [`MOST`]. The
+    /// exponent's low part is less than 2^−34 of it.
     #[cfg_attr(not(unoptimized), inline(always))]
     pub fn new(z: Vector<S, f64>, reflected: Mask<S, f64>, tier: Tier) -> Self {
         let (zero, one) = (z.constant(0.0), DoubleWord::of_float(z.constant(1.0)));
@@ -83,6 +86,35 @@ impl<S: Simd<f64>> Factors<S> {
             factors = factors.reflect(z, reflected, tier);
         }
         factors
+    }
+
+    /// The factors of Γ(z) for z from 8 to [`MOST`], in two thirds of the time. The exponent is good to a
+    /// relative 2^−59.7, which is enough for `lgamma` but not for `tgamma`.
+    ///
+    /// The logarithm's last term is in its low part, where it takes eight more roundings: four in the product with
+    /// z − ½ (one stands for the omitted product of low parts), three in sums, and the ends. The whole series is in the
+    /// low part too. It is below 1/(12z), and has u each from 1/z, the product, the sum and the ends, and 1.1u from its
+    /// polynomial.
+    #[cfg_attr(not(unoptimized), inline(always))]
+    pub fn of_large(z: Vector<S, f64>) -> Self {
+        let (zero, one) = (z.constant(0.0), z.constant(1.0));
+        let (mut log, square) = Factored::<S, f64, 32>::of_moderate(z).quick_ln();
+        log.high = log.high - 1.0;
+        let (y, constant) = (one / z, DoubleWord::constant(z, STIRLING_CONSTANT));
+        let less_half = DoubleWord::fast_sum(z, z.constant(-0.5));
+        let DoubleWord { high, low } = less_half.times(log).plus_smaller(constant);
+        let low = horner(STIRLING_SHORT.coefficients, y * y).mul_add(y, low);
+        let of_series = y * (5.2 * U / 12.0 + STIRLING_SHORT.error);
+        let of_log = z * square_error::<f64, 32>(S::FUSED, 8);
+        Self {
+            log: Estimate {
+                value: DoubleWord { high, low },
+                error: square.mul_add(of_log, high.mul_add(z.constant(FLOOR), of_series)),
+            },
+            divisor: DoubleWord::of_float(one),
+            has_divisor: false,
+            sign: zero,
+        }
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]

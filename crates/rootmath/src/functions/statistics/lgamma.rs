@@ -15,8 +15,9 @@
 //!
 //! | Tier | Computes in | Error | Derived in |
 //! |---|---|---|---|
-//! | Fast, `f32` | `f64` lanes; the middle tier calls the `f64` function | 2^−44.9 of the terms' magnitudes | [`gamma::wide`] |
-//! | Fast, `f64` | Double words | For \|x\| < 8, an absolute 2^−65.4, and 2^−63.7 more if x < 0 | [`gamma::double_word`] |
+//! | Fast, `f32` | `f64` lanes; the middle tier calls the `f64` function | 2^−44.5 of the terms' magnitudes | [`gamma::wide`] |
+//! | Fast, `f64` | Double words | For \|x\| < 8, an absolute 2^−65.4, and 2^−63.8 more if x < 0 | [`gamma::double_word`] |
+//! | The same, if no lane is below 8 | The same | A relative 2^−59.7 | [`Factors::of_large`] |
 //! | Unusual | The same | A relative 2^−62 or less; in `f32` 2^−42 | Here |
 //! | Middle | Double words, from logarithms in triple words | For \|x\| < 8, an absolute 2^−72 | [`gamma::double_word`] |
 //! | Last | Fixed point of up to 384 bits | A relative 2^−316 | [`gamma::fixed`] |
@@ -90,11 +91,7 @@ impl Function<1> for Lgamma {
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn fast_f64<S: Isa>(self, [x]: Inputs<S, f64, 1>) -> impl Fast<S, f64, 1> {
-        let factors = factors(x, Tier::Fast);
-        staged(
-            #[cfg_attr(not(unoptimized), inline(always))]
-            move |[x]| [round(factors, x, Tier::Fast)],
-        )
+        [round(x, Tier::Fast)]
     }
 
     #[cfg_attr(not(unoptimized), inline(always))]
@@ -139,7 +136,7 @@ impl Function<1> for Lgamma {
 
     #[cfg_attr(not(unoptimized), inline(always))]
     fn middle_f64<S: Isa>(self, [x]: Inputs<S, f64, 1>) -> Outputs<S, f64> {
-        [round(factors(x, Tier::Middle), x, Tier::Middle)]
+        [round(x, Tier::Middle)]
     }
 
     fn last(self, format: Format, [x]: [f64; 1]) -> [f64; 1] {
@@ -179,12 +176,18 @@ fn wide<S: Simd<f64>>(factors: gamma::wide::Factors<S>) -> Enclosure<S, f64> {
 /// The factors, with |x| clamped to the core's range.
 #[cfg_attr(not(unoptimized), inline(always))]
 fn factors<S: Simd<f64>>(x: Vector<S, f64>, tier: Tier) -> Factors<S> {
-    let z = x.constant(LEAST).max(x.constant(MOST).min(x.abs()));
+    let (z, large) = (x.constant(MOST).min(x.abs()), x.constant(8.0));
+    // A tiny lane gets no result from here, so it need not hold up the others.
+    if tier == Tier::Fast && !(x.lt(large) & z.ge(x.constant(LEAST))).any() {
+        return Factors::of_large(large.max(z));
+    }
+    let z = x.constant(LEAST).max(z);
     Factors::new(z, x.lt(x.constant(0.0)), tier)
 }
 
 #[cfg_attr(not(unoptimized), inline(always))]
-fn round<S: Simd<f64>>(factors: Factors<S>, x: Vector<S, f64>, tier: Tier) -> Rounded<S, f64> {
+fn round<S: Simd<f64>>(x: Vector<S, f64>, tier: Tier) -> Rounded<S, f64> {
+    let factors = factors(x, tier);
     let is_in_range = x.abs().ge(x.constant(LEAST)) & x.abs().le(x.constant(MOST));
     let holds = is_in_range & factors.is_finite();
     estimate(factors, tier).round().only(holds)
@@ -263,7 +266,7 @@ mod tests {
     use ulp_check::{Function, Inputs, oracle};
 
     use super::*;
-    use crate::testing::gamma::{budget, wide_budget};
+    use crate::testing::gamma::{budget, large_budget, wide_budget};
     use crate::testing::{Budget, Long, Probe, cases, check_slack, check_tiers, each_kind};
 
     #[test]
@@ -300,7 +303,11 @@ mod tests {
             let result = exact.round::<f64>().abs();
             for (tier, probe) in &mut probes {
                 let claims = each_kind!(s => estimate(factors(Vector::splat(s, x), *tier), *tier).enclosure());
-                probe.check(&x, exact, (budget(x, *tier) / result).into(), claims);
+                let least = match tier {
+                    Tier::Fast if x >= 8.0 => large_budget(x),
+                    _ => budget(x, *tier),
+                };
+                probe.check(&x, exact, (least / result).into(), claims);
             }
             for (zero, fit, third) in [(1.0, &ABOUT_ONE, 0.72), (2.0, &ABOUT_TWO, 0.163)] {
                 if (x - zero).abs() <= NEAR_ZERO {

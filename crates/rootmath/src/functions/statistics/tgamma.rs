@@ -15,7 +15,7 @@
 //!
 //! | Tier | Computes in | Relative error below | Derived in |
 //! |---|---|---|---|
-//! | Fast, `f32` | `f64` lanes; the middle tier calls the `f64` function | 2^−37.3 | [`gamma::wide`] |
+//! | Fast, `f32` | `f64` lanes; the middle tier calls the `f64` function | 2^−37.2 | [`gamma::wide`] |
 //! | Fast, `f64` | Double words | 2^−61.5 | [`gamma::double_word`] |
 //! | Middle | Double words, from a logarithm and an exponential in triple words | 2^−69 | The same |
 //! | Last | Fixed point of up to 384 bits | 2^−370 | [`gamma::fixed`] |
@@ -131,12 +131,12 @@ impl Function<1> for Tgamma {
 
     const HAS_TIE_RULE: bool = true;
 
-    /// 7! and 8! are exact.
+    /// The factorials up to 13! are exact in `f32`.
     #[cfg_attr(not(unoptimized), inline(always))]
     fn tie_excess<S: Isa>(self, _: Vector<S, f32>, [x]: Inputs<S, f32, 1>) -> Rounded<S, f32> {
         Rounded {
             value: x.constant(0.0),
-            settled: x.eq(x.constant(8.0)) | x.eq(x.constant(9.0)),
+            settled: is_pole(-x) & x.le(x.constant(14.0)),
         }
     }
 }
