@@ -53,7 +53,7 @@ use crate::tables::for_gelu_tanh::{CUBIC, CUBIC_IN_BINADES, IN_BINADES, LINEAR_I
 use crate::tables::steps::Base;
 use crate::width::{U, Width};
 
-/// x·(1 + tanh(√(2/π)·(x + 0.044715·x³)))/2, the usual approximation of [`gelu`](crate::gelu). Its constants are
+/// x·(1 + tanh(√(2/π)·(x + 0.044715·x³)))/2, the usual approximation of `gelu`. Its constants are
 /// exactly these, not their nearest floats.
 ///
 /// −∞ gives −0. ±0, +∞ and NaN give themselves. Results underflow gradually.
