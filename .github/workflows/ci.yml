@@ -35,7 +35,7 @@ jobs:
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: rustup toolchain install stable --profile minimal --component clippy
-      - run: .ci/run avx512 features generated accuracy hashes sizes packages
+      - run: .ci/run avx512 features generated accuracy hashes sizes packages c
 
   msrv:
     runs-on: ubuntu-24.04

@@ -36,7 +36,7 @@ macro_rules! functions {
         /// A function that the oracle knows. A leading `r` on a root or norm means its reciprocal.
         ///
         /// Those after the powers need the feature `exp-log`, `trig` or `special`, which are on by
-        /// default.
+        /// default, or `statistics`, which is not.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
         pub enum Function {
