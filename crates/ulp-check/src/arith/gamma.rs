@@ -125,7 +125,8 @@ pub(crate) fn gamma<N: Number>(x: f64) -> Estimate {
     Estimate::of(power.significand() / factors.divisor, exponent)
 }
 
-/// ln |Γ(x)|. Where its terms cancel, they are below 100 and the error is an absolute 2^-42 or 2^-81.
+/// ln |Γ(x)|. Where its terms cancel, w·ln w is below 111 and |ln `divisor`| below 82, so the error is an
+/// absolute 2^-41 or 2^-79.8.
 #[inline(always)]
 pub(crate) fn ln_gamma<N: Number>(x: f64) -> Estimate {
     let factors = Factors::<N>::of(x);

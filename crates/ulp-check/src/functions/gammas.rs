@@ -95,7 +95,7 @@ impl Unary for Lgamma {
     }
 
     /// The terms cancel next to the zeros, so every format takes double words. Next to the negative
-    /// ones, even those leave the result to `exact`. The others are good to 2^-52 or 2^-75.
+    /// ones, even those leave the result to `exact`. The others are good to 2^-51 or 2^-73.
     #[inline(always)]
     fn estimate<N: Number>(x: f64) -> Estimate {
         let Estimate { value, exponent } = ln_gamma_through_zeros(x);
