@@ -191,7 +191,7 @@ fn stirling<S: Simd<f64>>(w: DoubleWord<S, f64>, tier: Tier) -> Estimate<S, f64>
 /// The error of Stirling's series, over the power of 1/w at which its plain terms start.
 ///
 /// The high part of 1/w² is within 5u. The plain terms' last sum and their product with it add 2u, and their other
-/// roundings 0.2u, as each term is below 1.2% of the one before.
+/// roundings 0.2u, as the second term is below 1.2% of the first, and each later one below 9% of the one before.
 #[inline(always)]
 const fn stirling_error(fit: &LongFit) -> f64 {
     7.3 * U * fit.rest.coefficients[0].abs() + 1.01 * fit.rest.error

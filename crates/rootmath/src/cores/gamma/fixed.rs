@@ -14,6 +14,7 @@
 //! |---|---|---|
 //! | The leading one, for z ≥ 64 | 3,840 | 256 times: the logarithm 2, log2 e 1, the product 2·N |
 //! | The same for a raised z | 3,600 | 128 times: m < 0.51 times those 21.1, m's own 1.01 times 4.6, the product |
+//! | A tiny z, cut to a whole number of units | 1 | log2 z takes it uncut, and the rest is log2 Γ(1 + z), whose slope is 0.84 |
 //! | ½·log2 w and log2 √(2π) | 14 | |
 //! | Stirling's series | 25 | Each step has 2·N + 2 and shrinks the earlier ones' by 4; then a product, and the terms left out |
 //! | log2 P | 390 | Factor z + k adds a relative 2·(2·N + 1)/k + 2, or 250 in all; two logarithms have 22 |
