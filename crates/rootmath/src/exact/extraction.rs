@@ -16,7 +16,8 @@
 //!
 //! Each lane is first scaled by a power of two that brings its values below 4, however large or small they
 //! are. With at most [`MOST_LEVELS`] levels, every bit of every term then lies between 2^−940 and 2^4. So the
-//! scaling and the products are exact, and nothing overflows or becomes subnormal.
+//! scaling and the products are exact, and nothing overflows or becomes subnormal. Only [rough](super::rough)
+//! squares, which may have any span, can underflow.
 
 use core::hint::black_box;
 

@@ -13,7 +13,10 @@
 //!   than 2^8·2^−42, which is 2^−33 of the deviations.
 //! - Squares of `f64` go to a biased level first, and each leaves a remainder below 2^−39, which is computed to
 //!   within 2^−90. The plain sum of those is below 2^−31, and its roundings lose less than 2^8·2^−85. Together
-//!   that is below 2^−75 of the deviations.
+//!   that is below 2^−75 of the deviations. The square of a small value may underflow, which the 2^−90 covers.
+//!
+//! Rounding a multiple of a power of two gives another. So the rough sums are multiples of the least product, as
+//! the long accumulator requires.
 //!
 //! The variance is the sum of all lanes' squared deviations over n − ddof, so its relative error is no larger.
 
