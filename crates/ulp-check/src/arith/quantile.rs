@@ -88,7 +88,8 @@ impl Masses {
         s + s * s * (cubic * s - 0.5 * bend)
     }
 
-    /// A ball that holds the root, and shrinks as `bits` grows.
+    /// A ball that holds the root, and shrinks as `bits` grows. `bits` is at least 200, so that there is a
+    /// step: the start alone need not hold the root.
     pub fn root(self, bits: usize) -> Ball {
         let start = if self.inner < two_to(-100) {
             Ball::of(self.inner, bits) * taylor::pi(bits).sqrt().scaled(-1)
