@@ -16,7 +16,7 @@
 //!
 //! By the Lindemann–Weierstrass theorem the result of finite arguments is irrational.
 //!
-//! | Tier | Computes | Error below |
+//! | Tier | Computes | Error below, besides the clamp and the roundings of the sum |
 //! |---|---|---|
 //! | Fast: `f32` | The above in `f64` lanes | 2^−38·L |
 //! | Fast: `f64`. Middle: `f32` | The above in double words | 2^−61·L |
@@ -58,7 +58,7 @@ use crate::width::{U, Width};
 /// −0. Results underflow gradually.
 ///
 /// Correctly rounded: it follows from error bounds, assuming that no result is within 2^−340·max(|a|, result − a)
-/// of a midpoint between two floats, where a is the greater argument. Never panics.
+/// of zero or of a midpoint between two floats, where a is the greater argument. Never panics.
 ///
 /// ```
 /// assert_eq!(rootmath::logaddexp(-1000.0_f64, -1001.0), -999.6867383124818);

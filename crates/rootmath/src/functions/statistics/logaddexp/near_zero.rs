@@ -28,8 +28,8 @@
 //! | Four plain sums of the smallest terms, which come to 8.1u | 33 |
 //!
 //! The defect's low part is below 2^−79, and 0 where m is. It is rounded in the table and in its sum with m times the
-//! step's low part. That is below 2^−80, and is rounded as a constant, in the product and in that sum. The other errors of the sums are below 64u²·|s| + 2^−140·|a|, and those of underflow below
-//! 2^−1000.
+//! step's low part. That is below 2^−80, and is rounded as a constant, in the product and in that sum. The other
+//! errors of the sums are below 64u²·|s| + 2^−140·|a|, and those of underflow below 2^−1000.
 //!
 //! The series of ln(1 + s) has less than 4u·s², with the ends and with the omitted product of the two parts of s.
 
