@@ -89,6 +89,14 @@ template <class T> void test_whole_arrays() {
     CHECK(K::normalize_rows(2, 2, &m[0], 1) == CPUMATH_ERROR_SHAPE);
     CHECK(K::normalize_rows(2, 2, &m[0], 3) == CPUMATH_OK && holds(m, {0.6, 0.8, 9, 0, -1}));
 
+    subject = "layer norm and RMS norm";
+    const T weights[] = {1, 3}, bias[] = {0, 0.5};
+    auto rows = array<T>({1, 5, 9, 7, 7});
+    CHECK(K::layer_norm_rows(2, 2, 0, nullptr, bias, &rows[0], 3) == CPUMATH_ERROR_POINTER);
+    CHECK(K::layer_norm_rows(2, 2, 0, weights, bias, &rows[0], 3) == CPUMATH_OK && holds(rows, {-1, 3.5, 9, 0, 0.5}));
+    auto row = array<T>({-2, 2});
+    CHECK(K::rms_norm_rows(1, 2, 0, weights, nullptr, &row[0], 2) == CPUMATH_OK && holds(row, {-1, 3}));
+
     subject = "logits";
     auto logits = array<T>({1000, -INFINITY, 1000}), p = array<T>({9, 9, 9});
     CHECK(K::log_sum_exp(2, &logits[0]) == 1000 && K::log_sum_exp(0, nullptr) == -INFINITY);

@@ -33,7 +33,7 @@ template <class T> struct In;
     EACH(max, suffix) EACH(argmax, suffix) EACH(add_sparse, suffix) EACH(add_scaled_sparse, suffix)            \
     EACH(sdca_l1_update_sparse, suffix) EACH(dot_sparse, suffix) EACH(matvec_sparse, suffix)                   \
     EACH(matvec_csr, suffix) EACH(add_scaled_rows, suffix) EACH(zero_items, suffix) EACH(softmax, suffix)      \
-    EACH(log_softmax, suffix) EACH(log_sum_exp, suffix)
+    EACH(log_softmax, suffix) EACH(log_sum_exp, suffix) EACH(layer_norm_rows, suffix) EACH(rms_norm_rows, suffix)
 
 #define MEMBER(name, suffix) static constexpr decltype(&cpumath_##name##suffix) name = cpumath_##name##suffix;
 

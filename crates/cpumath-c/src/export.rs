@@ -49,6 +49,14 @@ macro_rules! export {
             $x = views::slice::<T>(area)
         } $($rest)*)
     };
+    // An array that a null pointer leaves out.
+    (@next $c:tt $s:tt $p:tt $a:tt $v:tt $x:ident: Option<&[T]> [$n:ident], $($rest:tt)*) => {
+        export!(@add $c $s $p $a $v {
+            sizes($n) parameters($x: *const T = [$x])
+            areas(area = if $x.is_null() { std::ptr::dangling::<T>().array(0) } else { $x.array($n) })
+            $x = (!$x.is_null()).then(|| views::slice::<T>(area))
+        } $($rest)*)
+    };
     (@next $c:tt $s:tt $p:tt $a:tt $v:tt $x:ident: &[$($type:ident)::+] [$n:ident], $($rest:tt)*) => {
         export!(@add $c $s $p $a $v {
             sizes($n) parameters($x: *const plain!($($type)+) = [$x]) areas(area = $x.array($n))

@@ -2,6 +2,8 @@
 
 use core::ops::Range;
 
+use bytemuck::Pod;
+
 use crate::{Matrix, ShapeError};
 
 /// A mutably borrowed row-major matrix. Its shape is checked once, here, and the view is passed by
@@ -146,6 +148,17 @@ impl<'a, T> MatrixMut<'a, T> {
             Self::fitting(above, mid, self.cols, self.stride),
             Self::fitting(below, self.rows - mid, self.cols, self.stride),
         )
+    }
+
+    /// The same cells as another type of the same size. Not part of the API.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn cast<U: Pod>(self) -> MatrixMut<'a, U>
+    where
+        T: Pod,
+    {
+        let data = bytemuck::cast_slice_mut(self.data);
+        MatrixMut::fitting(data, self.rows, self.cols, self.stride)
     }
 
     /// These rows and columns, of which there is at least one each.

@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use std::sync::LazyLock;
 
 use bindings_base::{Exceptions, Input, Rules};
+use cpumath_simd::{Matrix, MatrixMut};
 use pyo3::prelude::*;
 use rootmath::catalogue::{self, Kind, Row};
 
@@ -100,12 +101,14 @@ macro_rules! loops_of {
     (Logits $feature:tt $name:ident $($other:tt)*) => {{
         struct This;
         impl<T: Element + rootmath::Float> MapsRows<T> for This {
-            fn map(x: &[T], out: &mut [T]) {
-                rootmath::logits::$name(x, out)
+            fn map(x: Matrix<'_, T>, out: MatrixMut<'_, T>) {
+                loops_of!(@over_rows $name)(x, out)
             }
         }
         loops!(without half types, T => inner_loop::<rows::Map<This, T>>)
     }};
+    (@over_rows softmax) => { rootmath::logits::softmax_rows };
+    (@over_rows log_softmax) => { rootmath::logits::log_softmax_rows };
     (@is_integer T) => { false };
     (@is_integer i32) => { true };
     (@slice $input:ident: T) => { floats($input) };

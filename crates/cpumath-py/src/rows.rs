@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use bindings_base::Exceptions;
 use bytemuck::Pod;
-use cpumath_simd::Matrix;
+use cpumath_simd::{Matrix, MatrixMut};
 use pyo3::prelude::*;
 
 use crate::call::{Body, Call, is_long_with_few_results};
@@ -16,9 +16,9 @@ pub trait ReducesRows<T> {
     fn reduce(x: &[T]) -> T;
 }
 
-/// A function from a row to a row of the same length.
+/// A function from each row of a matrix to a row of the same length.
 pub trait MapsRows<T> {
-    fn map(x: &[T], out: &mut [T]);
+    fn map(x: Matrix<'_, T>, out: MatrixMut<'_, T>);
 }
 
 /// The loop of a [`ReducesRows`].
@@ -51,7 +51,7 @@ impl<F: MapsRows<T>, T: Element> Body for Map<F, T> {
         unsafe {
             let x = Grid::new(call.data(0), call.sizes(), [call.step(0), call.step(2)]);
             let out = Grid::new(call.data(1), call.sizes(), [call.step(1), call.step(3)]);
-            each_row([x], out, |[x], out| F::map(x, out))
+            each_batch([x], out, |[x], out| F::map(x, out))
         }
     }
 }
@@ -64,6 +64,22 @@ pub unsafe fn each_row<T: Pod, U: Pod, const N: usize>(
     inputs: [Grid<T>; N],
     out: Grid<U>,
     function: impl Fn([&[T]; N], &mut [U]),
+) -> PyResult<Exceptions> {
+    let by_rows = |inputs: [Matrix<'_, T>; N], mut out: MatrixMut<'_, U>| {
+        (0..out.rows()).for_each(|r| function(inputs.map(|x| x.row(r)), out.row_mut(r)));
+    };
+    // SAFETY: the caller promises the same.
+    unsafe { each_batch(inputs, out, by_rows) }
+}
+
+/// [`each_row`] for a `function` that takes some rows at a time.
+///
+/// # Safety
+/// `out` must be writable.
+unsafe fn each_batch<T: Pod, U: Pod, const N: usize>(
+    inputs: [Grid<T>; N],
+    out: Grid<U>,
+    function: impl Fn([Matrix<'_, T>; N], MatrixMut<'_, U>),
 ) -> PyResult<Exceptions> {
     let is_only_row_by_row =
         |x: &Grid<T>| x.as_matrix().is_none() && x.rows_from(0, 1).as_matrix().is_some();
@@ -83,15 +99,18 @@ pub unsafe fn each_row<T: Pod, U: Pod, const N: usize>(
         for ((matrix, x), copy) in matrices.iter_mut().zip(inputs).zip(&mut copies) {
             *matrix = x.read(copy)?;
         }
-        let row = |r| matrices.map(|matrix| matrix.row(r));
         // SAFETY: the caller promises that `out` is writable, and the inputs are elsewhere or no longer read.
         unsafe {
-            if is_apart && let Some(mut out) = out.as_matrix_mut() {
-                (0..out.rows()).for_each(|r| function(row(r), out.row_mut(r)));
+            if is_apart && let Some(out) = out.as_matrix_mut() {
+                function(matrices, out);
             } else {
-                resize(&mut results, out.rows * out.cols)?;
-                (0..out.rows)
-                    .for_each(|r| function(row(r), &mut results[r * out.cols..][..out.cols]));
+                let cells = out.rows * out.cols;
+                resize(&mut results, cells)?;
+                function(
+                    matrices,
+                    MatrixMut::new(&mut results[..cells], out.rows, out.cols)
+                        .expect("it has that size"),
+                );
                 out.write(&results);
             }
         }

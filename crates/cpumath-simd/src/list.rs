@@ -38,6 +38,10 @@ macro_rules! __with_kernels {
                 sdca_l1_update(p: T, x: &[T] [n], t: T, v: &mut [T] [n], w: &mut [T] [n]) {} par each(x, v, w);
                 normalize(d: &mut [T] [n]) {};
                 normalize_rows(m: MatrixMut<'_, T> [rows cols]) {};
+                layer_norm_rows(epsilon: T, weights: &[T] [cols], bias: Option<&[T]> [cols],
+                    m: MatrixMut<'_, T> [rows cols]) {} par each_row(m);
+                rms_norm_rows(epsilon: T, weights: &[T] [cols], bias: Option<&[T]> [cols],
+                    m: MatrixMut<'_, T> [rows cols]) {} par each_row(m);
 
                 min(x: &[T] [n]) -> Option<T> {};
                 argmin(x: &[T] [n]) -> Option<usize> {};

@@ -11,7 +11,9 @@ macro_rules! check_sizes {
     };
     (@ $scalar:ident) => {};
     (@ $vector:ident $len:ident) => {
-        sizes::agree(&mut $len, stringify!($vector), $vector.len())
+        if let Some(len) = $vector.length() {
+            sizes::agree(&mut $len, stringify!($vector), len)
+        }
     };
     (@ $matrix:ident $rows:ident $cols:ident) => {
         sizes::agree(&mut $rows, concat!("a column of ", stringify!($matrix)), $matrix.rows());
@@ -33,14 +35,29 @@ pub(crate) fn agree(first: &mut Option<(&'static str, usize)>, name: &'static st
     check_lengths(*first.get_or_insert((name, len)), (name, len));
 }
 
-/// Lets a sparse vector answer `len()` as a slice does.
+/// An argument with one size.
 pub(crate) trait Length {
-    fn len(&self) -> usize;
+    /// That size, unless the argument is optional and left out.
+    fn length(&self) -> Option<usize>;
+}
+
+impl<T> Length for [T] {
+    #[inline(always)]
+    fn length(&self) -> Option<usize> {
+        Some(self.len())
+    }
+}
+
+impl<T> Length for Option<&[T]> {
+    #[inline(always)]
+    fn length(&self) -> Option<usize> {
+        self.map(<[T]>::len)
+    }
 }
 
 impl<T> Length for Sparse<'_, T> {
     #[inline(always)]
-    fn len(&self) -> usize {
-        self.dim()
+    fn length(&self) -> Option<usize> {
+        Some(self.dim())
     }
 }

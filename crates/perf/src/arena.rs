@@ -95,6 +95,7 @@ impl<T: Number> Arena<T> {
         let each = elements * size_of::<T>();
         let bytes = |arg: &Arg| match arg {
             Arg::X => size_of_val(&*case.x),
+            Arg::Y if self.operation.shape == Shape::EachRow => size_of_val(&*case.y),
             Arg::Y | Arg::Z | Arg::W | Arg::D | Arg::E | Arg::Matrix => each,
             Arg::Update if self.operation.shape == Shape::Cells => each,
             Arg::Update | Arg::Rows => 2 * each,
@@ -131,12 +132,18 @@ impl<T: Number> Arena<T> {
         }
         let copy = Call::Closure(Box::new(|o| {
             let half = o.d.len() / 2;
-            match o.x {
-                [] => o.d.copy_within(..half, half),
-                x => o.d.copy_from_slice(x),
+            if o.x.len() == o.d.len() {
+                o.d.copy_from_slice(o.x);
+            } else {
+                o.d.copy_within(..half, half);
             }
             Outcome::Nothing
         }));
-        (copy, written + size_of_val(&*case.x))
+        let read = if case.x.len() == case.d.len() {
+            written
+        } else {
+            0
+        };
+        (copy, written + read)
     }
 }

@@ -316,7 +316,11 @@ fn rows_of<T: Number>(element: Type, swept: &[&str]) -> Vec<Workload> {
         if element.is_half() {
             continue;
         }
-        if family == Family::Matrix {
+        if operation.shape == Shape::EachRow && name != "normalize_rows" {
+            for columns in [2, 5, 16, 784] {
+                add(Suite::Shapes, Variant::Columns(columns), &[16 * 784]);
+            }
+        } else if family == Family::Matrix {
             for columns in [3, 16, 784] {
                 add(Suite::Shapes, Variant::Columns(columns), &[16 * 784, LARGE]);
             }

@@ -119,10 +119,9 @@ impl<T: Number> Case<T> {
             Arg::E,
         ]
         .map(|arg| {
-            let len = if op.shape == Shape::CsrColumns && arg == Arg::Update {
-                cols
-            } else {
-                dense
+            let len = match (op.shape, arg) {
+                (Shape::CsrColumns, Arg::Update) | (Shape::EachRow, Arg::X | Arg::Y) => cols,
+                _ => dense,
             };
             Buffer::new(length(arg, len), offset, |_| T::nearest(value(arg)))
         });

@@ -11,7 +11,7 @@ use super::Term::{Distance, Plain, Product, SquaredDistance};
 use super::operands::{each, operand};
 use super::{
     Approximation, Arg, Kind, Model, Number, Operands, Operation, Outcome, Reference, Shape, model,
-    product, statistics,
+    product, row_wise, statistics,
 };
 
 /// A row, from the shape, the call, the [`Outcome`] constructor that takes what it returns,
@@ -46,6 +46,7 @@ pub(super) fn all<T: Number + rootmath::Float>() -> Vec<Operation<T>> {
         indexed(),
         widening(),
         of_logits(),
+        row_wise::all(),
     ]
     .concat()
 }
@@ -110,7 +111,7 @@ fn element_wise<T: Number + cpumath_simd::Float>() -> Vec<Operation<T>> {
             bits: Some(|_, o| model::quotients(o.d)),
         })),
         row!(EachRow, normalize_rows(Rows) -> unit, Close(Approximation {
-            references: model::normalize_rows,
+            references: |o| row_wise::each_row(o, |_, row| model::normalize(row)),
             bits: Some(|_, o| {
                 let mut m = o.size.view_mut(o.d);
                 (0..m.rows()).for_each(|r| _ = model::quotients(m.row_mut(r)));

@@ -23,6 +23,7 @@ mod model;
 mod number;
 mod operands;
 mod product;
+mod row_wise;
 mod sizes;
 mod statistics;
 mod values;
@@ -98,7 +99,8 @@ impl<T: Number> Operation<T> {
 
     /// Whether it belongs to `rootmath::logits`.
     pub fn takes_logits(&self) -> bool {
-        catalogue::find(self.name).is_some_and(|row| row.kind.takes_logits())
+        let one_row = self.name.trim_end_matches("_rows");
+        catalogue::find(one_row).is_some_and(|row| row.kind.takes_logits())
     }
 
     /// Whether it is a sum whose terms may cancel, and which therefore recovers from an overflow.

@@ -75,7 +75,7 @@ pub(super) fn sum_lanes<W>() -> usize {
 }
 
 /// The documented sum for `lanes` lanes, with its second pass.
-fn promised_sum<W: Float>(terms: &[Term<W>], lanes: usize) -> W {
+pub(super) fn promised_sum<W: Float>(terms: &[Term<W>], lanes: usize) -> W {
     let first = ordered_sum(terms, lanes, W::ONE);
     let may_cancel = matches!(terms, [Term::Plain(_) | Term::Product(..), ..]);
     if first.to_f64().is_finite() || !may_cancel {
@@ -191,21 +191,6 @@ pub(super) fn normalize<T: Number>(d: &[T]) -> Vec<Reference> {
         }
     };
     d.iter().enumerate().map(reference).collect()
-}
-
-/// The same for each row. The gaps keep their bits.
-pub(super) fn normalize_rows<T: Number>(o: &Operands<'_, T>) -> Vec<Reference> {
-    let row = |cells: &[T]| {
-        let (row, gap) = cells.split_at(o.size.cols.min(cells.len()));
-        [
-            normalize(row),
-            gap.iter()
-                .map(|cell| Reference::Bits(cell.as_f64()))
-                .collect(),
-        ]
-        .concat()
-    };
-    o.d.chunks(o.size.stride.max(1)).flat_map(row).collect()
 }
 
 /// Each element's IEEE quotient by the computed length, as if that had an unlimited exponent.

@@ -129,6 +129,7 @@ impl<'a, T: Number> Operands<'a, T> {
         }
         match shape {
             Shape::Rows | Shape::Columns | Shape::SparseRows => self.matrix = size.view(matrix),
+            Shape::EachRow if matrix.len() == size.extent() => self.matrix = size.view(matrix),
             Shape::Cells => self.cells = indices,
             Shape::CsrRows | Shape::CsrColumns => {
                 self.csr = Csr::new(self.n, indices, values, size.cols).expect("a valid case");

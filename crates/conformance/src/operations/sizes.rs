@@ -21,7 +21,7 @@ pub enum Shape {
     SparseRows,
     /// `len` indices into the cells of a matrix that is stored in `d`.
     Cells,
-    /// A matrix that is stored in `d`.
+    /// A matrix that is stored in `d`. Any other has its shape, and any slice has `cols` elements.
     EachRow,
     /// A sparse matrix of `len` entries, an input of `cols` elements and one output for each row.
     CsrRows,

@@ -6,21 +6,21 @@ use super::exact::{ExactSum, Reference, two_sum};
 use super::model::{least_subnormal, unit_roundoff};
 use super::{Number, Operands};
 
-const NAN: Reference = Reference::Bits(f64::NAN);
+pub(super) const NAN: Reference = Reference::Bits(f64::NAN);
 
-fn widened<T: Number>(x: &[T]) -> Vec<f64> {
+pub(super) fn widened<T: Number>(x: &[T]) -> Vec<f64> {
     x.iter().map(|x| x.as_f64()).collect()
 }
 
 /// The power of two that keeps sums of these, and of their squares, clear of the ends of the range.
-fn scale_of(x: &[f64]) -> f64 {
+pub(super) fn scale_of(x: &[f64]) -> f64 {
     let largest = x
         .iter()
         .fold(f64::MIN_POSITIVE, |most, x| most.max(x.abs()));
     f64::from_bits(largest.to_bits() & f64::INFINITY.to_bits())
 }
 
-fn exact_sum(terms: impl Iterator<Item = f64>) -> f64 {
+pub(super) fn exact_sum(terms: impl Iterator<Item = f64>) -> f64 {
     let mut sum = ExactSum::default();
     terms.for_each(|term| sum.add(term));
     sum.value()

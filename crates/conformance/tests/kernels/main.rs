@@ -30,6 +30,7 @@ mod overlap;
 mod packed;
 mod pairwise;
 mod product;
+mod row_wise;
 mod splitter;
 mod stack;
 mod table;

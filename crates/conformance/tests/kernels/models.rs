@@ -96,7 +96,7 @@ fn with_special_values_in_every_lane<T: Number>() {
                 let mut case = base.clone();
                 match arg {
                     Arg::X if i < case.x.len() => case.x[i] = special,
-                    Arg::Y | Arg::Right | Arg::Packed => case.y[i] = special,
+                    Arg::Y | Arg::Right | Arg::Packed if i < case.y.len() => case.y[i] = special,
                     Arg::Update | Arg::Rows => case.d[i] = special,
                     Arg::Matrix | Arg::Left => case.matrix[i] = special,
                     Arg::Sparse | Arg::Csr => case.values[i] = Float::from_f64(special.as_f64()),

@@ -2,6 +2,8 @@
 
 use core::ops::Range;
 
+use bytemuck::Pod;
+
 use super::Span;
 use crate::shape::ShapeError;
 
@@ -119,6 +121,22 @@ impl<'a, T> Matrix<'a, T> {
             data: &self.data[rows.start * self.stride + cols.start..],
             rows: rows.end - rows.start,
             cols: cols.end - cols.start,
+            stride: self.stride,
+        }
+    }
+
+    /// The same cells as another type of the same size. Not part of the API.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn cast<U: Pod>(self) -> Matrix<'a, U>
+    where
+        T: Pod,
+    {
+        assert!(size_of::<U>() == size_of::<T>());
+        Matrix {
+            data: bytemuck::cast_slice(self.data),
+            rows: self.rows,
+            cols: self.cols,
             stride: self.stride,
         }
     }

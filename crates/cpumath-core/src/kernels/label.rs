@@ -11,7 +11,7 @@ macro_rules! __with_labels {
     ($then:ident) => {
         $then! {
             sum sum_sq sum_abs sum_sq_diff sum_abs_diff dot dist_sq dot_sparse formula_sum
-            overflow_scan cosine_similarity normalize mean variance
+            overflow_scan cosine_similarity normalize mean variance layer_norm transpose_rows
             matvec matvec_transposed matvec_csr dist_sq_rows matmul matmul_pack matmul_packed
         }
     };

@@ -31,8 +31,11 @@ mod extremes;
 mod gather;
 #[doc(hidden)]
 pub mod label;
+mod layer_norm;
 mod map;
 mod moments;
+#[doc(hidden)]
+pub mod narrow;
 mod normalize;
 mod operands;
 pub mod order;
@@ -54,6 +57,7 @@ pub use compressed::{add_scaled_rows, matvec_csr};
 pub use cosine::cosine_similarity;
 pub use elementwise::*;
 pub use extremes::{argmax, argmin, max, max_abs, max_abs_diff, min};
+pub use layer_norm::{layer_norm_rows, rms_norm_rows};
 pub use moments::{mean, variance};
 pub use normalize::{normalize, normalize_rows};
 #[doc(hidden)]

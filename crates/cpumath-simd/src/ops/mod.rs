@@ -4,6 +4,7 @@
 mod compressed;
 mod elementwise;
 mod extremes;
+mod layer_norm;
 mod matvec;
 mod methods;
 mod moments;
@@ -17,6 +18,7 @@ mod unit;
 pub use compressed::*;
 pub use elementwise::*;
 pub use extremes::*;
+pub use layer_norm::*;
 pub use matvec::*;
 pub use moments::*;
 #[cfg(feature = "alloc")]

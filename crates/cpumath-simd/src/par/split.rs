@@ -108,6 +108,16 @@ pub(super) fn each<W: Work + Weight>(work: W, serial: impl Fn(W) + Sync) {
     independent(work, bytes, serial);
 }
 
+/// For a matrix whose rows are each read and written.
+#[inline]
+pub(super) fn each_row<'m, T: Float>(
+    (m,): (MatrixMut<'m, T>,),
+    serial: impl Fn((MatrixMut<'m, T>,)) + Sync,
+) {
+    let bytes = (m.rows() * m.cols()).saturating_mul(2 * size_of::<T>());
+    independent((m,), bytes, serial);
+}
+
 /// For one output for each row, which reads `x`.
 #[inline]
 pub(super) fn rows<'m, 'y, T: Element>(

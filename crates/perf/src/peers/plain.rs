@@ -44,6 +44,8 @@ pub(super) fn kernel<T: Native>(name: &str) -> Option<Run<T>> {
         },
         "normalize" => |_, o| done(normalize(o.d)),
         "normalize_rows" => |_, o| done(o.d.chunks_mut(o.size.cols).for_each(normalize)),
+        "layer_norm_rows" => |_, o| norm_rows(o, |row| mean(row, |x| x)),
+        "rms_norm_rows" => |_, o| norm_rows(o, |_| T::default()),
         "mean" => |_, o| Value(mean(o.x, |x| x)),
         "variance" => |_, o| {
             let centre = mean(o.x, |x| x);
@@ -62,16 +64,10 @@ pub(super) fn kernel<T: Native>(name: &str) -> Option<Run<T>> {
             column_totals(o.matrix, o.out, |x, col| square(x - means[col]));
             done(o.out.iter_mut().for_each(|out| *out /= rows))
         },
-        "softmax" => |_, o| {
-            let max = o.x.iter().copied().fold(T::neg_infinity(), Float::max);
-            map(o, |x| Float::exp(x - max));
-            let factor = Float::recip(total(o.d, |x| x));
-            update(o, |_, _, d| d * factor)
-        },
-        "log_softmax" => |_, o| {
-            let all = log_sum_exp(o.x);
-            map(o, |x| x - all)
-        },
+        "softmax" => |_, o| done(softmax(o.x, o.d)),
+        "log_softmax" => |_, o| done(log_softmax(o.x, o.d)),
+        "softmax_rows" => |_, o| map_rows(o, softmax),
+        "log_softmax_rows" => |_, o| map_rows(o, log_softmax),
         "log_sum_exp" => |_, o| Value(log_sum_exp(o.x)),
         "matmul" | "matmul_packed" => |_, o| product(o, false, |a, b, sum| sum + a * b),
         "matmul_add" | "matmul_packed_add" => |_, o| product(o, true, |a, b, sum| sum + a * b),
@@ -123,6 +119,39 @@ pub(super) fn kernel<T: Native>(name: &str) -> Option<Run<T>> {
         },
         _ => return sum(name),
     })
+}
+
+fn softmax<T: Native>(x: &[T], out: &mut [T]) {
+    let max = x.iter().copied().fold(T::neg_infinity(), Float::max);
+    out.iter_mut()
+        .zip(x)
+        .for_each(|(out, &x)| *out = Float::exp(x - max));
+    let factor = Float::recip(total(out, |x| x));
+    out.iter_mut().for_each(|out| *out *= factor);
+}
+
+fn log_softmax<T: Native>(x: &[T], out: &mut [T]) {
+    let all = log_sum_exp(x);
+    out.iter_mut().zip(x).for_each(|(out, &x)| *out = x - all);
+}
+
+fn map_rows<T: Native>(o: &mut Operands<'_, T>, one_row: impl Fn(&[T], &mut [T])) -> Outcome<T> {
+    let rows = o.matrix.data().chunks(o.size.cols);
+    done(
+        rows.zip(o.d.chunks_mut(o.size.cols))
+            .for_each(|(x, out)| one_row(x, out)),
+    )
+}
+
+fn norm_rows<T: Native>(o: &mut Operands<'_, T>, centre: impl Fn(&[T]) -> T) -> Outcome<T> {
+    for row in o.d.chunks_mut(o.size.cols) {
+        let centre = centre(row);
+        let factor = Float::recip(Float::sqrt(mean(row, |x| square(x - centre)) + o.a));
+        for ((x, &weight), &bias) in row.iter_mut().zip(o.x).zip(o.y) {
+            *x = (*x - centre) * factor * weight + bias;
+        }
+    }
+    Outcome::Nothing
 }
 
 /// The plain product on `libm`'s `fma`, in software.

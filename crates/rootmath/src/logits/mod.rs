@@ -13,10 +13,13 @@
 //! | Some −∞, as in a mask | 0 there | −∞ there | They add nothing |
 
 mod exponential;
+#[cfg(feature = "rayon")]
+pub mod par;
 mod passes;
+mod rows;
 
 use cpumath_core::shape::check_lengths;
-use cpumath_simd::Backend;
+use cpumath_simd::{Backend, Matrix, MatrixMut};
 
 use crate::forms::Float;
 
@@ -71,6 +74,70 @@ pub fn log_softmax<T: Float>(x: &[T], out: &mut [T]) {
 #[must_use]
 pub fn log_sum_exp<T: Float>(x: &[T]) -> T {
     On(Backend::active()).log_sum_exp(x)
+}
+
+/// [`softmax`] of each row of `x`, with its bits, accuracy and special values, written to `out`.
+///
+/// Rows of up to 64 columns are done several to a register.
+///
+/// # Panics
+/// If the matrices differ in shape. Nothing is written then.
+///
+/// ```
+/// use cpumath_simd::{Matrix, MatrixMut};
+///
+/// let (x, mut p) = ([3.0_f32, 3.0, 0.0, f32::NEG_INFINITY], [0.0; 4]);
+/// rootmath::logits::softmax_rows(Matrix::new(&x, 2, 2).unwrap(), MatrixMut::new(&mut p, 2, 2).unwrap());
+/// assert_eq!(p, [0.5, 0.5, 1.0, 0.0]);
+/// ```
+#[inline]
+#[track_caller]
+pub fn softmax_rows<T: Float>(x: Matrix<'_, T>, out: MatrixMut<'_, T>) {
+    On(Backend::active()).softmax_rows(x, out);
+}
+
+/// [`softmax_rows`] in place of `m`, with the same bits. Never panics.
+///
+/// ```
+/// let mut x = [3.0_f32, 3.0, 0.0, f32::NEG_INFINITY];
+/// rootmath::logits::softmax_rows_in_place(cpumath_simd::MatrixMut::new(&mut x, 2, 2).unwrap());
+/// assert_eq!(x, [0.5, 0.5, 1.0, 0.0]);
+/// ```
+#[inline]
+pub fn softmax_rows_in_place<T: Float>(m: MatrixMut<'_, T>) {
+    On(Backend::active()).softmax_rows_in_place(m);
+}
+
+/// [`log_softmax`] of each row of `x`, with its bits, accuracy and special values, written to `out`.
+///
+/// Rows of up to 64 columns are done several to a register.
+///
+/// # Panics
+/// If the matrices differ in shape. Nothing is written then.
+///
+/// ```
+/// use cpumath_simd::{Matrix, MatrixMut};
+///
+/// let (x, mut out) = ([1000.0_f32, 0.0, 0.0, 500.0], [0.0; 4]);
+/// rootmath::logits::log_softmax_rows(Matrix::new(&x, 2, 2).unwrap(), MatrixMut::new(&mut out, 2, 2).unwrap());
+/// assert_eq!(out, [0.0, -1000.0, -500.0, 0.0]);
+/// ```
+#[inline]
+#[track_caller]
+pub fn log_softmax_rows<T: Float>(x: Matrix<'_, T>, out: MatrixMut<'_, T>) {
+    On(Backend::active()).log_softmax_rows(x, out);
+}
+
+/// [`log_softmax_rows`] in place of `m`, with the same bits. Never panics.
+///
+/// ```
+/// let mut x = [1000.0_f32, 0.0, 0.0, 500.0];
+/// rootmath::logits::log_softmax_rows_in_place(cpumath_simd::MatrixMut::new(&mut x, 2, 2).unwrap());
+/// assert_eq!(x, [0.0, -1000.0, -500.0, 0.0]);
+/// ```
+#[inline]
+pub fn log_softmax_rows_in_place<T: Float>(m: MatrixMut<'_, T>) {
+    On(Backend::active()).log_softmax_rows_in_place(m);
 }
 
 /// This module's functions on a chosen back end. The bits are the same on all of them.
@@ -131,3 +198,29 @@ macro_rules! form {
     ($other:ident $($row:tt)*) => {};
 }
 crate::for_each_function!(form);
+
+/// Gives [`On`] the forms of a function over rows.
+macro_rules! over_rows {
+    ($name:ident, $in_place:ident = $passes:ident) => {
+        impl On {
+            #[doc = concat!("[`", stringify!($name), "`] on this back end. Its accuracy, special values and example apply.")]
+            ///
+            /// # Panics
+            /// If the matrices differ in shape. Nothing is written then.
+            #[inline]
+            #[track_caller]
+            pub fn $name<T: Float>(self, x: Matrix<'_, T>, out: MatrixMut<'_, T>) {
+                rows::check_shapes(&x, &out);
+                rows::$passes.run(self.0, Some(x), out);
+            }
+
+            #[doc = concat!("[`", stringify!($in_place), "`] on this back end. Its accuracy, special values and example apply.")]
+            #[inline]
+            pub fn $in_place<T: Float>(self, m: MatrixMut<'_, T>) {
+                rows::$passes.run(self.0, None, m);
+            }
+        }
+    };
+}
+over_rows!(softmax_rows, softmax_rows_in_place = SOFTMAX);
+over_rows!(log_softmax_rows, log_softmax_rows_in_place = LOG_SOFTMAX);

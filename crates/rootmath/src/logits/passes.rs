@@ -23,6 +23,8 @@ use crate::forms::{Float, On};
 use crate::width::{Job, Width};
 
 const BLOCK: usize = 1024;
+/// Above this, the largest term is subtracted from a sum, where otherwise it is left out.
+pub const LARGE_SUM: f64 = 3.0;
 
 /// A function compiled for `f32` and for `f64`. Without x, it works in place.
 pub struct Map(MapIn<f32>, MapIn<f64>);
@@ -57,7 +59,7 @@ impl Reduction {
     }
 }
 
-fn softmax<T: Float + Width>(backend: Backend, x: Option<&[T]>, out: &mut [T]) {
+pub fn softmax<T: Float + Width>(backend: Backend, x: Option<&[T]>, out: &mut [T]) {
     let Some(max) = backend.max(x.unwrap_or(out)).filter(|&max| is_finite(max)) else {
         return out.fill(T::NAN);
     };
@@ -69,7 +71,7 @@ fn softmax<T: Float + Width>(backend: Backend, x: Option<&[T]>, out: &mut [T]) {
     backend.scale(T::ONE / sum, out);
 }
 
-fn log_softmax<T: Float + Width>(backend: Backend, x: Option<&[T]>, out: &mut [T]) {
+pub fn log_softmax<T: Float + Width>(backend: Backend, x: Option<&[T]>, out: &mut [T]) {
     match max_and_excess(backend, x.unwrap_or(out)) {
         (max, excess) if is_finite(max) => each(backend, Difference { max, excess }, x, out),
         _ => out.fill(T::NAN),
@@ -113,7 +115,7 @@ fn max_and_excess<T: Float + Width>(backend: Backend, x: &[T]) -> (T, T) {
         }
         is_left_out = true;
         // Subtracting magnifies the relative error, but the logarithm of so large a total shrinks it by more.
-        if sum > one * T::from_f64(3.0) {
+        if sum > one * T::from_f64(LARGE_SUM) {
             return sum - one;
         }
         match backend.argmax(terms) {
@@ -197,6 +199,6 @@ impl<T: Width, P: Pass<T>> Job<T> for Each<'_, T, P> {
 
 /// Names these loops in a profile.
 #[inline(always)]
-fn logits<S: Isa>(s: S, f: impl FnOnce()) {
+pub fn logits<S: Isa>(s: S, f: impl FnOnce()) {
     enter_here!(s: S, f)
 }

@@ -19,6 +19,7 @@ const CHANGES: &[(&str, &str)] = &[
         "",
     ),
     ("`None`", "NaN"),
+    ("`bias` is optional.", "bias may be NULL."),
     (
         "A factor is a `Matrix`, or `m.t()` for its transpose.",
         "A is rows × k, B is k × cols, and C is rows × cols.",

@@ -34,7 +34,7 @@ mod prepacked;
 mod runs;
 mod thin;
 mod tile;
-mod transpose;
+pub(super) mod transpose;
 mod words;
 
 use self::plan::Plan;

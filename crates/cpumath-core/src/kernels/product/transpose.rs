@@ -13,7 +13,7 @@ use crate::{Element, Float, Matrix};
 /// The transpose of a square of `m` that is a register on a side: register i has column `col` + i, from
 /// `row` down. What lies outside the matrix is unspecified.
 #[inline(always)]
-pub(super) fn load_transposed<S: Lanes<T::Wide>, T: Element>(
+pub(in crate::kernels) fn load_transposed<S: Lanes<T::Wide>, T: Element>(
     s: S,
     m: &Matrix<'_, T>,
     row: usize,
@@ -97,7 +97,7 @@ impl<S: Lanes<T::Wide>, T: Element> Columns<S, T> {
 
 /// Transposes as many registers as one has lanes.
 #[inline(always)]
-fn transpose<S: Lanes<T>, T: Float>(square: &mut [Vector<S, T>; MAX_LANES]) {
+pub(in crate::kernels) fn transpose<S: Lanes<T>, T: Float>(square: &mut [Vector<S, T>; MAX_LANES]) {
     // Two kinds of shuffle are cheap everywhere: of lanes within 16-byte groups, and of whole groups.
     let (width, group) = (Vector::<S, T>::LANES, group::<S, T>());
     for step in 0..group.ilog2() {
