@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
-use cpumath_simd::{self as simd, Csr, Matrix, MatrixMut};
+use cpumath_simd::{self as simd, Csr, Matrix, MatrixMut, Packed};
 use programs_base::{Dataset, Example, hash, note, race, say};
 
 mod flags {
@@ -69,7 +69,7 @@ fn run() -> Result<()> {
     match data.dense() {
         Ok(cells) => task.report(
             "dense",
-            &Matrix::new(&cells, n, features)?,
+            &Dense::new(Matrix::new(&cells, n, features)?),
             &Plain(&data.examples),
         )?,
         Err(reason) => say!("dense: skipped, as {reason}")?,
@@ -136,15 +136,17 @@ impl Task {
     fn evaluate<X: Features>(&self, x: &X, parameters: Vec<f64>) -> Point {
         let (n, classes) = (self.labels.len(), self.classes);
         let (weights, biases) = parameters.split_at(classes * self.features);
-        let (mut scores, mut losses, mut correct) =
-            (vec![0.0; n * classes], Vec::with_capacity(n), 0);
+        let mut scores = biases.repeat(n);
         x.scores(weights, classes, &mut scores);
-        for (row, &label) in scores.chunks_mut(classes).zip(&self.labels) {
-            simd::add(biases, row);
-            correct += usize::from(simd::argmax(row) == Some(label));
-            X::log_softmax(row);
-            losses.push(-row[label]);
-        }
+        let is_right = |&(row, &label): &(&[f64], &usize)| simd::argmax(row) == Some(label);
+        let correct = scores
+            .chunks(classes)
+            .zip(&self.labels)
+            .filter(is_right)
+            .count();
+        X::log_softmax(&mut scores, classes);
+        let examples = scores.chunks(classes).zip(&self.labels);
+        let losses = Vec::from_iter(examples.map(|(row, &label)| -row[label]));
 
         // The gradient by a score is its probability, less 1 for the right class.
         X::exp(&mut scores);
@@ -231,13 +233,16 @@ fn inverse_hessian_times(
 
 /// The matrix X of examples, and the arithmetic that takes nearly all the time.
 trait Features {
-    /// Sets `scores`, which starts as zeros, to X·Wᵀ.
+    /// Adds X·Wᵀ to `scores`.
     fn scores(&self, weights: &[f64], classes: usize, scores: &mut [f64]);
     /// Sets `gradient`, which starts as zeros, to Rᵀ·X.
     fn gradient(&self, residuals: &[f64], classes: usize, gradient: &mut [f64]);
 
-    fn log_softmax(row: &mut [f64]) {
-        rootmath::logits::log_softmax_in_place(row);
+    fn log_softmax(scores: &mut [f64], classes: usize) {
+        let examples = scores.len() / classes;
+        rootmath::logits::log_softmax_rows_in_place(
+            MatrixMut::new(scores, examples, classes).expect(SIZED),
+        );
     }
 
     fn exp(x: &mut [f64]) {
@@ -247,23 +252,30 @@ trait Features {
 
 const SIZED: &str = "the buffers are made for these shapes";
 
-impl Features for Matrix<'_, f64> {
+/// X as the first factor of the scores, and packed as the second factor of every gradient.
+struct Dense<'a> {
+    x: Matrix<'a, f64>,
+    packed: Packed<f64>,
+}
+
+impl<'a> Dense<'a> {
+    fn new(x: Matrix<'a, f64>) -> Self {
+        let packed = Packed::new(x);
+        Self { x, packed }
+    }
+}
+
+impl Features for Dense<'_> {
     fn scores(&self, weights: &[f64], classes: usize, scores: &mut [f64]) {
-        let weights = Matrix::new(weights, classes, self.cols()).expect(SIZED);
-        simd::matmul(
-            *self,
-            weights.t(),
-            MatrixMut::new(scores, self.rows(), classes).expect(SIZED),
-        );
+        let weights = Matrix::new(weights, classes, self.x.cols()).expect(SIZED);
+        let scores = MatrixMut::new(scores, self.x.rows(), classes).expect(SIZED);
+        simd::matmul_add(self.x, weights.t(), scores);
     }
 
     fn gradient(&self, residuals: &[f64], classes: usize, gradient: &mut [f64]) {
-        let residuals = Matrix::new(residuals, self.rows(), classes).expect(SIZED);
-        simd::matmul(
-            residuals.t(),
-            *self,
-            MatrixMut::new(gradient, classes, self.cols()).expect(SIZED),
-        );
+        let residuals = Matrix::new(residuals, self.x.rows(), classes).expect(SIZED);
+        let gradient = MatrixMut::new(gradient, classes, self.x.cols()).expect(SIZED);
+        simd::matmul_packed(residuals.t(), &self.packed, gradient);
     }
 }
 
@@ -275,7 +287,7 @@ impl Features for Csr<'_, f64> {
             scores
                 .chunks_mut(classes)
                 .zip(&column)
-                .for_each(|(row, &score)| row[class] = score);
+                .for_each(|(row, &score)| row[class] += score);
         }
     }
 
@@ -294,12 +306,12 @@ impl Features for Plain<'_> {
     fn scores(&self, weights: &[f64], classes: usize, scores: &mut [f64]) {
         for (x, row) in self.0.iter().zip(scores.chunks_mut(classes)) {
             for (score, w) in row.iter_mut().zip(weights.chunks(weights.len() / classes)) {
-                *score = x
+                *score += x
                     .indices
                     .iter()
                     .zip(&x.values)
                     .map(|(&k, x)| x * w[k as usize])
-                    .sum();
+                    .sum::<f64>();
             }
         }
     }
@@ -316,10 +328,12 @@ impl Features for Plain<'_> {
         }
     }
 
-    fn log_softmax(row: &mut [f64]) {
-        let max = row.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-        let total = max + row.iter().map(|x| (x - max).exp()).sum::<f64>().ln();
-        row.iter_mut().for_each(|x| *x -= total);
+    fn log_softmax(scores: &mut [f64], classes: usize) {
+        for row in scores.chunks_mut(classes) {
+            let max = row.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+            let total = max + row.iter().map(|x| (x - max).exp()).sum::<f64>().ln();
+            row.iter_mut().for_each(|x| *x -= total);
+        }
     }
 
     fn exp(x: &mut [f64]) {
