@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # Runs `embed` with the real model. Fails if a vector changes with the batch, the threads or the back
 # end, if a long line needs much memory, if a failed write leaves a file, or if a missing or different
-# model is accepted.
+# model is accepted. Holds `chat` to the same on a small seeded model, which needs no download.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 # Of the built-in sentences' vectors, which crates/programs/peers/embed_onnx.py has checked.
-hash=d7ee30d8
+hash=7611b2b7
 sentences=crates/programs/data/sentences.txt
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -27,9 +27,12 @@ limited() (
     exec "${@:3}"
 )
 
-cargo test -p programs --features embed --example embed
-cargo build -p programs --features embed --example embed
+# One set of features, so that the libraries are built once.
+programs=(-p programs --features 'embed,chat')
+cargo test "${programs[@]}" --example embed --example chat
+cargo build "${programs[@]}" --example embed --example chat
 embed=target/debug/examples/embed
+chat=target/debug/examples/chat
 export HF_HUB_CACHE=$PWD/target/models
 expect 0 "hash $hash" "$embed" "$sentences" "$work/all.tsv"
 model=$(echo "$HF_HUB_CACHE"/models--sentence-transformers--all-MiniLM-L6-v2/snapshots/* | cut -d' ' -f1)
@@ -41,6 +44,7 @@ done
 # A back end that this CPU lacks gives way to the best one, with a warning.
 for backend in scalar sse2 avx2 avx512; do
     expect 0 "hash $hash" env CPUMATH_BACKEND=$backend "$embed" --model "$model"
+    expect 0 '1 passed' env CPUMATH_BACKEND=$backend cargo test "${programs[@]}" --example chat every_logit
 done
 printf '\xef\xbb\xbf\r\n  %s \r\n' "$(sed -n 3p "$sentences")" >"$work/one.txt"
 expect 0 'lines 1,' "$embed" --model "$model" "$work/one.txt" "$work/one.tsv"
@@ -76,11 +80,14 @@ cp -L "$model"/{tokenizer.json,model.safetensors} "$work"
 chmod u+w "$work/model.safetensors"
 printf 'other' | dd of="$work/model.safetensors" bs=1 seek=1000000 conv=notrunc status=none
 expect 1 "another model's weights" "$embed" --model "$work"
+expect 1 "$work/none/tokenizer.json" "$chat" --model "$work/none"
+expect 1 "another model's vocabulary" "$chat" --model "$model"
 
 # On Arm, all of the above has run on NEON.
 [[ $(uname -m) == aarch64 ]] && exit
 exports=$(.ci/add-targets.sh aarch64-unknown-linux-gnu)
 eval "$exports"
-expect 0 'on neon' cargo run -q -p programs --features embed-offline --example embed \
-    --target aarch64-unknown-linux-gnu -- --model "$model" "$work/one.txt" "$work/neon.tsv"
+neon=(-q -p programs --features 'embed-offline,chat-offline' --target aarch64-unknown-linux-gnu)
+expect 0 'on neon' cargo run "${neon[@]}" --example embed -- --model "$model" "$work/one.txt" "$work/neon.tsv"
 cmp "$work/one.tsv" "$work/neon.tsv"
+expect 0 '1 passed' cargo test "${neon[@]}" --example chat every_logit

@@ -4,9 +4,9 @@
 //! token's own row, and that stays within the sentence.
 
 use cpumath_simd::{self as simd, Matrix, MatrixMut};
-use rootmath::{Formula, formula, logits, slice};
+use rootmath::{logits, slice};
 
-use crate::model::{EPSILON, HEADS, Linear, Model, Norm, PANEL, WIDTH};
+use crate::model::{EPSILON, HEADS, Linear, Model, Norm, WIDTH};
 
 const HEAD: usize = WIDTH / HEADS;
 const SIZED: &str = "the buffers are made for these shapes";
@@ -21,10 +21,10 @@ pub fn embed(model: &Model, sentences: &[Vec<u32>]) -> Vec<f32> {
         let [word, segment, position] = model.embeddings(token, position);
         simd::add_into(word, segment, row);
         simd::add(position, row);
-        normalise(&model.norm, row);
     }
+    normalise(&model.norm, &mut x);
 
-    let (mut projected, mut change, mut mixed) = (Vec::new(), Vec::new(), vec![0.0; x.len()]);
+    let (mut projected, mut mixed) = (Vec::new(), vec![0.0; x.len()]);
     for layer in &model.layers {
         apply(&layer.attention, &x, &mut projected);
         let mut first = 0;
@@ -36,10 +36,10 @@ pub fn embed(model: &Model, sentences: &[Vec<u32>]) -> Vec<f32> {
             );
             first += sentence.len();
         }
-        add_and_normalise(&layer.attended, &mixed, &mut change, &mut x);
+        add_and_normalise(&layer.attended, &mixed, &mut x);
         apply(&layer.expansion, &x, &mut projected);
         slice::gelu_in_place(&mut projected);
-        add_and_normalise(&layer.contraction, &projected, &mut change, &mut x);
+        add_and_normalise(&layer.contraction, &projected, &mut x);
     }
 
     // A sum has the direction of the mean.
@@ -49,62 +49,53 @@ pub fn embed(model: &Model, sentences: &[Vec<u32>]) -> Vec<f32> {
             .take(sentence.len())
             .for_each(|row| simd::add(row, vector));
     }
-    simd::normalize_rows(MatrixMut::new(&mut vectors, sentences.len(), WIDTH).expect(SIZED));
+    simd::normalize_rows(rows_mut(&mut vectors, WIDTH));
     vectors
 }
 
-fn apply(layer: &Linear, x: &[f32], y: &mut Vec<f32>) {
-    let outputs = layer.bias.len();
-    let inputs = layer.weights.len() / outputs;
-    let rows = x.len() / inputs;
-    y.resize(rows * outputs, 0.0);
-    let x = Matrix::new(x, rows, inputs).expect(SIZED);
-    for (first, panel) in (0..)
-        .step_by(PANEL)
-        .zip(layer.weights.chunks(inputs * PANEL))
-    {
-        let y = MatrixMut::with_stride(&mut y[first..], rows, PANEL, outputs).expect(SIZED);
-        simd::matmul(x, Matrix::new(panel, inputs, PANEL).expect(SIZED), y);
-    }
-    y.chunks_mut(outputs)
-        .for_each(|row| simd::add(&layer.bias, row));
+fn rows(cells: &[f32], cols: usize) -> Matrix<'_, f32> {
+    Matrix::new(cells, cells.len() / cols, cols).expect(SIZED)
+}
+
+fn rows_mut(cells: &mut [f32], cols: usize) -> MatrixMut<'_, f32> {
+    let rows = cells.len() / cols;
+    MatrixMut::new(cells, rows, cols).expect(SIZED)
+}
+
+fn apply(Linear { weights, bias }: &Linear, x: &[f32], y: &mut Vec<f32>) {
+    let x = rows(x, weights.rows());
+    y.clear();
+    (0..x.rows()).for_each(|_| y.extend_from_slice(bias));
+    simd::matmul_packed_add(x, weights, rows_mut(y, bias.len()));
 }
 
 /// Self-attention among the first `n` rows of queries, keys and values. Each head is a strided view.
-fn attend(n: usize, rows: &[f32], mixed: &mut [f32]) {
+fn attend(n: usize, projected: &[f32], mixed: &mut [f32]) {
     let mut scores = vec![0.0; n * n];
     for head in (0..WIDTH).step_by(HEAD) {
-        let view = |part| Matrix::with_stride(&rows[part * WIDTH + head..], n, HEAD, 3 * WIDTH);
+        let view =
+            |part| Matrix::with_stride(&projected[part * WIDTH + head..], n, HEAD, 3 * WIDTH);
         let [queries, keys, values] = [0, 1, 2].map(|part| view(part).expect(SIZED));
-        simd::matmul(
-            queries,
-            keys.t(),
-            MatrixMut::new(&mut scores, n, n).expect(SIZED),
-        );
+        simd::matmul(queries, keys.t(), rows_mut(&mut scores, n));
         simd::scale(rootmath::rsqrt(HEAD as f32), &mut scores);
-        scores.chunks_mut(n).for_each(logits::softmax_in_place);
+        logits::softmax_rows_in_place(rows_mut(&mut scores, n));
         let out = MatrixMut::with_stride(&mut mixed[head..], n, HEAD, WIDTH).expect(SIZED);
-        simd::matmul(Matrix::new(&scores, n, n).expect(SIZED), values, out);
+        simd::matmul(rows(&scores, n), values, out);
     }
 }
 
 /// A residual connection: x becomes the normalised sum of itself and the layer's output.
-fn add_and_normalise(
-    (layer, norm): &(Linear, Norm),
-    input: &[f32],
-    change: &mut Vec<f32>,
-    x: &mut [f32],
-) {
-    apply(layer, input, change);
-    for (row, change) in x.chunks_mut(WIDTH).zip(change.chunks(WIDTH)) {
-        simd::add(change, row);
-        normalise(norm, row);
-    }
+fn add_and_normalise((layer, norm): &(Linear, Norm), input: &[f32], x: &mut [f32]) {
+    x.chunks_mut(WIDTH)
+        .for_each(|row| simd::add(&layer.bias, row));
+    simd::matmul_packed_add(
+        rows(input, layer.weights.rows()),
+        &layer.weights,
+        rows_mut(x, WIDTH),
+    );
+    normalise(norm, x);
 }
 
-fn normalise(norm: &Norm, row: &mut [f32]) {
-    let (mean, variance) = simd::mean(row).zip(simd::variance(row)).expect(SIZED);
-    let scale = rootmath::rsqrt(variance + EPSILON);
-    formula!(|gain: f32, bias, x| (x - mean) * scale * gain + bias)
-        .update([&norm.gain, &norm.bias], [row]);
+fn normalise(norm: &Norm, x: &mut [f32]) {
+    simd::layer_norm_rows(EPSILON, &norm.gain, Some(&norm.bias), rows_mut(x, WIDTH));
 }

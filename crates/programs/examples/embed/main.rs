@@ -3,8 +3,9 @@
 //! A line has the same bits alone or in any batch, on any number of threads and on every back end.
 
 mod encoder;
-mod hub;
 mod lines;
+#[path = "../loading/mod.rs"]
+mod loading;
 mod model;
 mod plain;
 mod tokenizer;
@@ -57,7 +58,7 @@ const QUERY: &str = "How do I bake bread?";
 #[allow(unsafe_code)]
 fn main() -> ExitCode {
     // SAFETY: no other thread has started yet.
-    unsafe { hub::set_home() };
+    unsafe { loading::set_home() };
     programs_base::finish(run())
 }
 
@@ -65,13 +66,7 @@ fn run() -> Result<()> {
     let args = flags::Embed::from_env()?;
     let batch = args.batch.unwrap_or(32);
     ensure!((1..=256).contains(&batch), "--batch must be from 1 to 256");
-    ensure!(
-        args.threads.is_none_or(|count| (1..=1024).contains(&count)),
-        "--threads must be from 1 to 1024"
-    );
-    rayon::ThreadPoolBuilder::new()
-        .num_threads(args.threads.unwrap_or(0))
-        .build_global()?;
+    loading::start_threads(args.threads)?;
     let cannot_read = |path: &Path| format!("cannot read {}", path.display());
     let input = match args.input.as_deref() {
         Some(path) => Some((path, open(path).with_context(|| cannot_read(path))?)),
@@ -81,8 +76,11 @@ fn run() -> Result<()> {
         programs_base::check_creatable(path)?;
     }
 
-    let folder = args.model.as_deref();
-    let tokenizer = hub::load(folder, "tokenizer.json", Tokenizer::read)?;
+    let source = loading::Source {
+        name: model::NAME,
+        folder: args.model.as_deref(),
+    };
+    let tokenizer = source.load("tokenizer.json", Tokenizer::read)?;
     let (lines, query) = match input {
         Some((path, file)) => (
             lines::read(file, &tokenizer).with_context(|| cannot_read(path))?,
@@ -93,7 +91,7 @@ fn run() -> Result<()> {
             args.query.or(Some(QUERY.into())),
         ),
     };
-    let model = hub::load(folder, "model.safetensors", Model::read)?;
+    let model = source.load("model.safetensors", Model::read)?;
     let start = Instant::now();
     let (vectors, tokens) = embed_all(&tokenizer, &model, &lines, batch)?;
     let (time, threads) = (start.elapsed(), rayon::current_num_threads());
@@ -116,10 +114,11 @@ fn run() -> Result<()> {
     }
 
     let first = [tokenizer.tokenize(&lines[0].text)?.0];
+    let weights = plain::unpack(&model);
     let (ours, plain) = race(
         "first line",
         || encoder::embed(&model, &first),
-        || plain::embed(&model, &first[0]),
+        || plain::embed(&model, &weights, &first[0]),
     );
     let distance = simd::dist_sq(&ours, &plain).sqrt();
     note!("first line in plain Rust: distance {distance:.1e}");

@@ -1,12 +1,15 @@
 //! The weights of sentence-transformers/all-MiniLM-L6-v2.
 
-use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use safetensors::{Dtype, SafeTensors};
+use anyhow::Result;
+use cpumath_simd::{Matrix, Packed};
+use safetensors::Dtype;
 
-/// The CRC-32 of the weights in the order that they are read. Other models have the same shapes.
+use crate::loading::{self, Tensors};
+
+pub const NAME: &str = "sentence-transformers/all-MiniLM-L6-v2";
+/// The CRC-32 of the weights in the order that they are read.
 const WEIGHTS_CRC: u32 = 0x465f_f870;
 
 pub const WIDTH: usize = 384;
@@ -18,13 +21,9 @@ const INNER: usize = 1536;
 const VOCABULARY: usize = 30_522;
 const POSITIONS: usize = 512;
 
-/// The outputs in one panel of a layer's weights.
-pub const PANEL: usize = 64;
-
-/// x·`weights` + `bias`. The weights are in panels, each with a row for each input. So `matmul` reads
-/// them from start to end, which matters when a short batch waits for memory.
+/// x·`weights` + `bias`.
 pub struct Linear {
-    pub weights: Vec<f32>,
+    pub weights: Packed<f32>,
     pub bias: Vec<f32>,
 }
 
@@ -63,8 +62,10 @@ impl Model {
 
     /// Reads `model.safetensors`.
     pub fn read(path: &Path) -> Result<Self> {
-        let bytes = fs::read(path)?;
-        let mut file = Reader(SafeTensors::deserialize(&bytes)?, crc32fast::Hasher::new());
+        loading::read_weights(path, WEIGHTS_CRC, |tensors| Self::new(Reader(tensors)))
+    }
+
+    fn new(mut file: Reader) -> Result<Self> {
         let mut layers = Vec::new();
         for layer in 0..LAYERS {
             let name = |part| format!("encoder.layer.{layer}.{part}");
@@ -86,45 +87,21 @@ impl Model {
                 ),
             });
         }
-        let model = Self {
+        Ok(Self {
             words: file.tensor("embeddings.word_embeddings.weight", &[VOCABULARY, WIDTH])?,
             positions: file.tensor("embeddings.position_embeddings.weight", &[POSITIONS, WIDTH])?,
             segments: file.tensor("embeddings.token_type_embeddings.weight", &[2, WIDTH])?,
             norm: file.norm("embeddings")?,
             layers,
-        };
-        let crc = file.1.finalize();
-        ensure!(
-            crc == WEIGHTS_CRC,
-            "these are another model's weights: their CRC-32 is {crc:08x}, not {WEIGHTS_CRC:08x}"
-        );
-        Ok(model)
+        })
     }
 }
 
-struct Reader<'a>(SafeTensors<'a>, crc32fast::Hasher);
+struct Reader<'a, 'b>(&'a mut Tensors<'b>);
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     fn tensor(&mut self, name: &str, shape: &[usize]) -> Result<Vec<f32>> {
-        let tensor = self
-            .0
-            .tensor(name)
-            .context("these are another model's weights")?;
-        ensure!(
-            (tensor.dtype(), tensor.shape()) == (Dtype::F32, shape),
-            "these are another model's weights: {name} is {:?} {:?}, not F32 {shape:?}",
-            tensor.dtype(),
-            tensor.shape()
-        );
-        self.1.update(tensor.data());
-        Ok(tensor
-            .data()
-            .as_chunks()
-            .0
-            .iter()
-            .copied()
-            .map(f32::from_le_bytes)
-            .collect())
+        self.0.take(name, (Dtype::F32, shape), f32::from_le_bytes)
     }
 
     /// The named layers as one, with their outputs side by side.
@@ -134,13 +111,8 @@ impl Reader<'_> {
             by_output.extend(self.tensor(&format!("{name}.weight"), &[outputs, inputs])?);
             bias.extend(self.tensor(&format!("{name}.bias"), &[outputs])?);
         }
-        let weights = by_output.chunks(PANEL * inputs).flat_map(|panel| {
-            (0..inputs).flat_map(move |input| panel[input..].iter().step_by(inputs))
-        });
-        Ok(Linear {
-            weights: weights.copied().collect(),
-            bias,
-        })
+        let weights = Packed::new(Matrix::new(&by_output, bias.len(), inputs)?.t());
+        Ok(Linear { weights, bias })
     }
 
     fn norm(&mut self, name: &str) -> Result<Norm> {

@@ -3,24 +3,65 @@
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
-use crate::model::{EPSILON, HEADS, Linear, Model, Norm, PANEL, WIDTH};
+use crate::model::{EPSILON, HEADS, Linear, Model, Norm, WIDTH};
 
-pub fn embed(model: &Model, tokens: &[u32]) -> Vec<f32> {
+/// A linear layer whose weights have a row for each input.
+pub struct Unpacked<'a> {
+    weights: Vec<f32>,
+    bias: &'a [f32],
+}
+
+/// The four linear layers of each of the model's.
+pub fn unpack(model: &Model) -> Vec<[Unpacked<'_>; 4]> {
+    let layers = model.layers.iter();
+    layers
+        .map(|layer| {
+            [
+                &layer.attention,
+                &layer.attended.0,
+                &layer.expansion,
+                &layer.contraction.0,
+            ]
+            .map(unpacked)
+        })
+        .collect()
+}
+
+fn unpacked(
+    Linear {
+        weights: packed,
+        bias,
+    }: &Linear,
+) -> Unpacked<'_> {
+    let (mut weights, mut column) = (
+        vec![0.0; packed.rows() * bias.len()],
+        vec![0.0; packed.rows()],
+    );
+    for output in 0..bias.len() {
+        packed.column_into(output, &mut column);
+        for (row, &weight) in weights.chunks_mut(bias.len()).zip(&column) {
+            row[output] = weight;
+        }
+    }
+    Unpacked { weights, bias }
+}
+
+pub fn embed(model: &Model, linears: &[[Unpacked; 4]], tokens: &[u32]) -> Vec<f32> {
     let input =
         |(position, &token)| normalised(&model.norm, sum(model.embeddings(token, position)));
     let mut x = Vec::from_iter(tokens.iter().enumerate().map(input));
-    for layer in &model.layers {
-        let rows = Vec::from_iter(x.iter().map(|x| apply(&layer.attention, x)));
+    for (layer, [attention, attended, expansion, contraction]) in model.layers.iter().zip(linears) {
+        let rows = Vec::from_iter(x.iter().map(|x| apply(attention, x)));
         for (x, row) in x.iter_mut().zip(&rows) {
-            let change = apply(&layer.attended.0, &attend(row, &rows));
+            let change = apply(attended, &attend(row, &rows));
             *x = normalised(&layer.attended.1, sum([&change[..], x]));
-            let mut inner = apply(&layer.expansion, x);
+            let mut inner = apply(expansion, x);
             inner
                 .iter_mut()
                 .for_each(|x| *x *= 0.5 + 0.5 * libm::erff(*x * FRAC_1_SQRT_2));
             *x = normalised(
                 &layer.contraction.1,
-                sum([&apply(&layer.contraction.0, &inner)[..], x]),
+                sum([&apply(contraction, &inner)[..], x]),
             );
         }
     }
@@ -45,15 +86,10 @@ fn attend(query: &[f32], rows: &[Vec<f32>]) -> Vec<f32> {
     mixed
 }
 
-fn apply(layer: &Linear, x: &[f32]) -> Vec<f32> {
-    let mut y = layer.bias.clone();
-    for (y, panel) in y
-        .chunks_mut(PANEL)
-        .zip(layer.weights.chunks(PANEL * x.len()))
-    {
-        for (&x, weights) in x.iter().zip(panel.chunks(PANEL)) {
-            add_scaled(x, weights, y);
-        }
+fn apply(layer: &Unpacked, x: &[f32]) -> Vec<f32> {
+    let mut y = layer.bias.to_vec();
+    for (&x, weights) in x.iter().zip(layer.weights.chunks(y.len())) {
+        add_scaled(x, weights, &mut y);
     }
     y
 }

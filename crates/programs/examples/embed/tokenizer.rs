@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Context, Error, Result};
 use tokenizers::{
     Normalizer, OffsetReferential, OffsetType, PreTokenizedString, PreTokenizer, TruncationParams,
 };
 
-/// The CRC-32 of the vocabulary. Other models have one of the same size.
+use crate::loading;
+
 const VOCABULARY_CRC: u32 = 0x6427_6ba4;
 /// The model's own limit, with `[CLS]` and `[SEP]` at the ends.
 pub const MAX_TOKENS: usize = 256;
@@ -32,15 +33,7 @@ pub struct Tokenizer(tokenizers::Tokenizer);
 impl Tokenizer {
     /// Reads the model's `tokenizer.json`.
     pub fn read(path: &Path) -> Result<Self> {
-        let tokenizer = tokenizers::Tokenizer::from_file(path).map_err(Error::msg)?;
-        let ids = 0..tokenizer.get_vocab_size(true) as u32;
-        let vocabulary = Vec::from_iter(ids.filter_map(|id| tokenizer.id_to_token(id)));
-        let crc = crc32fast::hash(vocabulary.join("\n").as_bytes());
-        ensure!(
-            crc == VOCABULARY_CRC,
-            "this is another model's vocabulary: its CRC-32 is {crc:08x}, not {VOCABULARY_CRC:08x}"
-        );
-        Self::new(tokenizer)
+        Self::new(loading::read_tokenizer(path, VOCABULARY_CRC)?)
     }
 
     /// Makes `tokenizer` cut a text to the model's limit, and never pad it.
