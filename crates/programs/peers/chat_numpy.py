@@ -9,7 +9,7 @@ and the chat template come from the model's own files. Fails if a logit is off b
 import argparse
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import ml_dtypes  # noqa: F401  (it teaches NumPy bfloat16)
 import numpy as np
@@ -22,7 +22,7 @@ from tokenizers import Tokenizer
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 TOLERANCE = 1e-3
 
-Array = npt.NDArray[np.float64]
+Array: TypeAlias = npt.NDArray[np.float64]
 
 
 def settings(name: str) -> dict[str, Any]:
@@ -39,10 +39,15 @@ def prompt(message: str) -> list[int]:
 
 def logits(tokens: list[int]) -> Array:
     """A row for each token, from one pass over them all with no cache."""
-    config, tensors = settings("config.json"), load_file(hf_hub_download(MODEL, "model.safetensors"))
+    config, tensors = (
+        settings("config.json"),
+        load_file(hf_hub_download(MODEL, "model.safetensors")),
+    )
     n, heads = len(tokens), config["num_attention_heads"]
     size, group = config["hidden_size"] // heads, heads // config["num_key_value_heads"]
-    turns = np.exp(1j * np.outer(np.arange(n), config["rope_theta"] ** (-np.arange(0, size, 2) / size)))
+    turns = np.exp(
+        1j * np.outer(np.arange(n), config["rope_theta"] ** (-np.arange(0, size, 2) / size))
+    )
     mask = np.triu(np.full((n, n), -np.inf), 1)
 
     def weight(name: str) -> Array:
