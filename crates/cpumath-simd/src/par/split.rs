@@ -299,14 +299,15 @@ pub(super) fn packed_product<A: Element, T: Element>(
     if m >= (threads * LEAST_ROWS).min(n) || n <= group {
         return by_bands(a, c, |a, c| serial(a, b, c));
     }
-    by_strips(
-        c,
-        cells.div_ceil(m).next_multiple_of(group),
-        adds,
-        |cols, c| {
-            serial(a, b.part(cols), c);
-        },
-    );
+    // With few groups, an odd piece would leave the other threads idle. One row is done so soon that
+    // small pieces still gain, as the caller takes those that a late helper has not begun.
+    let groups = n.div_ceil(group);
+    let width = if m > 1 && groups < 8 * threads {
+        groups.div_ceil(threads)
+    } else {
+        cells.div_ceil(m * group)
+    };
+    by_strips(c, width * group, adds, |cols, c| serial(a, b.part(cols), c));
 }
 
 /// Calls `serial` on bands of the rows of A and C.
