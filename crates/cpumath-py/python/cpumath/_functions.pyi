@@ -26,23 +26,34 @@ __all__ = [  # noqa: RUF022
     "cospi",
     "erf",
     "erfc",
+    "erfinv",
     "exp",
     "exp10",
     "exp2",
     "expit",
     "expm1",
+    "gamma",
+    "gammaln",
     "gelu",
+    "gelu_tanh",
     "hypot",
+    "lgamma",
     "log",
     "log10",
     "log1p",
     "log2",
     "log_softmax",
     "log_sum_exp",
+    "logaddexp",
+    "logit",
     "logsumexp",
+    "ndtr",
+    "ndtri",
     "norm",
     "norm3d",
     "norm4d",
+    "normcdf",
+    "normcdfinv",
     "pow",
     "power",
     "pown",
@@ -55,6 +66,7 @@ __all__ = [  # noqa: RUF022
     "rootn",
     "rsqrt",
     "sigmoid",
+    "silu",
     "sin",
     "sincos",
     "sinh",
@@ -64,6 +76,7 @@ __all__ = [  # noqa: RUF022
     "sqrt",
     "tan",
     "tanh",
+    "tgamma",
 ]
 
 acos: np.ufunc
@@ -86,23 +99,34 @@ cosh: np.ufunc
 cospi: np.ufunc
 erf: np.ufunc
 erfc: np.ufunc
+erfinv: np.ufunc
 exp: np.ufunc
 exp10: np.ufunc
 exp2: np.ufunc
 expit: np.ufunc
 expm1: np.ufunc
+gamma: np.ufunc
+gammaln: np.ufunc
 gelu: np.ufunc
+gelu_tanh: np.ufunc
 hypot: np.ufunc
+lgamma: np.ufunc
 log: np.ufunc
 log10: np.ufunc
 log1p: np.ufunc
 log2: np.ufunc
 def log_softmax(x: ArrayLike, axis: Axis = None) -> Result: ...
 def log_sum_exp(x: ArrayLike, axis: Axis = None, *, keepdims: bool = False) -> Result: ...
+logaddexp: np.ufunc
+logit: np.ufunc
 def logsumexp(x: ArrayLike, axis: Axis = None, *, keepdims: bool = False) -> Result: ...
+ndtr: np.ufunc
+ndtri: np.ufunc
 def norm(x: ArrayLike, axis: Axis = None, *, keepdims: bool = False) -> Result: ...
 norm3d: np.ufunc
 norm4d: np.ufunc
+normcdf: np.ufunc
+normcdfinv: np.ufunc
 pow: np.ufunc
 power: np.ufunc
 pown: np.ufunc
@@ -115,6 +139,7 @@ rnorm4d: np.ufunc
 rootn: np.ufunc
 rsqrt: np.ufunc
 sigmoid: np.ufunc
+silu: np.ufunc
 sin: np.ufunc
 sincos: np.ufunc
 sinh: np.ufunc
@@ -124,3 +149,4 @@ softplus: np.ufunc
 sqrt: np.ufunc
 tan: np.ufunc
 tanh: np.ufunc
+tgamma: np.ufunc
