@@ -6,7 +6,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 # Of the built-in sentences' vectors, which crates/programs/peers/embed_onnx.py has checked.
-hash=7611b2b7
+hash=d7ee30d8
 sentences=crates/programs/data/sentences.txt
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

@@ -90,6 +90,18 @@ pub(super) fn each_row<T: Number>(
     rows.enumerate().flat_map(with_gap).collect()
 }
 
+/// A layer norm takes other steps on a longer row.
+const SHORT: usize = 64;
+
+/// What a layer norm subtracts first.
+fn pivot_of(row: &[f64]) -> f64 {
+    let spans_zero = row.iter().any(|&x| x <= 0.0) && row.iter().any(|&x| x >= 0.0);
+    match row.first() {
+        Some(&first) if row.len() <= SHORT || !spans_zero => first,
+        _ => 0.0,
+    }
+}
+
 /// The documented steps of a norm.
 fn norm_bits<T: Float>(is_centred: bool, epsilon: T, weights: &[T], bias: &[T], row: &mut [T]) {
     let (x, root) = (
@@ -104,7 +116,8 @@ fn norm_bits<T: Float>(is_centred: bool, epsilon: T, weights: &[T], bias: &[T], 
     let steps = |scale: T| {
         let mut e = Vec::from_iter(row.iter().map(|&x| x * scale));
         if is_centred {
-            e = e.iter().map(|&x| x - e[0]).collect();
+            let pivot = T::from_f64(pivot_of(&Vec::from_iter(e.iter().map(|x| x.to_f64()))));
+            e.iter_mut().for_each(|x| *x -= pivot);
             let centre = mean(e.iter().map(|&d| Term::Plain(d)).collect());
             e.iter_mut().for_each(|d| *d -= centre);
         }
@@ -136,6 +149,8 @@ fn norm_bits<T: Float>(is_centred: bool, epsilon: T, weights: &[T], bias: &[T], 
     }
     let factor = if t == 0.0 {
         T::ONE
+    } else if is_centred && row.len() > SHORT {
+        T::from_f64(1.0 / t.sqrt())
     } else {
         T::ONE / T::from_f64(t.sqrt())
     };
@@ -152,17 +167,20 @@ fn norm_references<T: Number>(o: &Operands<'_, T>, is_centred: bool, row: &[T]) 
     }
     let scale = scale_of(&x).max(scale_of(&[epsilon.sqrt()]));
     x.iter_mut().for_each(|x| *x /= scale);
+    let mut pivot = pivot_of(&x);
     for _ in 0..if is_centred { 3 } else { 0 } {
         let mean = exact_sum(x.iter().copied()) / n;
         x.iter_mut().for_each(|x| *x -= mean);
+        pivot -= mean;
     }
     let deviation = (exact_sum(x.iter().map(|x| x * x)) / n + epsilon / scale / scale).sqrt();
-    let z = |i: usize| if x[i] == 0.0 { 0.0 } else { x[i] / deviation };
+    let standardised = |x: f64| if x == 0.0 { 0.0 } else { x / deviation };
+    let z = |i: usize| standardised(x[i]);
     let (u, least) = (unit_roundoff::<T::Wide>(), least_subnormal::<T::Wide>());
     let reference = |i: usize| {
         let (weight, bias) = (o.x[i].as_f64(), o.y[i].as_f64());
         let units = if is_centred {
-            (80.0 + n.log2()) * (1.0 + z(i).abs()) * (1.0 + z(0).abs())
+            (80.0 + n.log2()) * (1.0 + z(i).abs()) * (1.0 + standardised(pivot).abs())
         } else {
             (41.0 + n.log2() / 2.0) * z(i).abs()
         };

@@ -30,6 +30,25 @@ fn a_norm_keeps_its_bound_however_large_the_mean() {
 }
 
 #[test]
+fn a_long_layer_norm_has_the_bits_of_one_written_by_hand() {
+    for (backend, cols) in backends().into_iter().flat_map(|b| [(b, 65), (b, 384)]) {
+        let mut x = Vec::from_iter((0..40 * cols).map(|i| rootmath::sin(i as f32).abs()));
+        // A row's only negative element is in any place, the last one too.
+        (0..40).for_each(|r| x[r * cols + (cols - 1) * r / 39] = -0.3);
+        let (weights, mut due) = (x[..cols].to_vec(), x.clone());
+        for row in due.chunks_mut(cols) {
+            let mean = cpumath_simd::mean(row).unwrap();
+            let factor = rootmath::rsqrt(cpumath_simd::variance(row).unwrap() + 1e-5);
+            for (x, w) in row.iter_mut().zip(&weights) {
+                *x = (*x - mean) * factor * w + w;
+            }
+        }
+        backend.layer_norm_rows(1e-5, &weights, Some(&weights), view(&mut x, cols));
+        assert!(x == due, "{cols} columns on {backend}");
+    }
+}
+
+#[test]
 fn logits_with_many_ties_have_the_bits_of_one_row() {
     // Sums of 1, 2, 3 and more largest terms, and every number of columns that a strip takes.
     for cols in 1..=66 {

@@ -2,14 +2,18 @@
 //!
 //! # Method
 //!
-//! A row is centred in two steps: its first element x₀ is subtracted, and then the mean of those differences.
-//! So no error grows with the row's offset, and a constant row gives exact zeros. RMS normalisation is the
-//! same with zero for both.
+//! A row is centred in two steps: a *pivot* within the row's range is subtracted, and then the mean of those
+//! differences. So no error grows with the row's offset, and a constant row gives exact zeros. RMS normalisation
+//! is the same with zero for both.
+//!
+//! The pivot is the first element. A long row takes zero if that is within its range, and rounds its factor only
+//! once. It then has the bits of a layer norm written with `mean`, `variance` and a correctly rounded `rsqrt`. On
+//! short rows those two steps would take much of the time.
 //!
 //! # Error budget
 //!
-//! Let c = 70 + log₂ n, s = √(σ² + ε) and z = (x − μ)/s. The differences have a mean magnitude of at most
-//! (1 + |z₀|)·s, so their mean is within (c + 2)·(1 + |z₀|)·u·s. That error is common to the row, and
+//! Let c = 70 + log₂ n, s = √(σ² + ε), z = (x − μ)/s and z₀ be the pivot's z. The differences have a mean magnitude of
+//! at most (1 + |z₀|)·s, so their mean is within (c + 2)·(1 + |z₀|)·u·s. That error is common to the row, and
 //! reaches the variance only squared. Each centred element has (2|z| + |z₀|)·u·s of its own, which moves the
 //! variance by at most 2·(2 + |z₀|)·u·s². With the sum of squares and the later roundings, the factor
 //! 1/s and the two products are within a relative (c/2 + 8 + |z₀|)·u. In all, z·w is within
@@ -31,6 +35,9 @@ use crate::{Float, Matrix, MatrixMut};
 /// and overlap. These are the most rows in a group, and the bytes that they may take of the first-level cache.
 const GROUP: usize = 4 * MAX_LANES;
 const GROUP_BYTES: usize = 24 << 10;
+
+/// A row with more elements than this is long.
+const SHORT: usize = 64;
 
 /// Rows of up to this many registers are updated a column of registers at a time.
 const FEW_REGISTERS: usize = 8;
@@ -96,21 +103,21 @@ impl<'a, T: Float> Norm<'a, T> {
 
 /// For each row of a group: what is subtracted from it, in turn, and what it is then multiplied by.
 struct Steps<T> {
-    first: [T; GROUP],
+    pivot: [T; GROUP],
     mean: [T; GROUP],
     factor: [T; GROUP],
 }
 
 impl<T: Float> Steps<T> {
     const ZERO: Self = Self {
-        first: [T::ZERO; GROUP],
+        pivot: [T::ZERO; GROUP],
         mean: [T::ZERO; GROUP],
         factor: [T::ZERO; GROUP],
     };
 
     #[inline(always)]
     fn centred<S: Lanes<T>>(&self, r: usize, x: Vector<S, T>) -> Vector<S, T> {
-        x - self.first[r] - self.mean[r]
+        x - self.pivot[r] - self.mean[r]
     }
 }
 
@@ -131,7 +138,7 @@ fn each_row<S: Lanes<T>, T: Float>(s: S, norm: &Norm<'_, T>, mut rest: MatrixMut
         (group, rest) = rest.split_rows(rows);
         if !measure(s, norm, &group.as_matrix(), &mut steps, &mut totals) {
             for r in (0..rows).filter(|&r| !is_safe(totals[r])) {
-                [steps.first[r], steps.mean[r], steps.factor[r]] =
+                [steps.pivot[r], steps.mean[r], steps.factor[r]] =
                     rescale(s, norm, group.row_mut(r));
             }
         }
@@ -151,10 +158,17 @@ fn measure<S: Lanes<T>, T: Float>(
     outline!(s, label::layer_norm, {
         let (width, count) = (Vector::<S, T>::LANES, T::from_f64(m.cols() as f64));
         let registers = m.rows().min(GROUP).div_ceil(width);
+        let is_long = norm.is_centred && m.cols() > SHORT;
+        let long_rows = if is_long { m.rows().min(GROUP) } else { 0 };
         if norm.is_centred {
             let column = m.block(0..m.rows().min(GROUP), 0..1);
             for r in 0..column.rows() {
-                steps.first[r] = s.slice(column.row_span(r))[0];
+                steps.pivot[r] = s.slice(column.row_span(r))[0];
+            }
+            for r in 0..long_rows {
+                if spans_zero(s, s.slice(m.row_span(r))) {
+                    steps.pivot[r] = T::ZERO;
+                }
             }
             row_sums::<S, T, false>(s, m, steps, totals);
             for i in 0..registers {
@@ -170,11 +184,32 @@ fn measure<S: Lanes<T>, T: Float>(
             total.store(&mut totals[i * width..]);
             (total.constant(T::ONE) / total.sqrt()).store(&mut steps.factor[i * width..]);
         }
+        if T::BITS == 32 {
+            for r in 0..long_rows {
+                steps.factor[r] = T::from_f64(1.0 / sqrt(totals[r].to_f64()));
+            }
+        }
         safe_rows.trailing_ones() as usize >= m.rows()
     })
 }
 
-/// Each row's sum of its differences from its first element, or with `SQUARES` of its centred elements' squares.
+/// Whether a long row has an element of at most zero, and one of at least zero. Its start usually shows that.
+#[inline(always)]
+fn spans_zero<S: Lanes<T>, T: Float>(s: S, row: &[T]) -> bool {
+    let (width, zero) = (Vector::<S, T>::LANES, Vector::splat(s, T::ZERO));
+    let (mut has_low, mut has_high) = (false, false);
+    for i in 0..row.len().div_ceil(width) {
+        let x = Vector::load(s, &row[(i * width).min(row.len() - width)..]);
+        has_low |= x.le(zero).any();
+        has_high |= x.ge(zero).any();
+        if has_low & has_high {
+            return true;
+        }
+    }
+    false
+}
+
+/// Each row's sum of its differences from its pivot, or with `SQUARES` of its centred elements' squares.
 #[inline(always)]
 fn row_sums<S: Lanes<T>, T: Float, const SQUARES: bool>(
     s: S,
@@ -207,7 +242,7 @@ fn block_sums<S: Lanes<T>, T: Float, const SQUARES: bool>(
             let centred = steps.centred(r, x);
             centred * centred
         } else {
-            x - steps.first[r]
+            x - steps.pivot[r]
         });
         let mut lanes = [Vector::splat(s, T::ZERO); MAX_LANES];
         let mut start = 0;
@@ -338,5 +373,5 @@ fn rescale<S: Lanes<T>, T: Float>(s: S, norm: &Norm<'_, T>, row: &mut [T]) -> [T
     } else {
         steps.factor[0]
     };
-    [steps.first[0], steps.mean[0], factor]
+    [steps.pivot[0], steps.mean[0], factor]
 }

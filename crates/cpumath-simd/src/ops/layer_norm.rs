@@ -8,15 +8,21 @@ use crate::{Backend, Float, MatrixMut};
 /// A row's bits depend on no other row. They are those of these steps, each rounded and none fused, with the
 /// sums in the order of [`sum`](crate::sum):
 ///
-/// 1. d = x − x₀, where x₀ is the row's first element, and e = d − Σd/n.
+/// 1. d = x − p, where the pivot p is the row's first element, and e = d − Σd/n.
 /// 2. t = Σe²/n + `epsilon`.
 /// 3. The result is e·(1/√t)·`weights` + `bias`.
+///
+/// In a row of more than 64 elements, p is 0 if that lies within the row's range, and 1/√t is computed in `f64`. So an
+/// ordinary row of `f32` has the bits of a layer norm written with [`mean`](crate::mean), [`variance`](crate::variance)
+/// and `rootmath::rsqrt`.
 ///
 /// If t is outside 2^−65 to 2^125, or 2^−500 to 2^500 in `f64`, the steps are repeated on data scaled by a power of
 /// two. So no finite row overflows or underflows in its sums. A constant row has z = 0, even if `epsilon` is 0.
 ///
 /// Barring underflow, z·w is within (80 + log₂ n)·(1 + |z|)·(1 + |z₀|)·u·|w|, however large the mean, where u is half of
-/// `EPSILON`. Adding the bias rounds once more. A row with a NaN or an infinity becomes all NaN. So does every row
+/// `EPSILON` and z₀ is the pivot's z. Adding the bias rounds once more.
+///
+/// A row with a NaN or an infinity becomes all NaN. So does every row
 /// if `epsilon` is negative or not finite.
 ///
 /// # Panics
@@ -42,8 +48,8 @@ pub fn layer_norm_rows<T: Float>(
 /// RMS normalisation: each row x of n elements becomes z·`weights` + `bias`, where z = x/√(Σx²/n + `epsilon`).
 /// `bias` is optional.
 ///
-/// The steps are 2 and 3 of [`layer_norm_rows`] with e = x, and the scaling and special values are the same. A row
-/// of zeros has z = 0. Barring underflow, z·w is within a relative (41 + log₂ n / 2)·u, where u is half of `EPSILON`.
+/// The steps are 2 and 3 of [`layer_norm_rows`] with e = x, at any length. The scaling and special values are the same.
+/// A row of zeros has z = 0. Barring underflow, z·w is within a relative (41 + log₂ n / 2)·u, where u is half of `EPSILON`.
 ///
 /// # Panics
 /// If `weights` or `bias` differs in length from a row. Nothing is written then.

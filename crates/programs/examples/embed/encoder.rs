@@ -24,7 +24,7 @@ pub fn embed(model: &Model, sentences: &[Vec<u32>]) -> Vec<f32> {
     }
     normalise(&model.norm, &mut x);
 
-    let (mut projected, mut mixed) = (Vec::new(), vec![0.0; x.len()]);
+    let (mut projected, mut change, mut mixed) = (Vec::new(), Vec::new(), vec![0.0; x.len()]);
     for layer in &model.layers {
         apply(&layer.attention, &x, &mut projected);
         let mut first = 0;
@@ -36,10 +36,10 @@ pub fn embed(model: &Model, sentences: &[Vec<u32>]) -> Vec<f32> {
             );
             first += sentence.len();
         }
-        add_and_normalise(&layer.attended, &mixed, &mut x);
+        add_and_normalise(&layer.attended, &mixed, &mut change, &mut x);
         apply(&layer.expansion, &x, &mut projected);
         slice::gelu_in_place(&mut projected);
-        add_and_normalise(&layer.contraction, &projected, &mut x);
+        add_and_normalise(&layer.contraction, &projected, &mut change, &mut x);
     }
 
     // A sum has the direction of the mean.
@@ -85,14 +85,14 @@ fn attend(n: usize, projected: &[f32], mixed: &mut [f32]) {
 }
 
 /// A residual connection: x becomes the normalised sum of itself and the layer's output.
-fn add_and_normalise((layer, norm): &(Linear, Norm), input: &[f32], x: &mut [f32]) {
-    x.chunks_mut(WIDTH)
-        .for_each(|row| simd::add(&layer.bias, row));
-    simd::matmul_packed_add(
-        rows(input, layer.weights.rows()),
-        &layer.weights,
-        rows_mut(x, WIDTH),
-    );
+fn add_and_normalise(
+    (layer, norm): &(Linear, Norm),
+    input: &[f32],
+    change: &mut Vec<f32>,
+    x: &mut [f32],
+) {
+    apply(layer, input, change);
+    simd::add(change, x);
     normalise(norm, x);
 }
 
