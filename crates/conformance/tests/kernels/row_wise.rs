@@ -31,7 +31,7 @@ fn a_norm_keeps_its_bound_however_large_the_mean() {
 
 #[test]
 fn a_long_layer_norm_has_the_bits_of_one_written_by_hand() {
-    for (backend, cols) in backends().into_iter().flat_map(|b| [(b, 65), (b, 384)]) {
+    for (backend, cols) in backends().flat_map(|b| [(b, 65), (b, 384)]) {
         let mut x = Vec::from_iter((0..40 * cols).map(|i| rootmath::sin(i as f32).abs()));
         // A row's only negative element is in any place, the last one too.
         (0..40).for_each(|r| x[r * cols + (cols - 1) * r / 39] = -0.3);

@@ -89,7 +89,8 @@ fn wrong_argument_types_do_not_compile() {
     let ours = env!("CARGO_MANIFEST_DIR");
     let project = Path::new(env!("CARGO_TARGET_TMPDIR")).join("wrong-types");
     let manifest = format!(
-        "[package]\nname = \"wrong-types\"\nedition = \"2024\"\n[workspace]\n[dependencies]\nrootmath.path = {ours:?}\n"
+        "[package]\nname = \"wrong-types\"\nedition = \"2024\"\n[workspace]\n[dependencies]\n\
+         rootmath = {{ path = {ours:?}, features = [\"statistics\"] }}\n"
     );
     fs::create_dir_all(project.join("src")).unwrap();
     fs::write(project.join("Cargo.toml"), manifest).unwrap();
