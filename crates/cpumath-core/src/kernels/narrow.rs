@@ -194,12 +194,36 @@ fn store_packed<S: Lanes<T>, T: Float, const C: usize>(
         for c in 0..C {
             by_column[c] = get(s, &columns[c], i);
         }
+        let packed = [
+            interleaved::<S, T, C, 0>(&by_column),
+            interleaved::<S, T, C, 1>(&by_column),
+            interleaved::<S, T, C, 2>(&by_column),
+            interleaved::<S, T, C, 3>(&by_column),
+        ];
         for c in 0..C {
-            let cell = inlined!(|lane| {
-                let at: usize = c * width + lane;
-                by_column[at % C].lane(at / C)
-            });
-            Vector::from_fn(s, cell).store(&mut data[(i * C + c) * width..]);
+            packed[c].store(&mut data[(i * C + c) * width..]);
         }
     }
+}
+
+/// Register `K` mod `C` of the cells of these columns, row after row.
+#[inline(always)]
+fn interleaved<S: Lanes<T>, T: Float, const C: usize, const K: usize>(
+    columns: &[Vector<S, T>; C],
+) -> Vector<S, T> {
+    let (s, start) = (columns[0].token(), K % C * Vector::<S, T>::LANES);
+    if C == 2 {
+        let (low, high) = columns[0].zip(columns[1]);
+        return if start == 0 { low } else { high };
+    }
+    // Each column is shuffled alone. From several registers at once, LLVM would move each lane on its own.
+    let spread =
+        inlined!(|x: Vector<S, T>| Vector::from_fn(s, inlined!(|lane| x.lane((start + lane) / C))));
+    let source = Vector::from_fn(s, inlined!(|lane| T::from_f64(((start + lane) % C) as f64)));
+    let mut cells = spread(columns[0]);
+    for c in 1..C {
+        let is_from_c = source.ge(source.constant(T::from_f64(c as f64)));
+        cells = is_from_c.select(spread(columns[c]), cells);
+    }
+    cells
 }
