@@ -204,10 +204,27 @@ impl<const N: usize> Sub for Fraction<N> {
 impl<const N: usize> Mul for Fraction<N> {
     type Output = Self;
 
-    /// Less than 2·N units too small: each row of the long multiplication drops the low half of
-    /// its last product, and the products after that.
+    /// Less than 2·N units too small.
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
+        // Hardly an input needs six limbs, so that long code is not repeated at each use.
+        if N < 6 {
+            self.product(other)
+        } else {
+            self.product_by_call(&other)
+        }
+    }
+}
+
+impl<const N: usize> Fraction<N> {
+    #[inline(never)]
+    fn product_by_call(&self, other: &Self) -> Self {
+        self.product(*other)
+    }
+
+    /// Each row of the long multiplication drops the low half of its last product, and the products after that.
+    #[inline(always)]
+    fn product(self, other: Self) -> Self {
         let mut sum = [0; N];
         for row in (0..N).rev() {
             let product = |i: usize| u128::from(self.0[row]) * u128::from(other.0[i]);
