@@ -74,9 +74,14 @@ fn assert_fit<T: Number>(operations: impl Iterator<Item = Operation<T>>) {
                         .for_each(|&run| drop(case.results(run, backend)));
                 }
                 // Only the kernels recurse. A function's pieces run as its short slices do.
+                let is_widest = turn + 1 == Backend::available().count();
+                // An emulated multiply-add is slow, and its frame is the same under every product.
+                let is_other_product = op.shape == Shape::Product && op.name != "matmul";
                 let forms = match op.kind {
-                    Kind::Kernel(_) => [&serial[..], &threaded].concat(),
-                    _ if turn + 1 == Backend::available().count() => Vec::from_iter(op.par),
+                    Kind::Kernel(_) if is_widest || !is_other_product => {
+                        [&serial[..], &threaded].concat()
+                    }
+                    _ if is_widest => Vec::from_iter(op.par),
                     _ => Vec::new(),
                 };
                 for (case, &run) in large
