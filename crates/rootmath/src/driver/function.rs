@@ -136,7 +136,7 @@ pub trait Function<const N: usize, const M: usize = 1>: Copy + Sync {
     }
 }
 
-/// A [`Function`] with its entry points.
+/// A `Function` with its entry points.
 pub trait Callable<const N: usize, const M: usize = 1>: Function<N, M> + Entry<N, M> {}
 
 impl<F: Function<N, M> + Entry<N, M>, const N: usize, const M: usize> Callable<N, M> for F {}

@@ -6,7 +6,7 @@ use super::entry::Compiled;
 use super::function::{Fast, Function, Inputs, Outputs};
 use crate::width::{Width, unlikely};
 
-/// `f32` or `f64`. Each method is the one of [`Function`] with that suffix.
+/// `f32` or `f64`. Each method is the one of `Function` with that suffix.
 #[allow(missing_docs, reason = "see above")]
 pub trait Precision: Compiled {
     fn fast<F: Function<N, M>, S: Isa + Simd<Self>, const N: usize, const M: usize>(
