@@ -59,8 +59,8 @@ template <class T> void test_elementwise() {
     ELEMENTWISE(sub_into, x - y, x, y, d);
     ELEMENTWISE(mul_into, x * y, x, y, d);
     ELEMENTWISE(div_into, x / y, x, y, d);
-    ELEMENTWISE(clamp, d < 0 ? 0 : d > 2 ? 2 : d, 0, 2, d);
-    ELEMENTWISE(clamp_into, x < 0 ? 0 : x > 2 ? 2 : x, 0, 2, x, d);
+    ELEMENTWISE(clamp, (d < 0) ? 0 : (d > 2) ? 2 : d, 0, 2, d);
+    ELEMENTWISE(clamp_into, (x < 0) ? 0 : (x > 2) ? 2 : x, 0, 2, x, d);
 
     subject = "element-wise errors";
     auto d = array<T>({1, 2, 3});

@@ -4,8 +4,10 @@
 
 #include <cpumath.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <iterator>
 #include <vector>
 
 #include "check.h"
@@ -68,14 +70,14 @@ template <> struct In<cpumath_bf16> {
 
 template <class T> std::vector<T> array(std::initializer_list<double> values) {
     std::vector<T> all;
-    for (double value : values) all.push_back(In<T>::from(value));
+    std::transform(values.begin(), values.end(), std::back_inserter(all), In<T>::from);
     return all;
 }
 
 // Whole numbers from -8 to 7, whose sums and products are exact in any order.
 template <class T> std::vector<T> small_integers(size_t n) {
     std::vector<T> all(n);
-    for (T &x : all) x = In<T>::from(static_cast<double>(random_bits() % 16) - 8);
+    std::generate(all.begin(), all.end(), [] { return In<T>::from(static_cast<double>(random_bits() % 16) - 8); });
     return all;
 }
 
